@@ -1,0 +1,84 @@
+"""What every answer model shares: its input, its fitted attributes and its parameters."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from .encoding import UNKNOWN, Answers, Floats, Ids, Ints, encode
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A model's result. Abilities and difficulties left out are derived from the probabilities."""
+
+    probabilities: Floats
+    converged: bool = True
+    n_iter: int = 0
+    abilities: Floats | None = None
+    difficulties: Floats | None = None
+
+
+def best_classes(probabilities: Floats) -> Ints:
+    """Return each row's most probable class; a tie, even up to rounding, goes to the first."""
+    best: Ints = np.argmax(probabilities >= probabilities.max(axis=1, keepdims=True) - 1e-9, axis=1)
+    return best
+
+
+class AnswerModel(ABC):
+    """Infers each task's class from several workers' answers."""
+
+    def __init__(self, classes: Iterable[Any] | None = None) -> None:
+        self.classes = classes
+
+    def get_params(self) -> dict[str, Any]:
+        """Return the constructor's keywords, fit for JSON when the classes are."""
+        params = {name: value for name, value in vars(self).items() if not name.endswith("_")}
+        if self.classes is not None:
+            params["classes"] = [c.item() if isinstance(c, np.generic) else c for c in self.classes]
+        return params
+
+    def fit(self, tasks: Ids, workers: Ids, labels: Ids, known: Mapping[Any, Any] | None = None) -> Self:
+        """Fit to one answer a row. `known` maps a task to its gold label, which is taken as certain."""
+        encoded = encode(tasks, workers, labels, self.classes, known)
+        answers = encoded.answers
+        estimate = self.estimate(answers)
+        right = estimate.probabilities[answers.task, answers.label]
+        given = np.bincount(answers.worker)
+        hits = np.bincount(answers.worker, right)
+
+        self.tasks_ = encoded.tasks
+        self.workers_ = encoded.workers
+        self.classes_ = encoded.classes
+        self.n_repeated_ = encoded.n_repeated
+        self.answer_counts_ = answers.counts
+        self.probabilities_ = estimate.probabilities
+        self.labels_ = [self.classes_[k] for k in best_classes(estimate.probabilities).tolist()]
+        self.converged_ = estimate.converged
+        self.n_iter_ = estimate.n_iter
+        self.reliabilities_ = hits / given
+        self.abilities_ = (
+            np.log((hits + 1) / (given - hits + 1)) if estimate.abilities is None else estimate.abilities
+        )
+        self.difficulties_ = (
+            1 - np.bincount(answers.task, right) / answers.counts
+            if estimate.difficulties is None
+            else estimate.difficulties
+        )
+        return self
+
+    def estimate(self, answers: Answers) -> Estimate:
+        """Run the model on encoded answers, storing nothing."""
+        if answers.n_classes == 1:
+            return Estimate(np.ones((answers.n_tasks, 1)))
+        estimate = self._estimate(answers)
+        known = np.flatnonzero(answers.gold != UNKNOWN)
+        estimate.probabilities[known] = 0
+        estimate.probabilities[known, answers.gold[known]] = 1
+        return estimate
+
+    @abstractmethod
+    def _estimate(self, answers: Answers) -> Estimate:
+        """Run the model on answers with at least two classes."""

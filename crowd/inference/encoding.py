@@ -1,0 +1,129 @@
+"""Turn sequences of arbitrary ids into integer arrays, with one answer a worker and task."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids: TypeAlias = Collection[Any]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Answers as indices, grouped by task. Every task and worker has at least one."""
+
+    task: Ints
+    worker: Ints
+    label: Ints
+    counts: Ints  # Answers of each task.
+    gold: Ints  # The class of each task, or UNKNOWN.
+    n_workers: int
+    n_classes: int
+
+    @property
+    def n_tasks(self) -> int:
+        return len(self.counts)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Answers with the ids that their indices stand for."""
+
+    answers: Answers
+    tasks: list[Any]
+    workers: list[Any]
+    classes: list[Any]
+    n_repeated: int
+
+
+def factorize(values: Ids) -> tuple[Ints, list[Any]]:
+    """Return each value's index, and the distinct values in order of first appearance."""
+    if hasattr(values, "dtype"):
+        array = np.asarray(values)
+        if array.ndim != 1:
+            raise ValueError(f"Ids must be one-dimensional, not of shape {array.shape}.")
+        if array.dtype.kind in "iu":
+            return _factorize_integers(array)
+        values = array.tolist()
+    index: defaultdict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
+    return codes, list(index)
+
+
+def _factorize_integers(array: Ints) -> tuple[Ints, list[Any]]:
+    size, low, high = len(array), int(array.min()), int(array.max())
+    if low >= 0 and high < 4 * size:
+        slots, n_slots = array, high + 1
+    else:
+        distinct, slots = np.unique(array, return_inverse=True)
+        n_slots = len(distinct)
+    first = np.full(n_slots, size, np.int32)
+    np.minimum.at(first, slots, np.arange(size, dtype=np.int32))
+    rows = np.sort(first[first < size])
+    first[slots[rows]] = np.arange(len(rows))
+    return first[slots], array[rows].tolist()
+
+
+def _class_list(classes: Iterable[Any] | None, seen: list[Any]) -> list[Any]:
+    if classes is None:
+        distinct = list(dict.fromkeys(seen))
+        with suppress(TypeError):
+            return sorted(distinct)
+        # Any fixed order will do, as long as it is not the order of the rows.
+        return sorted(distinct, key=repr)
+    given = list(classes)
+    allowed = set(given)
+    if len(allowed) != len(given):
+        raise ValueError(f"The classes {given!r} hold a duplicate.")
+    for label in seen:
+        if label not in allowed:
+            raise ValueError(f"The label {label!r} is not one of the classes {given!r}.")
+    return given
+
+
+def _first_answers(task: Ints, worker: Ints, n_workers: int) -> Ints:
+    """Return the row of each worker's first answer to each task, grouped by task."""
+    pair = task.astype(np.int64) * n_workers + worker
+    rows = np.argsort(pair, kind="stable")
+    pair = pair[rows]
+    return rows.compress(np.concatenate([[True], pair[1:] != pair[:-1]]))
+
+
+def encode(
+    tasks: Ids,
+    workers: Ids,
+    labels: Ids,
+    classes: Iterable[Any] | None = None,
+    known: Mapping[Any, Any] | None = None,
+) -> Encoded:
+    """Validate and index answers. Gold for a task that nobody answered is ignored."""
+    if not len(tasks) == len(workers) == len(labels):
+        raise ValueError(
+            f"Tasks, workers and labels differ in length: {len(tasks)}, {len(workers)} and {len(labels)}."
+        )
+    if len(tasks) == 0:
+        raise ValueError("There are no answers.")
+    task, task_ids = factorize(tasks)
+    worker, worker_ids = factorize(workers)
+    label, seen = factorize(labels)
+    gold_labels = {} if known is None else dict(known.items())
+    class_ids = _class_list(classes, [*seen, *gold_labels.values()])
+    position = {name: k for k, name in enumerate(class_ids)}
+
+    gold = np.full(len(task_ids), UNKNOWN, np.int32)
+    if gold_labels:
+        gold[:] = [position[gold_labels[name]] if name in gold_labels else UNKNOWN for name in task_ids]
+    rows = _first_answers(task, worker, len(worker_ids))
+    task = task[rows]
+    label = np.array([position[name] for name in seen], np.int32)[label[rows]]
+    answers = Answers(task, worker[rows], label, np.bincount(task), gold, len(worker_ids), len(class_ids))
+    return Encoded(answers, task_ids, worker_ids, class_ids, len(tasks) - len(rows))
