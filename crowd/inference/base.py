@@ -23,8 +23,17 @@ class Estimate:
 
 def best_classes(probabilities: Floats) -> Ints:
     """Return each row's most probable class; a tie, even up to rounding, goes to the first."""
-    best: Ints = np.argmax(probabilities >= probabilities.max(axis=1, keepdims=True) - 1e-9, axis=1)
+    columns = np.ascontiguousarray(probabilities.T)
+    best: Ints = np.argmax(columns >= columns.max(axis=0) - 1e-9, axis=0)
     return best
+
+
+def softmax(scores: Floats) -> Floats:
+    """Turn each column of log scores into probabilities, in place."""
+    scores -= scores.max(axis=0)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=0)
+    return scores
 
 
 class AnswerModel(ABC):
@@ -45,7 +54,7 @@ class AnswerModel(ABC):
         encoded = encode(tasks, workers, labels, self.classes, known)
         answers = encoded.answers
         estimate = self.estimate(answers)
-        right = estimate.probabilities[answers.task, answers.label]
+        right = estimate.probabilities.take(answers.cells())
         given = np.bincount(answers.worker)
         hits = np.bincount(answers.worker, right)
 

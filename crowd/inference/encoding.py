@@ -15,6 +15,9 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 UNKNOWN = -1
+KEY_BITS = 63
+# Small inputs are cheap in double precision; large ones run twice as fast in single.
+SINGLE_PRECISION_FROM = 200_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,19 @@ class Answers:
     def n_tasks(self) -> int:
         return len(self.counts)
 
+    @property
+    def precision(self) -> type[np.floating[Any]]:
+        return np.float32 if len(self.task) >= SINGLE_PRECISION_FROM else np.float64
+
+    def cells(self) -> Ints:
+        """Return each answer's place in a flattened table of tasks by classes."""
+        return self.task.astype(np.intp) * self.n_classes + self.label
+
+    def vote_shares(self) -> Floats:
+        """Return the share of each task's answers that chose each class."""
+        votes = np.bincount(self.cells(), minlength=self.n_tasks * self.n_classes)
+        return votes.reshape(self.n_tasks, -1) / self.counts[:, None]
+
 
 @dataclass(frozen=True)
 class Encoded:
@@ -42,6 +58,7 @@ class Encoded:
     tasks: list[Any]
     workers: list[Any]
     classes: list[Any]
+    rows: Ints  # Where each answer stood in the input.
     n_repeated: int
 
 
@@ -55,7 +72,12 @@ def factorize(values: Ids) -> tuple[Ints, list[Any]]:
             return _factorize_integers(array)
         values = array.tolist()
     index: defaultdict[Any, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
+    codes: Ints
+    try:
+        # Twice as fast for labels, and it gives up at the 257th distinct value.
+        codes = np.frombuffer(bytes(map(index.__getitem__, values)), np.uint8).astype(np.int32)
+    except ValueError:
+        codes = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
     return codes, list(index)
 
 
@@ -70,7 +92,7 @@ def _factorize_integers(array: Ints) -> tuple[Ints, list[Any]]:
     np.minimum.at(first, slots, np.arange(size, dtype=np.int32))
     rows = np.sort(first[first < size])
     first[slots[rows]] = np.arange(len(rows))
-    return first[slots], array[rows].tolist()
+    return first.take(slots), array[rows].tolist()
 
 
 def _class_list(classes: Iterable[Any] | None, seen: list[Any]) -> list[Any]:
@@ -90,12 +112,22 @@ def _class_list(classes: Iterable[Any] | None, seen: list[Any]) -> list[Any]:
     return given
 
 
-def _first_answers(task: Ints, worker: Ints, n_workers: int) -> Ints:
+def _first_answers(task: Ints, worker: Ints, n_tasks: int, n_workers: int) -> Ints:
     """Return the row of each worker's first answer to each task, grouped by task."""
-    pair = task.astype(np.int64) * n_workers + worker
-    rows = np.argsort(pair, kind="stable")
-    pair = pair[rows]
-    return rows.compress(np.concatenate([[True], pair[1:] != pair[:-1]]))
+    pair = task.astype(np.int64)
+    pair *= n_workers
+    pair += worker
+    row_bits = len(pair).bit_length()
+    if (n_tasks * n_workers).bit_length() + row_bits > KEY_BITS:
+        return np.unique(pair, return_index=True)[1]
+    # Sorting keys that carry their row is many times faster than a stable argsort.
+    pair <<= row_bits
+    pair |= np.arange(len(pair), dtype=np.int32)
+    pair.sort()
+    rows = pair & ((1 << row_bits) - 1)
+    pair >>= row_bits
+    repeated = np.flatnonzero(pair[1:] == pair[:-1]) + 1
+    return np.delete(rows, repeated) if len(repeated) else rows
 
 
 def encode(
@@ -115,6 +147,10 @@ def encode(
     task, task_ids = factorize(tasks)
     worker, worker_ids = factorize(workers)
     label, seen = factorize(labels)
+    for name, ids in ("task", task_ids), ("worker", worker_ids), ("label", seen):
+        # NaN equals nothing, so each one would pass for a new id.
+        if float in set(map(type, ids)) and any(value != value for value in ids):
+            raise ValueError(f"A {name} is missing (NaN).")
     gold_labels = {} if known is None else dict(known.items())
     class_ids = _class_list(classes, [*seen, *gold_labels.values()])
     position = {name: k for k, name in enumerate(class_ids)}
@@ -122,8 +158,10 @@ def encode(
     gold = np.full(len(task_ids), UNKNOWN, np.int32)
     if gold_labels:
         gold[:] = [position[gold_labels[name]] if name in gold_labels else UNKNOWN for name in task_ids]
-    rows = _first_answers(task, worker, len(worker_ids))
-    task = task[rows]
-    label = np.array([position[name] for name in seen], np.int32)[label[rows]]
-    answers = Answers(task, worker[rows], label, np.bincount(task), gold, len(worker_ids), len(class_ids))
-    return Encoded(answers, task_ids, worker_ids, class_ids, len(tasks) - len(rows))
+    rows = _first_answers(task, worker, len(task_ids), len(worker_ids))
+    task = task.take(rows)
+    label = np.array([position[name] for name in seen], np.int32).take(label.take(rows))
+    answers = Answers(
+        task, worker.take(rows), label, np.bincount(task), gold, len(worker_ids), len(class_ids)
+    )
+    return Encoded(answers, task_ids, worker_ids, class_ids, rows, len(tasks) - len(rows))

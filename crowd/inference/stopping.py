@@ -1,0 +1,105 @@
+"""Decide how many answers each task needs, live or over recorded answers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .base import best_classes
+from .calibrated import Calibrated
+from .encoding import UNKNOWN, Answers, Floats, Ids, Ints, encode
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoppingRule:
+    """Ask for `min_answers`, then one more at a time until the calibrated model reaches `confidence`.
+
+    No task stops short of `max_answers` before `warm_up` tasks have been answered twice, since only
+    agreement between workers tells the model anything about them.
+    """
+
+    min_answers: int = 3
+    max_answers: int = 10
+    confidence: float = 0.85
+    warm_up: int = 30
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.min_answers <= self.max_answers:
+            raise ValueError(
+                f"min_answers ({self.min_answers}) must be from 1 to max_answers ({self.max_answers})."
+            )
+        if not 0 < self.confidence <= 1:
+            raise ValueError(f"The confidence ({self.confidence}) must be above 0 and at most 1.")
+
+    def get_params(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def wanted(
+        self,
+        tasks: Ids,
+        workers: Ids,
+        labels: Ids,
+        classes: Iterable[Any] | None = None,
+        known: Mapping[Any, Any] | None = None,
+    ) -> tuple[list[Any], Ints]:
+        """Return the answered tasks and the total of answers that each should have now.
+
+        A total equal to the task's count means stop. A later call may want more for a stopped task.
+        """
+        if len(tasks) == len(workers) == len(labels) == 0:
+            return [], np.zeros(0, np.intp)
+        encoded = encode(tasks, workers, labels, classes, known)
+        return encoded.tasks, self.decide(encoded.answers)[0]
+
+    def decide(self, answers: Answers) -> tuple[Ints, Floats]:
+        """Return the totals wanted for encoded answers, and the probabilities behind them."""
+        probabilities = Calibrated().estimate(answers).probabilities
+        counts = answers.counts
+        informed = np.count_nonzero(counts > 1) >= self.warm_up
+        sure = (informed & (probabilities.max(axis=1) >= self.confidence)) | (answers.gold != UNKNOWN)
+        totals = np.where(sure | (counts >= self.max_answers), counts, counts + 1)
+        return np.maximum(totals, self.min_answers), probabilities
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What a rule would have bought and concluded."""
+
+    tasks: list[Any]
+    labels: list[Any]
+    answers: Ints  # Bought for each task.
+    classes: list[Any]
+    probabilities: Floats
+    rounds: int
+    n_repeated: int
+
+
+def replay(
+    tasks: Ids, workers: Ids, labels: Ids, rule: StoppingRule, classes: Iterable[Any] | None = None
+) -> Replay:
+    """Run `rule` in rounds over recorded answers, buying each task's in the order given."""
+    recorded = encode(tasks, workers, labels, classes)
+    everything = recorded.answers
+    # Each answer's place in its task's queue.
+    queue = np.lexsort((recorded.rows, everything.task))
+    place = np.empty_like(queue)
+    place[queue] = np.arange(len(queue)) - (np.cumsum(everything.counts) - everything.counts)[everything.task]
+
+    bought, rounds = np.minimum(everything.counts, rule.min_answers), 0
+    while True:
+        held = place < bought[everything.task]
+        # Encoding afresh hides the workers, and unless they were given the classes, that are yet to be seen.
+        seen = encode(
+            everything.task[held],
+            everything.worker[held],
+            everything.label[held],
+            None if classes is None else range(everything.n_classes),
+        )
+        totals, probabilities = rule.decide(seen.answers)
+        totals, rounds = np.minimum(totals, everything.counts), rounds + 1
+        if np.array_equal(totals, bought):
+            names = [recorded.classes[k] for k in seen.classes]
+            best = [names[k] for k in best_classes(probabilities).tolist()]
+            return Replay(recorded.tasks, best, bought, names, probabilities, rounds, recorded.n_repeated)
+        bought = totals
