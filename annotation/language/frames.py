@@ -1,0 +1,104 @@
+"""Grouping the evidence for one verb into frames."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from annotation.language import english, japanese
+from annotation.language.cases import CASES, PARTICLES
+from annotation.language.records import (
+    Evidence,
+    Filler,
+    Frame,
+    Hint,
+    Use,
+    by_count,
+    check_method,
+    fullest_case,
+)
+
+# A case that this share of a verb's uses fill is one that the verb needs, given enough uses to tell.
+_NEEDED_SHARE = {"wo": 0.6, "ni": 0.75}
+_ENOUGH_USES = 4
+_JUDGES = {"ja": japanese.sensible_part, "en": english.sensible_part}
+
+
+def build_frames(evidence: Sequence[Evidence], method: str = "joint") -> list[Frame]:
+    """The frames of one verb, commonest first, from all its evidence in the order it was imported."""
+    check_method(method)
+    ready: dict[str, list[Evidence]] = defaultdict(list)
+    seen: dict[str, list[Evidence]] = defaultdict(list)
+    for item in evidence:
+        if item.frame:
+            ready[item.frame].append(item)
+        elif item.fillers:
+            seen[_label(item) if method == "joint" else f"{item.verb}:*"].append(item)
+    needed = _needed_cases([item for group in seen.values() for item in group])
+    frames = [_merge(label, group) for label, group in ready.items()]
+    frames += [_gather(label, group, needed) for label, group in seen.items() if label not in ready]
+    return sorted(frames, key=lambda frame: (-frame.count, frame.label))
+
+
+def _label(item: Evidence) -> str:
+    """The argument that stands nearest the verb in plain word order tells its senses apart."""
+    nearest = min(item.fillers, key=lambda filler: ("wo", "ni", "ga").index(filler.case))
+    if item.language == "ja":
+        return f"{item.verb}:{nearest.word}{PARTICLES[nearest.case]}"
+    if nearest.case == "ga":
+        return f"{item.verb}:{nearest.word} ~"
+    return f"{item.verb}:{nearest.marker} {nearest.word}" if nearest.marker else f"{item.verb}:{nearest.word}"
+
+
+def _merge(label: str, group: list[Evidence]) -> Frame:
+    latest: dict[tuple[str, str], Filler] = {}
+    for item in group:
+        # Backwards, so that of one word with two prepositions the commoner stays.
+        latest |= {(f.case, f.word): f for f in item.fillers}
+        latest |= {(f.case, f.word): f for f in reversed(item.fillers)}
+    fillers = by_count(filler for filler in latest.values() if filler.count > 0)
+    last = group[-1]
+    return Frame(
+        last.language, last.verb, label, max(last.count, fullest_case(fillers)), _origin(group), fillers
+    )
+
+
+def _gather(label: str, group: list[Evidence], needed: set[str]) -> Frame:
+    language, verb = group[0].language, group[0].verb
+    forms: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    for item in group:
+        for filler in item.fillers:
+            forms[filler.case, filler.word, filler.marker][filler.form] += 1
+    fillers = by_count(
+        Filler(case, word, seen.total(), marker, max(sorted(seen), key=seen.__getitem__))
+        for (case, word, marker), seen in sorted(forms.items())
+    )
+    parts = (_JUDGES[language](verb, {filler.case: filler for filler in item.fillers}) for item in group)
+    uses = [use for use in parts if use and needed <= use.keys()]
+    return Frame(language, verb, label, len(group), _origin(group), fillers, _most_typical(uses))
+
+
+def _needed_cases(uses: list[Evidence]) -> set[str]:
+    if len(uses) < _ENOUGH_USES:
+        return set()
+    filled = Counter(filler.case for item in uses for filler in item.fillers)
+    return {case for case, share in _NEEDED_SHARE.items() if filled[case] >= share * len(uses)}
+
+
+def _most_typical(uses: list[Use]) -> tuple[Filler, ...]:
+    """The use whose nouns the others repeat most. Ties never depend on the order of import."""
+    counts = Counter((case, filler.word) for use in uses for case, filler in use.items())
+
+    def rank(use: Use) -> tuple[float, int, list[Filler]]:
+        support = sum(counts[case, filler.word] * _weight(filler) for case, filler in use.items()) / len(use)
+        return -support, sum(len(filler.word) for filler in use.values()), sorted(use.values())
+
+    best = min(uses, key=rank, default={})
+    return tuple(best[case] for case in CASES if case in best)
+
+
+def _weight(filler: Filler) -> float:
+    """A common noun that stood by the verb says more than a name or a stand-in."""
+    return 0.4 if filler.has(Hint.NAME, Hint.DISTANT) else 0.6 if filler.has(Hint.OUTSIDE) else 1
+
+
+def _origin(group: list[Evidence]) -> int:
+    return Counter(item.origin for item in group).most_common(1)[0][0]

@@ -1,0 +1,68 @@
+"""Choosing the reader for a file."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+
+from annotation.language.readers import conllu, knp, kucf, table, ud_english, ud_japanese
+from annotation.language.records import Evidence
+from kataribe.core.errors import InputError
+from kataribe.core.sources import Source, reading
+from kataribe.core.tables import TABLE_SUFFIXES
+
+_HEAD_BYTES = 2**14
+_COMMENTS = r"\s*(?:#.*\n\s*)*"
+_KNP = re.compile(_COMMENTS + r"[*+] (?:\d+ )?-?\d+[DPIA]\b")
+_CONLLU = re.compile(_COMMENTS + r"1(?:-\d+)?(?:\t[^\t\n]*){9}")
+_KUCF = re.compile(r"\s*<.*?(?:caseframe|headword=)", re.DOTALL)
+
+Reader = Callable[[Source], Iterator[Evidence]]
+
+
+def read_evidence(source: Source) -> Iterator[Evidence]:
+    """Everything in one file. What else lies in a corpus's folder or archive yields nothing."""
+    with reading(source.name):
+        reader = _reader(source)
+        if reader:
+            yield from reader(source)
+        elif not source.packed:
+            raise InputError(
+                "This is not KNP, CoNLL-U, Kyoto case-frame XML or a table of verb, case, word and count.",
+                source=source.name,
+            )
+
+
+def _reader(source: Source) -> Reader | None:
+    if source.suffix == ".knp":
+        return knp.read
+    if source.suffix == ".conllu":
+        return _read_conllu
+    if source.suffix in TABLE_SUFFIXES:
+        return table.read
+    if source.suffix == ".xml" and not source.packed:
+        return kucf.read
+    if source.packed and source.suffix in (".md", ".rst", ".html", ".py"):  # These may quote a format.
+        return None
+    head = _head(source)
+    for pattern, reader in ((_KNP, knp.read), (_CONLLU, _read_conllu), (_KUCF, kucf.read)):
+        if pattern.match(head):
+            return reader
+    return table.read if table.may_be_table(head) else None
+
+
+def _head(source: Source) -> str:
+    with source.open() as stream:
+        data = stream.read(_HEAD_BYTES)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "ignore")
+    for encoding in ("utf-8-sig", "euc_jp"):
+        try:
+            return codecs.getincrementaldecoder(encoding)().decode(data)
+        except UnicodeDecodeError:
+            continue
+    return data.decode("cp932", "ignore")
+
+
+def _read_conllu(source: Source) -> Iterator[Evidence]:
+    for language, tokens in conllu.sentences(source):
+        yield from (ud_japanese if language == "ja" else ud_english).uses(tokens)

@@ -1,0 +1,157 @@
+"""Ready-made frames from the XML of the Kyoto University Case Frames, streamed."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NoReturn
+from xml.parsers import expat
+
+from annotation.language.japanese.words import spelling, standard_verb, with_suru
+from annotation.language.records import Evidence, Filler, ready_made
+from kataribe.core.errors import InputError
+from kataribe.core.sources import Source
+
+_CASES = {"ガ格": "ga", "ヲ格": "wo", "ニ格": "ni"}
+_NOUNS_A_CASE = 20  # A common frame lists many thousands, and a sentence needs the first.
+_BLOCK_BYTES = 2**16
+_LONGEST_TEXT = 1000
+_DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
+
+
+def read(source: Source) -> Iterator[Evidence]:
+    parser = _Parser(source.name)
+    for text in _decoded(source):
+        yield from parser.feed(text)
+    yield from parser.feed("", last=True)
+    if not parser.entries:
+        raise InputError("The XML has no “entry” element with a headword.", source=source.name)
+
+
+def _decoded(source: Source) -> Iterator[str]:
+    """Expat cannot read EUC-JP or Shift JIS itself."""
+    with source.open() as stream:
+        block = stream.read(_BLOCK_BYTES)
+        declared = _DECLARED.match(block)
+        encoding = declared[1].decode() if declared else "utf-8-sig"
+        if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            encoding = "utf-16"
+        row = 1
+        try:
+            b"".join([block[:0], b" "]).decode(encoding, "ignore")  # Refuses codecs that are not for text.
+            decoder = codecs.getincrementaldecoder(encoding)()
+            while block:
+                text = decoder.decode(block)
+                yield text
+                row += text.count("\n")
+                block = stream.read(_BLOCK_BYTES)
+            yield decoder.decode(b"", final=True)
+        except (LookupError, UnicodeError) as error:
+            row += block.count(b"\n", 0, getattr(error, "start", 0))
+            raise InputError(
+                "The text cannot be read as {encoding}.",
+                source=source.name,
+                row=row,
+                encoding=encoding.removesuffix("-sig"),
+            ) from error
+
+
+class _Parser:
+    """Holds one frame at a time. No tree is built, and no entity or DTD is ever followed."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.entries = 0
+        self.finished: list[Evidence] = []
+        self.verb = self.label = self.case = ""
+        self.frame_count = self.count = 0.0
+        self.nouns: dict[str, Counter[str]] = {}
+        self.text: str | None = None
+        self.expat = expat.ParserCreate("utf-8")
+        self.expat.buffer_text = True
+        self.expat.StartElementHandler = self._start
+        self.expat.EndElementHandler = self._end
+        self.expat.CharacterDataHandler = self._characters
+        self.expat.EntityDeclHandler = self._refuse_entity
+
+    def feed(self, text: str, last: bool = False) -> list[Evidence]:
+        try:
+            self.expat.Parse(text.encode(errors="replace"), last)
+        except expat.ExpatError as error:
+            reason = expat.ErrorString(error.code)
+            raise InputError(
+                "The XML is broken ({reason}).", source=self.name, row=error.lineno, reason=reason
+            ) from error
+        finished, self.finished = self.finished, []
+        return finished
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "component":
+            if self.case:
+                self.count, self.text = self._frequency(attributes.get("frequency", "")), ""
+        elif tag == "argument":
+            self.case = _CASES.get(attributes.get("case", ""), "") if self.label else ""
+        elif tag == "caseframe" and self.verb:
+            self.label, self.nouns = attributes.get("id", "").strip(), {}
+            if not self.label:
+                raise InputError(
+                    "The case frame has no id.", source=self.name, row=self.expat.CurrentLineNumber
+                )
+            self.frame_count = self._frequency(attributes.get("frequency", "0"))
+        elif tag == "entry" and "headword" in attributes:
+            self.entries += 1
+            self.verb = _verb(attributes["headword"]) if attributes.get("predtype", "動") == "動" else ""
+
+    def _characters(self, text: str) -> None:
+        if self.text is not None and len(self.text) < _LONGEST_TEXT:
+            self.text += text
+
+    def _end(self, tag: str) -> None:
+        if tag == "component" and self.text is not None:
+            self._add_noun(self.text)
+            self.text = None
+        elif tag == "argument":
+            self.case = ""
+        elif tag == "caseframe" and self.label:
+            fillers = [
+                Filler(case, word, count)
+                for case, nouns in self.nouns.items()
+                for word, count in nouns.most_common(_NOUNS_A_CASE)
+            ]
+            if fillers and self.verb:
+                self.finished.append(ready_made("ja", self.verb, self.label, fillers, self.frame_count))
+            self.label = self.case = ""
+        elif tag == "entry":
+            self.verb = ""
+
+    def _add_noun(self, entry: str) -> None:
+        if (
+            self.case
+            and self.count
+            and "<" not in entry
+            and "補文" not in entry
+            and (word := spelling(entry))
+        ):
+            self.nouns.setdefault(self.case, Counter())[word] += self.count  # type: ignore[assignment]
+
+    def _frequency(self, text: str) -> float:
+        try:
+            if 0 <= (count := float(text)) <= 1e15:
+                return count
+        except ValueError:
+            pass
+        row = self.expat.CurrentLineNumber
+        raise InputError(
+            "The count “{count}” is not a number of 0 or more.", source=self.name, row=row, count=text
+        )
+
+    def _refuse_entity(self, *_: object) -> NoReturn:
+        row = self.expat.CurrentLineNumber
+        raise InputError("The XML declares an entity, which is not allowed.", source=self.name, row=row)
+
+
+def _verb(headword: str) -> str:
+    """Nothing for a passive, a causative or a compound, all of which are joined by +."""
+    headword = headword.removesuffix("+する/する")
+    word = spelling(headword)
+    return standard_verb(with_suru(word)) if word and "+" not in headword else ""

@@ -1,0 +1,99 @@
+"""Ready-made frames from a table with a row for each noun."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from annotation.language.cases import parse_case
+from annotation.language.english.words import base_form
+from annotation.language.japanese.words import SCRIPT, spelling, with_suru
+from annotation.language.records import Evidence, Filler, ready_made
+from kataribe.core.sources import Source
+from kataribe.core.tables import Column, MissingColumnsError, Row, fold, parse_number, read_table
+
+_COLUMNS = (
+    Column("verb", aliases=("predicate", "動詞", "述語", "用言")),
+    Column("case", aliases=("role", "格", "助詞", "格助詞")),
+    Column("word", aliases=("noun", "filler", "単語", "語", "名詞", "項")),
+    Column("count", aliases=("frequency", "freq", "頻度", "回数", "件数", "出現回数")),
+    Column("frame", required=False, aliases=("frame id", "フレーム", "格フレーム")),
+    Column("language", required=False, aliases=("lang", "言語")),
+    Column("preposition", required=False, aliases=("前置詞",)),
+)
+_LANGUAGES = dict.fromkeys(("ja", "jp", "jpn", "jajp", "japanese", "日本語"), "ja")
+_LANGUAGES |= dict.fromkeys(("en", "eng", "enus", "engb", "english", "英語"), "en")
+_WITH_READING = re.compile(r"[^/]+/[ぁ-ゖー]+[va]?([+?][^/]+/[ぁ-ゖー]+[va]?)*")
+_LARGEST_COUNT = 1e15
+_LONGEST_CELL = 100
+
+
+def may_be_table(head: str) -> bool:
+    return any(len(_named(line)) > 1 for line in head.splitlines()[:30])
+
+
+def _named(line: str) -> set[str]:
+    cells = {fold(cell).strip('"') for cell in re.split(r"[,\t;|]", line)}
+    return {column.name for column in _COLUMNS if cells & {column.name, *column.aliases}}
+
+
+def read(source: Source) -> Iterator[Evidence]:
+    try:
+        rows = read_table(source, _COLUMNS)
+    except MissingColumnsError as error:
+        if source.packed and len(str(error.values["missing"]).split(",")) > 2:  # Some other table.
+            return
+        raise
+    frames: dict[tuple[str, str, str], dict[tuple[str, str, str], list[float]]] = defaultdict(dict)
+    for row in rows:
+        language = _language(row)
+        verb = _verb(_text(row, "verb"), language)
+        marker = _text(row, "preposition").lower() if language == "en" else ""
+        noun = (_case(row), _without_reading(_text(row, "word")), marker)
+        frames[language, verb, _text(row, "frame") or verb].setdefault(noun, []).append(_count(row))
+    for (language, verb, label), nouns in frames.items():
+        fillers = (Filler(case, word, math.fsum(n), marker) for (case, word, marker), n in nouns.items())
+        yield ready_made(language, verb, label, fillers)
+
+
+def _text(row: Row, column: str) -> str:
+    text = " ".join(row[column].split())
+    if len(text) > _LONGEST_CELL:
+        raise row.error("The column “{column}” holds more than 100 characters.", column=column)
+    return text
+
+
+def _language(row: Row) -> str:
+    if not row["language"]:
+        if SCRIPT.search(row["verb"]):
+            return "ja"
+        if re.match(r"[A-Za-z]", row["verb"]):
+            return "en"
+        raise row.error("The verb “{verb}” is neither Japanese nor English.", verb=row["verb"])
+    if language := _LANGUAGES.get(fold(row["language"])):
+        return language
+    raise row.error("The language “{language}” is not ja or en.", language=row["language"])
+
+
+def _verb(typed: str, language: str) -> str:
+    if language == "en":
+        return base_form(typed)
+    verb = _without_reading(typed)
+    return verb if "ぁ" <= verb[-1] <= "ゖ" else with_suru(verb)
+
+
+def _without_reading(text: str) -> str:
+    return (spelling(text) or text) if _WITH_READING.fullmatch(text) else text
+
+
+def _case(row: Row) -> str:
+    if case := parse_case(row["case"]):
+        return case
+    raise row.error("The case “{case}” is not ga, wo or ni.", case=row["case"])
+
+
+def _count(row: Row) -> float:
+    count = parse_number(row["count"])
+    if count is None or not 0 <= count <= _LARGEST_COUNT:
+        raise row.error("The count “{count}” is not a number of 0 or more.", count=row["count"])
+    return count
