@@ -1,7 +1,7 @@
 """What every answer model shares: its input, its fitted attributes and its parameters."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -39,7 +39,7 @@ def softmax(scores: Floats) -> Floats:
 class AnswerModel(ABC):
     """Infers each task's class from several workers' answers."""
 
-    def __init__(self, classes: Iterable[Any] | None = None) -> None:
+    def __init__(self, classes: Ids | None = None) -> None:
         self.classes = classes
 
     def get_params(self) -> dict[str, Any]:

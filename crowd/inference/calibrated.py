@@ -1,14 +1,12 @@
 """The most accurate model here, and the one whose probabilities can be taken at face value."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from .base import AnswerModel, Estimate, softmax
-from .confusion import CROWD_PRIOR, AnswerMatrix, fit_confusions
-from .encoding import Answers, Floats
+from .confusion import CROWD_PRIOR, AnswerMatrix, fit_confusions, uphold_unanimity
+from .encoding import Answers, Floats, Ids
 
 PRIOR_EVIDENCE = 2.0  # Keeps one or two answers from counting as a settled mean.
 
@@ -24,7 +22,7 @@ class Calibrated(AnswerModel):
 
     def __init__(
         self,
-        classes: Iterable[Any] | None = None,
+        classes: Ids | None = None,
         *,
         subtypes: int = 3,
         shrinkage: float = 5.0,
@@ -42,12 +40,17 @@ class Calibrated(AnswerModel):
         self.tol = tol
 
     def _estimate(self, answers: Answers) -> Estimate:
+        if not 0 <= self.blend <= 1 or self.sharpness <= 0:
+            raise ValueError(
+                f"blend ({self.blend}) must be from 0 to 1, sharpness ({self.sharpness}) above 0."
+            )
         matrix = AnswerMatrix(answers)
         first = fit_confusions(
             matrix, subtypes=self.subtypes, shrinkage=self.shrinkage, max_iter=self.max_iter, tol=self.tol
         )
         second = softmax(self.sharpness * _mean_evidence(matrix, first.probabilities.T)).T
-        return replace(first, probabilities=self.blend * first.probabilities + (1 - self.blend) * second)
+        mean = self.blend * first.probabilities + (1 - self.blend) * second
+        return uphold_unanimity(answers, replace(first, probabilities=mean))
 
 
 def _crowd_confusions(counts: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Compare the answer models on gold that they did not see."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -27,7 +27,7 @@ def compare_on_gold(
     workers: Ids,
     labels: Ids,
     known: Mapping[Any, Any],
-    classes: Iterable[Any] | None = None,
+    classes: Ids | None = None,
     *,
     folds: int = 3,
 ) -> dict[str, Scores]:

@@ -1,6 +1,7 @@
 """Fit a confusion matrix for each worker: the core of Dawid-Skene and of the calibrated model."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,9 +14,13 @@ CELL_PRIOR = 0.5
 # A prior that grows with a worker's answers. A fixed one is swamped in a small, busy team, and a rare class
 # is then free to turn into "hard tasks of the common class".
 SHRINKAGE_PER_ANSWER = 0.003
-VOTE_ANCHOR = 4.5
+# Tasks' worth of class prior taken from the votes: in all, and for each task over its answers squared.
+ANCHOR_IN_ALL, ANCHOR_PER_TASK = 150.0, 4.5
 # Before any evidence, a crowd is taken to have got seven of ten answers right.
 PRIOR_HITS, PRIOR_ANSWERS = 7.0, 10.0
+FULL_VOTE_VARIETY = 0.25
+LIAR_ANSWERS = 10  # A proven liar has this many, and is right half as often as chance or less.
+UNANIMITY_MARGIN = 0.05
 
 
 class AnswerMatrix:
@@ -54,12 +59,14 @@ def fit_confusions(
     """
     answers = matrix.answers
     n_classes, n_tasks = answers.n_classes, answers.n_tasks
+    if subtypes < 1 or shrinkage < 0:
+        raise ValueError(f"subtypes ({subtypes}) must be at least 1, and shrinkage ({shrinkage}) at least 0.")
     if answers.n_workers * n_classes**2 * subtypes > MAX_TABLE_CELLS:
         raise ValueError(
             f"{n_classes} classes and {answers.n_workers} workers are too many for confusion matrices. "
             "Use GLAD or the majority vote."
         )
-    votes = np.ascontiguousarray(answers.vote_shares().T, answers.precision)
+    votes = _opening_votes(matrix)
     known = np.flatnonzero(answers.gold != UNKNOWN)
     allowed = np.arange(n_classes)[:, None] == answers.gold[known]
     gold_scores = np.where(allowed, 0, -np.inf).repeat(subtypes, axis=0)
@@ -92,19 +99,54 @@ def fit_confusions(
         previous, posterior = posterior, states.reshape(n_classes, subtypes, n_tasks).sum(axis=1)
         converged = bool(np.abs(posterior - previous).sum() / (2 * n_tasks) < tol)
         n_iter += 1
-    probabilities = np.ascontiguousarray(posterior.T, float)
+    return Estimate(np.ascontiguousarray(posterior.T, float), converged, n_iter)
+
+
+def uphold_unanimity(answers: Answers, estimate: Estimate) -> Estimate:
+    """Keep a class that nobody disputed on top, by a small margin, unless only proven liars chose it.
+
+    A class prior of 98% would otherwise erase every rare class that is backed by workers with no record.
+    """
+    probabilities = estimate.probabilities.copy()
+    given = np.bincount(answers.worker)
+    hits = np.bincount(answers.worker, probabilities.take(answers.cells()))
+    credible = (given < LIAR_ANSWERS) | (hits / given > 0.5 / answers.n_classes)
+    backed = np.bincount(answers.task, credible.take(answers.worker)) > 0
+    tasks, chosen = np.nonzero((answers.vote_shares() == 1) & backed[:, None])
+    rivals = probabilities[tasks]
+    rivals[np.arange(len(tasks)), chosen] = 0
+    needed = rivals.max(axis=1) + UNANIMITY_MARGIN
+    probabilities[tasks, chosen] = np.maximum(probabilities[tasks, chosen], needed)
     probabilities /= probabilities.sum(axis=1, keepdims=True)
-    return Estimate(probabilities, converged, n_iter)
+    return replace(estimate, probabilities=probabilities)
+
+
+def _opening_votes(matrix: AnswerMatrix) -> Floats:
+    """Return vote shares that discount workers who nearly always press the same key.
+
+    Such workers agree with each other perfectly, so from a plain vote EM would take them for the experts.
+    """
+    answers = matrix.answers
+    uses = matrix.tally(np.ones((1, answers.n_tasks)))[:, :, 0].astype(float)
+    crowd = uses.sum(axis=0) / uses.sum()
+    own = (uses + crowd) / (uses.sum(axis=1, keepdims=True) + 1)
+    # The chance that two of a worker's answers differ, against the crowd's, which may be nil.
+    variety = (1 + 1e-6 - (own**2).sum(axis=1)) / (1 + 1e-6 - crowd @ crowd)
+    weights = np.minimum(variety / FULL_VOTE_VARIETY, 1)
+    votes = matrix.add_up(weights[:, None, None] * np.eye(answers.n_classes))
+    votes /= votes.sum(axis=0)
+    return votes
 
 
 def _vote_anchor(votes: Floats, counts: Ints) -> Floats:
     """Return extra tasks for the class prior, in the classes that lead the votes.
 
-    With three answers a task, EM alone lets one class swallow another. The anchor fades as answers grow,
-    because noisy votes overstate the rare classes.
+    With few tasks, or few answers to each, EM alone lets one class swallow another. The anchor fades as
+    either grows, because noisy votes overstate the rare classes.
     """
     leaders = votes**2
-    anchor: Floats = leaders @ (VOTE_ANCHOR / counts**2 / leaders.sum(axis=0))
+    weights = ANCHOR_IN_ALL / len(counts) + ANCHOR_PER_TASK / counts**2
+    anchor: Floats = leaders @ (weights / leaders.sum(axis=0))
     return anchor
 
 

@@ -1,11 +1,8 @@
 """Dawid and Skene's model (1979), with priors for workers who gave few answers."""
 
-from collections.abc import Iterable
-from typing import Any
-
 from .base import AnswerModel, Estimate
-from .confusion import AnswerMatrix, fit_confusions
-from .encoding import Answers
+from .confusion import AnswerMatrix, fit_confusions, uphold_unanimity
+from .encoding import Answers, Ids
 
 
 class DawidSkene(AnswerModel):
@@ -16,7 +13,7 @@ class DawidSkene(AnswerModel):
 
     def __init__(
         self,
-        classes: Iterable[Any] | None = None,
+        classes: Ids | None = None,
         *,
         shrinkage: float = 5.0,
         max_iter: int = 500,
@@ -28,6 +25,7 @@ class DawidSkene(AnswerModel):
         self.tol = tol
 
     def _estimate(self, answers: Answers) -> Estimate:
-        return fit_confusions(
+        estimate = fit_confusions(
             AnswerMatrix(answers), subtypes=1, shrinkage=self.shrinkage, max_iter=self.max_iter, tol=self.tol
         )
+        return uphold_unanimity(answers, estimate)

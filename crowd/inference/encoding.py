@@ -1,7 +1,7 @@
 """Turn sequences of arbitrary ids into integer arrays, with one answer a worker and task."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -16,6 +16,8 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 
 UNKNOWN = -1
 KEY_BITS = 63
+MAX_PROBABILITIES = 200_000_000
+MISSING = "A task, worker or label is missing (NaN)."
 # Small inputs are cheap in double precision; large ones run twice as fast in single.
 SINGLE_PRECISION_FROM = 200_000
 
@@ -64,6 +66,13 @@ class Encoded:
 
 def factorize(values: Ids) -> tuple[Ints, list[Any]]:
     """Return each value's index, and the distinct values in order of first appearance."""
+    codes: Ints
+    if hasattr(values, "factorize"):
+        # pandas is quicker on its own columns, whose strings may not be Python objects yet.
+        codes, distinct = values.factorize()
+        if codes.min() < 0:
+            raise ValueError(MISSING)
+        return codes.astype(np.int32), distinct.tolist()
     if hasattr(values, "dtype"):
         array = np.asarray(values)
         if array.ndim != 1:
@@ -72,12 +81,15 @@ def factorize(values: Ids) -> tuple[Ints, list[Any]]:
             return _factorize_integers(array)
         values = array.tolist()
     index: defaultdict[Any, int] = defaultdict(count().__next__)
-    codes: Ints
     try:
         # Twice as fast for labels, and it gives up at the 257th distinct value.
         codes = np.frombuffer(bytes(map(index.__getitem__, values)), np.uint8).astype(np.int32)
     except ValueError:
         codes = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
+    # NaN equals nothing, so each one would pass for a new id.
+    has_floats = any(issubclass(kind, float | np.floating) for kind in set(map(type, index)))
+    if has_floats and any(value != value for value in index):
+        raise ValueError(MISSING)
     return codes, list(index)
 
 
@@ -95,7 +107,7 @@ def _factorize_integers(array: Ints) -> tuple[Ints, list[Any]]:
     return first.take(slots), array[rows].tolist()
 
 
-def _class_list(classes: Iterable[Any] | None, seen: list[Any]) -> list[Any]:
+def _class_list(classes: Ids | None, seen: list[Any]) -> list[Any]:
     if classes is None:
         distinct = list(dict.fromkeys(seen))
         with suppress(TypeError):
@@ -134,7 +146,7 @@ def encode(
     tasks: Ids,
     workers: Ids,
     labels: Ids,
-    classes: Iterable[Any] | None = None,
+    classes: Ids | None = None,
     known: Mapping[Any, Any] | None = None,
 ) -> Encoded:
     """Validate and index answers. Gold for a task that nobody answered is ignored."""
@@ -147,12 +159,10 @@ def encode(
     task, task_ids = factorize(tasks)
     worker, worker_ids = factorize(workers)
     label, seen = factorize(labels)
-    for name, ids in ("task", task_ids), ("worker", worker_ids), ("label", seen):
-        # NaN equals nothing, so each one would pass for a new id.
-        if float in set(map(type, ids)) and any(value != value for value in ids):
-            raise ValueError(f"A {name} is missing (NaN).")
     gold_labels = {} if known is None else dict(known.items())
     class_ids = _class_list(classes, [*seen, *gold_labels.values()])
+    if len(task_ids) * len(class_ids) > MAX_PROBABILITIES:
+        raise ValueError(f"{len(class_ids)} classes are too many. Labels must be choices, not free text.")
     position = {name: k for k, name in enumerate(class_ids)}
 
     gold = np.full(len(task_ids), UNKNOWN, np.int32)

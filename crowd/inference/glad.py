@@ -1,15 +1,15 @@
 """GLAD (Whitehill et al. 2009) for any number of classes."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from .base import AnswerModel, Estimate, softmax
-from .encoding import UNKNOWN, Answers, Floats, Ints
+from .encoding import UNKNOWN, Answers, Floats, Ids, Ints
 
-BLOCK_ANSWERS = 32_768  # A block's temporaries stay in the processor's cache.
+BLOCK_ANSWERS = 65_536  # A block's temporaries stay in the processor's cache.
 GOLD_SCORE = 1e30
 MAX_STEP = 1.0
 MOMENTUM = 0.3
@@ -24,9 +24,7 @@ class GLAD(AnswerModel):
     below `tol` for both.
     """
 
-    def __init__(
-        self, classes: Iterable[Any] | None = None, *, max_iter: int = 500, tol: float = 1e-3
-    ) -> None:
+    def __init__(self, classes: Ids | None = None, *, max_iter: int = 500, tol: float = 1e-3) -> None:
         super().__init__(classes)
         self.max_iter = max_iter
         self.tol = tol

@@ -1,6 +1,6 @@
 """Decide how many answers each task needs, live or over recorded answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +21,7 @@ class StoppingRule:
 
     min_answers: int = 3
     max_answers: int = 10
-    confidence: float = 0.85
+    confidence: float = 0.84
     warm_up: int = 30
 
     def __post_init__(self) -> None:
@@ -40,7 +40,7 @@ class StoppingRule:
         tasks: Ids,
         workers: Ids,
         labels: Ids,
-        classes: Iterable[Any] | None = None,
+        classes: Ids | None = None,
         known: Mapping[Any, Any] | None = None,
     ) -> tuple[list[Any], Ints]:
         """Return the answered tasks and the total of answers that each should have now.
@@ -75,9 +75,7 @@ class Replay:
     n_repeated: int
 
 
-def replay(
-    tasks: Ids, workers: Ids, labels: Ids, rule: StoppingRule, classes: Iterable[Any] | None = None
-) -> Replay:
+def replay(tasks: Ids, workers: Ids, labels: Ids, rule: StoppingRule, classes: Ids | None = None) -> Replay:
     """Run `rule` in rounds over recorded answers, buying each task's in the order given."""
     recorded = encode(tasks, workers, labels, classes)
     everything = recorded.answers
