@@ -19,7 +19,12 @@ from annotation.language.records import (
 # A case that this share of a verb's uses fill is one that the verb needs, given enough uses to tell.
 _NEEDED_SHARE = {"wo": 0.6, "ni": 0.75}
 _ENOUGH_USES = 4
-_JUDGES = {"ja": japanese.sensible_part, "en": english.sensible_part}
+# A doubtful use is believed when its frame has this many.
+_CONFIRMING_USES = 3
+_JUDGES = {
+    "ja": (japanese.sensible_part, japanese.is_doubtful),
+    "en": (english.sensible_part, english.is_doubtful),
+}
 
 
 def build_frames(evidence: Sequence[Evidence], method: str = "joint") -> list[Frame]:
@@ -32,9 +37,11 @@ def build_frames(evidence: Sequence[Evidence], method: str = "joint") -> list[Fr
             ready[item.frame].append(item)
         elif item.fillers:
             seen[_label(item) if method == "joint" else f"{item.verb}:*"].append(item)
-    needed = _needed_cases([item for group in seen.values() for item in group])
+    uses = [item for group in seen.values() for item in group]
+    common = len(uses) >= _ENOUGH_USES
+    needed = _needed_cases(uses) if common else set()
     frames = [_merge(label, group) for label, group in ready.items()]
-    frames += [_gather(label, group, needed) for label, group in seen.items() if label not in ready]
+    frames += [_gather(label, group, needed, common) for label, group in seen.items() if label not in ready]
     return sorted(frames, key=lambda frame: (-frame.count, frame.label))
 
 
@@ -51,7 +58,7 @@ def _label(item: Evidence) -> str:
 def _merge(label: str, group: list[Evidence]) -> Frame:
     latest: dict[tuple[str, str], Filler] = {}
     for item in group:
-        # Backwards, so that of one word with two prepositions the commoner stays.
+        # Forwards to keep the order, then backwards so that of two prepositions the commoner stays.
         latest |= {(f.case, f.word): f for f in item.fillers}
         latest |= {(f.case, f.word): f for f in reversed(item.fillers)}
     fillers = by_count(filler for filler in latest.values() if filler.count > 0)
@@ -61,8 +68,7 @@ def _merge(label: str, group: list[Evidence]) -> Frame:
     )
 
 
-def _gather(label: str, group: list[Evidence], needed: set[str]) -> Frame:
-    language, verb = group[0].language, group[0].verb
+def _gather(label: str, group: list[Evidence], needed: set[str], common: bool) -> Frame:
     forms: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     for item in group:
         for filler in item.fillers:
@@ -71,14 +77,20 @@ def _gather(label: str, group: list[Evidence], needed: set[str]) -> Frame:
         Filler(case, word, seen.total(), marker, max(sorted(seen), key=seen.__getitem__))
         for (case, word, marker), seen in sorted(forms.items())
     )
-    parts = (_JUDGES[language](verb, {filler.case: filler for filler in item.fillers}) for item in group)
-    uses = [use for use in parts if use and needed <= use.keys()]
-    return Frame(language, verb, label, len(group), _origin(group), fillers, _most_typical(uses))
+    together = _most_typical(_sensible_uses(group, needed, common))
+    return Frame(group[0].language, group[0].verb, label, len(group), _origin(group), fillers, together)
+
+
+def _sensible_uses(group: list[Evidence], needed: set[str], common: bool) -> list[Use]:
+    """A rare verb is specific enough to carry a doubtful noun. A common one is not, and has other frames."""
+    sensible_part, is_doubtful = _JUDGES[group[0].language]
+    whole = ({filler.case: filler for filler in item.fillers} for item in group)
+    uses = [part for use in whole if needed <= use.keys() and (part := sensible_part(group[0].verb, use))]
+    clean = [use for use in uses if not is_doubtful(use)]
+    return clean or (uses if not common or len(uses) >= _CONFIRMING_USES else [])
 
 
 def _needed_cases(uses: list[Evidence]) -> set[str]:
-    if len(uses) < _ENOUGH_USES:
-        return set()
     filled = Counter(filler.case for item in uses for filler in item.fillers)
     return {case for case, share in _NEEDED_SHARE.items() if filled[case] >= share * len(uses)}
 

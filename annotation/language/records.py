@@ -21,8 +21,11 @@ class Hint(StrEnum):
     DISTANT = "distant"  # In the text, but not attached to the verb.
     RELATIVE = "relative"  # The noun that the verb's clause modifies.
     TOPIC = "topic"  # Marked by は or も, so its case is a guess.
-    MODIFIED = "modified"  # It had a modifier that was left out.
+    MODIFIED = "modified"  # It had a phrase or clause with it that was left out.
+    DESCRIBED = "described"  # It had an adjective that was left out.
+    ACTION = "action"  # A verbal noun, such as 提供.
     NAME = "name"
+    PLACE = "place"
     PERSON = "person"
     PLURAL = "plural"
     SINGULAR = "singular"
@@ -91,10 +94,13 @@ class Sentence:
     arguments: tuple[Argument, ...]
 
 
-def corpus_use(language: str, verb: str, sentence: str, position: int, use: Use, partial: bool) -> Evidence:
-    """The key names the place and not the analysis, so a better reader will not count a use again."""
+def corpus_use(language: str, verb: str, place: tuple[str, str, int], use: Use, partial: bool) -> Evidence:
+    """`place` is the sentence's id and text and the verb's position in it.
+
+    The key names that and not the analysis, so a better reader will not count a use again.
+    """
     fillers = tuple(filler.hinted(Hint.PARTIAL) if partial else filler for filler in use.values())
-    return Evidence(_key(language, sentence, position), language, verb, "", 1, fillers)
+    return Evidence(_key(language, *place), language, verb, "", 1, fillers)
 
 
 def ready_made(language: str, verb: str, label: str, fillers: Iterable[Filler], count: float = 0) -> Evidence:

@@ -9,7 +9,7 @@ from annotation.language.records import Filler, Hint, Use, word_set
 ANYONE = Filler("ga", "someone", 1, form=Hint.OUTSIDE)
 
 _PARTICLES = word_set("up down out off away back over on in around apart aside together")
-# Verbs whose second word is a preposition, so that a pronoun follows it: "looks over" but "runs into".
+# A pronoun goes before a particle ("turns it on"), but in these the second word is a preposition.
 _INSEPARABLE = word_set("""
     rely_on depend_on count_on focus_on insist_on call_on pick_on step_on sit_on work_on wait_on land_on
     believe_in result_in live_in get_on get_off get_in get_over go_over trip_over fall_off climb_up
@@ -19,9 +19,9 @@ _NO_ARTICLE = word_set("""
     love happiness sadness anger fear courage patience advice help fun weight sleep peace nature gravity
     hunger stress exercise music
 """)
-_NO_ARTICLE_AFTER = word_set(
-    "to_school to_bed to_work to_church to_prison at_school at_work in_bed by_bus by_train"
-)
+_NO_ARTICLE_AFTER = word_set("""
+    to_school to_bed to_work to_church to_prison at_school at_work in_bed by_bus by_train
+""")
 _NO_PREPOSITION = word_set("home here there abroad upstairs downstairs outside inside")
 _COMMON_CAPITALS = word_set("TV PC CD DVD CEO DJ ATM VIP UFO ID T-shirt X-ray")
 
@@ -45,8 +45,9 @@ def pieces(verb: str, use: Use) -> Iterator[Piece]:
             after += _prepositional(
                 goal, bool(rest) and rest[-1] in words.PREPOSITIONS - _PARTICLES and not thing
             )
-    (opening, case), *others = [*_phrase(use["ga"]), (_agree(first, use["ga"]), ""), *after]
-    yield opening if opening[1:2].isupper() else opening[0].upper() + opening[1:], case  # iPhone stays.
+    sentence: list[Piece] = [*_phrase(use["ga"]), (_agree(first, use["ga"]), ""), *after]
+    (opening, case), others = sentence[0], sentence[1:]
+    yield opening[0].upper() + opening[1:], case
     for piece in others:
         yield " ", ""
         yield piece
@@ -105,6 +106,6 @@ def _determiner(filler: Filler) -> str:
         return next((hint for hint in filler.form.split() if hint in words.POSSESSIVES), "the")
     first, head = word.split()[0], words.head_noun(word)
     own = first.lower() in words.DETERMINERS or first.isdigit() or re.match(r"[A-Z].*['’]s? ", word)
-    name = head != head.lower() and head.removesuffix("s") not in _COMMON_CAPITALS
+    name = head[0].isupper() and head.removesuffix("s") not in _COMMON_CAPITALS
     bare = word in _NO_ARTICLE or f"{filler.marker} {word}" in _NO_ARTICLE_AFTER
     return "" if own or name or bare else "the"

@@ -17,16 +17,24 @@ _NEED_MORE = word_set("""
 """)
 _EMPTY_NOUNS = word_set("""
     it this that these those what which who whom whatever one ones other others thing things stuff anything
-    something everything nothing anyone anybody nobody none some any all both each either much many more most
-    few lot lots bit kind kinds sort sorts type types part parts number amount couple rest half bunch plenty
-    way ways side end top bottom front back point case fact level variety range series deal piece pieces
-    time times day days week weeks month months year years hour hours minute minutes moment while night
-    morning afternoon evening today tomorrow yesterday tonight weekend past future example instance course
-    addition order regard regards respect behalf term terms result basis extent place sense use percent
-    ability need chance possibility likelihood following same majority portion period matter form
+    something everything nothing anyone anybody nobody none some any all both each either much many more
+    most few lot lots bit kind kinds sort sorts type types part parts number amount couple rest half bunch
+    plenty way ways side end top bottom front back point case fact level variety range series deal piece
+    pieces time times day days week weeks month months year years hour hours minute minutes moment while
+    night morning afternoon evening today tomorrow yesterday tonight weekend past future example instance
+    course addition order regard regards respect behalf term terms result basis extent place sense use
+    percent hundreds thousands millions billions trillions dozens increase decrease version aspect aspects
+    degree degrees ability need chance possibility likelihood following same majority portion period matter
+    form
 """)
+_HOLLOW_NOUNS = word_set("job experience feeling idea look effect impact deal use start life view opinion")
 # After an object, a phrase with one of these completes the verb; with any other it can be left out.
-_COMPLETING = word_set("to into onto on in from with as out_of off under over through")
+_COMPLETING = word_set("to into onto from as out_of off")
+_OWNERS = {"my": "I", "your": "you", "his": "he", "her": "she", "our": "we", "their": "they"}
+_ALWAYS_COMPLETED = _NEED_A_PLACE | word_set("""
+    provide fill replace supply equip charge combine mix associate connect share spend keep leave throw
+    hang stick pour invest blame accuse remind inform deprive thank ask pay base focus impose insert store
+""")
 
 
 def sensible_part(verb: str, use: Use) -> Use | None:
@@ -34,18 +42,58 @@ def sensible_part(verb: str, use: Use) -> Use | None:
     if verb in _EMPTY_VERBS or any(filler.has(Hint.PARTIAL) for filler in use.values()):
         return None
     subject, thing, goal = use.get("ga"), use.get("wo"), use.get("ni")
-    if thing and goal and goal.marker and goal.marker not in _COMPLETING:
+    if thing and goal and goal.marker and goal.marker not in _COMPLETING and verb not in _ALWAYS_COMPLETED:
+        if verb in _LIGHT_VERBS and goal.marker in ("of", "on", "out", "over", "through"):
+            return None
         use, goal = {case: filler for case, filler in use.items() if case != "ni"}, None
     if len({filler.word for filler in use.values()}) < len(use) or any(map(_is_empty, use.values())):
         return None
     if not thing and (subject is None or (not goal and (verb in _NEED_MORE or _is_pronoun(subject)))):
         return None
+    if subject is None and thing and _is_pronoun(thing):
+        return None
     if verb in _NEED_A_PLACE and not goal:
         return None
     nearest = thing or goal
-    if verb in _LIGHT_VERBS and nearest and nearest.has(Hint.MODIFIED):
+    if (
+        verb in _LIGHT_VERBS
+        and nearest
+        and (nearest.has(Hint.MODIFIED) or _needs_its_adjective(verb, nearest))
+    ):
         return None
-    return use
+    return _with_owner(use)
+
+
+def is_doubtful(use: Use) -> bool:
+    """Whether it may lean on what was left out: a modifier, or who a name or "them" is."""
+    for case, filler in use.items():
+        plain_subject = case == "ga" and len(use) > 1
+        if filler.has(Hint.MODIFIED) or (
+            filler.has(Hint.NAME) and not (plain_subject and " " not in filler.word)
+        ):
+            return True
+        if filler.word == "them" or (case == "ni" and filler.has(Hint.DESCRIBED)):
+            return True
+        if (
+            filler.has(Hint.BARE)
+            and filler.has(Hint.SINGULAR)
+            and (" " in filler.word or filler.has(Hint.DESCRIBED))
+        ):
+            return True
+    return "ga" not in use
+
+
+def _with_owner(use: Use) -> Use:
+    """With no subject of its own, "wash your hands" is done by the owner."""
+    if "ga" in use:
+        return use
+    owner = next((_OWNERS[hint] for f in use.values() for hint in f.form.split() if hint in _OWNERS), None)
+    return {"ga": Filler("ga", owner, 1, form=Hint.OUTSIDE), **use} if owner else use
+
+
+def _needs_its_adjective(verb: str, filler: Filler) -> bool:
+    hollow = verb == "have" or filler.has(Hint.BARE) or filler.word in _HOLLOW_NOUNS
+    return hollow and filler.has(Hint.DESCRIBED)
 
 
 def _is_pronoun(filler: Filler) -> bool:
@@ -53,4 +101,4 @@ def _is_pronoun(filler: Filler) -> bool:
 
 
 def _is_empty(filler: Filler) -> bool:
-    return filler.has(Hint.VAGUE) or filler.word in _EMPTY_NOUNS
+    return filler.has(Hint.VAGUE) or filler.word.split()[-1] in _EMPTY_NOUNS

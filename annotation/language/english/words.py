@@ -9,9 +9,9 @@ SUBJECT_FORMS = {form: subject for subject, form in OBJECT_FORMS.items()}
 POSSESSIVES = word_set("my your his her its our their")
 ARTICLES = word_set("a an the")
 PREPOSITIONS = word_set("""
-    about above across after against along among around as at before behind below beside between by down for
-    from in inside into near of off on onto out outside over past through to toward towards under up upon with
-    within without
+    about above across after against along among around as at before behind below beside between by down
+    for from in inside into near of off on onto out outside over past through to toward towards under up
+    upon with within without
 """)
 INDEFINITE_PRONOUNS = word_set("""
     someone somebody something everyone everybody everything anyone anybody anything nobody nothing no_one

@@ -64,5 +64,5 @@ def _head(source: Source) -> str:
 
 
 def _read_conllu(source: Source) -> Iterator[Evidence]:
-    for language, tokens in conllu.sentences(source):
-        yield from (ud_japanese if language == "ja" else ud_english).uses(tokens)
+    for language, tree in conllu.sentences(source):
+        yield from (ud_japanese if language == "ja" else ud_english).uses(tree)

@@ -3,22 +3,27 @@
 The conllu package reads the same files 12 times more slowly, and names no line when it fails.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from typing import NamedTuple
 
+from annotation.language.japanese.words import SCRIPT
 from annotation.language.readers.lines import numbered_lines
 from annotation.language.records import word_set
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 
 _SAMPLE_SENTENCES = 200
+_KANA = re.compile(r"[ぁ-ヺ]")
+_SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(\S*)")
 _GRAMMAR_TAGS = ("DET", "PRON", "ADP", "AUX", "CCONJ")
 _ENGLISH = word_set("""
-    the a an this that these those my your his her its our their some any no all every each another i you he
-    she it we they me him us them who what which there someone something everyone of to in on at for with from
-    by into about as up out off down over under after before through be is are was were am been have has had
-    do does did will would can could should may might must and or but 's
+    the a an this that these those my your his her its our their some any no all every each another i you
+    he she it we they me him us them who what which there someone something everyone of to in on at for
+    with from by into about as up out off down over under after before through be is are was were am been
+    have has had do does did will would can could should may might must and or but 's
 """)
 
 
@@ -39,22 +44,28 @@ class Token:
         return [child for child in self.children if child.relation in relations]
 
 
-def sentences(source: Source) -> Iterator[tuple[str, list[Token]]]:
+class Tree(NamedTuple):
+    id: str
+    tokens: list[Token]
+
+
+def sentences(source: Source) -> Iterator[tuple[str, Tree]]:
     """Each sentence with its language. One file may hold both."""
     trees = _trees(source)
     sample = list(islice(trees, _SAMPLE_SENTENCES))
-    others = [token for tokens in sample if not _has_kana(tokens) for token in tokens]
-    japanese = len(others) * 2 < sum(map(len, sample))
-    if others and not japanese and not _is_english(others):
+    others = [token for tree in sample if not _KANA.search(_text(tree)) for token in tree.tokens]
+    mostly_japanese = len(others) * 2 < sum(len(tree.tokens) for tree in sample)
+    if not mostly_japanese and not _is_english(others):
         raise InputError(
             "The corpus is neither Japanese nor English, the two languages supported.", source=source.name
         )
-    for tokens in chain(sample, trees):
-        yield "ja" if _has_kana(tokens) else "en", tokens
+    script = SCRIPT if mostly_japanese else _KANA  # A Japanese headline may be all kanji.
+    for tree in chain(sample, trees):
+        yield "ja" if script.search(_text(tree)) else "en", tree
 
 
-def _has_kana(tokens: list[Token]) -> bool:
-    return any("ぁ" <= character <= "ヺ" for token in tokens for character in token.text[-1:])
+def _text(tree: Tree) -> str:
+    return "".join(token.text for token in tree.tokens)
 
 
 def _is_english(tokens: list[Token]) -> bool:
@@ -64,13 +75,16 @@ def _is_english(tokens: list[Token]) -> bool:
     return sum(grammar) >= 0.6 * len(grammar) and sum(plain) >= 0.8 * len(plain)
 
 
-def _trees(source: Source) -> Iterator[list[Token]]:
+def _trees(source: Source) -> Iterator[Tree]:
+    sentence_id = ""
     rows: list[tuple[int, list[str]]] = []
     for number, line in chain(numbered_lines(source), [(0, "")]):
         if not line.strip():
             if rows:
-                yield _tree(rows, source.name)
-            rows = []
+                yield Tree(sentence_id, _tokens(rows, source.name))
+            sentence_id, rows = "", []
+        elif found := _SENTENCE_ID.match(line):
+            sentence_id = found[1]
         elif not line.startswith("#"):
             cells = line.rstrip("\t ").split("\t")
             if len(cells) != 10:
@@ -84,7 +98,7 @@ def _trees(source: Source) -> Iterator[list[Token]]:
                 rows.append((number, cells))
 
 
-def _tree(rows: list[tuple[int, list[str]]], name: str) -> list[Token]:
+def _tokens(rows: list[tuple[int, list[str]]], name: str) -> list[Token]:
     tokens: dict[str, Token] = {}
     for position, (number, cells) in enumerate(rows):
         word_id, text, lemma, upos, xpos, features, _, relation, _, misc = cells

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotation.language.japanese.sense import completes_verb
 from annotation.language.readers.knp_format import KnpSentence, Phrase, sentences
-from annotation.language.readers.knp_words import is_time, noun_at, verb_at
+from annotation.language.readers.knp_words import depends, is_negated, is_time, noun_at, verb_at
 from annotation.language.records import Evidence, Filler, Hint, Use, corpus_use
 from kataribe.core.sources import Source
 
@@ -46,7 +46,7 @@ def read(source: Source) -> Iterator[Evidence]:
                 links = links or _analysed(phrases, index) or _attached(phrases, index)
                 use, partial = _use(verb, links, phrases, index)
                 if use:
-                    yield corpus_use("ja", verb, text, index, use, partial)
+                    yield corpus_use("ja", verb, (sentence.id, text, index), use, partial)
 
 
 def _annotated(phrase: Phrase, recent: dict[str, KnpSentence]) -> Iterator[_Link]:
@@ -69,18 +69,13 @@ def _analysed(phrases: list[Phrase], index: int) -> list[_Link]:
 def _attached(phrases: list[Phrase], index: int) -> list[_Link]:
     links = []
     for at, phrase in enumerate(phrases):
-        if _depends(phrases, at, index) and phrase.link == "D":
+        if depends(phrases, at, index) and phrase.link == "D":
             particles = [morpheme.text for morpheme in phrase.morphemes if morpheme.pos == "助詞"]
             if role := next((_PARTICLES[text] for text in particles if text in _PARTICLES), ""):
                 links.append(_Link(role, phrases, at))
             elif particles in (["は"], ["も"]):
                 links.append(_Link("ガ", phrases, at, guessed=True))
     return links
-
-
-def _depends(phrases: list[Phrase], at: int, on: int) -> bool:
-    head = phrases[at].head
-    return head >= 0 and phrases[head].chunk == phrases[on].chunk != phrases[at].chunk
 
 
 def _use(verb: str, links: list[_Link], phrases: list[Phrase], index: int) -> tuple[Use, bool]:
@@ -100,17 +95,18 @@ def _use(verb: str, links: list[_Link], phrases: list[Phrase], index: int) -> tu
                 use[case] = filler
             elif case != "ni" or link.phrases:
                 partial = True
-    before = phrases[index - 1].morphemes[-1] if index and _depends(phrases, index - 1, index) else None
+    before = phrases[index - 1].morphemes[-1] if index and depends(phrases, index - 1, index) else None
     if before and before.pos != "動詞" and "連用" in before.form:
         partial |= completes_verb(verb, None, manner=True)
-    return use, partial
+    # Many verbs with no object live only in the negative: 見当たらない, 事欠かない.
+    return use, partial or ("wo" not in use and is_negated(phrases[index]))
 
 
 def _distance(link: _Link, phrases: list[Phrase], index: int) -> int:
     """0 for a phrase attached to the verb, 1 for the noun its clause modifies, 2 for any other."""
     if link.phrases is not phrases:
         return 2
-    return 0 if _depends(phrases, link.at, index) else 1 if _depends(phrases, index, link.at) else 2
+    return 0 if depends(phrases, link.at, index) else 1 if depends(phrases, index, link.at) else 2
 
 
 def _filler(case: str, link: _Link, distance: int) -> Filler | None:

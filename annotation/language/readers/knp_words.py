@@ -2,18 +2,28 @@
 
 from collections.abc import Sequence
 
-from annotation.language.japanese.words import Kind, Part, noun_filler, standard_verb
+from annotation.language.japanese.words import (
+    Kind,
+    Part,
+    is_dictionary_form,
+    may_be_potential,
+    noun_filler,
+    standard_verb,
+)
 from annotation.language.readers.knp_format import Morpheme, Phrase
 from annotation.language.records import Filler, Hint, word_set
 
 # After these the particles no longer show who does what: 大会が開催される, 水が飲みたい.
 _CASE_CHANGING = word_set("""
     れる られる せる させる す さす ある もらう もらえる いただく 頂く いただける 頂ける できる 出来る
-    やすい 易い にくい づらい がたい 難い ほしい 欲しい
+    やすい 易い にくい づらい がたい 難い ほしい 欲しい かねる
 """)
+# After a verb these only make it polite: お持ちくださる, お示しする.
+_POLITE = word_set("する いたす 致す くださる 下さる なさる 申し上げる 願う")
 _KINDS = {
+    "サ変名詞": Kind.ACTION,
     "人名": Kind.PERSON,
-    "地名": Kind.NAME,
+    "地名": Kind.PLACE,
     "組織名": Kind.NAME,
     "固有名詞": Kind.NAME,
     "数詞": Kind.NUMBER,
@@ -32,13 +42,15 @@ def verb_at(phrases: Sequence[Phrase], index: int) -> str:
     at = next((at for at, morpheme in enumerate(own) if morpheme.pos == "動詞"), None)
     if at is None:
         return ""
-    while at + 1 < len(own) and own[at + 1].pos == "動詞" and own[at].form == "基本連用形":
+    while at + 1 < len(own) and _continues(own[at + 1]) and own[at].form == "基本連用形":
         at += 1
     after = own[at + 1 :] + _neighbours(phrases, index, 1)
     if any(m.lemma in _CASE_CHANGING and m.pos in ("接尾辞", "動詞", "形容詞") for m in after):
         return ""
     if own[at].form == "基本連用形" and after and _makes_a_noun(after[0]):
         return ""
+    if own[at].text in ("はじめ", "始め", "初め") and not any(m.pos == "接尾辞" for m in after):
+        return ""  # 桜をはじめ: "such as".
     stem = [m for m in own[:at] if m.pos != "特殊"]
     earlier = _neighbours(phrases, index, -1)
     while earlier and _joins(earlier[-1], stem):
@@ -46,15 +58,28 @@ def verb_at(phrases: Sequence[Phrase], index: int) -> str:
     if stem and stem[0].text in ("お", "ご", "御") and (len(stem) == 1 or stem[1].subpos == "サ変名詞"):
         del stem[0]
     lemma = standard_verb(own[at].lemma)
+    if stem and stem[-1].pos == "動詞" and not _continues(own[at]):
+        return ""
     if any(m.pos in _TRAILING for m in stem) or (stem and stem[-1].pos != "動詞" and lemma != "する"):
         return ""
-    return standard_verb("".join(m.text for m in stem) + own[at].lemma)
+    verb = standard_verb("".join(m.text for m in stem) + own[at].lemma)
+    negated = is_negated(phrases[index])
+    return verb if is_dictionary_form(verb) and not (negated and may_be_potential(verb)) else ""
+
+
+def is_negated(phrase: Phrase) -> bool:
+    return any(morpheme.lemma in ("ない", "ぬ") for morpheme in phrase.morphemes)
+
+
+def _continues(following: Morpheme) -> bool:
+    return following.pos == "動詞" and following.lemma not in _POLITE | _CASE_CHANGING
 
 
 def _makes_a_noun(following: Morpheme) -> bool:
     """Or the first half of a compound verb, which the second half reports."""
     return (
-        following.pos in ("動詞", "名詞", "判定詞")
+        _continues(following)
+        or following.pos in ("名詞", "判定詞")
         or following.subpos.startswith(("名詞性", "格助詞"))
         or following.text == "の"
     )
@@ -93,15 +118,25 @@ def noun_at(phrases: Sequence[Phrase], index: int, case: str) -> Filler | None:
             break
         parts.insert(0, Part(morpheme.text, _kind(morpheme)))
     filler = noun_filler(case, parts)
-    if cut or any(
-        p.head >= 0 and phrases[p.head].chunk == phrase.chunk != p.chunk and p.link == "D" for p in phrases
-    ):
+    modifiers = [p for at, p in enumerate(phrases) if p.link == "D" and depends(phrases, at, index)]
+    filler = filler.hinted(*(Hint.DESCRIBED if _describes(p) else Hint.MODIFIED for p in modifiers))
+    if cut:
         filler = filler.hinted(Hint.MODIFIED)
     if "<NE:" in phrase.features:
         filler = filler.hinted(Hint.NAME, *[Hint.PERSON] * ("<NE:PERSON" in phrase.features))
         if any(f"<NE:{kind}" in phrase.features for kind in ("ARTIFACT", "DATE", "TIME", "MONEY", "PERCENT")):
             filler = filler.hinted(Hint.VAGUE)
     return filler
+
+
+def depends(phrases: Sequence[Phrase], at: int, on: int) -> bool:
+    """Whether one phrase depends on the bunsetsu of another, from outside it."""
+    head = phrases[at].head
+    return head >= 0 and phrases[head].chunk == phrases[on].chunk != phrases[at].chunk
+
+
+def _describes(modifier: Phrase) -> bool:
+    return modifier.morphemes[-1].pos in ("形容詞", "連体詞")
 
 
 def is_time(phrase: Phrase) -> bool:

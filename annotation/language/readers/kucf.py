@@ -38,7 +38,7 @@ def _decoded(source: Source) -> Iterator[str]:
             encoding = "utf-16"
         row = 1
         try:
-            b"".join([block[:0], b" "]).decode(encoding, "ignore")  # Refuses codecs that are not for text.
+            b" ".decode(encoding, "ignore")  # Refuses codecs that are not for text.
             decoder = codecs.getincrementaldecoder(encoding)()
             while block:
                 text = decoder.decode(block)

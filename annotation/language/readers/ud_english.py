@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from annotation.language.english import words
-from annotation.language.readers.conllu import Token
+from annotation.language.readers.conllu import Token, Tree
 from annotation.language.records import Evidence, Filler, Hint, Use, corpus_use, word_set
 
 _WORD = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
@@ -12,13 +12,16 @@ _RELATIVE_PRONOUNS = word_set("who whom which that")
 _DIRECTIONS = word_set("back away home there here out up down in off around forward together ahead well")
 _TIMES = word_set("""
     time day week month year hour minute moment night morning afternoon evening weekend today tomorrow
-    yesterday monday tuesday wednesday thursday friday saturday sunday january february march april may june
-    july august september october november december spring summer autumn winter noon midnight
+    yesterday monday tuesday wednesday thursday friday saturday sunday january february march april may
+    june july august september october november december spring summer autumn winter noon midnight
 """)
-_ADJUNCT_PREPOSITIONS = word_set("during after before since until despite because_of due_to according_to per")
+_ADJUNCT_PREPOSITIONS = word_set("""
+    during after before since until despite because_of due_to according_to per
+""")
 
 
-def uses(tokens: list[Token]) -> Iterator[Evidence]:
+def uses(tree: Tree) -> Iterator[Evidence]:
+    tokens = tree.tokens
     text = " ".join(token.text for token in tokens)
     for token in tokens:
         if token.upos == "VERB" and _WORD.fullmatch(token.lemma) and token.relation not in ("amod", "case"):
@@ -26,7 +29,7 @@ def uses(tokens: list[Token]) -> Iterator[Evidence]:
             verb = " ".join([token.lemma, *particles]).lower()
             use, partial = _use(token, tokens)
             if use:
-                yield corpus_use("en", verb, text, token.position, use, partial)
+                yield corpus_use("en", verb, (tree.id, text, token.position), use, partial)
 
 
 def _use(verb: Token, tokens: list[Token]) -> tuple[Use, bool]:
@@ -63,6 +66,9 @@ def _use(verb: Token, tokens: list[Token]) -> tuple[Use, bool]:
     gap = verb.relation.startswith("acl") and "wo" not in use and not _has_relative_subject(verb)
     stranded = any(child.upos == "ADP" for child in verb.dependents("obl"))
     directed = any(child.text.lower() in _DIRECTIONS for child in verb.dependents("advmod"))
+    reports = verb.relation == "parataxis" or verb.dependents("parataxis")  # "It works, the site says."
+    partial |= "Typo=Yes" in verb.features or (bool(reports) and len(use) < 2)
+    partial |= "ni" in use and not set(use["ni"].marker.split()) <= words.PREPOSITIONS
     return use, partial or gap or stranded or directed or (passive and not (agents and "wo" in use))
 
 
@@ -114,16 +120,22 @@ def _noun(case: str, token: Token, tokens: list[Token]) -> Filler | None:
         part.text if part.upos == "PROPN" or _is_acronym(part) else part.text.lower() for part in kept
     )
     plural = _is_plural(token)
-    hints: list[str] = [Hint.PLURAL if plural else Hint.SINGULAR, *_determiner(token, plural)]
+    hints: list[str] = [Hint.PLURAL if plural else Hint.SINGULAR, *_determiner(case, token, plural)]
     if token.upos == "PROPN":
         hints.append(Hint.NAME)
-    modifiers = token.dependents("amod", "nmod", "acl", "acl:relcl", "compound", "nummod")
+    modifiers = token.dependents("nmod", "acl", "acl:relcl", "compound")
     if any(not start <= modifier.position <= end for modifier in modifiers):
         hints.append(Hint.MODIFIED)
+    if token.dependents("amod", "nummod"):
+        hints.append(Hint.DESCRIBED)
     broken = any(not start <= part.position <= end for word in kept for part in word.dependents("compound"))
+    broken |= any(
+        part.dependents("amod", "nummod", "conj", "punct") for part in tokens[start : token.position]
+    )
     misspelt = any("Typo=Yes" in part.features or "Abbr=Yes" in part.features for part in kept)
-    odd_name = token.upos == "PROPN" and (word[0].islower() or Hint.MODIFIED in hints)
-    if broken or misspelt or odd_name or len(kept) > 3 or len(word) < 2 or not _WORD.fullmatch(word):
+    odd_name = any(part.upos == "PROPN" and part.text[0].islower() for part in kept)
+    odd_name |= token.upos == "PROPN" and (Hint.MODIFIED in hints or Hint.DESCRIBED in hints)
+    if broken or misspelt or odd_name or len(kept) > 2 or len(word) < 2 or not _WORD.fullmatch(word):
         hints.append(Hint.VAGUE)
     return Filler(case, word, 1).hinted(*hints)
 
@@ -149,10 +161,12 @@ def _is_plural(token: Token) -> bool:
     return token.upos == "NOUN" and words.is_plural(token.text.lower())
 
 
-def _determiner(token: Token, plural: bool) -> list[str]:
+def _determiner(case: str, token: Token, plural: bool) -> list[str]:
     """The hint for the determiner that the noun had. No hint means "the"."""
     found = [child.text.lower() for child in token.dependents("det", "nmod:poss", "det:poss")]
     if not found:
+        if case == "ga" and token.upos == "NOUN" and not plural:
+            return []  # Headlines and notes drop the article, and "the" suits a mass noun too.
         counted = token.dependents("nummod") and not plural
         return [Hint.INDEFINITE if counted else Hint.BARE]
     if found[-1] in words.POSSESSIVES:

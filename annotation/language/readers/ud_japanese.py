@@ -3,20 +3,29 @@
 from collections.abc import Iterator
 
 from annotation.language.japanese.sense import completes_verb
-from annotation.language.japanese.words import Kind, Part, noun_filler, standard_verb
-from annotation.language.readers.conllu import Token
+from annotation.language.japanese.words import (
+    Kind,
+    Part,
+    is_dictionary_form,
+    may_be_potential,
+    noun_filler,
+    standard_verb,
+)
+from annotation.language.readers.conllu import Token, Tree
 from annotation.language.records import Evidence, Filler, Hint, Use, corpus_use, word_set
 
 _CASES = {"が": "ga", "を": "wo", "に": "ni", "へ": "ni"}
 # After these the particles no longer show who does what: 大会が開催される.
 _CASE_CHANGING = word_set("""
-    れる られる せる させる もらう 貰う いただく 頂く できる 出来る やすい 易い にくい 難い づらい ほしい 欲しい
+    れる られる せる させる もらう 貰う いただく 頂く できる 出来る やすい 易い にくい 難い づらい ほしい
+    欲しい
 """)
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _TIMES = word_set("年 月 日 時 分 曜 曜日 頃 ころ 際 とき 朝 昼 夜 晩 週末 後 前 年度 世紀 時代")
 
 
-def uses(tokens: list[Token]) -> Iterator[Evidence]:
+def uses(tree: Tree) -> Iterator[Evidence]:
+    tokens = tree.tokens
     text = "".join(token.text for token in tokens)
     for token in tokens:
         if (
@@ -26,7 +35,7 @@ def uses(tokens: list[Token]) -> Iterator[Evidence]:
         ):
             use, partial = _use(verb, token, tokens)
             if use:
-                yield corpus_use("ja", verb, text, token.position, use, partial)
+                yield corpus_use("ja", verb, (tree.id, text, token.position), use, partial)
 
 
 def _verb(token: Token, tokens: list[Token]) -> str:
@@ -43,6 +52,8 @@ def _verb(token: Token, tokens: list[Token]) -> str:
         return ""
     if following and following[0].upos == "VERB" and not token.text.endswith(("て", "で")):
         return ""  # The first half of a compound verb.
+    if token.text in ("はじめ", "始め", "初め") and not token.dependents("aux", "mark"):
+        return ""  # 桜をはじめ: "such as".
     if "ある" in lemmas and "て" in lemmas:
         return ""
     start = token.position
@@ -55,7 +66,10 @@ def _verb(token: Token, tokens: list[Token]) -> str:
         verb = stem + token.text + "する"
     else:
         verb = stem + _written_lemma(token)
-    return standard_verb(verb) if verb.endswith(tuple("うくぐすつぬぶむる")) else ""
+    negated = bool({"ない", "ぬ", "ず"}.intersection(lemmas))
+    return (
+        standard_verb(verb) if is_dictionary_form(verb) and not (negated and may_be_potential(verb)) else ""
+    )
 
 
 def _written_lemma(token: Token) -> str:
@@ -77,6 +91,8 @@ def _use(verb: str, token: Token, tokens: list[Token]) -> tuple[Use, bool]:
             del particles[1]
         case = _CASES.get(particles[-1]) if particles and particles[0] not in ("と", "に") else None
         case = "ni" if particles == ["に"] else case
+        if case == "ni" and child.dependents("obj"):  # 価格を背景に.
+            continue
         if case == "ni" and _is_time(child):
             continue
         if case:
@@ -96,9 +112,8 @@ def _use(verb: str, token: Token, tokens: list[Token]) -> tuple[Use, bool]:
             use[case] = filler.hinted(Hint.TOPIC)
         elif "wo" not in use or not filler:
             partial = True
-    if token.relation == "acl" and not ("wo" in use and "ga" in use):
-        # The noun that the clause modifies fills one of the gaps, and the tree does not say which.
-        partial |= "wo" not in use
+    if token.relation == "acl" and "wo" not in use:
+        partial = True  # The noun that the clause modifies may be the object, and the tree does not say.
     return use, partial
 
 
@@ -113,16 +128,19 @@ def _noun(case: str, token: Token, tokens: list[Token]) -> Filler | None:
     while start and tokens[start - 1].relation in ("compound", "nummod") and tokens[start - 1].upos != "SYM":
         start -= 1
     filler = noun_filler(case, [Part(word.text, _kind(word)) for word in tokens[start : token.position + 1]])
-    if any(child.position < start and child.relation != "punct" for child in token.children):
-        return filler.hinted(Hint.MODIFIED)
-    return filler
+    modifiers = [child for child in token.children if child.position < start and child.relation != "punct"]
+    return filler.hinted(*(Hint.DESCRIBED if word.upos == "ADJ" else Hint.MODIFIED for word in modifiers))
 
 
 def _kind(token: Token) -> Kind:
+    if "地名" in token.xpos:
+        return Kind.PLACE
     if token.upos == "PROPN":
         return Kind.PERSON if "人名" in token.xpos or token.xpos == "_" else Kind.NAME
     if token.upos == "NUM" or token.xpos.endswith("助数詞"):
         return Kind.NUMBER
     if token.xpos.startswith(("接頭辞", "接尾辞")):
         return Kind.PREFIX if token.xpos.startswith("接頭辞") else Kind.SUFFIX
+    if "サ変" in token.xpos:
+        return Kind.ACTION
     return Kind.TIME if "副詞可能" in token.xpos else Kind.NOUN
