@@ -47,7 +47,8 @@ _EMPTY_NOUNS = word_set("""
 """)
 _EMPTY_ENDINGS = tuple(
     word_set(
-        "等 など 以上 以下 以外 以内 以降 程度 全体 自体 自身 同士 的 側 間 用 向け ごと 毎 別 系 上 中 後 前 時"
+        "等 など 以上 以下 以外 以内 以降 程度 全体 自体 自身 同士 的 側 間 用 向け
+    ごと 毎 別 系 上 中 後 前 時"
     )
 )
 # These only look as if they had such an ending.
