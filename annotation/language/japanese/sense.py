@@ -45,12 +45,9 @@ _EMPTY_NOUNS = word_set("""
     総称 名称 呼称 略称 通称 用語 概念 要素 役 名 位置 結果 目的 前提 きっかけ 機 契機 際限 限り 余地 系列
     位 割 末 頃 ころ
 """)
-_EMPTY_ENDINGS = tuple(
-    word_set(
-        "等 など 以上 以下 以外 以内 以降 程度 全体 自体 自身 同士 的 側 間 用 向け
-    ごと 毎 別 系 上 中 後 前 時"
-    )
-)
+_EMPTY_ENDINGS = word_set("""
+    等 など 以上 以下 以外 以内 以降 程度 全体 自体 自身 同士 的 側 間 用 向け ごと 毎 別 系 上 中 後 前 時
+""")
 # These only look as if they had such an ending.
 _TRUE_WORDS = word_set("""
     人間 時間 仲間 空間 期間 居間 世間 名前 費用 使用 利用 信用 作用 雇用 採用 背中 屋上 売上 向上 差別
