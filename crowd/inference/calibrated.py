@@ -24,7 +24,7 @@ class Calibrated(AnswerModel):
         self,
         classes: Ids | None = None,
         *,
-        subtypes: int = 3,
+        subtypes: int = 4,
         shrinkage: float = 5.0,
         blend: float = 0.35,
         sharpness: float = 6.0,

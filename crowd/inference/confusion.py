@@ -76,9 +76,9 @@ def fit_confusions(
     pull = (shrinkage + SHRINKAGE_PER_ANSWER * given)[:, None, None]
     anchor = _vote_anchor(votes, answers.counts)
 
-    posterior = votes.copy()
+    posterior: Floats = votes.copy()
     posterior[:, known] = allowed
-    states = (posterior[:, None] * _agreement_levels(votes, subtypes)).reshape(-1, n_tasks)
+    states: Floats = (posterior[:, None] * _agreement_levels(votes, subtypes)).reshape(-1, n_tasks)
     converged, n_iter = False, 0
     while not converged and n_iter < max_iter:
         counts = matrix.tally(states)

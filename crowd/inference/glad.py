@@ -24,7 +24,7 @@ class GLAD(AnswerModel):
     below `tol` for both.
     """
 
-    def __init__(self, classes: Ids | None = None, *, max_iter: int = 500, tol: float = 1e-3) -> None:
+    def __init__(self, classes: Ids | None = None, *, max_iter: int = 500, tol: float = 3e-4) -> None:
         super().__init__(classes)
         self.max_iter = max_iter
         self.tol = tol

@@ -15,13 +15,17 @@ from .encoding import UNKNOWN, Answers, Floats, Ids, Ints, encode
 class StoppingRule:
     """Ask for `min_answers`, then one more at a time until the calibrated model reaches `confidence`.
 
+    The model is run with a higher `blend` than its default. Its first opinion says whether more answers
+    could change the label; its second mostly sees ambiguity that no further answer would remove.
+
     No task stops short of `max_answers` before `warm_up` tasks have been answered twice, since only
     agreement between workers tells the model anything about them.
     """
 
     min_answers: int = 3
     max_answers: int = 10
-    confidence: float = 0.84
+    confidence: float = 0.9
+    blend: float = 0.75
     warm_up: int = 30
 
     def __post_init__(self) -> None:
@@ -50,21 +54,21 @@ class StoppingRule:
         if len(tasks) == len(workers) == len(labels) == 0:
             return [], np.zeros(0, np.intp)
         encoded = encode(tasks, workers, labels, classes, known)
-        return encoded.tasks, self.decide(encoded.answers)[0]
+        return encoded.tasks, self.totals(encoded.answers)
 
-    def decide(self, answers: Answers) -> tuple[Ints, Floats]:
-        """Return the totals wanted for encoded answers, and the probabilities behind them."""
-        probabilities = Calibrated().estimate(answers).probabilities
+    def totals(self, answers: Answers) -> Ints:
+        """Return the totals wanted for encoded answers."""
+        probabilities = Calibrated(blend=self.blend).estimate(answers).probabilities
         counts = answers.counts
         informed = np.count_nonzero(counts > 1) >= self.warm_up
         sure = (informed & (probabilities.max(axis=1) >= self.confidence)) | (answers.gold != UNKNOWN)
         totals = np.where(sure | (counts >= self.max_answers), counts, counts + 1)
-        return np.maximum(totals, self.min_answers), probabilities
+        return totals.clip(min=self.min_answers)
 
 
 @dataclass(frozen=True)
 class Replay:
-    """What a rule would have bought and concluded."""
+    """What a rule would have bought, and what the calibrated model concludes from that."""
 
     tasks: list[Any]
     labels: list[Any]
@@ -94,10 +98,12 @@ def replay(tasks: Ids, workers: Ids, labels: Ids, rule: StoppingRule, classes: I
             everything.label[held],
             None if classes is None else range(everything.n_classes),
         )
-        totals, probabilities = rule.decide(seen.answers)
-        totals, rounds = np.minimum(totals, everything.counts), rounds + 1
+        totals, rounds = np.minimum(rule.totals(seen.answers), everything.counts), rounds + 1
         if np.array_equal(totals, bought):
-            names = [recorded.classes[k] for k in seen.classes]
-            best = [names[k] for k in best_classes(probabilities).tolist()]
-            return Replay(recorded.tasks, best, bought, names, probabilities, rounds, recorded.n_repeated)
+            break
         bought = totals
+
+    probabilities = Calibrated().estimate(seen.answers).probabilities
+    names = [recorded.classes[k] for k in seen.classes]
+    best = [names[k] for k in best_classes(probabilities).tolist()]
+    return Replay(recorded.tasks, best, bought, names, probabilities, rounds, recorded.n_repeated)
