@@ -8,12 +8,12 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from kataribe.core.errors import InputError
 
@@ -81,6 +81,17 @@ class Source:
             ) from error
 
 
+class NamedPath(NamedTuple):
+    """A file or folder, and what its user calls it."""
+
+    path: Path
+    name: str
+
+    @classmethod
+    def typed(cls, text: str) -> "NamedPath":
+        return cls(Path(text), text.rstrip("/") or text)
+
+
 @contextmanager
 def reading(name: str) -> Iterator[None]:
     """Report a missing, truncated or corrupt file by its name."""
@@ -107,6 +118,18 @@ def walk(path: Path, name: str = "", packed: bool = False) -> Iterator[Source]:
         else:
             path.stat()
             yield Source.from_path(path, name, packed)
+
+
+def table_sources(files: Iterable[NamedPath], suffixes: tuple[str, ...]) -> Iterator[Source]:
+    """The files given, and those with these suffixes in the folders and archives given."""
+    for file in files:
+        found = False
+        for source in walk(*file):
+            if not source.packed or source.suffix in suffixes:
+                found = True
+                yield source
+        if not found:
+            raise InputError("It holds no table.", source=file.name)
 
 
 def _is_hidden(inner: str) -> bool:

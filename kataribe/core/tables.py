@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 
 from kataribe.core.errors import InputError
-from kataribe.core.exports import unguard
+from kataribe.core.exports import guard, unguard
 from kataribe.core.sources import Source
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -26,8 +26,8 @@ Lines = Iterator[tuple[int, list[str]]]
 
 
 def fold(text: str) -> str:
-    """A typed word without its case, width, spaces, hyphens and underscores."""
-    return re.sub(r"[\s_\-\ufeff\u200b]+", "", unicodedata.normalize("NFKC", text).casefold())
+    """A typed word without its case, width, spaces, underscores and hyphens. A minus sign stays."""
+    return re.sub(r"[\s_\ufeff\u200b]+|-(?!\d)", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def parse_number(text: str) -> float | None:
@@ -183,7 +183,8 @@ def _sheets(source: Source) -> list[Sequence[Sequence[object]]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.read()))
-        return [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
+        return [sheet.to_python(skip_empty_area=False) for sheet in sheets]
     except CalamineError as error:
         raise InputError("The file cannot be read ({reason}).", source=source.name, reason=error) from error
 
@@ -208,7 +209,7 @@ def _json_lines(name: str, text: str) -> Lines:
     header = list(dict.fromkeys(key for _, record in records for key in record))
     yield 1, header
     for number, record in records:
-        yield number, [record.get(key, "") for key in header]
+        yield number, [guard(record.get(key, "")) for key in header]  # JSON has no guard to take off.
 
 
 def _cell_text(value: object) -> str:

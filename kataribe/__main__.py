@@ -1,0 +1,3 @@
+from kataribe.site.cli import main
+
+main()

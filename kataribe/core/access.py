@@ -1,0 +1,48 @@
+"""Who may open what. A page or API route is for admins unless it says otherwise."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+from rest_framework.permissions import BasePermission
+
+from kataribe.core.models import Role
+
+View = TypeVar("View")
+
+
+def allow(*roles: Role) -> Callable[[View], View]:
+    """Open a view function, or an API view class, to these roles as well."""
+
+    def mark(view: View) -> View:
+        view.roles = roles  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def _admits(view: object, user: Any) -> bool:
+    return bool(user.is_authenticated and (user.is_admin or user.role in getattr(view, "roles", ())))
+
+
+class RoleMiddleware(LoginRequiredMiddleware):
+    """`login_not_required` makes a page public."""
+
+    def process_view(
+        self,
+        request: HttpRequest,
+        view_func: Callable[..., HttpResponseBase],
+        view_args: tuple[Any, ...],
+        view_kwargs: dict[Any, Any],
+    ) -> HttpResponseBase | None:
+        protected = getattr(view_func, "login_required", True)
+        if protected and request.user.is_authenticated and not _admits(view_func, request.user):
+            raise PermissionDenied
+        return super().process_view(request, view_func, view_args, view_kwargs)
+
+
+class HasRole(BasePermission):
+    def has_permission(self, request: Any, view: object) -> bool:
+        return _admits(view, request.user)

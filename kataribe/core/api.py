@@ -1,0 +1,55 @@
+"""What every API route shares."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.utils.translation import gettext
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers
+from rest_framework.decorators import action
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from kataribe.core.errors import InputError
+from kataribe.core.exports import CONTENT_TYPES
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, InputError):
+        error = exceptions.ParseError(error.render(gettext))
+    return exception_handler(error, context)
+
+
+def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    given = serializer(data=data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+def paginated(view: Any, items: Any, serializer: type[serializers.BaseSerializer[Any]]) -> Response:
+    """A page of something other than the view's own model."""
+    response: Response = view.get_paginated_response(
+        serializer(view.paginate_queryset(items), many=True).data
+    )
+    return response
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    file = serializers.ListField(child=serializers.FileField(), allow_empty=False)
+
+
+class _AnyAccept(DefaultContentNegotiation):
+    def get_accept_list(self, request: Any) -> list[str]:
+        return ["*/*"]
+
+
+def file_action(path: str, detail: bool, parameters: Sequence[Any] = ()) -> Callable[[Any], Any]:
+    """A route that streams a table in the format that ends its path."""
+    responses = {
+        (200, content_type.partition(";")[0]): OpenApiTypes.BINARY for content_type in CONTENT_TYPES.values()
+    }
+    url_path = f"{path}/(?P<file_type>{'|'.join(CONTENT_TYPES)})"
+    route = action(["get"], detail, url_path, content_negotiation_class=_AnyAccept)
+    return lambda view: extend_schema(parameters=parameters, responses=responses)(route(view))

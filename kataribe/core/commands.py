@@ -1,0 +1,63 @@
+"""What every command shares: progress on a terminal, and a plain message for bad input."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+from tqdm import tqdm
+
+from kataribe.core.errors import InputError
+from kataribe.core.progress import Outcome, Progress
+
+
+class TerminalProgress(Progress):
+    def __init__(self) -> None:
+        self.bar = tqdm(disable=None, leave=False, delay=0.5, unit="", unit_scale=True)
+
+    def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
+        if self.bar.disable:
+            return
+        self.bar.set_description_str(step, refresh=False)
+        self.bar.total = total or None
+        self.bar.update(done - self.bar.n)
+
+
+class KataribeCommand(BaseCommand):
+    requires_system_checks = []
+    needs_database = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if self.needs_database:
+            _require_migrations()
+        try:
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(str(error)) from error
+
+    def report(self, work: Callable[..., Outcome], /, **arguments: Any) -> None:
+        """Run a job's function here and now."""
+        progress = TerminalProgress()
+        with progress.bar:
+            outcome = work(progress=progress, **arguments)
+        self.stdout.write(outcome.summary)
+
+
+def add_output(parser: CommandParser) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help="file to write: .csv, .tsv or .jsonl"
+    )
+
+
+def comma_list(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, re.split("[,、，]", text)))))
+
+
+def _require_migrations() -> None:
+    from django.db.migrations.executor import MigrationExecutor
+
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise CommandError("The data folder is not prepared for this version. Run `kataribe migrate` first.")

@@ -1,0 +1,21 @@
+"""Template filters."""
+
+from django import template
+
+register = template.Library()
+
+
+@register.filter
+def number(value: float | None) -> str:
+    """With thousands separators, which English and Japanese write alike."""
+    return f"{value or 0:,.1f}".removesuffix(".0")
+
+
+@register.filter
+def per_cent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.filter
+def startswith(text: str, start: str) -> bool:
+    return text.startswith(start)

@@ -1,0 +1,89 @@
+from typing import Any
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.TextChoices):
+    ADMIN = "admin", _("Admin")
+    FOLKLORIST = "folklorist", _("Folklorist")
+    ANNOTATOR = "annotator", _("Annotator")
+
+
+class User(AbstractUser):
+    """Crowd workers have no account."""
+
+    role = models.CharField(max_length=20, choices=Role, default=Role.ANNOTATOR)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == Role.ADMIN or self.is_superuser
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    class Lane(models.TextChoices):
+        """Each has its own worker, so that a long import never holds up a running campaign."""
+
+        QUICK = "quick"
+        BULK = "bulk"
+
+    lane = models.CharField(max_length=10, choices=Lane)
+    role = models.CharField(max_length=20, choices=Role, help_text="Who may see it, besides admins.")
+    function = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    title = models.CharField(max_length=200)
+    language = models.CharField(max_length=10)
+    key = models.CharField(max_length=200, blank=True, help_text="Jobs with one key never wait together.")
+    routine = models.BooleanField(default=False, help_text="Listed only when it fails.")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    step = models.CharField(max_length=200, blank=True)
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    summary = models.TextField(blank=True)
+    result = models.JSONField(null=True)
+    link = models.CharField(max_length=200, blank=True)
+    error = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    dispatched = models.DateTimeField(null=True)
+    heartbeat = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=Q(state="queued") & ~Q(key=""), name="job_waits_once"
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.pk])
+
+    @classmethod
+    def seen_by(cls, user: Any) -> "models.QuerySet[Job]":
+        return cls.objects.all() if user.is_admin else cls.objects.filter(role=user.role)
+
+    @property
+    def active(self) -> bool:
+        return self.state in (Job.State.QUEUED, Job.State.RUNNING)
+
+    @property
+    def name(self) -> str:
+        return gettext(self.title)

@@ -1,0 +1,81 @@
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError, CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+from waitress.server import create_server
+
+import kataribe
+from kataribe.core import accounts, addresses
+from kataribe.core.commands import KataribeCommand
+from kataribe.core.models import Job
+
+logger = logging.getLogger(__name__)
+
+
+class Command(KataribeCommand):
+    help = "Serve the web app, with job workers beside it."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
+        parser.add_argument("--port", type=int, default=8000, help="port to listen on (8000)")
+
+    def prepare(self, **options: Any) -> None:
+        call_command("migrate", verbosity=0)
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        try:
+            server: Any = create_server(
+                get_wsgi_application(),
+                host=host,
+                port=port,
+                threads=8,
+                connection_limit=1000,
+                asyncore_use_poll=True,
+                url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
+            )
+        except (OSError, ValueError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
+        self.prepare(**options)
+        everywhere = host in ("0.0.0.0", "::")
+        name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append(name)
+        addresses.remember(f"http://{name}:{getattr(server, 'effective_port', port)}")
+        for lane in Job.Lane.values:
+            threading.Thread(target=_supervise_worker, args=[lane], name="supervisor", daemon=True).start()
+
+        self.stdout.write(f"Data folder: {settings.KATARIBE_HOME}")
+        if everywhere and not settings.KATARIBE_URL:
+            self.stdout.write("Other machines are refused until KATARIBE_URL holds the address they use.")
+        self.stdout.write(f"Kataribe is at {addresses.absolute('/')}")
+        if token := accounts.setup_token():
+            link = addresses.absolute(reverse("setup", args=[token]))
+            self.stdout.write(f"Create the first admin (the link works once): {link}")
+        self.stdout.flush()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        server.run()
+
+
+def _supervise_worker(lane: str) -> None:
+    package_root = str(Path(kataribe.__file__).parent.parent)
+    search_path = os.pathsep.join(filter(None, [package_root, os.environ.get("PYTHONPATH")]))
+    while True:
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "kataribe", "worker", "--lane", lane, "--child"],
+            stdin=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": search_path},
+            start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
+        ) as worker:
+            logger.warning("The job worker ended with code %s; starting another", worker.wait())
+        time.sleep(1)

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation import demo, generation
+from annotation.models import Corpus
+from kataribe.site.management.commands import serve
+
+
+class Command(serve.Command):
+    help = "Like `serve`, but a new data folder gets the starter frames."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.allow_abbrev = False  # The entry point looks for exactly --demo.
+        parser.add_argument(
+            "--demo", action="store_true", help="use a separate data folder, filled by a simulated crowd"
+        )
+
+    def prepare(self, **options: Any) -> None:
+        super().prepare(**options)
+        if not Corpus.objects.exists():
+            self.report(generation.load_starter)
+        if options["demo"]:
+            self.report(demo.fill)

@@ -1,0 +1,32 @@
+import os
+import sys
+import threading
+from argparse import SUPPRESS
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from kataribe.core.commands import KataribeCommand
+from kataribe.core.models import Job
+
+
+class Command(KataribeCommand):
+    help = "Run one more Celery worker. `serve` runs one for each lane."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--lane", choices=Job.Lane.values, default=Job.Lane.BULK)
+        parser.add_argument("--child", action="store_true", help=SUPPRESS)
+
+    def handle(self, *, lane: str, child: bool, **options: Any) -> None:
+        if child:
+            threading.Thread(target=_exit_with_parent, daemon=True).start()
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
+        from kataribe.site.celery import work
+
+        work(lane)
+
+
+def _exit_with_parent() -> None:
+    """The parent holds the other end of this pipe, which closes however the parent ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)

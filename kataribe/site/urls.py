@@ -1,0 +1,26 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import URLPattern, URLResolver, include, path
+from django.views.i18n import set_language
+from drf_spectacular.views import SpectacularAPIView
+
+from kataribe.site import overview
+
+api: list[URLPattern | URLResolver] = [
+    path("", include("crowd.api")),
+    path("", include("annotation.api.urls")),
+    path("", include("annotation.api.use_urls")),
+    path("motifs/", include("motifs.api.urls")),
+    path("", include("kataribe.core.jobs.api")),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+]
+
+urlpatterns = [
+    path("api/v1/", include((api, "api"))),
+    path("", overview.overview, name="overview"),
+    path("language/", login_not_required(set_language), name="set_language"),
+    path("", include("kataribe.core.urls")),
+    path("", include("crowd.urls")),
+    path("", include("annotation.urls")),
+    path("", include("annotation.use_urls")),
+    path("motifs/", include("motifs.urls")),
+]
