@@ -1,0 +1,39 @@
+"""Moving an adaptive campaign's answers to where the doubt is. Leasing only ever sees a task's quota."""
+
+import numpy as np
+from django.db.models import F, IntegerField
+from django.db.models.functions import Greatest
+from django.utils.translation import gettext
+
+from crowd import inference, records, slots
+from crowd.models import Campaign, Question, Task
+from kataribe.core.database import CHUNK_ROWS, by_amount
+from kataribe.core.exports import batched
+from kataribe.core.progress import Progress
+
+
+def reallocate(campaign: Campaign, progress: Progress) -> None:
+    if campaign.minimum is None:
+        return
+    tasks = campaign.tasks.filter(adaptive=True, answered__gt=0).exclude(status=Task.Status.VOID)
+    rows = records.read_tasks(tasks, "quota", "status", "question")
+    answers = records.read_answers(rows[:, 0], progress)
+    if not len(answers):
+        return
+    progress(gettext("Fitting the model"))
+    classes = range(len(Question.objects.get(pk=rows[0, 3]).choices))
+    known = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
+    rule = inference.StoppingRule(min_answers=campaign.minimum, max_answers=campaign.quota)
+    task_ids, wanted = rule.wanted(answers.tasks, answers.workers, answers.labels, classes, known)
+    rows = rows[np.searchsorted(rows[:, 0], task_ids)]
+    wanted = np.minimum(wanted, campaign.quota)
+    differs = (wanted != rows[:, 1]) & (rows[:, 2] == Task.Status.OPEN)
+    for quota, group in by_amount(
+        dict(zip(rows[differs, 0].tolist(), wanted[differs].tolist(), strict=True))
+    ):
+        for batch in batched(group, CHUNK_ROWS):
+            with slots.locked(campaign.pk) as locked:
+                still_open = Task.objects.filter(pk__in=batch, status=Task.Status.OPEN)
+                # A question that a worker already holds is paid for, so it keeps its slot.
+                room = Greatest(quota, F("answered") + F("held"), output_field=IntegerField())
+                slots.resize(locked, list(still_open.values_list("pk", flat=True)), room)

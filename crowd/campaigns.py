@@ -1,0 +1,128 @@
+"""What an admin, or the app that owns the questions, does to a campaign."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.db.models import Case, F, IntegerField, Value, When
+from django.db.models.functions import Greatest, Least
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from crowd import slots
+from crowd.inference import StoppingRule
+from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Task
+from kataribe.core.database import CHUNK_ROWS, chunks, insert
+from kataribe.core.errors import InputError
+from kataribe.core.progress import Progress
+
+
+def create(name: str, quota: int, minimum: int | None = None, trusted: bool = False) -> Campaign:
+    name = name.strip()
+    if not 0 < len(name) <= 100 or not name.replace("\u3000", " ").isprintable():
+        raise InputError("Give the campaign a name of at most 100 characters, on one line.")
+    check_quota(quota, minimum)
+    try:
+        with transaction.atomic():
+            return Campaign.objects.create(name=name, quota=quota, minimum=minimum, trusted=trusted)
+    except IntegrityError as error:
+        raise InputError("There is already a campaign named “{name}”.", name=name) from error
+
+
+def named(name: str) -> Campaign:
+    if campaign := Campaign.objects.filter(name=name.strip()).first():
+        return campaign
+    known = ", ".join(Campaign.objects.values_list("name", flat=True)[:20]) or "-"
+    raise InputError("No campaign is named “{name}”. The campaigns are: {known}", name=name, known=known)
+
+
+def check_quota(quota: int, minimum: int | None) -> None:
+    if not 1 <= quota <= MAX_QUOTA:
+        raise InputError("Answers a task must be from 1 to {most}.", most=MAX_QUOTA)
+    if minimum is not None and not 1 <= minimum <= quota:
+        raise InputError("The least answers a task must be from 1 to {most}.", most=quota)
+
+
+def default_minimum(quota: int) -> int:
+    return min(quota, StoppingRule().min_answers)
+
+
+def set_paused(campaign: Campaign, paused: bool) -> None:
+    Campaign.objects.filter(pk=campaign.pk).update(paused=paused)
+
+
+def set_quota(campaign: Campaign, quota: int, minimum: int | None) -> None:
+    """Takes effect in the next review, which has the time to reach a million tasks."""
+    check_quota(quota, minimum)
+    with slots.locked(campaign.pk) as campaign:
+        if (quota, minimum) != (campaign.quota, campaign.minimum):
+            replan(campaign, quota=quota, minimum=minimum, resizing=True)
+
+
+def replan(locked: Campaign, **fields: object) -> None:
+    """Until the next review, workers without a question are told to wait."""
+    slots.note_change(locked, expecting=True, completed=None, next_review=None, **fields)
+
+
+def add_tasks(locked: Campaign, tasks: Iterable[tuple[int, int, str]], *, adaptive: bool) -> None:
+    """Append (question, item, language) tasks, passing over those that the campaign has."""
+    quota = (adaptive and locked.minimum) or locked.quota
+    fields = ("question", "item", "language", "campaign", "adaptive", "quota")
+    rows = [(*task, locked.pk, adaptive, quota, 0, 0, 0, 0) for task in tasks]
+    insert(Task, (*fields, "status", "answered", "held", "changed"), rows, skip_known=True)
+
+
+def set_status(locked: Campaign, questions: list[int], items: list[int], status: Task.Status) -> None:
+    tasks = Task.objects.filter(campaign=locked, question__in=questions, item__in=items)
+    if task_ids := list(tasks.exclude(status=status).values_list("pk", flat=True)):
+        quota = _fitting_quota(locked) if status == Task.Status.OPEN else 0
+        slots.resize(locked, task_ids, quota, status=status)
+
+
+def _fitting_quota(campaign: Campaign) -> Case | int:
+    if campaign.minimum is None:
+        return campaign.quota
+    within = Least(Greatest(F("answered"), campaign.minimum), campaign.quota)
+    return Case(When(adaptive=True, then=within), default=Value(campaign.quota), output_field=IntegerField())
+
+
+def apply_quota(campaign: Campaign, progress: Progress) -> None:
+    if not campaign.resizing:
+        return
+    tasks = Task.objects.filter(campaign=campaign, status=Task.Status.OPEN)
+    for number, chunk in enumerate(chunks(tasks)):
+        progress(gettext("Changing the quota"), number * CHUNK_ROWS)
+        with slots.locked(campaign.pk) as locked:
+            still_open = tasks.filter(pk__range=(chunk[0][0], chunk[-1][0]))
+            slots.resize(locked, list(still_open.values_list("pk", flat=True)), _fitting_quota(campaign))
+    Campaign.objects.filter(pk=campaign.pk, quota=campaign.quota, minimum=campaign.minimum).update(
+        resizing=False
+    )
+
+
+def finish_review(locked: Campaign, seen: int, more_to_come: bool, seconds_taken: float) -> bool:
+    """Record that the changes up to `seen` are acted on. Returns whether the campaign is complete."""
+    expecting = more_to_come or locked.resizing
+    complete = (
+        not expecting
+        and locked.changes == seen
+        and not Task.objects.filter(HAS_FREE_SLOT, campaign=locked).exists()
+        and not Assignment.objects.filter(campaign=locked, state=Assignment.State.HELD).exists()
+    )
+    completed = (locked.completed or timezone.now()) if complete else None
+    # Reviews of a busy campaign may take a quarter of a job worker's time.
+    next_review = timezone.now() + timedelta(seconds=min(max(0.5, 3 * seconds_taken), 30))
+    Campaign.objects.filter(pk=locked.pk).update(
+        reviewed=seen, expecting=expecting, completed=completed, next_review=next_review
+    )
+    return complete
+
+
+def awaiting_review() -> list[int]:
+    """Also brings back overdue leases where no worker is left to ask for them."""
+    for campaign_id in Campaign.objects.filter(completed=None).values_list("pk", flat=True):
+        if slots.overdue(campaign_id).exists():
+            with slots.locked(campaign_id) as campaign:
+                slots.expire(campaign)
+    changed = Campaign.objects.exclude(reviewed=F("changes"))
+    return list(changed.exclude(next_review__gt=timezone.now()).values_list("pk", flat=True))

@@ -1,0 +1,44 @@
+"""Labels as people type them."""
+
+from collections.abc import Sequence
+
+from crowd.models import Question
+from kataribe.core.tables import fold
+
+CHANGES = ("increase", "decrease", "no_change", "not_applicable")
+_OTHER_WORDS = {
+    "increase": "increases increased 増える ふえる 増加 増",
+    "decrease": "decreases decreased 減る へる 減少 減",
+    "no_change": "unchanged doesnotchange 変化しない 変化なし 変化無し 変わらない",
+    "not_applicable": "na n/a doesnotapply 無関係 該当なし 該当しない 当てはまらない この特徴を持たない",
+    "yes": "はい",
+    "no": "いいえ",
+}
+
+
+def _places(choices: Sequence[str], *wordings: Sequence[str]) -> dict[str, int]:
+    found = {
+        word: place for place, value in enumerate(choices) for word in _OTHER_WORDS.get(value, "").split()
+    }
+    for labels in (*wordings, choices):
+        found.update({fold(label): place for place, label in enumerate(labels)})
+    return found
+
+
+def spellings(question: Question) -> dict[str, int]:
+    """From each folded way of writing a choice to its place. The question's own words win."""
+    return _places(question.choices, *(wording["choices"] for wording in question.wording.values()))
+
+
+def meanings(seen: Sequence[str], classes: Sequence[str] = ()) -> dict[str, str]:
+    """The class that each label means. Without classes, labels stay as typed unless all are changes."""
+    choices = classes or CHANGES
+    places = _places(choices)
+    found = {label: choices[places[fold(label)]] for label in seen if fold(label) in places}
+    found.update({label: label for label in seen if label in choices})
+    return found if classes or len(found) == len(seen) else {label: label for label in seen}
+
+
+def classes_for(seen: set[str]) -> list[str]:
+    """A batch of feature answers in which nobody chose “decrease” still has four classes."""
+    return list(CHANGES) if seen <= set(CHANGES) else sorted(seen)

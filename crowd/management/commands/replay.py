@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from crowd import answer_tables, campaigns, inference
+from crowd.management.commands.infer import add_answer_table
+from kataribe.core.commands import KataribeCommand
+from kataribe.core.exports import Export
+from kataribe.core.sources import NamedPath
+
+
+class Command(KataribeCommand):
+    help = "Run the adaptive rule over recorded answers, each task's in file order. Needs no database."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_answer_table(parser)
+        parser.add_argument("--max-answers", type=int, default=10)
+        parser.add_argument("--min-answers", type=int)
+
+    def handle(self, *, file: NamedPath, output: Path, max_answers: int, **options: Any) -> None:
+        least = options["min_answers"]
+        least = campaigns.default_minimum(max_answers) if least is None else least
+        campaigns.check_quota(max_answers, least)
+        answers, classes = answer_tables.read(file, options["classes"])
+        rule = inference.StoppingRule(min_answers=least, max_answers=max_answers)
+        result = inference.replay(answers.tasks, answers.workers, answers.labels, rule, classes)
+        bought = [int(count) for count in result.answers]
+        Export("", ["task", "label", "answers"], zip(result.tasks, result.labels, bought, strict=True)).save(
+            output
+        )
+        self.stdout.write(
+            f"Bought {sum(bought):,} of {len(answers.tasks):,} answers for {len(bought):,} tasks."
+        )

@@ -1,0 +1,88 @@
+"""The accounting of a task's slots. All of it happens under the campaign's lock.
+
+A worker's cursor promises that no earlier task is on offer to them, so freeing a slot ends in `reopen`.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Expression, F, Min, QuerySet, Value
+from django.utils import timezone
+
+from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Task
+from kataribe.core.database import by_amount
+
+_EXPIRY_BATCH = 500
+
+
+@contextmanager
+def locked(campaign_id: int) -> Iterator[Campaign]:
+    with transaction.atomic():
+        yield Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def note_change(campaign: Campaign, **fields: Any) -> None:
+    """Calls for a review of the campaign."""
+    fields["changes"] = campaign.changes + 1
+    Campaign.objects.filter(pk=campaign.pk).update(**fields)
+    for name, value in fields.items():
+        setattr(campaign, name, value)
+
+
+def overdue(campaign_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
+        campaign=campaign_id, state=Assignment.State.HELD, expires__lte=timezone.now()
+    )
+
+
+def expire(campaign: Campaign) -> bool:
+    return release(campaign, overdue(campaign.pk)[:_EXPIRY_BATCH])
+
+
+def release(campaign: Campaign, leases: QuerySet[Assignment]) -> bool:
+    if task_ids := lapse(leases):
+        reopen(campaign, Task.objects.filter(pk__in=task_ids))
+    return bool(task_ids)
+
+
+def lapse(leases: QuerySet[Assignment]) -> list[int]:
+    """Take leases back and return their tasks. The rows stay, so a late answer still has a place."""
+    task_of = dict(leases.values_list("pk", "task"))
+    if task_of:
+        Assignment.objects.filter(pk__in=task_of).update(state=Assignment.State.LAPSED)
+    for amount, task_ids in by_amount(Counter(task_of.values())):
+        Task.objects.filter(pk__in=task_ids).update(held=F("held") - amount)
+    return list(set(task_of.values()))
+
+
+def make_room(tasks: QuerySet[Task], room: Any) -> None:
+    """Take back the leases of tasks whose answers and leases would not fit into `room`."""
+    crowded = tasks.alias(room=room).filter(held__gt=0, room__lt=F("answered") + F("held"))
+    lapse(Assignment.objects.filter(task__in=crowded, state=Assignment.State.HELD))
+
+
+def resize(campaign: Campaign, task_ids: list[int], quota: int | Expression, **fields: Any) -> None:
+    tasks = Task.objects.filter(pk__in=task_ids)
+    make_room(tasks, Value(quota) if isinstance(quota, int) else quota)
+    tasks.update(quota=quota, **fields)
+    reopen(campaign, tasks)
+
+
+def reopen(campaign: Campaign, tasks: QuerySet[Task]) -> None:
+    """Offer the free slots of these tasks: first to answers already paid for, then to every worker."""
+    free = tasks.filter(HAS_FREE_SLOT)
+    surplus = Assignment.objects.filter(campaign=campaign, state=Assignment.State.SURPLUS, task__in=free)
+    for pk, task_id in sorted(surplus.values_list("pk", "task")):
+        if take_slot_for_answer(campaign, task_id):
+            Assignment.objects.filter(pk=pk).update(state=Assignment.State.COUNTED)
+            note_change(campaign)
+    if first := free.aggregate(first=Min("pk"))["first"]:
+        Enrollment.objects.filter(campaign=campaign, cursor__gte=first).update(cursor=first - 1)
+
+
+def take_slot_for_answer(campaign: Campaign, task_id: int) -> bool:
+    task = Task.objects.filter(HAS_FREE_SLOT, pk=task_id)
+    return bool(task.update(answered=F("answered") + 1, changed=campaign.changes + 1))
