@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_field, inline_serializer
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import features, jobs, sentences
+from annotation.api.sentences import SelectionSerializer
+from annotation.models import Case, Member, Method, Survey
+from annotation.surveys import membership, progress, publishing, task_files
+from crowd import campaigns
+from kataribe.core.api import UploadSerializer, file_action, paginated, validated
+from kataribe.core.jobs.api import JobSerializer, accepted
+from kataribe.core.web import download
+
+
+class SentencesSerializer(SelectionSerializer):
+    limit = serializers.IntegerField(min_value=1, max_value=10**9, default=None, allow_null=True)
+
+
+class NewCampaignSerializer(SentencesSerializer):
+    name = serializers.CharField()
+    features = serializers.ListField(child=serializers.CharField())
+    cases = serializers.ListField(child=serializers.ChoiceField(Case.choices), default=Case.values)
+    quota = serializers.IntegerField(default=10)
+    minimum = serializers.IntegerField(default=None, allow_null=True, help_text="Makes it adaptive.")
+    screening = serializers.BooleanField(default=True)
+    method = serializers.ChoiceField(Method.choices, default=Method.GLAD)
+    trusted = serializers.BooleanField(default=False)
+
+
+class CampaignSerializer(serializers.Serializer[Survey]):
+    id = serializers.IntegerField(source="pk", read_only=True)
+    name = serializers.CharField(source="campaign.name", read_only=True)
+    state = serializers.CharField(source="campaign.state", read_only=True)
+    link = serializers.CharField(source="campaign.link", read_only=True)
+    paused = serializers.BooleanField(source="campaign.paused")
+    quota = serializers.IntegerField(source="campaign.quota")
+    minimum = serializers.IntegerField(source="campaign.minimum", allow_null=True)
+    method = serializers.ChoiceField(Method.choices, read_only=True)
+    screening = serializers.BooleanField(read_only=True)
+    cases = serializers.ListField(child=serializers.CharField(), read_only=True)
+    features = serializers.SerializerMethodField()
+    progress = serializers.SerializerMethodField()
+
+    def get_features(self, survey: Survey) -> list[str]:
+        return list(survey.features.values_list("question__key", flat=True))
+
+    @extend_schema_field(serializers.DictField(child=serializers.IntegerField()))
+    def get_progress(self, survey: Survey) -> dict[str, int]:
+        return vars(progress.tally(survey.campaign))
+
+    def update(self, survey: Survey, given: dict[str, Any]) -> Survey:
+        campaign = survey.campaign
+        wanted = {**vars(campaign), **given.get("campaign", {})}
+        campaigns.set_quota(campaign, wanted["quota"], wanted["minimum"])
+        campaigns.set_paused(campaign, wanted["paused"])
+        campaign.refresh_from_db()
+        return survey
+
+
+class MemberSerializer(serializers.ModelSerializer[Member]):
+    text = serializers.CharField(source="sentence.text", read_only=True)
+
+    class Meta:
+        model = Member
+        fields = ["sentence", "text", "verdict", "judge", "sense"]
+
+
+class VerdictSerializer(serializers.Serializer[Any]):
+    passed = serializers.BooleanField()
+
+
+class AnswersUploadSerializer(UploadSerializer):
+    gold = serializers.BooleanField(default=False)
+
+
+def _selected(given: dict[str, Any]) -> Any:
+    return sentences.select(given["search"], given["language"], given["corpus"])
+
+
+class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
+    serializer_class = CampaignSerializer
+    queryset = Survey.objects.select_related("campaign")
+    http_method_names = ["get", "head", "post", "patch"]
+    lookup_value_regex = "[0-9]+"
+
+    @extend_schema(request=NewCampaignSerializer, responses={201: CampaignSerializer})
+    def create(self, request: Request) -> Response:
+        """Publish sentences. The state is `publishing` until the tasks are made."""
+        given = validated(NewCampaignSerializer, request.data)
+        settings = {name: given[name] for name in ("cases", "quota", "screening", "minimum", "limit")}
+        plan = publishing.Plan(_selected(given), features.named(given["features"]), **settings)
+        survey = publishing.publish(given["name"], plan, given["method"], given["trusted"])
+        return Response(CampaignSerializer(survey).data, status=201)
+
+    @extend_schema(responses=MemberSerializer(many=True))
+    @action(["get"], detail=True, url_path="sentences")
+    def members(self, request: Request, pk: str) -> Response:
+        """The campaign's sentences with their screening verdicts."""
+        members = self.get_object().members.select_related("sentence").order_by("pk")
+        return paginated(self, members, MemberSerializer)
+
+    @extend_schema(
+        request=SentencesSerializer,
+        responses=inline_serializer("Added", {"added": serializers.IntegerField()}),
+    )
+    @members.mapping.post
+    def add_sentences(self, request: Request, pk: str) -> Response:
+        given = validated(SentencesSerializer, request.data)
+        return Response({"added": membership.add(self.get_object(), _selected(given), given["limit"])})
+
+    @extend_schema(request=VerdictSerializer, responses=MemberSerializer)
+    @action(["post"], detail=True, url_path="sentences/(?P<sentence>[0-9]+)/verdict")
+    def override(self, request: Request, pk: str, sentence: str) -> Response:
+        """Overrule the screening of a sentence."""
+        member = get_object_or_404(Member, survey=pk, sentence=sentence)
+        passed = validated(VerdictSerializer, request.data)["passed"]
+        membership.override(member, Member.Verdict.PASSED if passed else Member.Verdict.FAILED)
+        member.refresh_from_db()
+        return Response(MemberSerializer(member).data)
+
+    @extend_schema(request=AnswersUploadSerializer, responses={202: JobSerializer})
+    @action(["post"], detail=True, parser_classes=[MultiPartParser])
+    def answers(self, request: Request, pk: str) -> Response:
+        """Import a table of answers."""
+        given = validated(AnswersUploadSerializer, request.data)
+        return accepted(jobs.import_answers(self.get_object().pk, given["file"], given["gold"]))
+
+    @file_action("export/(?P<table>tasks|answers)", detail=True)
+    def export(self, request: Request, pk: str, table: str, file_type: str) -> HttpResponseBase:
+        return download(task_files.EXPORTS[table](self.get_object().campaign), file_type)

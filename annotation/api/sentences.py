@@ -1,0 +1,127 @@
+"""Frames, sentences and features."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import editing, features, jobs, language, sentences
+from annotation.models import Argument, Corpus, Feature, Sentence
+from kataribe.core.api import UploadSerializer, file_action, validated
+from kataribe.core.jobs.api import JobSerializer, accepted
+from kataribe.core.web import download
+
+
+class SelectionSerializer(serializers.Serializer[Any]):
+    search = serializers.CharField(default="", allow_blank=True)
+    language = serializers.ChoiceField(settings.LANGUAGES, default="", allow_blank=True)
+    corpus = serializers.PrimaryKeyRelatedField(queryset=Corpus.objects.all(), default=None, allow_null=True)
+
+
+class FilterSerializer(SelectionSerializer):
+    excluded = serializers.BooleanField(default=False)
+
+
+class GenerateSerializer(serializers.Serializer[Any]):
+    top_verbs = serializers.IntegerField(min_value=1, max_value=10**7, default=None, allow_null=True)
+    method = serializers.ChoiceField(language.METHODS, default="joint")
+
+
+class ArgumentSerializer(serializers.ModelSerializer[Argument]):
+    class Meta:
+        model = Argument
+        fields = ["case", "word", "start", "end"]
+        read_only_fields = ["start"]
+
+
+class SentenceSerializer(serializers.ModelSerializer[Sentence]):
+    text = serializers.CharField()
+    verb = serializers.CharField(max_length=100)
+    arguments = ArgumentSerializer(many=True)
+
+    class Meta:
+        model = Sentence
+        fields = ["id", "text", "language", "verb", "frame", "corpus", "arguments", "excluded", "superseded"]
+        read_only_fields = ["frame", "corpus", "excluded", "superseded"]
+        validators: list[Any] = []
+
+    def save(self, **kwargs: Any) -> Sentence:
+        given = self.validated_data
+        words = {argument["case"]: argument["word"] for argument in given["arguments"]}
+        if len(words) < len(given["arguments"]):
+            raise serializers.ValidationError({"arguments": "A case has one word."})
+        self.instance = editing.write(given["text"], given["verb"], given["language"], words, self.instance)
+        return self.instance
+
+
+class WordingSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=50)
+    question = serializers.CharField(max_length=200)
+    explanation = serializers.CharField(max_length=500)
+    increase = serializers.CharField(max_length=50, write_only=True)
+    decrease = serializers.CharField(max_length=50, write_only=True)
+    choices = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+
+class FeatureSerializer(serializers.Serializer[Feature]):
+    key = serializers.CharField(source="question.key")
+    group = serializers.ChoiceField(Feature.Group.choices, default=Feature.Group.OTHER)
+    en = WordingSerializer(source="question.wording.en")
+    ja = WordingSerializer(source="question.wording.ja")
+
+    def create(self, given: dict[str, Any]) -> Feature:
+        return features.save(given["question"]["key"], given["group"], given["question"]["wording"])
+
+
+class Frames(viewsets.ViewSet):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
+    def create(self, request: Request) -> Response:
+        """Import a corpus or frame file."""
+        return accepted(jobs.import_frames(validated(UploadSerializer, request.data)["file"]))
+
+
+@extend_schema_view(
+    list=extend_schema(parameters=[FilterSerializer]),
+    update=extend_schema(description="Returns a new sentence, which supersedes this one."),
+)
+class Sentences(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Sentence]):
+    serializer_class = SentenceSerializer
+    queryset = Sentence.objects.prefetch_related("arguments")
+    http_method_names = ["get", "head", "post", "put"]
+    lookup_value_regex = "[0-9]+"
+
+    def filter_queryset(self, queryset: QuerySet[Sentence]) -> QuerySet[Sentence]:  # type: ignore[override]
+        if self.detail:
+            return queryset
+        return queryset & sentences.select(**validated(FilterSerializer, self.request.query_params))
+
+    @extend_schema(request=GenerateSerializer, responses={202: JobSerializer})
+    @action(["post"], detail=False)
+    def generate(self, request: Request) -> Response:
+        """Make a sentence for each frame."""
+        return accepted(jobs.generate(**validated(GenerateSerializer, request.data)))
+
+    @extend_schema(request=None, operation_id="sentences_exclude")
+    @action(["post"], detail=True, url_path="(?P<change>exclude|restore)")
+    def exclude(self, request: Request, pk: str, change: str) -> Response:
+        sentence = self.get_object()
+        editing.set_excluded(sentence, change == "exclude")
+        return Response(SentenceSerializer(sentence).data)
+
+    @file_action("export", detail=False, parameters=[FilterSerializer])
+    def export(self, request: Request, file_type: str) -> HttpResponseBase:
+        return download(sentences.export(self.filter_queryset(Sentence.objects.all())), file_type)
+
+
+class Features(mixins.ListModelMixin, mixins.CreateModelMixin, viewsets.GenericViewSet[Feature]):
+    serializer_class = FeatureSerializer
+    queryset = features.every()

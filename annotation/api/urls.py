@@ -1,0 +1,12 @@
+from rest_framework.routers import SimpleRouter
+
+from annotation.api import campaigns, releases, sentences
+
+router = SimpleRouter()
+router.register("frames", sentences.Frames, "frames")
+router.register("sentences", sentences.Sentences, "sentence")
+router.register("features", sentences.Features, "feature")
+router.register("campaigns", campaigns.Campaigns, "campaign")
+router.register("releases", releases.Releases, "release")
+
+urlpatterns = router.urls

@@ -1,0 +1,166 @@
+"""Turning the answers of every campaign into a release."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Max, Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
+
+from annotation.models import Argument, Entry, Feature, Method, Release, Reliability
+from crowd import inference, records
+from crowd.labels import CHANGES
+from crowd.models import Campaign, Task, Worker
+from kataribe.core.database import CHUNK_ROWS, insert, scan
+from kataribe.core.errors import InputError
+from kataribe.core.jobs import queue
+from kataribe.core.models import Job
+from kataribe.core.progress import SILENT, Outcome, Progress
+
+_CLASSES = list(range(len(CHANGES)))
+_DECIMALS = 6
+
+
+@dataclass
+class Pool:
+    """Answers by entry. An entry is one argument and feature, whichever campaigns asked about it."""
+
+    answers: records.Answers
+    gold: dict[int, int]
+    base: int
+
+
+def queue_release(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> Job:
+    return queue.enqueue(
+        aggregate,
+        gettext_noop("Make a release"),
+        key=f"aggregate {campaign_id} {method} {automatic}",
+        routine=automatic,
+        lane=Job.Lane.QUICK,
+        campaign_id=campaign_id,
+        method=method,
+        automatic=automatic,
+    )
+
+
+def aggregate(
+    campaign_id: int | None = None, method: str = "", automatic: bool = False, progress: Progress = SILENT
+) -> Outcome:
+    campaigns = Campaign.objects.filter(survey__isnull=False)
+    if campaign_id is not None:
+        campaigns = campaigns.filter(pk=campaign_id)
+        method = method or campaigns.get().survey.method
+    method = method or Method.GLAD
+    covered = dict(campaigns.order_by("pk").values_list("name", "changes"))
+    if automatic and any(release.campaigns == covered for release in Release.objects.published()[:5]):
+        return Outcome(gettext("A release has these answers already."))
+
+    pool = _pool(list(campaigns.values_list("pk", flat=True)), progress)
+    if not len(pool.answers):
+        if automatic:
+            return Outcome(gettext("No sentence passed the screening."))
+        raise InputError("There are no answers to feature questions yet.")
+    progress(gettext("Fitting the model"))
+    answers = pool.answers
+    model = inference.METHODS[method](classes=_CLASSES).fit(
+        answers.tasks, answers.workers, answers.labels, pool.gold
+    )
+
+    Release.objects.filter(number=None, created__lt=timezone.now() - timedelta(days=1)).delete()
+    release = _write(pool, model, method, covered, progress)
+    with transaction.atomic():
+        progress.confirm()
+        # Every publisher locks the same row, so numbers are given one at a time.
+        Campaign.objects.select_for_update(no_key=True).order_by("pk").first()
+        release.number = Release.objects.aggregate(last=Max("number", default=0))["last"] + 1
+        release.save(update_fields=["number"])
+    summary = gettext("Release {number} has {entries:,} entries from {answers:,} answers.").format(
+        number=release.number, entries=release.entry_count, answers=release.answer_count
+    )
+    return Outcome(summary, release.get_absolute_url())
+
+
+def _pool(campaign_ids: list[int], progress: Progress) -> Pool:
+    feature_ids = list(Feature.objects.values_list("pk", flat=True))
+    base = max(feature_ids) + 1
+    tasks = Task.objects.exclude(status=Task.Status.VOID).annotate(known=Coalesce("gold", Value(-1)))
+    parts = [
+        records.read_tasks(tasks.filter(campaign=pk, answered__gt=0), "item", "question", "known")
+        for pk in campaign_ids
+    ]
+    rows = np.concatenate([records.as_array([], 4), *parts])
+    rows = rows[np.isin(rows[:, 2], feature_ids)]
+    rows = rows[np.argsort(rows[:, 0])]
+    entries = rows[:, 1] * base + rows[:, 2]
+    answers = records.read_answers(rows[:, 0], progress)
+    answers.tasks = entries[np.searchsorted(rows[:, 0], answers.tasks)]
+    has_gold = rows[:, 3] >= 0
+    return Pool(answers, dict(zip(entries[has_gold].tolist(), rows[has_gold, 3].tolist(), strict=True)), base)
+
+
+def _write(
+    pool: Pool, model: inference.AnswerModel, method: str, covered: dict[str, int], progress: Progress
+) -> Release:
+    entries, answers = np.asarray(model.tasks_), pool.answers
+    arguments, features = np.divmod(entries, pool.base)
+    owners = records.as_array(list(scan(Argument.objects.all(), "sentence")), 2)
+    sentences = owners[np.searchsorted(owners[:, 0], arguments), 1]
+    workers = np.asarray(model.workers_)
+    simulated = list(Worker.objects.filter(simulated=True).values_list("pk", flat=True))
+    asked = Feature.objects.filter(pk__in=np.unique(features).tolist())
+    release = Release.objects.create(
+        method=method,
+        parameters={**model.get_params(), "classes": CHANGES},
+        campaigns=covered,
+        features=list(asked.values_list("question__key", flat=True)),
+        gold_scores=_gold_scores(pool, progress),
+        simulated=bool(np.isin(workers, simulated).any()),
+        converged=model.converged_,
+        iterations=model.n_iter_,
+        sentence_count=len(np.unique(sentences)),
+        entry_count=len(entries),
+        answer_count=len(answers) - model.n_repeated_,
+        worker_count=len(workers),
+    )
+    columns = {
+        "release": np.full(len(entries), release.pk),
+        "argument": arguments,
+        "feature": features,
+        **dict(zip(CHANGES, model.probabilities_.astype(float).round(_DECIMALS).T, strict=True)),
+        "likeliest": np.asarray(model.labels_),
+        "answers": model.answer_counts_,
+        "difficulty": model.difficulties_.astype(float).round(_DECIMALS),
+        "settled": np.isin(entries, list(pool.gold)),
+    }
+    order = np.lexsort((entries, sentences))  # Exports rely on a sentence's entries lying together.
+    for start in range(0, len(order), CHUNK_ROWS):
+        progress(gettext("Writing the release"), start, len(order))
+        rows = list(
+            zip(
+                *(column[order[start : start + CHUNK_ROWS]].tolist() for column in columns.values()),
+                strict=True,
+            )
+        )
+        with transaction.atomic():
+            insert(Entry, list(columns), rows)
+    counted = answers.workers
+    if model.n_repeated_:
+        counted = np.unique(np.column_stack([answers.tasks, answers.workers]), axis=0)[:, 1]
+    given = np.bincount(counted)[workers]
+    figures = (workers, given, model.reliabilities_.round(_DECIMALS), model.abilities_.round(_DECIMALS))
+    with transaction.atomic():
+        rows = [(release.pk, *row) for row in zip(*(column.tolist() for column in figures), strict=True)]
+        insert(Reliability, ("release", "worker", "answers", "reliability", "ability"), rows)
+    return release
+
+
+def _gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:
+    if not pool.gold:
+        return {}
+    progress(gettext("Comparing the models on gold"))
+    answers = pool.answers
+    scores = inference.compare_on_gold(answers.tasks, answers.workers, answers.labels, pool.gold, _CLASSES)
+    return {"tasks": len(pool.gold), "methods": {name: score._asdict() for name, score in scores.items()}}

@@ -1,0 +1,106 @@
+"""The features that can be asked about, and the screening question."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError, connection, transaction
+from django.db.models import QuerySet
+
+from annotation.models import Feature
+from crowd.labels import CHANGES
+from crowd.models import Question
+from kataribe.core.errors import InputError
+from kataribe.core.tables import fold
+
+SCREENING = "makes_sense"
+_SCREENING_WORDING = {
+    "en": {
+        "name": "makes sense",
+        "question": "Does this sentence make sense?",
+        "explanation": "Answer yes if you can picture what happens, even if the sentence is plain or short.",
+        "choices": ["Yes", "No"],
+    },
+    "ja": {
+        "name": "意味が通じる",
+        "question": "この文は意味が通じますか？",
+        "explanation": "短い文でも、何が起きているのか想像できれば「はい」を選んでください。",
+        "choices": ["はい", "いいえ"],
+    },
+}
+
+
+@cache
+def built_in() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(files("annotation").joinpath("data/features.toml").read_text("utf-8"))
+
+
+def install(**_: Any) -> None:
+    """Add the built-in questions that the database lacks. Stored wording stays: it may have been asked."""
+    if Feature._meta.db_table not in connection.introspection.table_names():
+        return
+    with transaction.atomic():
+        known = set(Question.objects.values_list("key", flat=True))
+        if SCREENING not in known:
+            Question.objects.create(key=SCREENING, choices=["yes", "no"], wording=_SCREENING_WORDING)
+        for key, feature in built_in().items():
+            if key not in known:
+                wording = {language: feature[language] for language, _ in settings.LANGUAGES}
+                question = Question.objects.create(key=key, choices=CHANGES, wording=wording)
+                Feature.objects.create(question=question, group=feature["group"])
+
+
+def screening_question() -> Question:
+    return Question.objects.get(key=SCREENING)
+
+
+def every() -> QuerySet[Feature]:
+    return Feature.objects.select_related("question")
+
+
+def named(words: list[str]) -> list[Feature]:
+    """Features by key, by name in either language, by group, or `all`."""
+    meanings: dict[str, list[Feature]] = {"all": list(every())}
+    for feature in meanings["all"]:
+        meanings.setdefault(feature.group, []).append(feature)
+    for feature in meanings["all"]:
+        meanings.update({fold(wording["name"]): [feature] for wording in feature.question.wording.values()})
+    meanings.update({fold(feature.question.key): [feature] for feature in every()})
+    for word in words:
+        if fold(word) not in meanings:
+            raise InputError("There is no feature “{word}”. The Features page lists them.", word=word)
+    return list(dict.fromkeys(feature for word in words for feature in meanings[fold(word)]))
+
+
+def was_asked(feature: Feature) -> bool:
+    return feature.survey_set.exists()
+
+
+def save(key: str, group: str, wording: dict[str, dict[str, str]], feature: Feature | None = None) -> Feature:
+    """Add a feature, or reword one that no campaign uses. Wording has a name, question, explanation,
+    increase and decrease in each language."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", key) or key == "all":
+        raise InputError("A key is lower-case letters, digits and _, and starts with a letter.")
+    stored = {language: _wording(language, wording[language]) for language, _ in settings.LANGUAGES}
+    try:
+        with transaction.atomic():
+            if feature and was_asked(feature):
+                raise InputError("A campaign uses this wording, so it stays. Add a new feature instead.")
+            question = feature.question if feature else Question(key=key, choices=CHANGES)
+            question.wording = stored
+            question.save()
+            return Feature.objects.update_or_create(question=question, defaults={"group": group})[0]
+    except IntegrityError as error:
+        raise InputError("There is already a feature “{key}”.", key=key) from error
+
+
+def _wording(language: str, given: dict[str, str]) -> dict[str, Any]:
+    if "{word}" not in given["question"]:
+        raise InputError("Each question needs {mark} where the highlighted word goes.", mark="{word}")
+    choices = [given["increase"], given["decrease"], *built_in()["joy"][language]["choices"][2:]]
+    if len(set(map(fold, choices))) < len(choices):
+        raise InputError("The four choices must differ.")
+    return {**{part: given[part] for part in ("name", "question", "explanation")}, "choices": choices}

@@ -1,0 +1,108 @@
+"""Importing corpora and frame files, and building a verb's frames from what is stored."""
+
+import json
+import pickle
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import F
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from annotation import language
+from annotation.models import Corpus, Evidence, Verb
+from kataribe.core.database import by_amount, insert
+from kataribe.core.errors import InputError
+from kataribe.core.exports import batched
+from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import NamedPath, reading, walk
+
+_CHUNK = 2000
+_MAX_VERB_LENGTH = 100
+
+
+def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress = SILENT) -> Outcome:
+    """Read everything before storing anything, so that a fault in the last file stores nothing."""
+    with tempfile.TemporaryFile() as spool:
+        sizes = []
+        for chunk in batched(_read(files, progress), _CHUNK):
+            pickle.dump(chunk, spool)
+            sizes.append(len(chunk))
+        spool.seek(0)
+        names = ", ".join(Path(file.name).name or file.name for file in files)
+        corpus = Corpus(name=(name or names)[:200])
+        added = 0
+        for number in range(len(sizes)):
+            progress(gettext("Storing frames"), number, len(sizes))
+            added += _store(corpus, pickle.load(spool))
+    summary = gettext("Read {read:,} verb uses and frames; {added:,} were new.")
+    return Outcome(summary.format(read=sum(sizes), added=added), reverse("frames"))
+
+
+def _read(files: Sequence[NamedPath], progress: Progress) -> Iterator[language.Evidence]:
+    count, step = 0, gettext("Reading frames")
+    for file in files:
+        before = count
+        for source in walk(*file):
+            with reading(source.name):
+                for evidence in language.read_evidence(source):
+                    if len(evidence.verb) > _MAX_VERB_LENGTH:
+                        raise InputError(
+                            "“{verb}” is too long for a verb.", source=source.name, verb=evidence.verb
+                        )
+                    count += 1
+                    progress(step, count)
+                    yield evidence
+        if count == before:
+            raise InputError("It holds no verb with a ガ, ヲ or ニ argument.", source=file.name)
+
+
+@transaction.atomic
+def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
+    known = set(Evidence.objects.filter(key__in=[found.key for found in chunk]).values_list("key", flat=True))
+    chunk = list({found.key: found for found in chunk if found.key not in known}.values())
+    if not chunk:
+        return 0
+    if corpus.pk is None:
+        corpus.save()
+    lemmas = dict.fromkeys((found.language, found.verb, 0) for found in chunk)
+    insert(Verb, ("language", "lemma", "count"), lemmas, skip_known=True)
+    verbs = Verb.objects.filter(language__in=language.LANGUAGES, lemma__in={found.verb for found in chunk})
+    ids = {(code, lemma): pk for pk, code, lemma in verbs.values_list("pk", "language", "lemma")}
+    rows = [
+        (
+            e.key,
+            corpus.pk,
+            ids[e.language, e.verb],
+            e.frame,
+            e.count,
+            json.dumps(e.fillers, ensure_ascii=False),
+        )
+        for e in chunk
+    ]
+    added = insert(Evidence, ("key", "corpus", "verb", "frame", "count", "fillers"), rows, skip_known=True)
+    counts: dict[int, float] = defaultdict(float)
+    for found in chunk:
+        counts[ids[found.language, found.verb]] += found.count
+    for amount, verb_ids in by_amount(counts):
+        Verb.objects.filter(pk__in=verb_ids).update(count=F("count") + amount)
+    Corpus.objects.filter(pk=corpus.pk).update(size=F("size") + added)
+    return added
+
+
+def frames_of(verbs: Sequence[Verb], method: str = "joint") -> dict[int, list[language.Frame]]:
+    by_id = {verb.pk: verb for verb in verbs}
+    evidence = defaultdict(list)
+    stored = Evidence.objects.filter(verb__in=by_id).order_by("pk")
+    for verb_id, key, frame, count, fillers, corpus in stored.values_list(
+        "verb", "key", "frame", "count", "fillers", "corpus"
+    ):
+        verb = by_id[verb_id]
+        words = tuple(language.Filler(*filler) for filler in fillers)
+        evidence[verb_id].append(
+            language.Evidence(key, verb.language, verb.lemma, frame, count, words, corpus)
+        )
+    return {pk: language.build_frames(evidence[pk], method) for pk in by_id}

@@ -1,0 +1,31 @@
+"""The jobs that pages and the API start."""
+
+from collections.abc import Iterable
+
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_noop
+
+from annotation import frames, generation
+from annotation.surveys import answer_import
+from kataribe.core.jobs import queue, uploads
+from kataribe.core.models import Job
+
+
+def import_frames(files: Iterable["UploadedFile[bytes]"]) -> Job:
+    return queue.enqueue(frames.import_frames, gettext_noop("Import frames"), uploads=uploads.keep(files))
+
+
+def load_starter() -> Job:
+    return queue.enqueue(generation.load_starter, gettext_noop("Load the starter frames"), key="starter")
+
+
+def generate(top_verbs: int | None, method: str) -> Job:
+    title = gettext_noop("Generate sentences")
+    return queue.enqueue(generation.generate, title, top_verbs=top_verbs, method=method)
+
+
+def import_answers(campaign_id: int, files: Iterable["UploadedFile[bytes]"], gold: bool) -> Job:
+    work = answer_import.import_gold if gold else answer_import.import_answers
+    return queue.enqueue(
+        work, gettext_noop("Import answers"), campaign_id=campaign_id, uploads=uploads.keep(files)
+    )

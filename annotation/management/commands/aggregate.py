@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.dictionary import aggregation
+from annotation.models import Method
+from crowd import campaigns
+from kataribe.core.commands import KataribeCommand
+
+
+class Command(KataribeCommand):
+    help = "Make a release of the dictionary from every campaign, or from one."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", nargs="?")
+        parser.add_argument("--method", choices=Method.values, help="glad, or the named campaign's own")
+
+    def handle(self, *, name: str | None, method: str | None, **options: Any) -> None:
+        campaign_id = None if name is None else campaigns.named(name).pk
+        self.report(aggregation.aggregate, campaign_id=campaign_id, method=method or "")

@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.surveys import task_files
+from crowd import campaigns
+from kataribe.core.commands import KataribeCommand, add_output
+
+
+class Command(KataribeCommand):
+    help = "Write a campaign's answers."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        add_output(parser)
+
+    def handle(self, *, name: str, output: Path, **options: Any) -> None:
+        task_files.export_answers(campaigns.named(name)).save(output)

@@ -1,0 +1,92 @@
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from annotation import features
+from annotation.models import Case, Feature, Method
+from annotation.pages.sentences import SelectionForm
+from annotation.surveys.publishing import Plan
+from crowd import campaigns
+from crowd.models import MAX_QUOTA
+from kataribe.core.forms import FilesField
+
+
+class SentencesForm(SelectionForm):
+    limit = forms.IntegerField(
+        label=_("At most"), min_value=1, max_value=10**9, required=False, help_text=_("Empty for all.")
+    )
+
+
+class QuotaForm(forms.Form):
+    quota = forms.IntegerField(label=_("Answers a task"), initial=10, min_value=1, max_value=MAX_QUOTA)
+    adaptive = forms.BooleanField(
+        label=_("Adaptive: stop asking a task once its answer is clear"),
+        help_text=_("The number above is then the most that a doubtful task gets."),
+        required=False,
+    )
+    minimum = forms.IntegerField(
+        label=_("Least answers a task, if adaptive"),
+        initial=lambda: campaigns.default_minimum(10),
+        min_value=1,
+        max_value=MAX_QUOTA,
+        required=False,
+    )
+
+    def least(self) -> int | None:
+        given = self.cleaned_data
+        return (given["minimum"] or campaigns.default_minimum(given["quota"])) if given["adaptive"] else None
+
+
+class PlanForm(SentencesForm, QuotaForm):
+    features = forms.MultipleChoiceField(label=_("Features"), widget=forms.CheckboxSelectMultiple)
+    cases = forms.MultipleChoiceField(
+        label=_("Participants"),
+        choices=Case.choices,
+        initial=Case.values,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    screening = forms.BooleanField(
+        label=_("First ask whether each sentence makes sense"),
+        help_text=_("Only sentences that pass go on to the feature questions."),
+        initial=True,
+        required=False,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        ordered = sorted(features.every(), key=lambda feature: Feature.Group.values.index(feature.group))
+        self.fields["features"].choices = [  # type: ignore[attr-defined]
+            (name, [(feature.question.key, str(feature)) for feature in group])
+            for name, group in groupby(ordered, key=lambda feature: feature.get_group_display())
+        ]
+
+    def plan(self) -> Plan:
+        given = self.cleaned_data
+        return Plan(
+            sentences=self.selected(),
+            features=features.named(given["features"]),
+            cases=given["cases"],
+            quota=given["quota"],
+            screening=given["screening"],
+            minimum=self.least(),
+            limit=given["limit"],
+        )
+
+
+class CampaignForm(PlanForm):
+    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("Workers do not see it."))
+    method = forms.ChoiceField(label=_("Model for the release"), choices=Method.choices, initial=Method.GLAD)
+
+
+class AnswersForm(forms.Form):
+    upload = FilesField(
+        label=_("Table of answers"),
+        help_text=_("CSV, Excel or JSON Lines with the columns task, worker, label."),
+    )
+    gold = forms.BooleanField(
+        label=_("These are known right answers (gold)"),
+        help_text=_("Then the columns are task, label. Every model takes them as certain."),
+        required=False,
+    )

@@ -1,0 +1,140 @@
+from django.contrib import messages
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation import jobs, sentences
+from annotation.models import Case, Member, Release, Sentence, Survey
+from annotation.pages.campaign_forms import AnswersForm, CampaignForm, PlanForm, QuotaForm, SentencesForm
+from annotation.surveys import membership, progress, publishing, review, task_files
+from crowd import campaigns
+from kataribe.core import addresses
+from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.models import Job
+from kataribe.core.web import download, go_back, page_of, search_words
+
+
+def _survey(pk: int) -> Survey:
+    return get_object_or_404(Survey.objects.select_related("campaign"), pk=pk)
+
+
+@require_safe
+def campaign_list(request: HttpRequest) -> HttpResponse:
+    return render(request, "annotation/campaigns.html", {"campaigns": progress.campaign_rows()})
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    languages = set(sentences.select().order_by().values_list("language", flat=True).distinct())
+    own = request.LANGUAGE_CODE
+    form = CampaignForm(*bound(request), initial={"language": own if own in languages else ""})
+    if form.is_valid():
+        with errors_shown_on(form):
+            survey = publishing.publish(form.cleaned_data["name"], form.plan(), form.cleaned_data["method"])
+            return redirect(survey.campaign)
+    return render(request, "annotation/campaign_form.html", {"form": form, "any_sentence": bool(languages)})
+
+
+@require_safe
+def estimate(request: HttpRequest) -> HttpResponse:
+    form = PlanForm(request.GET)
+    context = {"estimate": publishing.estimate(form.plan()) if form.is_valid() else None}
+    return render(request, "annotation/estimate.html", context)
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    survey = _survey(pk)
+    campaign = survey.campaign
+    in_use = survey.members.filter(sentence__excluded=False, sentence__superseded=False)
+    context = {
+        "survey": survey,
+        "campaign": campaign,
+        "tally": progress.tally(campaign),
+        "people": campaign.enrollments.count(),
+        "verdicts": dict(in_use.values_list("verdict").annotate(Count("pk"))),
+        "features": survey.features.select_related("question"),
+        "cases": [Case(case).label for case in survey.cases],
+        "loopback": addresses.is_loopback(campaign.link),
+        "job": Job.objects.filter(key=review.job_key(pk)).first(),
+        "release": Release.objects.published().filter(campaigns__has_key=campaign.name).first(),
+    }
+    return render(request, "annotation/campaign.html", context)
+
+
+@require_POST
+def pause(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = _survey(pk).campaign
+    campaigns.set_paused(campaign, request.POST.get("paused") == "yes")
+    return redirect(campaign)
+
+
+def change_quota(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = _survey(pk).campaign
+    initial = {"quota": campaign.quota, "adaptive": bool(campaign.minimum)}
+    form = QuotaForm(
+        *bound(request), initial={**initial, "minimum": campaign.minimum} if campaign.minimum else initial
+    )
+    if form.is_valid():
+        with errors_shown_on(form):
+            campaigns.set_quota(campaign, form.cleaned_data["quota"], form.least())
+            messages.success(request, gettext("The quota is changed."))
+            return redirect(campaign)
+    return render(request, "annotation/quota_form.html", {"form": form, "campaign": campaign})
+
+
+def add_sentences(request: HttpRequest, pk: int) -> HttpResponse:
+    survey = _survey(pk)
+    languages = survey.campaign.languages
+    data = request.POST if request.method == "POST" else request.GET
+    form = SentencesForm(data or {"language": languages[0] if len(languages) == 1 else ""})
+    context = {"form": form, "campaign": survey.campaign}
+    if form.is_valid():
+        if request.method == "POST":
+            added = membership.add(survey, form.selected(), form.cleaned_data["limit"])
+            messages.success(request, gettext("Sentences added: {count:,}").format(count=added))
+            return redirect(survey.campaign)
+        plan = publishing.plan_to_add(survey, form.selected(), form.cleaned_data["limit"])
+        context["estimate"] = publishing.estimate(plan)
+    page = "estimate" if "X-Fragment" in request.headers else "add_sentences"
+    return render(request, f"annotation/{page}.html", context)
+
+
+def import_answers(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = _survey(pk).campaign
+    form = AnswersForm(*bound(request))
+    if form.is_valid():
+        return redirect(jobs.import_answers(pk, form.cleaned_data["upload"], form.cleaned_data["gold"]))
+    return render(request, "annotation/import_answers.html", {"form": form, "campaign": campaign})
+
+
+@require_safe
+def members(request: HttpRequest, pk: int) -> HttpResponse:
+    survey = _survey(pk)
+    found = survey.members.filter(sentence__in=Sentence.objects.matching(search_words(request)))
+    if (verdict := request.GET.get("verdict")) in Member.Verdict.values:
+        found = found.filter(verdict=verdict)
+    found = found.select_related("sentence").prefetch_related("sentence__arguments").order_by("sentence_id")
+    context = {
+        "campaign": survey.campaign,
+        "page": page_of(request, found),
+        "verdicts": Member.Verdict.choices,
+    }
+    return render(request, "annotation/members.html", context)
+
+
+@require_POST
+def override(request: HttpRequest, pk: int, sentence: int) -> HttpResponse:
+    verdict = request.POST.get("verdict", "")
+    if verdict not in (Member.Verdict.PASSED, Member.Verdict.FAILED):
+        return HttpResponseBadRequest()
+    membership.override(get_object_or_404(Member, survey=pk, sentence=sentence), verdict)
+    return go_back(request, "members", pk)
+
+
+@require_safe
+def export(request: HttpRequest, pk: int, table: str, file_type: str) -> HttpResponseBase:
+    if table not in task_files.EXPORTS:
+        raise Http404
+    return download(task_files.EXPORTS[table](_survey(pk).campaign), file_type)

@@ -1,0 +1,91 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from annotation import features
+from annotation.dictionary import aggregation, reading
+from annotation.models import CHANGE_NAMES, Case, Entry, Method, Release
+from crowd.models import Campaign
+from kataribe.core.forms import bound
+from kataribe.core.models import Job
+from kataribe.core.web import download, page_of
+
+_ANY = ("", _("Any"))
+
+
+class CampaignField(forms.ModelChoiceField[Campaign]):
+    def label_from_instance(self, obj: Campaign) -> str:
+        return obj.name
+
+
+class AggregateForm(forms.Form):
+    campaign = CampaignField(
+        Campaign.objects.all(), label=_("Answers from"), empty_label=_("Every campaign"), required=False
+    )
+    method = forms.ChoiceField(label=_("Model"), choices=Method.choices)
+
+
+class SearchForm(forms.Form):
+    search = forms.CharField(label=_("Containing"), required=False, widget=forms.SearchInput)
+    feature = forms.ChoiceField(label=_("Feature"), required=False)
+    case = forms.ChoiceField(label=_("Participant"), choices=[_ANY, *Case.choices], required=False)
+    change = forms.ChoiceField(
+        label=_("Likeliest answer"), choices=[_ANY, *CHANGE_NAMES.items()], required=False
+    )
+
+    def __init__(self, release: Release, data: Any) -> None:
+        super().__init__(data)
+        self.release = release
+        asked = features.every().filter(question__key__in=release.features)
+        self.fields["feature"].choices = [_ANY, *((f.question.key, str(f)) for f in asked)]  # type: ignore[attr-defined]
+
+    def entries(self) -> QuerySet[Entry]:
+        return reading.search(self.release, **self.cleaned_data) if self.is_valid() else Entry.objects.none()
+
+
+def release_list(request: HttpRequest) -> HttpResponse:
+    form = AggregateForm(*bound(request))
+    if form.is_valid():
+        campaign = form.cleaned_data["campaign"]
+        return redirect(aggregation.queue_release(campaign and campaign.pk, form.cleaned_data["method"]))
+    job = Job.objects.filter(function__endswith=".aggregate").first()
+    context = {
+        "form": form,
+        "page": page_of(request, Release.objects.published()),
+        "job": job if job and job.state != Job.State.DONE else None,
+    }
+    return render(request, "annotation/releases.html", context)
+
+
+@require_safe
+def release(request: HttpRequest, number: int) -> HttpResponse:
+    release = get_object_or_404(Release, number=number)
+    form = SearchForm(release, request.GET)
+    page = page_of(request, form.entries().prefetch_related("argument__sentence", "feature__question"))
+    context = {"release": release, "form": form, "page": page, "changes": CHANGE_NAMES}
+    return render(request, "annotation/release.html", context)
+
+
+@require_safe
+def quality(request: HttpRequest, number: int) -> HttpResponse:
+    release = get_object_or_404(Release, number=number)
+    context = {
+        "release": release,
+        "page": page_of(
+            request, release.reliabilities.select_related("worker").order_by("reliability", "pk")
+        ),
+    }
+    return render(request, "annotation/release_quality.html", context)
+
+
+@require_safe
+def export(request: HttpRequest, number: int, layout: str, file_type: str) -> HttpResponseBase:
+    if layout not in reading.LAYOUTS:
+        raise Http404
+    release = get_object_or_404(Release, number=number)
+    return download(reading.export(release, layout, SearchForm(release, request.GET).entries()), file_type)

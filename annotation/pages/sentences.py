@@ -1,0 +1,108 @@
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation import editing, jobs, sentences
+from annotation.models import Case, Corpus, Sentence, Verb
+from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web import download, go_back, page_of
+
+
+class SelectionForm(forms.Form):
+    search = forms.CharField(label=_("Containing"), required=False, widget=forms.SearchInput)
+    language = forms.ChoiceField(
+        label=_("Language"), choices=[("", _("Any")), *settings.LANGUAGES], required=False
+    )
+    corpus = forms.ModelChoiceField(
+        Corpus.objects.all(), label=_("From"), empty_label=_("Any"), required=False
+    )
+
+    def selected(self) -> QuerySet[Sentence]:
+        self.is_valid()
+        names = ("search", "language", "corpus", "excluded")
+        return sentences.select(
+            **{name: self.cleaned_data[name] for name in names if name in self.cleaned_data}
+        )
+
+
+class FilterForm(SelectionForm):
+    excluded = forms.BooleanField(label=_("Excluded ones"), required=False)
+
+
+class GenerateForm(forms.Form):
+    method = forms.ChoiceField(
+        label=_("Method"),
+        initial="joint",
+        widget=forms.RadioSelect,
+        choices=[
+            ("joint", _("Nouns seen together (best for a small corpus)")),
+            ("paper", _("The commonest noun of each case, as in the paper")),
+        ],
+    )
+    top_verbs = forms.IntegerField(
+        label=_("Commonest verbs of each language"),
+        help_text=_("Leave it empty for every verb."),
+        min_value=1,
+        max_value=10**7,
+        required=False,
+    )
+
+
+class SentenceForm(forms.Form):
+    text = forms.CharField(label=_("Sentence"), max_length=sentences.MAX_LENGTH)
+    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
+    verb = forms.CharField(label=_("Verb"), max_length=100, help_text=_("In its dictionary form."))
+    ga = forms.CharField(
+        label=Case.GA.label, required=False, help_text=_("Just as it stands in the sentence.")
+    )
+    wo = forms.CharField(label=Case.WO.label, required=False)
+    ni = forms.CharField(label=Case.NI.label, required=False)
+
+
+@require_safe
+def sentence_list(request: HttpRequest) -> HttpResponse:
+    form = FilterForm(request.GET)
+    page = page_of(request, form.selected().select_related("corpus").prefetch_related("arguments"))
+    context = {"form": form, "page": page, "any_sentence": Sentence.objects.exists()}
+    return render(request, "annotation/sentences.html", context)
+
+
+def generate(request: HttpRequest) -> HttpResponse:
+    form = GenerateForm(*bound(request))
+    if form.is_valid():
+        return redirect(jobs.generate(**form.cleaned_data))
+    return render(request, "annotation/generate.html", {"form": form, "verbs": Verb.objects.count()})
+
+
+@require_safe
+def export(request: HttpRequest, file_type: str) -> HttpResponseBase:
+    return download(sentences.export(FilterForm(request.GET).selected()), file_type)
+
+
+def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    old = None if pk is None else get_object_or_404(Sentence, pk=pk)
+    initial = {**vars(old), **{a.case: a.word for a in old.arguments.all()}} if old else {}
+    form = SentenceForm(*bound(request), initial=initial)
+    if form.is_valid():
+        given = form.cleaned_data
+        with errors_shown_on(form):
+            new = editing.write(given["text"], given["verb"], given["language"], given, old)
+            messages.success(request, gettext("Saved: {sentence}").format(sentence=new.text))
+            return go_back(request, "sentences")
+    context = {"form": form, "old": old, "asked": old and old.members.exists()}
+    return render(request, "annotation/sentence_form.html", context)
+
+
+@require_POST
+def exclude(request: HttpRequest, pk: int) -> HttpResponse:
+    sentence = get_object_or_404(Sentence, pk=pk)
+    editing.set_excluded(sentence, request.POST.get("excluded") == "yes")
+    message = gettext("Excluded: {sentence}") if sentence.excluded else gettext("Back in use: {sentence}")
+    messages.success(request, message.format(sentence=sentence.text))
+    return go_back(request, "sentences")

@@ -1,0 +1,130 @@
+"""Which sentences a survey holds, and keeping each one's tasks in step with its verdict."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext
+
+from annotation import features
+from annotation.models import Argument, Member, Sentence, Survey
+from crowd import campaigns, slots
+from crowd.models import Campaign, Task
+from kataribe.core.database import CHUNK_ROWS, insert
+from kataribe.core.exports import batched
+from kataribe.core.progress import Progress
+
+# Tasks go out in blocks of this many sentences, one feature at a time: a worker keeps one question for a
+# stretch, and a block's entries are finished before the next is begun.
+_BLOCK = 10
+
+
+def earlier_verdicts(sentences: QuerySet[Sentence]) -> dict[int, str]:
+    """The latest verdict that was paid for, or given by an admin."""
+    judged = Member.objects.filter(sentence__in=sentences, judge__in=[Member.Judge.CROWD, Member.Judge.ADMIN])
+    return dict(
+        judged.exclude(verdict=Member.Verdict.PENDING).order_by("pk").values_list("sentence", "verdict")
+    )
+
+
+def askable(sentences: QuerySet[Sentence], cases: Sequence[str], limit: int | None) -> QuerySet[Sentence]:
+    """The first sentences that have an argument in one of the cases."""
+    fitting = sentences.filter(Exists(Argument.objects.filter(sentence=OuterRef("pk"), case__in=cases)))
+    return fitting if limit is None else Sentence.objects.filter(pk__in=fitting.order_by("pk")[:limit])
+
+
+def add(survey: Survey, sentences: QuerySet[Sentence], limit: int | None = None) -> int:
+    """Returns how many were added."""
+    sentences = askable(sentences.exclude(members__survey=survey), survey.cases, limit)
+    with slots.locked(survey.pk) as campaign:
+        new = dict(sentences.values_list("pk", "language"))
+        if not new:
+            return 0
+        verdicts = earlier_verdicts(sentences) if survey.screening else {}
+
+        def start(sentence: int) -> tuple[str, str]:
+            if sentence in verdicts:
+                return verdicts[sentence], Member.Judge.EARLIER
+            if survey.screening:
+                return Member.Verdict.PENDING, Member.Judge.CROWD
+            return Member.Verdict.PASSED, Member.Judge.NOBODY
+
+        order = sorted(new)
+        random.Random(0).shuffle(order)  # Keeps one verb's sentences apart.
+        rows = [(survey.pk, pk, *map(str, start(pk)), False) for pk in order]
+        insert(Member, ("survey", "sentence", "verdict", "judge", "synced"), rows)
+        campaigns.replan(campaign, languages=sorted({*campaign.languages, *new.values()}))
+    return len(new)
+
+
+def refresh(sentence: Sentence) -> None:
+    """After a sentence was excluded, restored or superseded."""
+    for member in sentence.members.select_related("survey").order_by("survey_id"):
+        with slots.locked(member.survey_id) as campaign:
+            _sync(campaign, member.survey, [member.pk])
+            campaigns.replan(campaign)
+
+
+def override(member: Member, verdict: str) -> None:
+    with slots.locked(member.survey_id) as campaign:
+        Member.objects.filter(pk=member.pk).update(verdict=verdict, judge=Member.Judge.ADMIN)
+        _sync(campaign, member.survey, [member.pk])
+        campaigns.replan(campaign)
+
+
+def sync_all(survey: Survey, progress: Progress) -> None:
+    waiting = list(survey.members.filter(synced=False).order_by("pk").values_list("pk", flat=True))
+    size = _BLOCK * max(1, CHUNK_ROWS // (_BLOCK * 2 * survey.features.count()))
+    for number, member_ids in enumerate(batched(waiting, size)):
+        progress(gettext("Publishing tasks"), number * size, len(waiting))
+        with slots.locked(survey.pk) as campaign:
+            _sync(campaign, survey, member_ids)
+
+
+def _statuses(verdict: str, excluded: bool, superseded: bool) -> tuple[Task.Status, Task.Status]:
+    """Of a sentence's screening task and of its feature tasks."""
+    asking = not (excluded or superseded)
+    screening = Task.Status.OPEN if asking and verdict == Member.Verdict.PENDING else Task.Status.CLOSED
+    if excluded or verdict != Member.Verdict.PASSED:
+        return screening, Task.Status.VOID
+    return screening, Task.Status.OPEN if asking else Task.Status.CLOSED
+
+
+def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
+    members = Member.objects.filter(pk__in=member_ids)
+    arguments = defaultdict(list)
+    chosen = Argument.objects.filter(sentence__in=members.values("sentence"), case__in=survey.cases)
+    for sentence, item in chosen.order_by("pk").values_list("sentence", "pk"):
+        arguments[sentence].append(item)
+
+    wholes: dict[Task.Status, list[tuple[int, str]]] = defaultdict(list)
+    parts: dict[Task.Status, list[list[tuple[int, str]]]] = defaultdict(list)
+    columns = (
+        "sentence__item",
+        "sentence__language",
+        "verdict",
+        "sentence__excluded",
+        "sentence__superseded",
+    )
+    for sentence, item, language, *facts in members.order_by("pk").values_list("sentence", *columns):
+        screening_status, feature_status = _statuses(*facts)
+        wholes[screening_status].append((item, language))
+        parts[feature_status].append([(argument, language) for argument in arguments[sentence]])
+
+    screening = features.screening_question().pk
+    questions = list(survey.features.values_list("pk", flat=True))
+    for status, items in wholes.items():
+        campaigns.set_status(campaign, [screening], [item for item, _ in items], status)
+    for status, groups in parts.items():
+        campaigns.set_status(campaign, questions, [item for group in groups for item, _ in group], status)
+    campaigns.add_tasks(campaign, [(screening, *whole) for whole in wholes[Task.Status.OPEN]], adaptive=False)
+    tasks = [
+        (question, *part)
+        for block in batched(parts[Task.Status.OPEN], _BLOCK)
+        for question in questions
+        for group in block
+        for part in group
+    ]
+    campaigns.add_tasks(campaign, tasks, adaptive=True)
+    members.update(synced=True)

@@ -1,0 +1,79 @@
+"""Starting a campaign, and what it will cost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.models import Argument, Case, Feature, Member, Method, Sentence, Survey
+from annotation.surveys import membership
+from crowd import campaigns
+from kataribe.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Plan:
+    sentences: QuerySet[Sentence]
+    features: Sequence[Feature]
+    cases: Sequence[str]
+    quota: int
+    screening: bool
+    minimum: int | None = None
+    limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    sentences: int
+    screening_tasks: int
+    feature_tasks: int
+    least_answers: int
+    most_answers: int
+
+    @property
+    def tasks(self) -> int:
+        return self.screening_tasks + self.feature_tasks
+
+
+def plan_to_add(survey: Survey, sentences: QuerySet[Sentence], limit: int | None) -> Plan:
+    campaign, new = survey.campaign, sentences.exclude(members__survey=survey)
+    return Plan(
+        new,
+        list(survey.features.all()),
+        survey.cases,
+        campaign.quota,
+        survey.screening,
+        campaign.minimum,
+        limit,
+    )
+
+
+def estimate(plan: Plan) -> Estimate:
+    """If every sentence passes the screening."""
+    sentences = membership.askable(plan.sentences, plan.cases, plan.limit)
+    arguments = Argument.objects.filter(sentence__in=sentences, case__in=plan.cases)
+    sentence_ids = list(arguments.values_list("sentence", flat=True))
+    verdicts = membership.earlier_verdicts(sentences) if plan.screening else {}
+    screened = len(set(sentence_ids) - set(verdicts)) if plan.screening else 0
+    asked = sum(verdicts.get(pk) != Member.Verdict.FAILED for pk in sentence_ids) * len(plan.features)
+    least = screened * plan.quota + asked * (plan.minimum or plan.quota)
+    return Estimate(len(set(sentence_ids)), screened, asked, least, (screened + asked) * plan.quota)
+
+
+@transaction.atomic
+def publish(name: str, plan: Plan, method: str = Method.GLAD, trusted: bool = False) -> Survey:
+    """Record the campaign. Its tasks are made by the review that follows."""
+    if not plan.features or not plan.cases:
+        raise InputError("Choose at least one feature and one case.")
+    survey = Survey.objects.create(
+        campaign=campaigns.create(name, plan.quota, plan.minimum, trusted),
+        cases=[case for case in Case.values if case in plan.cases],
+        screening=plan.screening,
+        method=method,
+    )
+    survey.features.set(plan.features)
+    if not membership.add(survey, plan.sentences, plan.limit):
+        raise InputError("No sentence fits this choice. Generate sentences first, or choose more widely.")
+    survey.campaign.refresh_from_db()
+    return survey

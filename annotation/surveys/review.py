@@ -1,0 +1,48 @@
+"""The routine job that moves a campaign on after answers or an admin's change."""
+
+import time
+
+from django.db.models import Q
+from django.utils.translation import gettext, gettext_noop
+
+from annotation.dictionary import aggregation
+from annotation.models import Member, Survey
+from annotation.surveys import membership, screening
+from crowd import adaptive, campaigns, slots
+from crowd.models import Campaign
+from kataribe.core.jobs import queue
+from kataribe.core.models import Job
+from kataribe.core.progress import SILENT, Outcome, Progress
+
+
+def job_key(campaign_id: int) -> str:
+    return f"review {campaign_id}"
+
+
+def queue_reviews() -> None:
+    for campaign_id in campaigns.awaiting_review():
+        if not queue.is_pending(key := job_key(campaign_id)):
+            queue.enqueue(
+                review,
+                gettext_noop("Update a campaign"),
+                key=key,
+                routine=True,
+                lane=Job.Lane.QUICK,
+                campaign_id=campaign_id,
+            )
+
+
+def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
+    started = time.monotonic()
+    survey = Survey.objects.get(pk=campaign_id)
+    campaign = Campaign.objects.get(pk=campaign_id)
+    campaigns.apply_quota(campaign, progress)
+    screening.refit(survey, campaign)
+    membership.sync_all(survey, progress)
+    adaptive.reallocate(campaign, progress)
+    undecided = Q(verdict=Member.Verdict.PENDING, sentence__excluded=False, sentence__superseded=False)
+    with slots.locked(campaign_id) as locked:
+        more_to_come = locked.expecting and survey.members.filter(undecided | Q(synced=False)).exists()
+        if campaigns.finish_review(locked, campaign.changes, more_to_come, time.monotonic() - started):
+            aggregation.queue_release(method=survey.method, automatic=True)
+    return Outcome(gettext("The campaign has {count:,} tasks.").format(count=campaign.tasks.count()))

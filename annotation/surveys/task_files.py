@@ -1,0 +1,132 @@
+"""A campaign's tasks and answers as tables, and finding the task that a row of a table means."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from annotation import language
+from annotation.models import Argument, Sentence
+from crowd import labels
+from crowd.models import ANSWERED, Assignment, Campaign, Question, Task
+from kataribe.core.database import chunks, scan
+from kataribe.core.exports import Export, batched
+from kataribe.core.tables import Column, Row, fold, parse_number
+
+ABOUT = ("sentence", "case", "word", "feature")
+ABOUT_COLUMNS = [Column(name, required=False) for name in ABOUT]
+
+
+def describe(item_ids: Iterable[int]) -> dict[int, tuple[str, str, str]]:
+    """The sentence, case and word of each item."""
+    ids = set(item_ids)
+    found = {
+        pk: (text, "", "") for pk, text in Sentence.objects.filter(item__in=ids).values_list("item", "text")
+    }
+    arguments = Argument.objects.filter(pk__in=ids).values_list("pk", "sentence__text", "case", "word")
+    found.update({pk: (text, case, word) for pk, text, case, word in arguments})
+    return found
+
+
+def export_tasks(campaign: Campaign) -> Export:
+    def rows() -> Iterator[tuple[object, ...]]:
+        keys = dict(Question.objects.values_list("pk", "key"))
+        tasks = campaign.tasks.exclude(status=Task.Status.VOID)
+        for chunk in chunks(tasks, "item", "question", "language", "answered", "quota"):
+            about = describe(row[1] for row in chunk)
+            for pk, item, question, code, answered, quota in chunk:
+                yield pk, *about[item], keys[question], code, answered, max(0, quota - answered)
+
+    return Export(f"{campaign.name}-tasks", ["task", *ABOUT, "language", "answers", "wanted"], rows())
+
+
+def export_answers(campaign: Campaign) -> Export:
+    def rows() -> Iterator[tuple[object, ...]]:
+        questions = {
+            pk: (key, choices) for pk, key, choices in Question.objects.values_list("pk", "key", "choices")
+        }
+        for chunk in chunks(campaign.tasks.all(), "item", "question", size=500):
+            about = describe(row[1] for row in chunk)
+            tasks = {pk: (about[item], *questions[question]) for pk, item, question in chunk}
+            answers = Assignment.objects.filter(task__in=tasks, state__in=ANSWERED).order_by("task", "pk")
+            worker_fields = ("enrollment__worker__name", "enrollment__worker__simulated")
+            for task, label, state, time, worker, simulated in answers.values_list(
+                "task", "label", "state", "answered_at", *worker_fields
+            ):
+                item, key, choices = tasks[task]
+                counted = "yes" if state == Assignment.State.COUNTED else "no"
+                source = "simulated" if simulated else "crowd"
+                yield (
+                    task,
+                    worker,
+                    choices[label],
+                    *item,
+                    key,
+                    counted,
+                    time.isoformat("T", "seconds"),
+                    source,
+                )
+
+    columns = ["task", "worker", "label", *ABOUT, "counted", "time", "source"]
+    return Export(f"{campaign.name}-answers", columns, rows())
+
+
+EXPORTS = {"tasks": export_tasks, "answers": export_answers}
+
+
+class TaskFinder:
+    """Task numbers differ between installations, so a row's sentence and feature, if given, decide."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.questions = Question.objects.in_bulk()
+        self.spellings = {pk: labels.spellings(question) for pk, question in self.questions.items()}
+        self.keys = {pk: fold(question.key) for pk, question in self.questions.items()}
+        self.tasks = {
+            pk: (item, question) for pk, item, question in scan(campaign.tasks.all(), "item", "question")
+        }
+        self.last: tuple[tuple[str, ...], int] = ((), 0)
+
+    @cached_property
+    def items(self) -> dict[int, tuple[str, str, str]]:
+        batches = batched({item for item, _ in self.tasks.values()}, 5000)
+        return {pk: about for batch in batches for pk, about in describe(batch).items()}
+
+    @cached_property
+    def by_content(self) -> dict[tuple[str, str, str], list[int]]:
+        found: dict[tuple[str, str, str], list[int]] = {}
+        for pk, (item, question) in self.tasks.items():
+            found.setdefault((*self.items[item][:2], self.keys[question]), []).append(pk)
+        return found
+
+    def find(self, row: Row) -> tuple[int, int]:
+        """The task, and the label's place among its choices."""
+        said = (row["task"], row["sentence"], row["case"], row["feature"])
+        if said != self.last[0]:
+            self.last = said, self._task(row)
+        task = self.last[1]
+        question = self.tasks[task][1]
+        spellings, label = self.spellings[question], row["label"]
+        if label not in spellings:
+            if fold(label) not in spellings:
+                choices = ", ".join(self.questions[question].choices)
+                raise row.error("The label “{label}” is none of: {choices}.", label=label, choices=choices)
+            spellings[label] = spellings[fold(label)]
+        return task, spellings[label]
+
+    def _task(self, row: Row) -> int:
+        number = parse_number(row["task"]) or 0
+        if not (row["sentence"] and row["feature"]):
+            if number not in self.tasks:
+                raise row.error("This campaign has no task “{task}”.", task=row["task"])
+            return int(number)
+        sentence, feature = row["sentence"], fold(row["feature"])
+        cases = [language.parse_case(row["case"]) or row["case"]] if row["case"] else ["", *language.CASES]
+        matches = [pk for case in cases for pk in self.by_content.get((sentence, case, feature), ())]
+        if number in matches:
+            return int(number)
+        if len(matches) != 1:
+            raise row.error(
+                "This campaign has no single task about {feature} in “{sentence}”.",
+                feature=row["feature"],
+                sentence=sentence,
+            )
+        return matches[0]

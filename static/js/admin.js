@@ -1,0 +1,64 @@
+// Small enhancements of the admin pages.
+
+const REFRESH_MS = 1500;
+
+// Regions marked data-live follow the server for as long as the page still has one.
+async function refresh() {
+  const regions = document.querySelectorAll("[data-live]");
+  if (!regions.length) return;
+  const started = performance.now();
+  if (!document.hidden) {
+    try {
+      const reply = await fetch(location.href, { redirect: "error" });
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+      for (const region of regions) {
+        const fresh = page.getElementById(region.id);
+        if (!fresh) continue;
+        if (region.innerHTML !== fresh.innerHTML && !region.contains(document.activeElement)) {
+          region.replaceChildren(...fresh.childNodes);
+        }
+        region.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
+      }
+    } catch {
+      // The next round tries again.
+    }
+  }
+  setTimeout(refresh, Math.max(REFRESH_MS, 20 * (performance.now() - started)));
+}
+setTimeout(refresh, 500);
+
+for (const form of document.querySelectorAll("form[data-estimate]")) {
+  let latest = 0;
+  const update = async () => {
+    const mine = ++latest;
+    const query = new URLSearchParams(new FormData(form));
+    query.delete("csrfmiddlewaretoken");
+    const reply = await fetch(`${form.dataset.estimate}?${query}`, {
+      headers: { "X-Fragment": "1" },
+      redirect: "error",
+      cache: "no-store",
+    });
+    const html = await reply.text();
+    if (reply.ok && mine === latest) form.querySelector("#estimate").innerHTML = html;
+  };
+  form.addEventListener("input", update);
+  update();
+}
+
+document.addEventListener("click", async ({ target }) => {
+  if (target.matches("[data-copy]")) {
+    const field = document.getElementById(target.dataset.copy);
+    field.select();
+    if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+    else document.execCommand("copy"); // Plain HTTP has no clipboard API.
+    target.textContent = target.dataset.done;
+  } else if (target.matches("[data-tick-all]")) {
+    const boxes = [...target.closest("fieldset").querySelectorAll("input")];
+    const tick = boxes.some((box) => !box.checked);
+    for (const box of boxes) box.checked = tick;
+    target.form.dispatchEvent(new Event("input"));
+  }
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
+});

@@ -1,0 +1,139 @@
+// The worker page's talk with the server. An answer stays in the browser's storage until the server has it.
+
+const REFILL_BELOW = 4;
+const WAIT_MS = 3000;
+const TIMEOUT_MS = 15000;
+const WORKER = "kataribe:worker";
+
+// Some in-app browsers forbid storage; the page then works until it is closed.
+function openStorage() {
+  try {
+    localStorage.setItem("kataribe", "");
+    return localStorage;
+  } catch {
+    return {};
+  }
+}
+
+export class Session {
+  queue = [];
+  state = "loading";
+  paused = false;
+  trouble = false;
+  answered = 0;
+  remaining = null;
+  #storage = openStorage();
+  #token = null;
+  #busy = false;
+  #failures = 0;
+  #timer = null;
+  #answeredHere = new Set();
+
+  constructor({ invite, language, joinUrl, leaseUrl, answersUrl }, onChange) {
+    Object.assign(this, { language, joinUrl, leaseUrl, answersUrl, onChange });
+    this.prefix = `kataribe:${invite}:`;
+    addEventListener("online", () => this.sync());
+  }
+
+  recall(name) {
+    return JSON.parse(this.#storage[this.prefix + name] ?? "null");
+  }
+
+  remember(name, value) {
+    this.#storage[this.prefix + name] = JSON.stringify(value);
+  }
+
+  // One key an answer, so that two tabs never overwrite each other's.
+  get unsent() {
+    const keys = Object.keys(this.#storage).filter((key) => key.startsWith(`${this.prefix}answer:`));
+    return keys.map((key) => JSON.parse(this.#storage[key]));
+  }
+
+  answer(question, label) {
+    const revision = Math.max(Date.now(), (this.recall("last")?.revision ?? 0) + 1);
+    this.remember(`answer:${question.id}`, { id: question.id, label, revision });
+    this.remember("last", { question, label, revision });
+    this.#answeredHere.add(question.id);
+    if (this.queue.some(({ id }) => id === question.id)) {
+      this.queue = this.queue.filter(({ id }) => id !== question.id);
+      this.answered += 1;
+      if (this.remaining) this.remaining -= 1;
+    }
+    this.sync();
+  }
+
+  // One request at a time, and always the answers first.
+  async sync() {
+    if (this.#busy) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    let delay = null;
+    try {
+      this.#token ??= await this.#join();
+      do {
+        while (this.unsent.length) await this.#send();
+        if (this.queue.length < REFILL_BELOW) await this.#lease();
+      } while (this.unsent.length);
+      this.#failures = 0;
+      if (this.state === "wait") delay = WAIT_MS;
+    } catch (error) {
+      if (error.status === 401) this.#token = null;
+      delay = Math.min(500 * 2 ** this.#failures++, 8000);
+    }
+    this.trouble = this.#failures > 0;
+    this.#busy = false;
+    if (delay) this.#timer = setTimeout(() => this.sync(), delay);
+    this.onChange();
+  }
+
+  async #join() {
+    const earlier = this.recall("token") ?? this.#storage[WORKER] ?? "";
+    const { token } = await this.#post(this.joinUrl, { language: this.language, token: earlier });
+    this.remember("token", token);
+    this.#storage[WORKER] = token;
+    return token;
+  }
+
+  async #send() {
+    const answers = this.unsent;
+    let settled = answers;
+    try {
+      await this.#post(this.answersUrl, { answers });
+    } catch (error) {
+      // An answer that the server can never take must not hold up the others.
+      const refused = (id) => error.body.answers.some((a) => a.id === id && a.status !== "not_stored");
+      if (error.status !== 400 || !Array.isArray(error.body?.answers)) throw error;
+      settled = answers.filter(({ id }) => refused(id));
+      if (!settled.length) throw error;
+      this.refused = true;
+    }
+    for (const { id, revision } of settled) {
+      if (this.recall(`answer:${id}`)?.revision === revision) delete this.#storage[`${this.prefix}answer:${id}`];
+    }
+    this.trouble = false;
+    this.onChange();
+  }
+
+  async #lease() {
+    const lease = await this.#post(this.leaseUrl, {});
+    const fresh = lease.questions.filter(({ id }) => !this.#answeredHere.has(id));
+    const inFlight = lease.questions.length - fresh.length;
+    // The question on screen stays there, whatever arrives.
+    const shown = this.queue.slice(0, 1);
+    this.queue = [...shown, ...fresh.filter(({ id }) => id !== shown[0]?.id)];
+    this.answered = lease.answered + inFlight;
+    this.remaining = lease.remaining === null ? null : lease.remaining - inFlight;
+    this.state = lease.state;
+    this.paused = lease.paused;
+  }
+
+  async #post(url, body) {
+    const headers = { "Content-Type": "application/json" };
+    if (this.#token) headers.Authorization = `Bearer ${this.#token}`;
+    const signal = AbortSignal.timeout?.(TIMEOUT_MS);
+    const reply = await fetch(url, { method: "POST", headers, body: JSON.stringify(body), signal });
+    const result = await reply.json();
+    if (!reply.ok) throw Object.assign(new Error(), { status: reply.status, body: result });
+    return result;
+  }
+}

@@ -1,0 +1,69 @@
+import re
+
+from playwright.sync_api import expect
+
+from crowd.labels import CHANGES
+from tests.support.app import FRAMES, parse_csv
+
+NONSENSE = "机が朝を飲む"
+JOY = {"先生": "no_change", "生徒": "increase", "兄": "no_change", "弟": "decrease"}
+
+
+def answer(page, count, by_key):
+    for _ in range(count):
+        expect(page.locator("#ask")).to_be_visible()
+        sentence, marks = (
+            page.locator("#sentence").inner_text(),
+            page.locator("#sentence mark").all_inner_texts(),
+        )
+        place = CHANGES.index(JOY[marks[0]]) if marks else int(sentence == NONSENSE)
+        if by_key:
+            page.keyboard.press(str(place + 1))
+        else:
+            page.wait_for_timeout(300)
+            page.locator("#choices button").nth(place).tap()
+
+
+def test_from_the_first_admin_to_a_downloaded_dictionary(empty_installation, new_page):
+    server = empty_installation.serve()
+    admin = new_page()
+    admin.goto(server.setup_link)
+    admin.get_by_label("Username").fill("researcher")
+    for field in admin.locator("[type=password]").all():
+        field.fill("a long phrase")
+    admin.get_by_role("button", name="Create and sign in").click()
+
+    admin.get_by_role("link", name="Import frames").click()
+    admin.get_by_label("Corpus or frame files").set_input_files(
+        empty_installation.file(FRAMES + "飲む,ga,机,1\n飲む,wo,朝,1\n")
+    )
+    admin.get_by_role("button", name="Import").click()
+    admin.get_by_role("link", name="See the result").click()
+    admin.get_by_role("link", name="Generate sentences").click()
+    admin.get_by_role("button", name="Generate").click()
+    admin.get_by_role("link", name="See the result").click()
+
+    admin.get_by_role("link", name="New campaign").click()
+    admin.get_by_label("Name").fill("Joy")
+    admin.get_by_label("joy", exact=True).check()
+    admin.get_by_label("Answers a task", exact=True).fill("3")
+    expect(admin.locator("#estimate")).to_contain_text(re.compile(r"Tasks: 9 ·\s+Answers to collect: 27"))
+    admin.get_by_role("button", name="Publish").click()
+    expect(admin.get_by_text("waiting for at least 3 more people")).to_be_visible()
+
+    workers = [new_page(phone=number == 0) for number in range(3)]
+    for number, page in enumerate(workers):
+        page.goto(admin.get_by_label("Link for workers").input_value())
+        page.get_by_role("button", name="はじめる").click()
+        answer(page, 3, by_key=number > 0)
+    for number, page in enumerate(workers):
+        answer(page, 4, by_key=number > 0)
+        expect(page.locator("#done")).to_be_visible()
+
+    admin.get_by_role("link", name="Open the dictionary").click()
+    admin.get_by_text("Download", exact=True).click()
+    with admin.expect_download() as download:
+        admin.get_by_role("link", name="CSV, a row an entry").click()
+    entries = parse_csv(download.value.path().read_bytes())
+    assert sorted(row["word"] for row in entries) == sorted(JOY)
+    assert all(float(row[JOY[row["word"]]]) > 0.99 and row["answers"] == "3" for row in entries)

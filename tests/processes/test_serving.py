@@ -1,0 +1,103 @@
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import requests
+
+from tests.support.processes import ROOT, Installation, eventually
+
+
+def children(pid):
+    return [
+        int(found) for found in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split()
+    ]
+
+
+def is_running(pid):
+    state = subprocess.run(
+        ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
+    ).stdout.strip()
+    return state[:1] not in ("", "Z")
+
+
+def query(site, statement):
+    with closing(sqlite3.connect(site.home / "kataribe.sqlite3", timeout=30)) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def test_a_command_before_migrate_says_what_to_do(empty_installation):
+    result = empty_installation.attempt("aggregate")
+    assert result.returncode == 1
+    assert result.stderr.strip().endswith("Run `kataribe migrate` first.")
+
+
+def test_migrate_loads_no_samples_and_matches_the_models(installation):
+    assert installation.table("export_sentences") == []
+    assert installation.attempt("makemigrations", "--check", "--dry-run").returncode == 0
+    assert (installation.home / "secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_a_busy_port_gets_a_message(installation):
+    result = installation.attempt("serve", "--port", installation.serve().url.rpartition(":")[2])
+    assert result.returncode == 1
+    assert "Try another --port" in result.stderr
+
+
+def test_answers_survive_a_kill_and_the_job_worker_follows_its_parent(installation):
+    installation.sentences()
+    server = installation.serve()
+    server.worker(installation.publish()).work()
+    workers = eventually(lambda: children(server.process.pid))
+    server.process.kill()
+    eventually(lambda: not any(map(is_running, workers)))
+    assert len(installation.table("export_answers", "c")) == 4
+
+
+def test_a_job_whose_worker_is_killed_is_finished_by_the_next(installation):
+    installation.env["KATARIBE_JOB_STALE_SECONDS"] = "3"
+    rows = "".join(f"叩く,ga,兄{number},1,f{number}\n" for number in range(15_000))
+    installation.run("import_frames", installation.file("verb,case,word,count,frame\n" + rows))
+    enqueue = "from annotation import jobs; jobs.generate(None, 'joint')"
+    installation.run("shell", "-c", enqueue)
+    server = installation.serve()
+    eventually(lambda: query(installation, "SELECT state FROM core_job") == [("running",)])
+    for worker in children(server.process.pid):
+        os.kill(worker, signal.SIGKILL)
+    eventually(lambda: query(installation, "SELECT state FROM core_job") == [("done",)])
+    assert query(installation, "SELECT attempt FROM core_job") == [(2,)]
+    assert len(installation.table("export_sentences")) == 15_000
+
+
+def test_the_demo_stays_out_of_the_real_data(installation):
+    installation.serve("--demo", command="start")
+    assert installation.table("export_sentences") == []
+    installation.env["KATARIBE_HOME"] = str(installation.home / "demo")
+    entries = installation.table("export_dictionary")
+    assert len(entries) > 400
+    assert {row["source"] for row in entries} == {"simulated"}
+
+
+def test_a_wheel_serves_outside_the_checkout(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    target = tmp_path / "installed"
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--target", target]
+    subprocess.run([*pip, *tmp_path.glob("*.whl")], check=True)
+    site = Installation(tmp_path, [str(target / "bin" / "kataribe")])
+    site.env["PYTHONPATH"] = str(target)
+    try:
+        server = site.serve(command="start")
+        assert str(target) in site.run(
+            "shell", "-c", "from django.conf import settings; print(settings.ASSETS)"
+        )
+        invite = site.publish("--language", "ja", answers=1)
+        assert "はじめる" in requests.get(f"{server.url}/join/{invite}/").text
+        assert requests.get(f"{server.url}/static/js/work.js").ok
+        server.worker(invite).work()
+        eventually(lambda: query(site, "SELECT number FROM annotation_release") == [(1,)])
+    finally:
+        site.stop()
