@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from .encoding import UNKNOWN, Answers, Floats, Ids, Ints, encode
+from .encoding import UNKNOWN, Answers, Floats, encode
+from .ids import Ids, Ints
 
 
 @dataclass(frozen=True)

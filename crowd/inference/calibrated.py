@@ -6,7 +6,8 @@ import numpy as np
 
 from .base import AnswerModel, Estimate, softmax
 from .confusion import CROWD_PRIOR, AnswerMatrix, fit_confusions, uphold_unanimity
-from .encoding import Answers, Floats, Ids
+from .encoding import Answers, Floats
+from .ids import Ids
 
 PRIOR_EVIDENCE = 2.0  # Keeps one or two answers from counting as a settled mean.
 

@@ -9,8 +9,9 @@ import numpy as np
 from .base import AnswerModel
 from .calibrated import Calibrated
 from .dawid_skene import DawidSkene
-from .encoding import UNKNOWN, Ids, encode
+from .encoding import UNKNOWN, encode
 from .glad import GLAD
+from .ids import Ids
 from .majority import MajorityVote
 from .metrics import Scores, score
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from .base import Estimate, softmax
-from .encoding import UNKNOWN, Answers, Floats, Ints
+from .encoding import UNKNOWN, Answers, Floats
+from .ids import Ints
 
 MAX_TABLE_CELLS = 100_000_000
 CROWD_PRIOR = 5.0  # Answers' worth of belief that a worker is as accurate as the crowd.

@@ -2,7 +2,8 @@
 
 from .base import AnswerModel, Estimate
 from .confusion import AnswerMatrix, fit_confusions, uphold_unanimity
-from .encoding import Answers, Ids
+from .encoding import Answers
+from .ids import Ids
 
 
 class DawidSkene(AnswerModel):

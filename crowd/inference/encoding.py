@@ -1,23 +1,20 @@
-"""Turn sequences of arbitrary ids into integer arrays, with one answer a worker and task."""
+"""Validate answers and hold them as integer arrays, with one answer a worker and task."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ids: TypeAlias = Collection[Any]
-Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+from .ids import Ids, Ints, factorize
+
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 UNKNOWN = -1
 KEY_BITS = 63
 MAX_PROBABILITIES = 200_000_000
-MISSING = "A task, worker or label is missing (NaN)."
 # Small inputs are cheap in double precision; large ones run twice as fast in single.
 SINGLE_PRECISION_FROM = 200_000
 
@@ -62,49 +59,6 @@ class Encoded:
     classes: list[Any]
     rows: Ints  # Where each answer stood in the input.
     n_repeated: int
-
-
-def factorize(values: Ids) -> tuple[Ints, list[Any]]:
-    """Return each value's index, and the distinct values in order of first appearance."""
-    codes: Ints
-    if hasattr(values, "factorize"):
-        # pandas is quicker on its own columns, whose strings may not be Python objects yet.
-        codes, distinct = values.factorize()
-        if codes.min() < 0:
-            raise ValueError(MISSING)
-        return codes.astype(np.int32), distinct.tolist()
-    if hasattr(values, "dtype"):
-        array = np.asarray(values)
-        if array.ndim != 1:
-            raise ValueError(f"Ids must be one-dimensional, not of shape {array.shape}.")
-        if array.dtype.kind in "iu":
-            return _factorize_integers(array)
-        values = array.tolist()
-    index: defaultdict[Any, int] = defaultdict(count().__next__)
-    try:
-        # Twice as fast for labels, and it gives up at the 257th distinct value.
-        codes = np.frombuffer(bytes(map(index.__getitem__, values)), np.uint8).astype(np.int32)
-    except ValueError:
-        codes = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
-    # NaN equals nothing, so each one would pass for a new id.
-    has_floats = any(issubclass(kind, float | np.floating) for kind in set(map(type, index)))
-    if has_floats and any(value != value for value in index):
-        raise ValueError(MISSING)
-    return codes, list(index)
-
-
-def _factorize_integers(array: Ints) -> tuple[Ints, list[Any]]:
-    size, low, high = len(array), int(array.min()), int(array.max())
-    if low >= 0 and high < 4 * size:
-        slots, n_slots = array, high + 1
-    else:
-        distinct, slots = np.unique(array, return_inverse=True)
-        n_slots = len(distinct)
-    first = np.full(n_slots, size, np.int32)
-    np.minimum.at(first, slots, np.arange(size, dtype=np.int32))
-    rows = np.sort(first[first < size])
-    first[slots[rows]] = np.arange(len(rows))
-    return first.take(slots), array[rows].tolist()
 
 
 def _class_list(classes: Ids | None, seen: list[Any]) -> list[Any]:

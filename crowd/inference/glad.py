@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from .base import AnswerModel, Estimate, softmax
-from .encoding import UNKNOWN, Answers, Floats, Ids, Ints
+from .encoding import UNKNOWN, Answers, Floats
+from .ids import Ids, Ints
 
 BLOCK_ANSWERS = 65_536  # A block's temporaries stay in the processor's cache.
 GOLD_SCORE = 1e30

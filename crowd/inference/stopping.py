@@ -8,7 +8,8 @@ import numpy as np
 
 from .base import best_classes
 from .calibrated import Calibrated
-from .encoding import UNKNOWN, Answers, Floats, Ids, Ints, encode
+from .encoding import UNKNOWN, Answers, Floats, encode
+from .ids import Ids, Ints
 
 
 @dataclass(frozen=True, kw_only=True)
