@@ -1,19 +1,18 @@
 """Turning the answers of every campaign into a release."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Max, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
+from annotation.dictionary.pooling import Pool, _pool
 from annotation.models import Argument, Entry, Feature, Method, Release, Reliability
 from crowd import inference, records
 from crowd.labels import CHANGES
-from crowd.models import Campaign, Task, Worker
+from crowd.models import Campaign, Worker
 from kataribe.core.database import CHUNK_ROWS, insert, scan
 from kataribe.core.errors import InputError
 from kataribe.core.jobs import queue
@@ -22,15 +21,6 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 
 _CLASSES = list(range(len(CHANGES)))
 _DECIMALS = 6
-
-
-@dataclass
-class Pool:
-    """Answers by entry. An entry is one argument and feature, whichever campaigns asked about it."""
-
-    answers: records.Answers
-    gold: dict[int, int]
-    base: int
 
 
 def queue_release(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> Job:
@@ -81,24 +71,6 @@ def aggregate(
         number=release.number, entries=release.entry_count, answers=release.answer_count
     )
     return Outcome(summary, release.get_absolute_url())
-
-
-def _pool(campaign_ids: list[int], progress: Progress) -> Pool:
-    feature_ids = list(Feature.objects.values_list("pk", flat=True))
-    base = max(feature_ids) + 1
-    tasks = Task.objects.exclude(status=Task.Status.VOID).annotate(known=Coalesce("gold", Value(-1)))
-    parts = [
-        records.read_tasks(tasks.filter(campaign=pk, answered__gt=0), "item", "question", "known")
-        for pk in campaign_ids
-    ]
-    rows = np.concatenate([records.as_array([], 4), *parts])
-    rows = rows[np.isin(rows[:, 2], feature_ids)]
-    rows = rows[np.argsort(rows[:, 0])]
-    entries = rows[:, 1] * base + rows[:, 2]
-    answers = records.read_answers(rows[:, 0], progress)
-    answers.tasks = entries[np.searchsorted(rows[:, 0], answers.tasks)]
-    has_gold = rows[:, 3] >= 0
-    return Pool(answers, dict(zip(entries[has_gold].tolist(), rows[has_gold, 3].tolist(), strict=True)), base)
 
 
 def _write(

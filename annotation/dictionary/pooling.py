@@ -1,0 +1,39 @@
+"""Gathering the answers that a release is made from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import Value
+from django.db.models.functions import Coalesce
+
+from annotation.models import Feature
+from crowd import records
+from crowd.models import Task
+from kataribe.core.progress import Progress
+
+
+@dataclass
+class Pool:
+    """Answers by entry. An entry is one argument and feature, whichever campaigns asked about it."""
+
+    answers: records.Answers
+    gold: dict[int, int]
+    base: int
+
+
+def _pool(campaign_ids: list[int], progress: Progress) -> Pool:
+    feature_ids = list(Feature.objects.values_list("pk", flat=True))
+    base = max(feature_ids) + 1
+    tasks = Task.objects.exclude(status=Task.Status.VOID).annotate(known=Coalesce("gold", Value(-1)))
+    parts = [
+        records.read_tasks(tasks.filter(campaign=pk, answered__gt=0), "item", "question", "known")
+        for pk in campaign_ids
+    ]
+    rows = np.concatenate([records.as_array([], 4), *parts])
+    rows = rows[np.isin(rows[:, 2], feature_ids)]
+    rows = rows[np.argsort(rows[:, 0])]
+    entries = rows[:, 1] * base + rows[:, 2]
+    answers = records.read_answers(rows[:, 0], progress)
+    answers.tasks = entries[np.searchsorted(rows[:, 0], answers.tasks)]
+    has_gold = rows[:, 3] >= 0
+    return Pool(answers, dict(zip(entries[has_gold].tolist(), rows[has_gold, 3].tolist(), strict=True)), base)
