@@ -1,0 +1,98 @@
+"""Suggest motifs for tales. Usable without Django; each name is imported when it is first used.
+
+    index = MotifIndex([Motif("K", "Deceptions", heading=True), Motif("K1021", "The tail fisher.", "K")])
+    tales = [Tale("t1", "A fox...", "en", accepted=["K1021"], passages=[Passage(0, 8, ["K1021"])]), ...]
+    encoders = Encoders("cache-folder")  # english= and multilingual=: a hub name, a folder, or "" for none
+    ranker = make_ranker("hybrid", index, encoders).fit(tales, progress)  # every tale, labelled or not
+    ranking = ranker.suggest(tales[0], top=20, skip=tales[0].rejected)
+
+Rankers (`METHODS`)
+    `fit` downloads and embeds what it needs; a model that cannot be had is an InputError in `warnings_`, and
+    the other signals carry on. `suggest` gives a `Ranking`: `suggestions` (code, score, start, end,
+    neighbours), or none and a translatable `problem`; and `teaching`, highest for the tale to review next.
+    It ignores the decisions on the tale and on any copy or translation of it; `skip` leaves codes out.
+
+Models
+    `Encoders.is_ready(index)` and `Encoder.is_ready()` never use the network. `Encoders.prepare(index,
+    progress)` downloads and embeds, resumably, and returns what failed.
+
+Search
+    `PassageSearch(index, encoders).search(text, language, top)` gives a `Ranking`. It never downloads or
+    embeds the index, and takes up a model once that is ready. Keep the object: building it takes seconds.
+    `SimilarTales(encoders).fit(tales).similar(tale, top)` gives (id, similarity) pairs.
+
+Evaluation
+    `evaluate(rankers, train, test)`, or `evaluate(rankers, tales)` to cross-validate, gives a `Report` for
+    each of the named rankers and for "baseline". `METRICS` names the figures. `grid_search` tunes a ranker.
+
+The English pivot
+    `to_english(text, language, translator, table)` with a `LibreTranslate` or a `LocalTranslator`, and a
+    `WordTable` (`WordTable.read(source)`). Store the result as the tale's `translation`.
+
+`progress` is any callable like `kataribe.core.progress.Progress`; its steps are translatable.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .records import (
+    ENGLISH_MODEL,
+    METHODS,
+    METRICS,
+    MULTILINGUAL_MODEL,
+    Motif,
+    Passage,
+    Ranking,
+    Report,
+    Suggestion,
+    Tale,
+)
+
+if TYPE_CHECKING:
+    from .base import Ranker
+    from .baseline import CommonestLabels
+    from .bm25 import BM25
+    from .encoder import Encoder, Encoders
+    from .evaluation import evaluate, grid_search
+    from .hybrid import Hybrid
+    from .index import MotifIndex
+    from .methods import make_ranker
+    from .ovr import OneVsRest
+    from .search import PassageSearch, SimilarTales
+    from .text import language_of, sentences
+    from .translation import LibreTranslate, LocalTranslator, Translator, to_english
+    from .wordnet import WordNet
+    from .wordtable import WordTable
+
+_MODULES = {
+    "base": ("Ranker",),
+    "baseline": ("CommonestLabels",),
+    "bm25": ("BM25",),
+    "encoder": ("Encoder", "Encoders"),
+    "evaluation": ("evaluate", "grid_search"),
+    "hybrid": ("Hybrid",),
+    "index": ("MotifIndex",),
+    "methods": ("make_ranker",),
+    "ovr": ("OneVsRest",),
+    "search": ("PassageSearch", "SimilarTales"),
+    "text": ("language_of", "sentences"),
+    "translation": ("LibreTranslate", "LocalTranslator", "Translator", "to_english"),
+    "wordnet": ("WordNet",),
+    "wordtable": ("WordTable",),
+}
+
+__all__ = [
+    "BM25", "ENGLISH_MODEL", "METHODS", "METRICS", "MULTILINGUAL_MODEL", "CommonestLabels", "Encoder",
+    "Encoders", "Hybrid", "LibreTranslate", "LocalTranslator", "Motif", "MotifIndex", "OneVsRest", "Passage",
+    "PassageSearch", "Ranker", "Ranking", "Report", "SimilarTales", "Suggestion", "Tale", "Translator",
+    "WordNet", "WordTable", "evaluate", "grid_search", "language_of", "make_ranker", "sentences",
+    "to_english",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

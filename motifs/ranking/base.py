@@ -1,0 +1,95 @@
+"""What every ranker does."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils.validation import check_is_fitted
+
+from kataribe.core.errors import InputError, translatable
+from kataribe.core.progress import SILENT, Progress
+
+from .arrays import Floats, Ints, best
+from .examples import Examples
+from .index import MotifIndex
+from .reading import Reading
+from .records import Ranking, Suggestion, Tale
+
+LEARNING = translatable("Learning from labelled tales")
+NO_WORDS = translatable("No word of this text occurs in the index or in a labelled tale.")
+NO_ENGLISH = translatable(
+    "This text is not in English, and nothing that is set up can read it. Add an English translation, or use"
+    " the hybrid method with its multilingual model."
+)
+NO_LABELS = translatable("This method needs labelled tales other than this one. Label some first.")
+
+
+class UnreadableError(Exception):
+    """Carries the translatable reason why a tale cannot be scored."""
+
+    @classmethod
+    def of(cls, reading: Reading) -> Self:
+        return cls(NO_WORDS if reading.english or not reading.spans else NO_ENGLISH)
+
+
+@dataclass
+class Scored:
+    """A score for every label, minus infinity where nothing speaks for it."""
+
+    scores: Floats
+    #: For the given labels, the window that shows each and the labelled tales that it leans on.
+    explain: Callable[[Ints], Iterable[tuple[int, tuple[Hashable, ...]]]]
+    chosen: Ints | None = None  # The label set, from a method that decides one.
+    chapters: Floats | None = None
+    teaching: float = 0.0
+
+
+class Ranker(BaseEstimator):  # type: ignore[misc]
+    """`level` is "motif", or "chapter" to rank the chapters instead."""
+
+    index: MotifIndex
+    level = "motif"
+    GRID: Mapping[str, Sequence[Any]] = {}
+    NO_REFIT: frozenset[str] = frozenset()  # Settings that can change after fitting.
+
+    def fit(self, tales: Iterable[Tale], progress: Progress = SILENT) -> Self:
+        if not len(self.index):
+            raise InputError("The motif index is empty. Import it first.")
+        if self.level not in ("motif", "chapter"):
+            raise ValueError(f"level must be 'motif' or 'chapter', not {self.level!r}")
+        tales = list(tales)
+        self.labels_ = self.index.labels(self.level)
+        self.examples_ = Examples(tales, self.index, self.level)
+        self.warnings_: list[InputError] = []
+        self._fit(tales, progress)
+        return self
+
+    def score_labels(self, reading: Reading) -> Scored:
+        """Raises UnreadableError if no signal can read the tale."""
+        raise NotImplementedError
+
+    def suggest(self, tale: Tale, top: int = 20, skip: Collection[str] = ()) -> Ranking:
+        check_is_fitted(self)
+        reading = Reading(tale)
+        try:
+            scored = self.score_labels(reading)
+        except UnreadableError as error:
+            return Ranking(problem=str(error))
+        usable = np.isfinite(scored.scores)
+        usable[self.index.locate(skip, self.level)] = False
+        labels = np.flatnonzero(usable)[best(scored.scores[usable], top)]
+        suggestions = (
+            Suggestion(self.labels_[label], float(scored.scores[label]), *reading.spans[window], neighbours)
+            for label, (window, neighbours) in zip(labels, scored.explain(labels), strict=True)
+        )
+        return Ranking(tuple(suggestions), teaching=scored.teaching)
+
+    def for_chapters(self) -> "Ranker | None":
+        """An unfitted ranker of chapters, or None if this one scores them along with the motifs."""
+        ranker: Ranker = clone(self).set_params(level="chapter")
+        return ranker
+
+    def _fit(self, tales: Sequence[Tale], progress: Progress) -> None:
+        raise NotImplementedError

@@ -1,0 +1,35 @@
+"""The labelled tales that a ranker learns from."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+from .arrays import count_rows
+from .index import MotifIndex
+from .records import Tale
+from .store import content_key
+
+
+def identities(tale: Tale) -> Iterator[Hashable]:
+    """Tales that share one of these are the same tale: a second import, or its translation."""
+    yield ("id", tale.id)
+    for text in (tale.text, tale.translation):
+        if letters := "".join(text.casefold().split()):
+            yield content_key(letters)
+
+
+class Examples:
+    def __init__(self, tales: Iterable[Tale], index: MotifIndex, level: str = "motif") -> None:
+        self.tales = [tale for tale in tales if index.locate(tale.labels, level)]
+        rows = [index.locate(tale.labels, level) for tale in self.tales]
+        self.labels = count_rows(rows, len(index.labels(level)))
+        self._rows: dict[Hashable, list[int]] = defaultdict(list)
+        for row, tale in enumerate(self.tales):
+            for identity in identities(tale):
+                self._rows[identity].append(row)
+
+    def __len__(self) -> int:
+        return len(self.tales)
+
+    def own(self, tale: Tale) -> list[int]:
+        """The rows that must not be used to label this tale."""
+        return sorted({row for identity in identities(tale) for row in self._rows.get(identity, ())})

@@ -1,0 +1,93 @@
+"""What goes into a ranker and what comes out. Offsets count code points of a tale's original text."""
+
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass
+
+from kataribe.core.errors import translatable
+
+METHODS = ("hybrid", "bm25", "ovr")
+ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+#: The paper's ten, and the share of tales with a right label among the first ten.
+METRICS = {
+    "average_precision": translatable("Average precision"),
+    "hit_at_10": translatable("Hit in the top ten"),
+    "one_error": translatable("One-error"),
+    "coverage": translatable("Coverage"),
+    "ranking_loss": translatable("Ranking loss"),
+    "hamming_loss": translatable("Hamming loss"),
+    "subset_accuracy": translatable("Subset accuracy"),
+    "accuracy": translatable("Accuracy"),
+    "precision": translatable("Precision"),
+    "recall": translatable("Recall"),
+    "f1": translatable("F1"),
+}
+
+
+@dataclass(frozen=True)
+class Motif:
+    """An entry of the index. A heading (a chapter or a range) shapes the tree but is never suggested."""
+
+    code: str
+    caption: str
+    parent: str = ""
+    notes: str = ""  # An explanation, read with the caption. A bibliography would only blur it.
+    heading: bool = False
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A part of a tale that was given motifs. They count as accepted for the tale too."""
+
+    start: int
+    end: int
+    motifs: Collection[str]
+
+
+@dataclass(frozen=True)
+class Tale:
+    id: Hashable
+    text: str
+    language: str = ""  # A tag such as "en" or "fa-IR". Without one, English is recognised.
+    translation: str = ""  # In English.
+    accepted: Collection[str] = ()
+    rejected: Collection[str] = ()
+    passages: Sequence[Passage] = ()
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset(self.accepted).union(*(passage.motifs for passage in self.passages))
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """Scores order one tale's suggestions; they mean nothing across methods."""
+
+    code: str
+    score: float
+    start: int
+    end: int
+    neighbours: tuple[Hashable, ...] = ()  # Labelled tales that it leans on, nearest first.
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`problem` is a translatable sentence that says why a tale has no suggestions."""
+
+    suggestions: tuple[Suggestion, ...] = ()
+    problem: str = ""
+    teaching: float = 0.0  # From 0 to 1: how much a review of this tale would teach the ranker.
+
+
+@dataclass(frozen=True)
+class Report:
+    """Means over the labelled test tales, keyed like `METRICS`. `dataclasses.asdict` makes it JSON.
+
+    MAP is `motif["average_precision"]`, and chapter AP is `chapter["average_precision"]`.
+    """
+
+    tales: int
+    unreadable: int  # Tales that the method could not read. They count as misses.
+    motif: dict[str, float]
+    chapter: dict[str, float]

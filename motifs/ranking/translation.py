@@ -1,0 +1,125 @@
+"""The English pivot. Text leaves the machine only through a `LibreTranslate` that someone has set up."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from http.client import HTTPException
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
+
+from kataribe.core.errors import InputError
+
+from .text import language_of, windows
+from .wordtable import WordTable
+
+_BATCH = 16
+_LARGEST_REPLY = 2**22
+
+
+class Translator(Protocol):
+    def translate(self, texts: Sequence[str], language: str) -> list[str]:
+        """English for each text. `language` is a bare code such as "fa", or empty if it is unknown."""
+
+
+def to_english(text: str, language: str, translator: Translator, table: WordTable | None = None) -> str:
+    """Translate a few sentences at a time, keeping line breaks. English text comes back as it is."""
+    language = language_of(text, language)
+    if language == "en":
+        return text
+    text = table.apply(text) if table else text
+    spans = windows(text)
+    english: list[str] = []
+    for at in range(0, len(spans), _BATCH):
+        english += translator.translate([text[start:end] for start, end in spans[at : at + _BATCH]], language)
+    gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
+    breaks = ["\n" * min(gap.count("\n"), 2) or " " for gap in [*gaps, ""]]
+    return "".join(part.strip() + gap for part, gap in zip(english, breaks, strict=False)).strip()
+
+
+class LibreTranslate:
+    def __init__(self, url: str, api_key: str = "", timeout: float = 120) -> None:
+        try:
+            parts = urlsplit(url.strip())
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            usable = False
+        if not usable:
+            raise InputError("The translation server's address must start with http:// or https://.")
+        self.url = url.strip().rstrip("/").removesuffix("/translate") + "/translate"
+        self.api_key = api_key
+        self.timeout = timeout
+
+    def translate(self, texts: Sequence[str], language: str) -> list[str]:
+        body = {"q": list(texts), "source": language or "auto", "target": "en", "format": "text"}
+        if self.api_key:
+            body["api_key"] = self.api_key
+        request = Request(self.url, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        try:
+            with urlopen(request, timeout=self.timeout) as reply:
+                english = _field(reply.read(_LARGEST_REPLY), "translatedText")
+        except HTTPError as error:
+            with error:
+                reason = _field(error.read(_LARGEST_REPLY), "error") or error.code
+            raise InputError("The translation server refused ({reason}).", reason=reason) from error
+        except (OSError, HTTPException, ValueError) as error:
+            raise InputError("The translation server does not answer ({reason}).", reason=error) from error
+        if not isinstance(english, list) or [type(each) for each in english] != [str] * len(texts):
+            raise InputError("The translation server's reply is not LibreTranslate's. Check its address.")
+        return [each.replace("\0", "").encode(errors="replace").decode() for each in english]
+
+
+def _field(data: bytes, name: str) -> object:
+    try:
+        return json.loads(data).get(name)
+    except (ValueError, AttributeError, RecursionError):
+        return None
+
+
+class LocalTranslator:
+    """A sequence-to-sequence model that translates into English, from the Hugging Face hub or a folder.
+
+    "{language}" in `model` stands for the tale's language, as in "Helsinki-NLP/opus-mt-{language}-en".
+    `prefix` goes before each text, for models that need an instruction.
+    """
+
+    def __init__(self, model: str | Path, prefix: str = "") -> None:
+        self.model = str(model)
+        self.prefix = prefix
+        self._loaded: dict[str, tuple[Any, Any]] = {}
+
+    def translate(self, texts: Sequence[str], language: str) -> list[str]:
+        if "{language}" in self.model and not language.isalpha():
+            raise InputError("The tale needs a language before this model can translate it.")
+        tokenizer, model = self._load(self.model.replace("{language}", language))
+        inputs = tokenizer(
+            [self.prefix + text for text in texts], return_tensors="pt", padding=True, truncation=True
+        )
+        outputs = model.generate(**inputs, max_new_tokens=2 * inputs["input_ids"].shape[1] + 16)
+        return list(tokenizer.batch_decode(outputs, skip_special_tokens=True))
+
+    @cached_property
+    def _library(self) -> Any:
+        try:
+            import torch  # noqa: F401
+            import transformers
+        except ImportError as error:
+            raise InputError(
+                'A local translation model needs PyTorch. In Kataribe\'s folder, run: pip install ".[torch]"'
+            ) from error
+        return transformers
+
+    def _load(self, name: str) -> tuple[Any, Any]:
+        if name not in self._loaded:
+            library = self._library
+            try:
+                tokenizer = library.AutoTokenizer.from_pretrained(name)
+                self._loaded = {name: (tokenizer, library.AutoModelForSeq2SeqLM.from_pretrained(name))}
+            except Exception as error:  # Its errors have no common base.
+                raise InputError(
+                    "The model {model} cannot be loaded ({reason}).", model=name, reason=error
+                ) from error
+        return self._loaded[name]
