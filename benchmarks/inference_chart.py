@@ -45,7 +45,7 @@ def draw(title: str, series: list[Series], baseline: float, default: tuple[float
         parts.append(f'<path d="M{x(tick / 10)} {TOP}V{BOTTOM}" stroke="#e4e4e4"/>')
         parts.append(_text(x(tick / 10), BOTTOM + 20, f"{tick * 10}%"))
     parts.append(f'<path d="M{LEFT} {y(baseline)}H{RIGHT}" stroke="#666" stroke-dasharray="5 4"/>')
-    parts.append(_text(LEFT + 6, y(baseline) - 6, "GLAD, ten answers", "start"))
+    parts.append(_text(RIGHT - 6, y(baseline) - 7, "GLAD, ten answers", "end"))
     for number, (name, colour, points) in enumerate(series):
         line = " ".join(f"{x(share)},{y(accuracy)}" for share, accuracy in points)
         parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>')

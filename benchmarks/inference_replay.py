@@ -42,6 +42,16 @@ def with_rule(rule: StoppingRule, sets: list[list[AnswerSet]]) -> NDArray[Any]:
     return np.array([[run(data) for data in shuffles] for shuffles in sets])
 
 
+def glad_on_bought(data: AnswerSet) -> float:
+    """Return GLAD's accuracy on the answers that the default rule buys."""
+    tasks, workers, labels = data.columns
+    bought = replay(tasks, workers, labels, StoppingRule()).answers
+    first_rows = np.searchsorted(tasks, tasks)
+    held = np.arange(len(tasks)) - first_rows < bought[np.unique(first_rows, return_inverse=True)[1]]
+    model = GLAD().fit(*data.columns[:, held])
+    return data.accuracy(model.tasks_, model.labels_)
+
+
 def leave_one_set_out(results: list[NDArray[Any]]) -> NDArray[Any]:
     """Give each set the most accurate rule among those that bought at most half on the others."""
     table = np.array(results).mean(axis=2)
@@ -81,6 +91,8 @@ def main() -> None:
 
     baseline, default = with_quota(GLAD, QUOTA, sets), with_rule(StoppingRule(), sets)
     report([data.name for data in chosen], baseline, default)
+    accuracy = np.mean([glad_on_bought(data) for shuffles in sets for data in shuffles])
+    print(f"GLAD on the answers bought: {accuracy:.3f}")
     if not options.plot:
         return
 
