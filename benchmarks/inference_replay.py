@@ -91,7 +91,7 @@ def main() -> None:
 
     baseline, default = with_quota(GLAD, QUOTA, sets), with_rule(StoppingRule(), sets)
     report([data.name for data in chosen], baseline, default)
-    accuracy = np.mean([glad_on_bought(data) for shuffles in sets for data in shuffles])
+    accuracy = float(np.mean([glad_on_bought(data) for shuffles in sets for data in shuffles]))
     print(f"GLAD on the answers bought: {accuracy:.3f}")
     if not options.plot:
         return
