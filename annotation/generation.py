@@ -9,8 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from annotation import frames, language, sentences
-from annotation.models import Argument, Sentence, Verb
-from crowd.models import Item
+from annotation.models import Sentence, Verb
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Outcome, Progress
@@ -65,18 +64,12 @@ def _remove_outdated(verbs: Sequence[Verb], current: set[str]) -> int:
     untouched = Sentence.objects.in_use().filter(
         generated=True, members=None, verb__in=[v.lemma for v in verbs]
     )
-    outdated = {
-        pk: item
-        for pk, item, text, *verb in untouched.values_list("pk", "item", "text", "language", "verb")
+    outdated = [
+        pk
+        for pk, text, *verb in untouched.values_list("pk", "text", "language", "verb")
         if text not in current and tuple(verb) in lemmas
-    }
-    if outdated:
-        items = [
-            *outdated.values(),
-            *Argument.objects.filter(sentence__in=outdated).values_list("pk", flat=True),
-        ]
-        Sentence.objects.filter(pk__in=outdated).delete()
-        Item.objects.filter(pk__in=items).delete()
+    ]
+    sentences.remove(outdated)
     return len(outdated)
 
 

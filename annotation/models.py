@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from crowd.labels import CHANGES
@@ -12,6 +13,19 @@ from crowd.models import Campaign, Item, Question, Worker
 CHANGE_NAMES = dict(
     zip(CHANGES, (_("Increase"), _("Decrease"), _("No change"), _("Not applicable")), strict=True)
 )
+VOTES = tuple(f"votes_{change}" for change in CHANGES)
+LEXICON_NUMBER = 0
+SURE_FROM = 0.9  # The paper's bar for screening.
+
+
+class Origin(models.TextChoices):
+    """The `source` column of an export. An imported file may bring other words."""
+
+    CROWD = "crowd"
+    SETTLED = "settled"
+    SIMULATED = "simulated"
+    MODEL = "model-labelled"
+    IMPORTED = "imported"
 
 
 class Case(models.TextChoices):
@@ -74,6 +88,19 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
         return self
 
 
+class OwnSentenceManager(models.Manager["Sentence"]):
+    """Leaves out the sentences that an imported release or the lexicon brought, so nothing can ask them."""
+
+    def get_queryset(self) -> SentenceQuerySet:
+        return SentenceQuerySet(self.model, using=self._db).filter(release=None)
+
+    def in_use(self) -> SentenceQuerySet:
+        return self.get_queryset().in_use()
+
+    def matching(self, words: str) -> SentenceQuerySet:
+        return self.get_queryset().matching(words)
+
+
 class Sentence(models.Model):
     """Its text never changes: an edit makes a new sentence that supersedes this one."""
 
@@ -86,14 +113,29 @@ class Sentence(models.Model):
     generated = models.BooleanField(default=False)
     excluded = models.BooleanField(default=False)
     superseded = models.BooleanField(default=False)
+    release = models.ForeignKey(
+        "Release",
+        models.PROTECT,
+        null=True,
+        db_index=False,
+        related_name="+",
+        help_text="The release that brought it.",
+    )
 
-    objects = SentenceQuerySet.as_manager()
+    objects = OwnSentenceManager()
+    everywhere = SentenceQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["text"], name="sentence_by_text")]
+        indexes = [
+            models.Index(fields=["text"], name="sentence_by_text"),
+            # Partial, or SQLite would take it for every query about the installation's own sentences.
+            models.Index(fields=["release"], condition=Q(release__isnull=False), name="sentence_by_release"),
+        ]
         constraints = [
-            models.UniqueConstraint(fields=["text"], condition=Q(superseded=False), name="sentence_once")
+            models.UniqueConstraint(
+                fields=["text"], condition=Q(superseded=False, release=None), name="sentence_once"
+            )
         ]
 
     @property
@@ -202,32 +244,91 @@ class ReleaseQuerySet(models.QuerySet["Release"]):
     def published(self) -> Self:
         return self.filter(number__isnull=False)
 
+    def crowd(self) -> Self:
+        """Those made here from answers, the latest first."""
+        return self.published().filter(kind=Release.Kind.CROWD)
+
 
 class Release(models.Model):
-    """One run's dictionary. It gets its number when the last entry is written, and never changes after."""
+    """A dictionary. It gets its number when the last entry is written, and its entries never change after."""
+
+    class Kind(models.TextChoices):
+        CROWD = "crowd", _("Crowd")
+        IMPORTED = "imported", _("Imported")
+        LEXICON = "lexicon", _("Starter lexicon")
 
     number = models.PositiveIntegerField(null=True, unique=True)
-    method = models.CharField(max_length=20, choices=Method)
-    parameters = models.JSONField()
-    campaigns = models.JSONField(help_text="Each campaign's name, and its `changes` when it was read.")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.CROWD)
+    method = models.CharField(max_length=20, choices=Method, blank=True)
+    parameters = models.JSONField(default=dict)
+    campaigns = models.JSONField(
+        default=dict, help_text="Each campaign's name, and its `changes` when it was read."
+    )
     features = models.JSONField()
     gold_scores = models.JSONField(default=dict, help_text="Each method on gold that its fit did not see.")
     simulated = models.BooleanField()
-    converged = models.BooleanField()
-    iterations = models.PositiveIntegerField()
+    model_labelled = models.BooleanField(default=False, help_text="A language model gave some or all values.")
+    agreement = models.JSONField(default=dict, help_text="Krippendorff's alpha, `overall` and by `features`.")
+    converged = models.BooleanField(default=True)
+    iterations = models.PositiveIntegerField(default=0)
     sentence_count = models.PositiveIntegerField()
     entry_count = models.PositiveIntegerField()
     answer_count = models.PositiveBigIntegerField()
-    worker_count = models.PositiveIntegerField()
+    worker_count = models.PositiveIntegerField(default=0)
+    title = models.CharField(max_length=200, blank=True)
+    creators = models.TextField(blank=True, help_text="One a line.")
+    licence = models.CharField(max_length=100, blank=True, help_text="Its SPDX identifier.")
+    notes = models.TextField(blank=True)
+    card = models.JSONField(null=True, help_text="The data card of the bundle that it was imported from.")
+    digest = models.CharField(
+        max_length=64, blank=True, help_text="Tells whether a dictionary is here already."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     objects = ReleaseQuerySet.as_manager()
 
     class Meta:
         ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["digest"], condition=Q(number__isnull=False) & ~Q(digest=""), name="dictionary_once"
+            ),
+            models.CheckConstraint(
+                condition=Q(kind="crowd", model_labelled=False)
+                | Q(kind="imported")
+                | Q(kind="lexicon", model_labelled=True),
+                name="release_marked_as_its_kind",
+            ),
+            models.CheckConstraint(
+                condition=Q(kind="lexicon", number=LEXICON_NUMBER)
+                | (~Q(kind="lexicon") & Q(number__gt=LEXICON_NUMBER)),
+                name="lexicon_has_its_own_number",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        if self.kind == self.Kind.LEXICON:
+            return self.get_kind_display()
+        return gettext("Release {number}").format(number=self.number)
 
     def get_absolute_url(self) -> str:
         return reverse("release", args=[self.number])
+
+    @property
+    def marks(self) -> list[str]:
+        """What must be said wherever its values show."""
+        said = ((self.simulated, gettext("Simulated")), (self.model_labelled, gettext("Model-labelled")))
+        return [mark for holds, mark in said if holds]
+
+    def source_of(self, settled: bool = False) -> str:
+        """For entries that name no source of their own."""
+        if self.simulated:
+            return Origin.SIMULATED.value
+        if self.model_labelled:
+            return Origin.MODEL.value
+        if self.kind == self.Kind.IMPORTED:
+            return Origin.IMPORTED.value
+        return Origin.SETTLED.value if settled else Origin.CROWD.value
 
     @property
     def compared(self) -> list[tuple[object, dict[str, float]]]:
@@ -244,22 +345,66 @@ class Entry(models.Model):
     no_change = models.FloatField()
     not_applicable = models.FloatField()
     likeliest = models.PositiveSmallIntegerField(help_text="Its place in CHANGES.")
-    answers = models.PositiveIntegerField()
-    difficulty = models.FloatField()
+    answers = models.PositiveIntegerField(null=True)
+    difficulty = models.FloatField(null=True)
     settled = models.BooleanField(help_text="An admin gave the answer.")
+    votes_increase = models.PositiveIntegerField(null=True)
+    votes_decrease = models.PositiveIntegerField(null=True)
+    votes_no_change = models.PositiveIntegerField(null=True)
+    votes_not_applicable = models.PositiveIntegerField(null=True)
+    origin = models.TextField(db_default="", help_text="Its source, if it was not made here.")
 
     class Meta:
+        indexes = [models.Index(fields=["release", "feature", "likeliest"], name="entry_by_effect")]
         constraints = [
             models.UniqueConstraint(fields=["argument", "release", "feature"], name="entry_once"),
             models.CheckConstraint(condition=Q(answers__gte=1), name="entry_was_answered"),
         ]
 
     @property
-    def shares(self) -> list[tuple[str, object, float, bool]]:
+    def shares(self) -> list[tuple[str, object, float, bool, int | None]]:
         return [
-            (key, CHANGE_NAMES[key], getattr(self, key), at == self.likeliest)
+            (key, CHANGE_NAMES[key], getattr(self, key), at == self.likeliest, getattr(self, VOTES[at]))
             for at, key in enumerate(CHANGES)
         ]
+
+    @property
+    def change(self) -> str:
+        return CHANGES[self.likeliest]
+
+    @property
+    def change_name(self) -> object:
+        return CHANGE_NAMES[self.change]
+
+    @property
+    def probability(self) -> float:
+        return float(getattr(self, self.change))
+
+    @property
+    def votes(self) -> int | None:
+        """For the likeliest answer."""
+        votes: int | None = getattr(self, VOTES[self.likeliest])
+        return votes
+
+    @property
+    def by_model(self) -> bool:
+        return self.origin == Origin.MODEL
+
+    @property
+    def uncertainty(self) -> float | None:
+        """The chance that the likeliest answer is wrong. Nobody has measured it for a model's label."""
+        return None if self.by_model else round(1 - self.probability, 6)
+
+    @property
+    def unsure(self) -> bool:
+        return self.probability < SURE_FROM
+
+
+class PackedEntries(models.Model):
+    """A release's entries as NumPy arrays, for questions about all of them. Rebuilt when it is missing."""
+
+    release = models.OneToOneField(Release, models.CASCADE, primary_key=True)
+    data = models.BinaryField()
 
 
 class Reliability(models.Model):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation import language
@@ -39,6 +40,18 @@ def store(drafts: Sequence[tuple[language.Sentence, dict[str, Any]]]) -> list[Se
     Sentence.objects.bulk_create(sentences)
     Argument.objects.bulk_create(arguments)
     return sentences
+
+
+@transaction.atomic
+def remove(ids: Sequence[int]) -> None:
+    """Delete sentences that nothing refers to, with their items."""
+    doomed = Sentence.everywhere.filter(pk__in=ids)
+    items = [
+        *doomed.values_list("item", flat=True),
+        *Argument.objects.filter(sentence__in=ids).values_list("pk", flat=True),
+    ]
+    doomed.delete()
+    Item.objects.filter(pk__in=items).delete()
 
 
 def locate(text: str, words: dict[str, str]) -> language.Sentence:
@@ -78,7 +91,7 @@ def _standing_alone(text: str, word: str, case: str) -> set[int]:
 def select(
     search: str = "", language: str = "", corpus: object = None, excluded: bool = False
 ) -> QuerySet[Sentence]:
-    sentences = Sentence.objects.filter(superseded=False, excluded=excluded).matching(search)
+    sentences = Sentence.objects.matching(search).filter(superseded=False, excluded=excluded)
     if language:
         sentences = sentences.filter(language=language)
     return sentences.filter(corpus=corpus) if corpus else sentences  # type: ignore[misc]

@@ -1,72 +1,65 @@
-from typing import Any
-
 from django.db.models import QuerySet
-from django.http import HttpResponseBase
+from django.http import FileResponse, HttpResponseBase
+from django.utils.translation import gettext
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import exceptions, serializers, viewsets
+from rest_framework import exceptions, parsers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.dictionary import aggregation, reading
-from annotation.models import Case, Entry, Method, Release
-from crowd.labels import CHANGES
-from crowd.models import Campaign
-from kataribe.core.api import file_action, paginated, validated
+from annotation.api.releases_serializers import (
+    AggregateSerializer,
+    ComparisonSerializer,
+    CreditSerializer,
+    DictionaryEventSerializer,
+    DictionaryFileSerializer,
+    DifferenceSerializer,
+    EffectSearchSerializer,
+    EntryPairSerializer,
+    EntrySerializer,
+    FeatureCoverageSerializer,
+    ReleaseSerializer,
+    SearchSerializer,
+)
+from annotation.dictionary import (
+    aggregation,
+    bundle,
+    cards,
+    coverage,
+    events,
+    importing,
+    lexicon_release,
+    reading,
+)
+from annotation.dictionary.difference import Difference
+from annotation.models import Entry, Release, Sentence
+from kataribe.core.api import _AnyAccept, file_action, paginated, validated
+from kataribe.core.errors import InputError
 from kataribe.core.jobs.api import JobSerializer, accepted
 from kataribe.core.web import download
 
-
-class ReleaseSerializer(serializers.ModelSerializer[Release]):
-    class Meta:
-        model = Release
-        exclude = ["id"]
-
-
-class AggregateSerializer(serializers.Serializer[Any]):
-    campaign = serializers.PrimaryKeyRelatedField(
-        queryset=Campaign.objects.all(), default=None, allow_null=True
-    )
-    method = serializers.ChoiceField(Method.choices, required=False)
-
-
-class SearchSerializer(serializers.Serializer[Any]):
-    search = serializers.CharField(default="", allow_blank=True)
-    feature = serializers.CharField(default="", allow_blank=True)
-    case = serializers.ChoiceField(Case.choices, required=False)
-    change = serializers.ChoiceField(CHANGES, required=False, help_text="The likeliest answer.")
-
-
-class EntrySerializer(serializers.ModelSerializer[Entry]):
-    sentence = serializers.CharField(source="argument.sentence.text")
-    frame = serializers.CharField(source="argument.sentence.frame")
-    case = serializers.CharField(source="argument.case")
-    word = serializers.CharField(source="argument.word")
-    feature = serializers.CharField(source="feature.question.key")
-    source = serializers.SerializerMethodField()  # type: ignore[assignment]
-
-    class Meta:
-        model = Entry
-        fields = ["sentence", "frame", "case", "word", "feature", *CHANGES, "answers", "difficulty", "source"]
-
-    def get_source(self, entry: Entry) -> str:
-        return reading.source_of(entry.release, entry.settled)
-
-
-_NUMBER = OpenApiParameter("number", str, "path", description="A release's number, or `latest`.")
+_NUMBER = OpenApiParameter(
+    "number", str, "path", description="A number, `lexicon`, or `latest` for the latest crowd release."
+)
+_EVENT = OpenApiParameter("event", int, "path", description="The `id` of an event in this release.")
 
 
 class Releases(viewsets.ReadOnlyModelViewSet[Release]):
     serializer_class = ReleaseSerializer
     queryset = Release.objects.published()
     lookup_field = "number"
-    lookup_value_regex = "(?:[0-9]+|latest)"
+    lookup_value_regex = "(?:[0-9]+|latest|lexicon)"
 
     def get_object(self) -> Release:
-        if self.kwargs["number"] != "latest":
-            return super().get_object()
-        if latest := self.get_queryset().first():
-            return latest
+        try:
+            return reading.named(self.kwargs["number"])
+        except InputError as error:
+            raise exceptions.NotFound(error.render(gettext)) from error
+
+    def _sentence(self, release: Release) -> Sentence:
+        if sentence := events.sentence_in(release, pk=int(self.kwargs["event"])):
+            return sentence
         raise exceptions.NotFound
 
     def _entries(self, release: Release) -> QuerySet[Entry]:
@@ -90,3 +83,75 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
     def export(self, request: Request, number: str, layout: str, file_type: str) -> HttpResponseBase:
         release = self.get_object()
         return download(reading.export(release, layout, self._entries(release)), file_type)
+
+    @extend_schema(request=DictionaryFileSerializer, responses={202: JobSerializer})
+    @action(["post"], detail=False, url_path="import", parser_classes=[parsers.MultiPartParser])
+    def import_dictionary(self, request: Request) -> Response:
+        """Add another lab's dictionary as a release."""
+        return accepted(importing.queue_import(validated(DictionaryFileSerializer, request.data)["file"]))
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    @action(["post"], detail=False, url_path="load-lexicon")
+    def load_lexicon(self, request: Request) -> Response:
+        """Add the model-labelled starter lexicon as release 0."""
+        return accepted(lexicon_release.queue_load())
+
+    @extend_schema(
+        parameters=[_NUMBER, EffectSearchSerializer], responses=DictionaryEventSerializer(many=True)
+    )
+    @action(["get"], detail=True, url_path="events")
+    def event_list(self, request: Request, number: str) -> Response:
+        """Find sentences by their effects, the surest first."""
+        given = validated(EffectSearchSerializer, request.query_params)
+        found = events.find(self.get_object(), given["search"], events.parse_effects(given["effect"]))
+        return paginated(self, found, DictionaryEventSerializer)
+
+    @extend_schema(
+        parameters=[_NUMBER, _EVENT], responses=EntrySerializer(many=True), operation_id="releases_event"
+    )
+    @action(["get"], detail=True, url_path="events/(?P<event>[0-9]{1,18})", pagination_class=None)
+    def event(self, request: Request, number: str, event: str) -> Response:
+        """Every entry of one sentence."""
+        release = self.get_object()
+        return Response(EntrySerializer(events.entries_of(release, self._sentence(release)), many=True).data)
+
+    @extend_schema(parameters=[_NUMBER, _EVENT], responses=DictionaryEventSerializer(many=True))
+    @action(["get"], detail=True, url_path="events/(?P<event>[0-9]{1,18})/similar")
+    def similar(self, request: Request, number: str, event: str) -> Response:
+        """Sentences with effects like this one's, the most alike first."""
+        release = self.get_object()
+        return paginated(self, events.similar(release, self._sentence(release)), DictionaryEventSerializer)
+
+    @extend_schema(parameters=[_NUMBER], responses=FeatureCoverageSerializer(many=True))
+    @action(["get"], detail=True, url_path="coverage", pagination_class=None)
+    def by_feature(self, request: Request, number: str) -> Response:
+        """Counts and agreement for each feature."""
+        table = coverage.export(self.get_object())
+        return Response([dict(zip(table.columns, row, strict=True)) for row in table.rows])
+
+    @extend_schema(
+        parameters=[_NUMBER, ComparisonSerializer, OpenApiParameter("page", int)],
+        responses=DifferenceSerializer,
+    )
+    @action(["get"], detail=True)
+    def difference(self, request: Request, number: str) -> Response:
+        """The entries that differ from another release's."""
+        given = validated(ComparisonSerializer, request.query_params)
+        difference = Difference(reading.named(given["against"]), self.get_object(), given["feature"])
+        page = paginated(self, difference.pairs(given.get("status", "")), EntryPairSerializer)
+        return Response({"counts": difference.counts(), **page.data})
+
+    @extend_schema(parameters=[_NUMBER], request=CreditSerializer, responses=ReleaseSerializer)
+    @action(["patch"], detail=True)
+    def credit(self, request: Request, number: str) -> Response:
+        """Set the title, creators, licence and notes of its bundle."""
+        release = self.get_object()
+        cards.set_credit(release, **validated(CreditSerializer, request.data))
+        return Response(ReleaseSerializer(release).data)
+
+    @extend_schema(parameters=[_NUMBER], responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @action(["get"], detail=True, url_path="bundle", content_negotiation_class=_AnyAccept)
+    def download_bundle(self, request: Request, number: str) -> HttpResponseBase:
+        """The table, a NumPy matrix, the data card and a citation."""
+        release = self.get_object()
+        return FileResponse(bundle.build(release), as_attachment=True, filename=bundle.name(release))

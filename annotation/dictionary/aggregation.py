@@ -1,19 +1,16 @@
 """Turning the answers of every campaign into a release."""
 
-from datetime import timedelta
-
 import numpy as np
 from django.db import transaction
-from django.db.models import Max
-from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
+from annotation.dictionary import publishing
 from annotation.dictionary.pooling import Pool, _pool
-from annotation.models import Argument, Entry, Feature, Method, Release, Reliability
+from annotation.models import VOTES, Argument, Feature, Method, Release, Reliability
 from crowd import inference, records
 from crowd.labels import CHANGES
 from crowd.models import Campaign, Worker
-from kataribe.core.database import CHUNK_ROWS, insert, scan
+from kataribe.core.database import insert, scan
 from kataribe.core.errors import InputError
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
@@ -45,7 +42,7 @@ def aggregate(
         method = method or campaigns.get().survey.method
     method = method or Method.GLAD
     covered = dict(campaigns.order_by("pk").values_list("name", "changes"))
-    if automatic and any(release.campaigns == covered for release in Release.objects.published()[:5]):
+    if automatic and any(release.campaigns == covered for release in Release.objects.crowd()[:5]):
         return Outcome(gettext("A release has these answers already."))
 
     pool = _pool(list(campaigns.values_list("pk", flat=True)), progress)
@@ -59,14 +56,7 @@ def aggregate(
         answers.tasks, answers.workers, answers.labels, pool.gold
     )
 
-    Release.objects.filter(number=None, created__lt=timezone.now() - timedelta(days=1)).delete()
-    release = _write(pool, model, method, covered, progress)
-    with transaction.atomic():
-        progress.confirm()
-        # Every publisher locks the same row, so numbers are given one at a time.
-        Campaign.objects.select_for_update(no_key=True).order_by("pk").first()
-        release.number = Release.objects.aggregate(last=Max("number", default=0))["last"] + 1
-        release.save(update_fields=["number"])
+    release = publishing.publish(_write(pool, model, method, covered, progress), progress)
     summary = gettext("Release {number} has {entries:,} entries from {answers:,} answers.").format(
         number=release.number, entries=release.entry_count, answers=release.answer_count
     )
@@ -83,12 +73,14 @@ def _write(
     workers = np.asarray(model.workers_)
     simulated = list(Worker.objects.filter(simulated=True).values_list("pk", flat=True))
     asked = Feature.objects.filter(pk__in=np.unique(features).tolist())
-    release = Release.objects.create(
+    votes, given = _tally(pool, model)
+    release = publishing.draft(
         method=method,
         parameters={**model.get_params(), "classes": CHANGES},
         campaigns=covered,
         features=list(asked.values_list("question__key", flat=True)),
         gold_scores=_gold_scores(pool, progress),
+        agreement=publishing.agreement(features, votes),
         simulated=bool(np.isin(workers, simulated).any()),
         converged=model.converged_,
         iterations=model.n_iter_,
@@ -106,27 +98,27 @@ def _write(
         "answers": model.answer_counts_,
         "difficulty": model.difficulties_.astype(float).round(_DECIMALS),
         "settled": np.isin(entries, list(pool.gold)),
+        **dict(zip(VOTES, votes.T, strict=True)),
     }
-    order = np.lexsort((entries, sentences))  # Exports rely on a sentence's entries lying together.
-    for start in range(0, len(order), CHUNK_ROWS):
-        progress(gettext("Writing the release"), start, len(order))
-        rows = list(
-            zip(
-                *(column[order[start : start + CHUNK_ROWS]].tolist() for column in columns.values()),
-                strict=True,
-            )
-        )
-        with transaction.atomic():
-            insert(Entry, list(columns), rows)
-    counted = answers.workers
-    if model.n_repeated_:
-        counted = np.unique(np.column_stack([answers.tasks, answers.workers]), axis=0)[:, 1]
-    given = np.bincount(counted)[workers]
+    publishing.write_entries(columns, np.lexsort((entries, sentences)), progress)
     figures = (workers, given, model.reliabilities_.round(_DECIMALS), model.abilities_.round(_DECIMALS))
     with transaction.atomic():
         rows = [(release.pk, *row) for row in zip(*(column.tolist() for column in figures), strict=True)]
         insert(Reliability, ("release", "worker", "answers", "reliability", "ability"), rows)
     return release
+
+
+def _tally(pool: Pool, model: inference.AnswerModel) -> tuple[records.Ints, records.Ints]:
+    """Each entry's votes by label and each worker's answers, of which the model counted a person's first."""
+    entries, answers = np.asarray(model.tasks_), pool.answers
+    order = np.argsort(entries)
+    places = order[np.searchsorted(entries[order], answers.tasks)]
+    workers, labels = answers.workers, answers.labels
+    if model.n_repeated_:
+        first = np.unique(places * (workers.max() + 1) + workers, return_index=True)[1]
+        places, workers, labels = places[first], workers[first], labels[first]
+    votes = np.bincount(places * len(CHANGES) + labels, minlength=len(entries) * len(CHANGES))
+    return votes.reshape(-1, len(CHANGES)), np.bincount(workers)[np.asarray(model.workers_)]
 
 
 def _gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:

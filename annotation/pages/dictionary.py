@@ -5,10 +5,10 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from annotation import features
-from annotation.dictionary import aggregation, reading
+from annotation.dictionary import aggregation, lexicon_release, reading
 from annotation.models import CHANGE_NAMES, Case, Entry, Method, Release
 from crowd.models import Campaign
 from kataribe.core.forms import bound
@@ -16,6 +16,13 @@ from kataribe.core.models import Job
 from kataribe.core.web import download, page_of
 
 _ANY = ("", _("Any"))
+
+
+def feature_choices(*releases: Release) -> list[tuple[str, Any]]:
+    asked = features.every().filter(
+        question__key__in=[key for release in releases for key in release.features]
+    )
+    return [_ANY, *((feature.question.key, str(feature)) for feature in asked)]
 
 
 class CampaignField(forms.ModelChoiceField[Campaign]):
@@ -37,12 +44,20 @@ class SearchForm(forms.Form):
     change = forms.ChoiceField(
         label=_("Likeliest answer"), choices=[_ANY, *CHANGE_NAMES.items()], required=False
     )
+    order = forms.ChoiceField(
+        label=_("Order"),
+        choices=[
+            ("", _("By sentence")),
+            ("strongest", _("Surest first")),
+            ("least-certain", _("Least sure first")),
+        ],
+        required=False,
+    )
 
     def __init__(self, release: Release, data: Any) -> None:
         super().__init__(data)
         self.release = release
-        asked = features.every().filter(question__key__in=release.features)
-        self.fields["feature"].choices = [_ANY, *((f.question.key, str(f)) for f in asked)]  # type: ignore[attr-defined]
+        self.fields["feature"].choices = feature_choices(release)  # type: ignore[attr-defined]
 
     def entries(self) -> QuerySet[Entry]:
         return reading.search(self.release, **self.cleaned_data) if self.is_valid() else Entry.objects.none()
@@ -58,8 +73,14 @@ def release_list(request: HttpRequest) -> HttpResponse:
         "form": form,
         "page": page_of(request, Release.objects.published()),
         "job": job if job and job.state != Job.State.DONE else None,
+        "has_lexicon": Release.objects.published().filter(kind=Release.Kind.LEXICON).exists(),
     }
     return render(request, "annotation/releases.html", context)
+
+
+@require_POST
+def load_lexicon(request: HttpRequest) -> HttpResponse:
+    return redirect(lexicon_release.queue_load())
 
 
 @require_safe
@@ -76,6 +97,7 @@ def quality(request: HttpRequest, number: int) -> HttpResponse:
     release = get_object_or_404(Release, number=number)
     context = {
         "release": release,
+        "card": release.card,
         "page": page_of(
             request, release.reliabilities.select_related("worker").order_by("reliability", "pk")
         ),

@@ -1,19 +1,70 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
-from annotation.dictionary import reading
-from kataribe.core.commands import KataribeCommand, add_output
+from annotation.dictionary import bundle, cards, coverage, events, reading
+from annotation.dictionary.difference import Difference
+from annotation.models import Release
+from kataribe.core.commands import KataribeCommand
+from kataribe.core.exports import Export
 
 
 class Command(KataribeCommand):
-    help = "Write a release of the dictionary."
+    help = "Write a release of the dictionary as a table or a citable bundle, or what a search finds in it."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--release", type=int, metavar="R", help="its number (the latest)")
-        parser.add_argument("--layout", choices=reading.LAYOUTS, default="long")
-        add_output(parser)
+        add = parser.add_argument
+        add(
+            "--release",
+            default="latest",
+            metavar="R",
+            help="a number or `lexicon` (the latest crowd release)",
+        )
+        add("-o", "--output", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .zip")
+        add = parser.add_mutually_exclusive_group().add_argument
+        add("--layout", choices=(*reading.LAYOUTS, "events", "coverage"), help="(long)")
+        add("--effect", action="append", help="the events with each such effect, like wo:fear:increase")
+        add("--similar-to", metavar="SENTENCE", help="the events with effects like this one's")
+        add("--against", metavar="R", help="the entries that differ from those of this earlier release")
+        add = parser.add_argument_group("for a bundle (.zip); kept for the next one").add_argument
+        add("--licence", "--license", choices=cards.LICENCES)
+        add("--title")
+        add("--creator", action="append", metavar="NAME")
+        add("--notes", help="such as credit for the corpus")
 
-    def handle(self, *, release: int | None, layout: str, output: Path, **options: Any) -> None:
-        reading.export(reading.numbered(release), layout).save(output)
+    def handle(self, *, release: str, output: Path, **options: Any) -> None:
+        chosen = reading.named(str(release))
+        options["creators"] = options["creator"] and "\n".join(options["creator"])
+        credit = {name: options[name] for name in cards.CREDIT if options[name] is not None}
+        table = {name: options[name] for name in ("layout", "effect", "similar_to", "against")}
+        if output.suffix.lower() != ".zip":
+            if credit:
+                raise CommandError("Only a bundle holds a licence and credit. End the file name in .zip.")
+            _table(chosen, **table).save(output)
+            return
+        if any(table.values()):
+            raise CommandError("A bundle holds the whole release. End the file name in .csv, .tsv or .jsonl.")
+        if credit:
+            cards.set_credit(chosen, **credit)
+        bundle.save(chosen, output)
+        if not chosen.licence and not chosen.card:
+            self.stderr.write("The bundle grants no licence. Choose one with --licence.")
+
+
+def _table(
+    release: Release,
+    layout: str | None,
+    effect: list[str] | None,
+    similar_to: str | None,
+    against: str | None,
+) -> Export:
+    if against is not None:
+        return Difference(reading.named(against), release).export()
+    if similar_to is not None:
+        if not (sentence := events.sentence_in(release, text=similar_to.strip())):
+            raise CommandError(f"The release has no sentence “{similar_to}”.")
+        return events.export(release, events.similar(release, sentence))
+    if effect or layout == "events":
+        return events.export(release, events.find(release, effects=events.parse_effects(effect or [])))
+    return coverage.export(release) if layout == "coverage" else reading.export(release, layout or "long")

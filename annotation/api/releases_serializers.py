@@ -1,0 +1,151 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from annotation.dictionary import cards, events, reading
+from annotation.dictionary.difference import Status
+from annotation.models import VOTES, Case, Entry, Method, Release
+from crowd.labels import CHANGES
+from crowd.models import Campaign
+
+
+class ReleaseSerializer(serializers.ModelSerializer[Release]):
+    kind = serializers.CharField(help_text="`crowd`, `imported` or `lexicon`.")
+
+    class Meta:
+        model = Release
+        exclude = ["id", "card", "digest"]
+
+
+class AggregateSerializer(serializers.Serializer[Any]):
+    campaign = serializers.PrimaryKeyRelatedField(
+        queryset=Campaign.objects.all(), default=None, allow_null=True
+    )
+    method = serializers.ChoiceField(Method.choices, required=False)
+
+
+class SearchSerializer(serializers.Serializer[Any]):
+    search = serializers.CharField(default="", allow_blank=True)
+    feature = serializers.CharField(default="", allow_blank=True)
+    case = serializers.ChoiceField(Case.choices, required=False)
+    change = serializers.ChoiceField(CHANGES, required=False, help_text="The likeliest answer.")
+    order = serializers.ChoiceField(reading.ORDERS, required=False, help_text="Exports keep their own order.")
+
+
+class EntrySerializer(serializers.ModelSerializer[Entry]):
+    sentence = serializers.CharField(source="argument.sentence.text")
+    frame = serializers.CharField(source="argument.sentence.frame")
+    case = serializers.CharField(source="argument.case")
+    word = serializers.CharField(source="argument.word")
+    feature = serializers.CharField(source="feature.question.key")
+    event = serializers.IntegerField(source="argument.sentence_id")
+    uncertainty = serializers.FloatField(allow_null=True, help_text="The chance that the likeliest is wrong.")
+    source = serializers.SerializerMethodField()  # type: ignore[assignment]
+
+    class Meta:
+        model = Entry
+        fields = [
+            "sentence",
+            "frame",
+            "case",
+            "word",
+            "feature",
+            *CHANGES,
+            "answers",
+            *VOTES,
+            "uncertainty",
+            "difficulty",
+            "source",
+            "event",
+        ]
+
+    def get_source(self, entry: Entry) -> str:
+        return reading.source_of(entry)
+
+
+class DictionaryFileSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="A bundle, or a table in the long layout.")
+
+
+class CreditSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField(max_length=200, allow_blank=True, required=False)
+    creators = serializers.CharField(allow_blank=True, required=False, help_text="One a line.")
+    licence = serializers.ChoiceField(list(cards.LICENCES), allow_blank=True, required=False)
+    notes = serializers.CharField(allow_blank=True, required=False)
+
+
+class EffectSearchSerializer(serializers.Serializer[Any]):
+    search = serializers.CharField(default="", allow_blank=True)
+    effect = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        help_text="Like `wo:fear:increase`, or `fear:increase` for any participant. All must hold.",
+    )
+
+
+class EventEffectSerializer(serializers.Serializer[Any]):
+    case = serializers.CharField()
+    word = serializers.CharField()
+    feature = serializers.CharField()
+    change = serializers.CharField()
+    probability = serializers.FloatField()
+
+
+class DictionaryEventSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(source="sentence.pk")
+    sentence = serializers.CharField(source="sentence.text")
+    frame = serializers.CharField(source="sentence.frame")
+    score = serializers.FloatField(allow_null=True)
+    effects = serializers.SerializerMethodField()
+    source = serializers.CharField()  # type: ignore[assignment]
+
+    @extend_schema_field(EventEffectSerializer(many=True))
+    def get_effects(self, event: events.Event) -> list[dict[str, object]]:
+        return [
+            {
+                "case": a.case,
+                "word": a.word,
+                "feature": c.feature,
+                "change": c.change,
+                "probability": c.probability,
+            }
+            for a, changes in event.changes
+            for c in changes
+        ]
+
+
+class FeatureCoverageSerializer(serializers.Serializer[Any]):
+    feature = serializers.CharField()
+    sentences = serializers.IntegerField()
+    share = serializers.FloatField(help_text="Of the release's sentences.")
+    entries = serializers.IntegerField()
+    answers = serializers.IntegerField()
+    increase = serializers.IntegerField(help_text="Entries with this as their likeliest answer.")
+    decrease = serializers.IntegerField()
+    no_change = serializers.IntegerField()
+    not_applicable = serializers.IntegerField()
+    unsure = serializers.IntegerField(allow_null=True)
+    alpha = serializers.FloatField(allow_null=True)
+    source = serializers.CharField()  # type: ignore[assignment]
+
+
+class ComparisonSerializer(serializers.Serializer[Any]):
+    against = serializers.CharField(help_text="The earlier release: a number, `latest` or `lexicon`.")
+    feature = serializers.CharField(default="", allow_blank=True)
+    status = serializers.ChoiceField(Status.choices, required=False, help_text="By default all but `same`.")
+
+
+class EntryPairSerializer(serializers.Serializer[Any]):
+    status = serializers.CharField()
+    shift = serializers.FloatField(allow_null=True)
+    before = EntrySerializer(allow_null=True)
+    after = EntrySerializer(allow_null=True)
+
+
+class DifferenceSerializer(serializers.Serializer[Any]):
+    counts = serializers.DictField(child=serializers.IntegerField(), help_text="Entries by status.")
+    count = serializers.IntegerField()
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = EntryPairSerializer(many=True)

@@ -1,0 +1,116 @@
+"""What differs between two releases. Entries match by sentence, case, word and feature."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotation.dictionary import arrays, reading
+from annotation.dictionary.listing import Listing
+from annotation.models import Entry, Feature, Release
+from crowd.labels import CHANGES
+from kataribe.core.database import CHUNK_ROWS
+from kataribe.core.exports import Export
+
+SHIFT_FROM = 0.05
+
+
+class Status(models.TextChoices):
+    CHANGED = "changed", _("Another answer")
+    SHIFTED = "shifted", _("Probabilities shifted")
+    ADDED = "added", _("Added")
+    REMOVED = "removed", _("Removed")
+    SAME = "same", _("The same")
+
+
+@dataclass(frozen=True)
+class Pair:
+    status: str
+    shift: float | None  # The share of the probability that moved to other answers.
+    before: Entry | None
+    after: Entry | None
+    entry: Entry  # Either of them.
+
+    @property
+    def status_name(self) -> str:
+        return str(Status(self.status).label)
+
+
+class Difference:
+    """Arrays with an element for each entry of either release. An id of 0 means that one lacks it."""
+
+    def __init__(self, before: Release, after: Release, feature: str = "") -> None:
+        self.releases = before, after
+        old, new = arrays.of(before), arrays.of(after)
+        at = np.searchsorted(old.key, new.key).clip(max=len(old.key) - 1)
+        shared = old.key[at] == new.key
+        gone = np.ones(len(old.key), bool)
+        gone[at[shared]] = False
+        moved = np.abs(new.probabilities - old.probabilities.take(at, axis=0)) @ np.full(4, 0.5, np.float32)
+        tests = [~shared, new.likeliest != old.likeliest[at], moved >= SHIFT_FROM - 1e-6]
+        codes = [Status.values.index(status) for status in (Status.ADDED, Status.CHANGED, Status.SHIFTED)]
+        statuses = np.select(tests, codes, Status.values.index(Status.SAME))
+        none = np.zeros(np.count_nonzero(gone), np.int64)
+        self.statuses = np.concatenate([statuses, none + Status.values.index(Status.REMOVED)])
+        self.shifts = np.concatenate([moved * shared, none])
+        self.before = np.concatenate([old.entry[at] * shared, old.entry[gone]])
+        self.after = np.concatenate([new.entry, none])
+        self.chosen = np.ones(len(self.statuses), bool)
+        if feature:
+            ids = list(Feature.objects.filter(question__key=feature).values_list("pk", flat=True))
+            self.chosen = np.isin(np.concatenate([new.feature, old.feature[gone]]), ids)
+
+    def counts(self) -> dict[str, int]:
+        counts = np.bincount(self.statuses[self.chosen], minlength=len(Status))
+        return dict(zip(Status.values, counts.tolist(), strict=True))
+
+    def pairs(self, status: str = "") -> Listing[Pair]:
+        order = self._order(status)
+
+        def read(part: slice) -> list[Pair]:
+            rows = self._rows(order[part])
+            entries = Entry.objects.prefetch_related("release", "argument__sentence", "feature__question")
+            found = entries.in_bulk([pk for row in rows for pk in row[2:]])
+            return [
+                Pair(status, shift, found.get(old), found.get(new), found[new or old])
+                for status, shift, old, new in rows
+            ]
+
+        return Listing(len(order), read)
+
+    def export(self, status: str = "") -> Export:
+        about, values = ("sentence", "frame", "case", "word", "feature"), (*CHANGES, "answers", "source")
+        places = [reading.COLUMNS.index(name) for name in values]
+        order, (before, after) = self._order(status), self.releases
+
+        def rows() -> Iterator[tuple[object, ...]]:
+            for start in range(0, len(order), CHUNK_ROWS):
+                part = self._rows(order[start : start + CHUNK_ROWS])
+                olds = reading.rows_by_id(before, [old for _, _, old, _ in part if old])
+                news = reading.rows_by_id(after, [new for _, _, _, new in part if new])
+                for status, shift, old_id, new_id in part:
+                    sides = olds.get(old_id), news.get(new_id)
+                    cells = [side[place] if side else None for side in sides for place in places]
+                    yield *(news[new_id] if new_id else olds[old_id])[: len(about)], status, shift, *cells
+
+        name = reading.file_name(after, f"against-{reading.file_name(before).removeprefix('acf-')}")
+        sided = [f"{side}_{column}" for side in ("before", "after") for column in values]
+        return Export(name, (*about, "status", "shift", *sided), rows())
+
+    def _order(self, status: str) -> arrays.Array:
+        """Without a status, all but the same. By status, then the largest shift first."""
+        wanted = self.statuses == Status.values.index(status or Status.SAME)
+        at = np.flatnonzero(self.chosen & (wanted if status else ~wanted))
+        # One integer to sort by is several times quicker than three keys.
+        stays = 2**20 - (self.shifts[at] * 1_000_000).astype(np.int64)
+        ids = np.where(self.after[at], self.after[at], self.before[at])
+        return at[np.argsort(self.statuses[at] << 60 | stays << 39 | ids)]
+
+    def _rows(self, at: arrays.Array) -> list[tuple[str, float | None, int, int]]:
+        names, columns = Status.values, (self.statuses, self.shifts, self.before, self.after)
+        return [
+            (names[status], round(shift, 4) if old and new else None, old, new)
+            for status, shift, old, new in zip(*(column[at].tolist() for column in columns), strict=True)
+        ]

@@ -1,0 +1,108 @@
+"""Storing a dictionary that was not made from answers here: an imported one, or the lexicon."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db import transaction
+
+from annotation import language, sentences
+from annotation.dictionary import publishing
+from annotation.language import Argument as Span
+from annotation.models import VOTES, Argument, Feature, Origin, Release
+from crowd.labels import CHANGES
+from kataribe.core.exports import batched
+from kataribe.core.progress import Progress
+
+
+@dataclass
+class Event:
+    """A sentence, with the arguments met so far."""
+
+    place: int
+    text: str
+    frame: str
+    verb: str
+    language: str
+    arguments: dict[str, Span] = field(default_factory=dict)
+
+
+class Values(NamedTuple):
+    """An entry. `event` is its event's place."""
+
+    event: int
+    case: str
+    feature: str
+    probabilities: tuple[float, ...]
+    answers: int | None
+    difficulty: float | None
+    source: str
+    votes: tuple[int, ...] | None = None
+
+
+@dataclass
+class Dictionary:
+    events: dict[tuple[str, str], Event] = field(default_factory=dict)
+    entries: list[Values] = field(default_factory=list)
+
+    def event(self, text: str, frame: str, verb: str, language: str) -> Event:
+        if (text, frame) not in self.events:
+            self.events[text, frame] = Event(len(self.events), text, frame, verb, language)
+        return self.events[text, frame]
+
+
+def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
+    """It gets sentences of its own, so it shares nothing with what campaigns ask."""
+    events, cases, keys, shares, answers, difficulties, sources, votes = zip(*dictionary.entries, strict=True)
+    ids = dict(Feature.objects.filter(question__key__in=set(keys)).values_list("question__key", "pk"))
+    features = np.array([ids[key] for key in keys])
+    voted = np.array([counts is not None for counts in votes])
+    counts = np.array([counts or (0,) * len(CHANGES) for counts in votes])
+    release = publishing.draft(
+        features=list(ids),
+        simulated=Origin.SIMULATED in sources,
+        model_labelled=Origin.MODEL in sources,
+        agreement=publishing.agreement(features, counts) if voted.any() else {},
+        sentence_count=len(dictionary.events),
+        entry_count=len(keys),
+        answer_count=sum(
+            n or 0 for n, source in zip(answers, sources, strict=True) if source != Origin.MODEL
+        ),
+        **fields,
+    )
+    arguments = _store_sentences(list(dictionary.events.values()), release)
+    probabilities, origins = np.array(shares), np.array(sources, object)
+    columns = {
+        "release": np.full(len(keys), release.pk),
+        "argument": np.array([arguments[pair] for pair in zip(events, cases, strict=True)]),
+        "feature": features,
+        **dict(zip(CHANGES, probabilities.T, strict=True)),
+        "likeliest": probabilities.argmax(axis=1),
+        "answers": np.array(answers, object),
+        "difficulty": np.array(difficulties, object),
+        "settled": origins == Origin.SETTLED.value,
+        "origin": origins,
+    }
+    if voted.any():
+        columns.update(zip(VOTES, np.where(voted, counts.T.astype(object), np.array(None)), strict=True))
+    publishing.write_entries(columns, np.argsort(events, kind="stable"), progress)
+    return publishing.publish(release, progress)
+
+
+def _store_sentences(events: list[Event], release: Release) -> dict[tuple[int, str], int]:
+    """Returns the id of each argument, by its event's place and its case."""
+    ids = {}
+    for batch in batched(events, 500):
+        drafts = [
+            (
+                language.Sentence(event.text, tuple(event.arguments.values())),
+                {"language": event.language, "verb": event.verb, "frame": event.frame, "release": release},
+            )
+            for event in batch
+        ]
+        with transaction.atomic():
+            stored = sentences.store(drafts)
+        places = {sentence.pk: event.place for sentence, event in zip(stored, batch, strict=True)}
+        arguments = Argument.objects.filter(sentence__in=places).values_list("sentence", "case", "pk")
+        ids.update({(places[sentence], case): pk for sentence, case, pk in arguments})
+    return ids

@@ -1,0 +1,84 @@
+"""Writing a release in short transactions, and then showing all of it at once."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext
+from numpy.typing import NDArray
+
+from annotation import sentences
+from annotation.dictionary import arrays
+from annotation.models import LEXICON_NUMBER, Entry, Feature, Release, Sentence
+from crowd.inference.agreement import alpha_of_votes
+from kataribe.core.database import CHUNK_ROWS, chunks, insert
+from kataribe.core.progress import Progress
+
+
+def draft(**fields: Any) -> Release:
+    """A release without a number, which nothing shows. Those of runs that died go now."""
+    for abandoned in Release.objects.filter(number=None, created__lt=timezone.now() - timedelta(days=1)):
+        discard(abandoned)
+    return Release.objects.create(**fields)
+
+
+def agreement(feature_ids: NDArray[Any], votes: NDArray[Any]) -> dict[str, Any]:
+    def alpha(counts: NDArray[Any]) -> float | None:
+        found = alpha_of_votes(counts)
+        return None if found is None else round(found, 4)
+
+    keys = Feature.objects.filter(pk__in=np.unique(feature_ids).tolist()).values_list("pk", "question__key")
+    return {"overall": alpha(votes), "features": {key: alpha(votes[feature_ids == pk]) for pk, key in keys}}
+
+
+def write_entries(columns: Mapping[str, NDArray[Any]], order: NDArray[Any], progress: Progress) -> None:
+    """The order must keep a sentence's entries together: exports rely on that."""
+    for start in range(0, len(order), CHUNK_ROWS):
+        progress(gettext("Writing the release"), start, len(order))
+        part = order[start : start + CHUNK_ROWS]
+        rows = list(zip(*(column[part].tolist() for column in columns.values()), strict=True))
+        with transaction.atomic():
+            insert(Entry, list(columns), rows)
+
+
+def publish(release: Release, progress: Progress) -> Release:
+    """Give a draft its number. If the same dictionary got there first, return that one instead."""
+    arrays.pack(release)
+    with transaction.atomic():
+        progress.confirm()
+        # Every publisher locks the same row, so numbers are given one at a time.
+        Feature.objects.select_for_update(no_key=True).first()
+        twin = with_digest(release.digest)
+        outdated = [release] if twin else _number(release)
+    for old in outdated:
+        discard(old)
+    return twin or release
+
+
+def _number(release: Release) -> list[Release]:
+    """Returns what it displaces: a new edition of the lexicon takes the place of the old."""
+    if release.kind == Release.Kind.LEXICON:
+        release.number = LEXICON_NUMBER
+    else:
+        release.number = Release.objects.aggregate(last=Max("number", default=0))["last"] + 1
+    holders = Release.objects.filter(number=release.number)
+    displaced = list(holders)
+    holders.update(number=None)
+    release.save(update_fields=["number"])
+    return displaced
+
+
+def with_digest(digest: str) -> Release | None:
+    return Release.objects.published().filter(digest=digest).first() if digest else None
+
+
+def discard(release: Release) -> None:
+    for chunk in chunks(release.entries.all()):
+        release.entries.filter(pk__lte=chunk[-1][0]).delete()
+    for chunk in chunks(Sentence.everywhere.filter(release=release), size=500):
+        sentences.remove([pk for (pk,) in chunk])
+    release.delete()

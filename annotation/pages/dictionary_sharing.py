@@ -1,0 +1,68 @@
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from annotation.dictionary import bundle, cards, importing
+from annotation.models import Release
+from kataribe.core.forms import bound, errors_shown_on
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        label=_("Bundle or table"),
+        help_text=_("A bundle (.zip), or a CSV, TSV, Excel or JSON Lines file with a row for each entry."),
+    )
+
+
+class CreditForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=200, required=False)
+    creators = forms.CharField(
+        label=_("Creators"),
+        help_text=_("People or organisations, one a line."),
+        max_length=cards.MAX_CREDIT,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    licence = forms.ChoiceField(
+        label=_("Licence"),
+        help_text=_("The sentences come from your corpus, so check that its terms allow your choice."),
+        choices=[("", _("None: all rights reserved")), *cards.LICENCES.items()],
+        required=False,
+    )
+    notes = forms.CharField(
+        label=_("Notes"),
+        help_text=_("Credit for the corpus, who the workers were, a DOI."),
+        max_length=cards.MAX_CREDIT,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+def import_dictionary(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(*bound(request))
+    if form.is_valid():
+        return redirect(importing.queue_import(form.cleaned_data["file"]))
+    return render(request, "annotation/explore/import.html", {"form": form})
+
+
+def share(request: HttpRequest, number: int) -> HttpResponse:
+    release = get_object_or_404(Release, number=number)
+    card = cards.describe(release)
+    form = CreditForm(*bound(request), initial=cards.credit_in(card))
+    if form.is_valid():
+        with errors_shown_on(form):
+            cards.set_credit(release, **form.cleaned_data)
+            messages.success(request, gettext("Saved. The bundle's data card now says this."))
+            return redirect("release_share", number)
+    context = {"release": release, "form": form, "citation": cards.citation(card)}
+    return render(request, "annotation/explore/share.html", context)
+
+
+@require_safe
+def download_bundle(request: HttpRequest, number: int) -> HttpResponseBase:
+    release = get_object_or_404(Release, number=number)
+    return FileResponse(bundle.build(release), as_attachment=True, filename=bundle.name(release))

@@ -1,0 +1,214 @@
+import io
+import json
+import random
+import zipfile
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+
+from annotation.dictionary import cards, importing, table_reading
+from annotation.models import Feature, Release, Sentence
+from crowd.models import Item, Worker
+from kataribe.core.errors import InputError
+from kataribe.core.progress import SILENT, Progress
+from kataribe.core.sources import NamedPath, Source
+from tests.explore.samples import HEADER, SHARED, exported
+from tests.support.app import parse_csv
+
+ROW = "母が座る,座る,ga,母,joy,0,0,1,0,3\n"
+
+
+def members(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(app, files):
+    path = app.file("", ".zip")
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_the_bundle_holds_the_data_a_matrix_and_a_card(app, admin, crowd):
+    credit = {"title": "Effects & <more>", "creators": "Lab A\r\nLab B", "licence": "CC-BY-4.0", "notes": ""}
+    assert "Lab A; Lab B (" in admin.post("/dictionary/1/share/", credit, follow=True).text
+    content = exported(app, suffix=".zip").read_bytes()
+    for url in ("/dictionary/1/bundle.zip", "/api/v1/releases/latest/bundle/"):
+        response = admin.get(url, headers={"Accept": "application/zip"})
+        assert members(b"".join(response.streaming_content)) == members(content)
+    files = members(content)
+    assert files["dictionary.csv"] == exported(app).read_bytes()
+    card, readme = json.loads(files["card.json"]), files["README.md"].decode()
+    assert [card[key] for key in ("method", "entries", "answers", "workers")] == ["glad", 8, 24, 3]
+    for part in ("# Effects & <more>", "Licence: CC-BY-4.0", "`glad`", "| `joy` | 4 | 12 | 0.621 |"):
+        assert part in readme
+    assert 'license: "CC-BY-4.0"' in files["CITATION.cff"].decode()
+
+    data = np.load(io.BytesIO(files["matrix.npz"]))
+    wide = app.table("export_dictionary", "--layout", "wide")
+    assert data["sentences"].tolist() == [row["sentence"] for row in wide]
+    expected = [[float(row[column] or "nan") for column in data["columns"]] for row in wide]
+    np.testing.assert_allclose(data["matrix"], expected, atol=1e-6)
+
+
+def test_no_licence_is_granted_unless_chosen(app, admin, crowd):
+    assert b"all rights are reserved" in members(exported(app, suffix=".zip").read_bytes())["README.md"]
+    url = "/api/v1/releases/1/credit/"
+    assert admin.patch(url, {"licence": "mine"}, "application/json").status_code == 400
+    assert admin.patch(url, {"licence": "CC0-1.0"}, "application/json").json()["licence"] == "CC0-1.0"
+    with pytest.raises(CommandError, match="Only a bundle"):
+        exported(app, "--licence", "CC0-1.0")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".zip"])
+@pytest.mark.parametrize("kind", ["crowd", "simulated", "model-labelled"])
+def test_an_export_imports_and_exports_back_unchanged(app, admin, crowd, small_lexicon, kind, suffix):
+    if kind == "model-labelled":
+        app.run("import_dictionary", "--lexicon")
+    else:
+        Worker.objects.update(simulated=kind == "simulated")
+        app.run("import_answers", "c", app.file(f"task,label\n{crowd[0][0]},increase\n"), "--gold")
+        app.run("aggregate")
+    original = Release.objects.latest("pk")
+    file = exported(app, "--release", original.number, suffix=suffix)
+    app.run("import_dictionary", file)
+    copy = Release.objects.latest("pk")
+    assert (copy.kind, copy.marks, copy.agreement) == ("imported", original.marks, original.agreement)
+    again = exported(app, "--release", copy.number, suffix=suffix).read_bytes()
+    read = members if suffix == ".zip" else bytes
+    assert read(again) == read(file.read_bytes())
+    assert f"here already, as release {copy.number}" in app.run("import_dictionary", file)
+    for tab in ("quality", "share"):
+        assert "Imported" in admin.get(f"/dictionary/{copy.number}/{tab}/").text
+
+
+def test_an_imported_bundle_keeps_its_makers_licence(app, admin, crowd):
+    app.run(
+        "import_dictionary", exported(app, "--licence", "CC-BY-NC-4.0", "--creator", "Lab A", suffix=".zip")
+    )
+    assert "CC-BY-NC-4.0" in admin.get("/dictionary/2/share/").text
+    assert (
+        admin.patch("/api/v1/releases/2/credit/", {"licence": "CC0-1.0"}, "application/json").status_code
+        == 400
+    )
+
+
+def test_a_bundle_brings_the_features_that_are_missing_here(app, shared):
+    files = members(exported(app, "--release", 1, suffix=".zip").read_bytes())
+    question = Feature.objects.get(question__key="fear").question
+    question.key, question.wording["en"]["name"] = "dread", "dread"
+    question.save()
+    with pytest.raises(CommandError, match="no feature “fear”"):
+        app.run("import_dictionary", app.file(files["dictionary.csv"]))
+    assert "Added its features: fear" in app.run("import_dictionary", zipped(app, files))
+    assert Feature.objects.get(question__key="fear").question.wording["ja"] == question.wording["ja"]
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("dictionary.csv", lambda old: old.replace(b"0.8,0.0,0.2", b"0.2,0.0,0.8"), "changed after"),
+        ("card.json", lambda old: old[:-9], "not JSON"),
+        ("card.json", lambda old: old.replace(b'"format": 1', b'"format": 2'), "another format"),
+        ("card.json", lambda old: old.replace(b'"title"', b'"name"'), "no usable title"),
+        ("second.csv", lambda old: SHARED, "more than one table"),
+    ],
+)
+def test_a_damaged_bundle_is_refused(app, shared, name, change, message):
+    files = members(exported(app, "--release", 1, suffix=".zip").read_bytes())
+    with pytest.raises(CommandError, match=message):
+        app.run("import_dictionary", zipped(app, {**files, name: change(files.get(name))}))
+    assert Release.objects.count() == 1
+
+
+def test_the_page_and_the_api_import_a_file(app, admin):
+    admin.post("/dictionary/import/", {"file": SimpleUploadedFile("lab.csv", SHARED.encode())})
+    response = admin.post(
+        "/api/v1/releases/import/", {"file": SimpleUploadedFile("b.csv", (HEADER + ROW).encode())}
+    )
+    assert response.status_code == 202
+    app.settle()
+    assert {(release.title, release.entry_count) for release in Release.objects.published()} == {
+        ("lab.csv", 8),
+        ("b.csv", 1),
+    }
+
+
+def test_a_table_as_people_type_it(app):
+    typed = """辞書
+Sentence;Verb;Case;Word;Feature;Increase;Decrease;No change;Not applicable;Source
+人が【犬】に人を渡す;渡す;ヲ;人;喜び;85%;5%;10%;0%;Model-labeled
+=A1が走る;走る;が;=A1;JOY;0,33;0,33;0,33;0;lab A
+
+人が【犬】に人を渡す;渡す;ガ;人;joy;0;0;1;0;
+人が【犬】に人を渡す;渡す;ガ;人;joy;0;0;1;0;
+"""
+    app.run("import_dictionary", app.file(typed.encode("cp932")))
+    rows = parse_csv(exported(app, "--release", 1).read_bytes())
+    assert [(r["word"], r["start"], r["increase"], r["answers"], r["source"]) for r in rows] == [
+        ("人", "6", "0.85", "", "model-labelled"),
+        ("人", "0", "0.0", "", "imported"),
+        ("'=A1", "0", "0.33", "", "lab A"),
+    ]
+    assert Release.objects.get().model_labelled
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("父が座る,座る,de,父,joy,0,0,1,0,3", "not a case"),
+        ("父が座る,座る,ga,父,jay,0,0,1,0,3", "no feature “jay”"),
+        ("父が座る,座る,ga,兄,joy,0,0,1,0,3", "“兄” is not in the sentence"),
+        ("父が座る,,ga,父,joy,0,0,1,0,3", "frame or its verb"),
+        ("父が座る,座る,ga,父,joy,0,nan,1,0,3", "not a number"),
+        ("父が座る,座る,ga,父,joy,0,0,7,3,10", "add up to 1"),
+        ("父が座る,座る,ga,父,joy,0,0,1,0,2.5", "whole number"),
+        ("母が座る,座る,ga,母,joy,1,0,0,0,3", "Row 2 gives this entry other values"),
+        ("母が座る,座る,ga,座,fear,1,0,0,0,3", "Row 2 gives this sentence another word"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_stored(app, row, message):
+    with pytest.raises(CommandError, match=rf"file0\.csv, row 3: .*{message}"):
+        app.run("import_dictionary", app.file(HEADER + ROW + row))
+    assert not Release.objects.exists()
+    assert not Item.objects.exists()
+
+
+def test_an_interrupted_import_shows_nothing_and_is_cleared_later(app):
+    class Interrupted(Progress):
+        def confirm(self):
+            raise RuntimeError
+
+    file = app.file(SHARED)
+    with pytest.raises(RuntimeError):
+        importing.import_dictionary([NamedPath(file, "a.csv")], Interrupted())
+    assert not Release.objects.published().exists()
+    Release.objects.update(created="2020-01-01T00:00Z")
+    assert "as release 1" in app.run("import_dictionary", file)
+    assert (Release.objects.count(), Sentence.everywhere.count()) == (1, 6)
+
+
+def test_any_table_or_card_gives_a_result_or_an_input_error(app, crowd):
+    files = members(exported(app, suffix=".zip").read_bytes())
+    chance, read = random.Random(0), 0
+    junk = ["", "-1", "1e400", "0", "%", "\0", "【", "弟", "ni", "9" * 30, "x" * 400, '"', "\ud800"]
+    for _ in range(400):
+        lines = [line.split(",") for line in files["dictionary.csv"].decode().splitlines()]
+        for line in chance.sample(lines, 2):
+            line[chance.randrange(len(line))] = chance.choice(junk[:-1])
+        source = Source.from_bytes("a.csv", "\n".join(map(",".join, lines)).encode())
+        with suppress(InputError):
+            for event in table_reading.read(source, {"joy": "joy", "pain": "pain"}, SILENT).events.values():
+                assert all(event.text[a.start : a.end] == a.word for a in event.arguments.values())
+            read += 1
+        card = json.loads(files["card.json"])
+        part = chance.choice([card, card["features"][0], card["features"][0]["wording"], card["parameters"]])
+        part[chance.choice(list(part))] = chance.choice([*junk, None, [], {}, 1e999, float("nan"), True])
+        with suppress(InputError):
+            assert cards.citation(cards.parse(Source.from_bytes("card.json", json.dumps(card).encode())))
+    assert 0 < read < 400
