@@ -25,13 +25,14 @@ COLUMNS = ("sentence", "frame", "case", "word", "feature", *CHANGES, "answers", 
 PAGES = """
 /dictionary/ /dictionary/2/ /dictionary/2/?page=4000 /dictionary/2/?search=動く12 /dictionary/2/?case=wo
 /dictionary/2/?case=wo&feature=fear&change=increase&order=strongest /dictionary/2/?order=least-certain
+/dictionary/2/?order=least-certain&page=2500
 /dictionary/2/?case=wo&change=increase&order=strongest&page=100
 /dictionary/2/events/ /dictionary/2/events/?case=wo&feature=fear&feature2=joy&change2=decrease
 /dictionary/2/events/{event}/ /dictionary/2/coverage/ /dictionary/2/difference/ /dictionary/2/share/
 /api/v1/releases/2/entries/ /api/v1/releases/2/events/?effect=wo:fear:increase
 /api/v1/releases/2/events/{event}/similar/ /api/v1/releases/2/coverage/
 /api/v1/releases/2/difference/?against=1
-""".split()
+"""
 
 
 def simulated_rows(sentences: int, seed: int) -> Iterator[tuple[object, ...]]:
@@ -78,7 +79,7 @@ def measure(folder: Path, sentences: int) -> None:
     client.force_login(User.objects.create_superuser("benchmark"))
     event = client.get("/api/v1/releases/2/events/").json()["results"][0]["id"]
     print("   cold    warm (ms; cold is without the release's arrays in memory)")
-    for path in PAGES:
+    for path in PAGES.split():
         get = partial(client.get, path.format(event=event))
         assert get().status_code == 200, path
         arrays._load.cache_clear()

@@ -67,7 +67,7 @@ class Difference:
         return dict(zip(Status.values, counts.tolist(), strict=True))
 
     def pairs(self, status: str = "") -> Listing[Pair]:
-        order = self._order(status)
+        order = self._order(status, by_shift=True)
 
         def read(part: slice) -> list[Pair]:
             rows = self._rows(order[part])
@@ -83,7 +83,7 @@ class Difference:
     def export(self, status: str = "") -> Export:
         about, values = ("sentence", "frame", "case", "word", "feature"), (*CHANGES, "answers", "source")
         places = [reading.COLUMNS.index(name) for name in values]
-        order, (before, after) = self._order(status), self.releases
+        order, (before, after) = self._order(status, by_shift=False), self.releases
 
         def rows() -> Iterator[tuple[object, ...]]:
             for start in range(0, len(order), CHUNK_ROWS):
@@ -99,12 +99,12 @@ class Difference:
         sided = [f"{side}_{column}" for side in ("before", "after") for column in values]
         return Export(name, (*about, "status", "shift", *sided), rows())
 
-    def _order(self, status: str) -> arrays.Array:
-        """Without a status, all but the same. By status, then the largest shift first."""
+    def _order(self, status: str, by_shift: bool) -> arrays.Array:
+        """Without a status, all but the same. By status, then the largest shift first or by sentence."""
         wanted = self.statuses == Status.values.index(status or Status.SAME)
         at = np.flatnonzero(self.chosen & (wanted if status else ~wanted))
         # One integer to sort by is several times quicker than three keys.
-        stays = 2**20 - (self.shifts[at] * 1_000_000).astype(np.int64)
+        stays = 2**20 - (self.shifts[at] * 1_000_000).astype(np.int64) * by_shift
         ids = np.where(self.after[at], self.after[at], self.before[at])
         return at[np.argsort(self.statuses[at] << 60 | stays << 39 | ids)]
 
