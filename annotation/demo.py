@@ -11,7 +11,7 @@ from annotation import editing, features
 from annotation.dictionary import aggregation
 from annotation.models import Argument, Case, Method, Sentence
 from annotation.surveys import publishing, review
-from crowd import campaigns, records
+from crowd import campaigns, importing
 from crowd.labels import CHANGES
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign
 from kataribe.core.jobs import runner
@@ -49,9 +49,9 @@ def _simulate(name: str, language: str, minimum: int | None, share: float, chanc
     plan = publishing.Plan(sentences, features.named(_FEATURES), Case.values, 10, True, minimum)
     campaign = publishing.publish(name, plan).campaign
     names = [f"simulated-{language}-{number:02}" for number in range(1, _CROWD + 1)]
-    care = {
-        pk: chance.choice([0.1, 0.7, 0.8, 0.9, 0.95]) for pk in records.enrol(campaign, names, set(names))
-    }
+    batch = importing.AnswerBatch(campaign)
+    batch.workers, batch.simulated = dict.fromkeys(names, 0), set(names)
+    care = {pk: chance.choice([0.1, 0.7, 0.8, 0.9, 0.95]) for pk in batch.enrol()}
     crowds: dict[int, list[int]] = {}
     while True:
         review.review(campaign.pk)
@@ -70,7 +70,7 @@ def _simulate(name: str, language: str, minimum: int | None, share: float, chanc
                 rows.append((task.pk, worker, label, Assignment.State.COUNTED))
         if not rows:
             return
-        records.store(campaign, np.array(rows))
+        importing.store(campaign, np.array(rows))
 
 
 def _truth(language: str) -> dict[tuple[int, str], int]:

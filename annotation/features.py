@@ -2,8 +2,10 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -12,8 +14,10 @@ from django.db.models import QuerySet
 
 from annotation.models import Feature
 from crowd.labels import CHANGES
-from crowd.models import Question
+from crowd.models import Check, Question
+from crowd.quality import checks
 from kataribe.core.errors import InputError
+from kataribe.core.sources import NamedPath
 from kataribe.core.tables import fold
 
 SCREENING = "makes_sense"
@@ -31,6 +35,34 @@ _SCREENING_WORDING = {
         "choices": ["はい", "いいえ"],
     },
 }
+_CHECKS = Path(__file__).parent / "data" / "checks.tsv"
+_SHAPES = ("circle", "square", "triangle", "star")
+_ATTENTION_WORDING = {
+    "en": {
+        "name": "attention check",
+        "question": "Which answer were you asked to choose?",
+        "explanation": "This only checks that you are reading.",
+        "choices": ["Circle", "Square", "Triangle", "Star"],
+    },
+    "ja": {
+        "name": "注意確認",
+        "question": "どれを選ぶよう指示されましたか？",
+        "explanation": "文を読んでいることを確認するための質問です。",
+        "choices": ["丸", "四角", "三角", "星"],
+    },
+}
+_INSTRUCTIONS = {
+    "en": [
+        "Please choose “{}”.",
+        "To show that you are reading, choose “{}”.",
+        "The answer to pick here is “{}”.",
+    ],
+    "ja": [
+        "「{}」を選んでください。",
+        "確認のため「{}」を選んでください。",
+        "この質問では「{}」を選んでください。",
+    ],
+}
 
 
 @cache
@@ -40,17 +72,31 @@ def built_in() -> dict[str, dict[str, Any]]:
 
 def install(**_: Any) -> None:
     """Add the built-in questions that the database lacks. Stored wording stays: it may have been asked."""
-    if Feature._meta.db_table not in connection.introspection.table_names():
+    if not {Feature._meta.db_table, Check._meta.db_table} <= set(connection.introspection.table_names()):
         return
     with transaction.atomic():
         known = set(Question.objects.values_list("key", flat=True))
         if SCREENING not in known:
             Question.objects.create(key=SCREENING, choices=["yes", "no"], wording=_SCREENING_WORDING)
+        if checks.ATTENTION not in known:
+            Question.objects.create(key=checks.ATTENTION, choices=list(_SHAPES), wording=_ATTENTION_WORDING)
         for key, feature in built_in().items():
             if key not in known:
                 wording = {language: feature[language] for language, _ in settings.LANGUAGES}
                 question = Question.objects.create(key=key, choices=CHANGES, wording=wording)
                 Feature.objects.create(question=question, group=feature["group"])
+        if not Check.objects.filter(origin=Check.Origin.SHIPPED).exists():
+            checks.store(
+                [*checks.read([NamedPath(_CHECKS, _CHECKS.name)]), *_attention_checks()], Check.Origin.SHIPPED
+            )
+
+
+def _attention_checks() -> Iterator[checks.Draft]:
+    question = Question.objects.get(key=checks.ATTENTION)
+    for language, instructions in _INSTRUCTIONS.items():
+        for instruction in instructions:
+            for label, choice in enumerate(question.wording[language]["choices"]):
+                yield checks.draft(question, instruction.format(choice), label, language)
 
 
 def screening_question() -> Question:

@@ -23,10 +23,13 @@ def reallocate(campaign: Campaign, progress: Progress) -> None:
     progress(gettext("Fitting the model"))
     classes = range(len(Question.objects.get(pk=rows[0, 3]).choices))
     known = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
+    gold, right = records.read_gold([campaign.pk], np.unique(rows[:, 3]).tolist())
+    answers, known = answers.joined(gold), known | right
     rule = inference.StoppingRule(min_answers=campaign.minimum, max_answers=campaign.quota)
     task_ids, wanted = rule.wanted(answers.tasks, answers.workers, answers.labels, classes, known)
-    rows = rows[np.searchsorted(rows[:, 0], task_ids)]
-    wanted = np.minimum(wanted, campaign.quota)
+    real = np.asarray(task_ids) > 0
+    rows = rows[np.searchsorted(rows[:, 0], np.asarray(task_ids)[real])]
+    wanted = np.minimum(wanted[real], campaign.quota)
     differs = (wanted != rows[:, 1]) & (rows[:, 2] == Task.Status.OPEN)
     for quota, group in by_amount(
         dict(zip(rows[differs, 0].tolist(), wanted[differs].tolist(), strict=True))

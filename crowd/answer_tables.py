@@ -15,7 +15,7 @@ COUNTED = Column("counted", required=False)
 
 
 def says_no(cell: str) -> bool:
-    return bool(cell) and fold(cell) in ("no", "false", "0")
+    return bool(cell) and fold(cell) in ("no", "false", "0", "excluded")
 
 
 @dataclass

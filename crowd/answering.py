@@ -1,15 +1,19 @@
-"""Storing the answers that a worker sends."""
+"""Storing the answers that a worker sends. Every paid answer passes here, so it is plain SQL."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db import connection, transaction
 from django.utils import timezone
 
-from crowd import slots
-from crowd.models import Assignment, Campaign, Enrollment, Task
+from crowd.models import Assignment, Check, Question
+from crowd.quality.exclusion import SHIFT
+from kataribe.core.database import execute, fetch
 
-STATUSES = ("saved", "surplus", "replaced", "unchanged", "unknown", "invalid", "not_stored")
+STATUSES = ("saved", "surplus", "replaced", "unchanged", "closed", "unknown", "invalid", "not_stored")
+_HELD, _LAPSED, _COUNTED, _SURPLUS = map(int, list(Assignment.State)[:4])
 
 
 class Answer(NamedTuple):
@@ -21,53 +25,120 @@ class Answer(NamedTuple):
 class Refused(Exception):
     """Some answer is not this worker's or not among the choices, so none was stored."""
 
-    def __init__(self, statuses: list[str]) -> None:
-        self.statuses = statuses
+    def __init__(self, results: list[dict[str, Any]]) -> None:
+        self.results = results
 
 
-def submit(enrollment: Enrollment, answers: Sequence[Answer]) -> list[str]:
-    with slots.locked(enrollment.campaign_id) as campaign:
-        mine = Assignment.objects.filter(enrollment=enrollment, pk__in=[answer.id for answer in answers])
-        values = mine.values("id", "task", "state", "label", "revision", choices=F("task__question__choices"))
-        rows: dict[int, dict[str, Any]] = {row["id"]: dict(row) for row in values}
-        faults = [_fault(answer, rows.get(answer.id)) for answer in answers]
+@dataclass(slots=True)
+class _Lease:
+    id: int
+    task: int | None
+    check: int | None
+    question: int
+    kind: str | None
+    state: int
+    label: int | None
+    revision: int
+    visit: int | None
+    visit_ended: bool
+    excluded: bool
+
+
+_LEASES = """
+    SELECT a.id, a.task_id, a.known_id, COALESCE(t.question_id, k.question_id), k.kind, a.state, a.label,
+           a.revision, a.visit_id, v.ended IS NOT NULL, e.excluded
+    FROM crowd_assignment a
+    JOIN crowd_enrollment e ON e.id = a.enrollment_id
+    LEFT JOIN crowd_task t ON t.id = a.task_id
+    LEFT JOIN crowd_check k ON k.id = a.known_id
+    LEFT JOIN crowd_visit v ON v.id = a.visit_id
+    WHERE a.id = %s AND a.enrollment_id + 0 = %s
+"""
+_LABEL = "UPDATE crowd_assignment SET label = %s, revision = %s"
+_COUNT = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
+
+
+def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> list[dict[str, Any]]:
+    with transaction.atomic():
+        # This takes the campaign's lock and calls for a review in one statement.
+        execute("UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s", campaign_id)
+        rows = (row for pk in {answer.id for answer in answers} for row in fetch(_LEASES, pk, enrollment_id))
+        leases = {row[0]: _Lease(*row) for row in rows}
+        faults = [_fault(answer, leases.get(answer.id)) for answer in answers]
         if any(faults):
-            raise Refused([fault or "not_stored" for fault in faults])
+            raise Refused(
+                [
+                    {"id": a.id, "status": fault or "not_stored"}
+                    for a, fault in zip(answers, faults, strict=True)
+                ]
+            )
+        results = []
+        for answer in answers:
+            lease = leases[answer.id]
+            before = lease.label, lease.revision
+            result = {"id": answer.id, "status": _store(enrollment_id, lease, answer)}
+            results.append((result | _feedback(lease), before != (lease.label, lease.revision)))
+        if not any(changed for _, changed in results):
+            transaction.set_rollback(True)
+        return [result for result, _ in results]
 
-        statuses = [_store(campaign, rows[answer.id], answer) for answer in answers]
-        if new := statuses.count("saved") + statuses.count("surplus"):
-            Enrollment.objects.filter(pk=enrollment.pk).update(answered=F("answered") + new)
-        if new or "replaced" in statuses:
-            slots.note_change(campaign)
-        return statuses
+
+@cache
+def _choices(question_id: int) -> list[str]:
+    return list(Question.objects.get(pk=question_id).choices)
 
 
-def _fault(answer: Answer, row: dict[str, Any] | None) -> str:
-    if row is None:
+def _fault(answer: Answer, lease: _Lease | None) -> str:
+    if lease is None:
         return "unknown"
-    return "" if answer.label in row["choices"] else "invalid"
+    return "" if answer.label in _choices(lease.question) else "invalid"
 
 
-def _store(campaign: Campaign, row: dict[str, Any], answer: Answer) -> str:
-    task = Task.objects.filter(pk=row["task"])
-    label = row["choices"].index(answer.label)
-    revision = row["revision"] if answer.revision is None else answer.revision
-    update: dict[str, Any] = {"label": label, "revision": revision}
-    if row["state"] == Assignment.State.HELD:
-        task.update(held=F("held") - 1, answered=F("answered") + 1, changed=campaign.changes + 1)
-        status = "saved"
-    elif row["state"] == Assignment.State.LAPSED:
-        status = "saved" if slots.take_slot_for_answer(campaign, row["task"]) else "surplus"
-    elif revision < row["revision"] or (label, revision) == (row["label"], row["revision"]):
+def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
+    label = _choices(lease.question).index(answer.label)
+    revision = lease.revision if answer.revision is None else answer.revision
+    if lease.label is None:
+        status = _count(enrollment_id, lease)
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        statement = f"{_LABEL}, state = %s, answered_at = %s WHERE id = %s"
+        execute(statement, label, revision, lease.state, now, lease.id)
+    elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
         return "unchanged"  # A repeat, or a slow request that its own correction overtook.
-    elif label == row["label"]:
-        status = "unchanged"
+    elif lease.visit_ended or lease.kind == Check.Kind.PRACTICE:
+        return "unchanged" if label == lease.label else "closed"
     else:
-        task.update(changed=campaign.changes + 1)
-        status = "replaced"
-    if status in ("saved", "surplus"):
-        update["state"] = Assignment.State.COUNTED if status == "saved" else Assignment.State.SURPLUS
-        update["answered_at"] = timezone.now()
-    Assignment.objects.filter(pk=row["id"]).update(**update)
-    row.update(update)
+        status = "unchanged" if label == lease.label else "replaced"
+        execute(f"{_COUNT} WHERE id = %s", lease.task)
+        execute(f"{_LABEL} WHERE id = %s", label, revision, lease.id)
+    lease.label, lease.revision = label, revision
     return status
+
+
+def _count(enrollment_id: int, lease: _Lease) -> str:
+    """Account for a first answer, and set the state that it will have."""
+    held, lease.state = lease.state == _HELD, _COUNTED
+    if lease.task is None:
+        pass
+    elif lease.excluded:
+        lease.state = _SURPLUS + SHIFT
+    elif held:
+        execute(f"{_COUNT}, answered = answered + 1, held = held - 1 WHERE id = %s", lease.task)
+    elif not execute(
+        f"{_COUNT}, answered = answered + 1 WHERE id = %s AND quota > answered + held", lease.task
+    ):
+        lease.state = _SURPLUS
+    if lease.kind != Check.Kind.PRACTICE:
+        execute("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id)
+        if lease.visit and not lease.visit_ended:
+            now = connection.ops.adapt_datetimefield_value(timezone.now())
+            execute(
+                "UPDATE crowd_visit SET answered = answered + 1, active = %s WHERE id = %s", now, lease.visit
+            )
+    return "saved" if lease.state == _COUNTED else "surplus"
+
+
+def _feedback(lease: _Lease) -> dict[str, Any]:
+    if lease.kind != Check.Kind.PRACTICE or lease.check is None:
+        return {}
+    check = Check.objects.select_related("question").get(pk=lease.check)
+    return {"feedback": {"right": lease.label == check.label, "answer": check.answer, "why": check.feedback}}

@@ -1,21 +1,25 @@
-"""The three calls of the worker page."""
+"""The calls of the worker page."""
 
 from typing import Any, cast
 
 from django.contrib.auth.models import AnonymousUser
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 from django.urls import path
 from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
 
-from crowd import answering, joining, leasing
-from crowd.models import Campaign, Enrollment
+from crowd import answering, leasing
+from crowd.quality import settling
+from crowd.recruiting import joining, prolific
 from kataribe.core.api import validated
 from kataribe.core.authentication import TokenAuthentication
+from kataribe.core.errors import InputError
+from kataribe.core.models import User
 
 _BIGGEST_INTEGER = 2**53
 
@@ -24,13 +28,13 @@ class WorkerAuthentication(TokenAuthentication):
     scheme_name = "workerToken"
 
     def identify(self, secret: str) -> tuple[Any, Any] | None:
-        enrollment = joining.enrollment_of(secret)
-        return (AnonymousUser(), enrollment) if enrollment else None
+        holder = joining.holder_of(secret)
+        return (AnonymousUser(), holder) if holder else None
 
 
 class IsEnrolled(permissions.BasePermission):
     def has_permission(self, request: Request, view: APIView) -> bool:
-        return isinstance(request.auth, Enrollment)
+        return isinstance(request.auth, joining.Holder)
 
 
 class JoinSerializer(serializers.Serializer[Any]):
@@ -38,6 +42,16 @@ class JoinSerializer(serializers.Serializer[Any]):
         default="", allow_blank=True, help_text="Only questions in this language."
     )
     token = serializers.CharField(default="", allow_blank=True, help_text="The worker's earlier token.")
+    again = serializers.BooleanField(default=False, help_text="Begin another visit after one has ended.")
+    participant = serializers.CharField(
+        default="", allow_blank=True, max_length=100, help_text="PROLIFIC_PID"
+    )
+    submission = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="SESSION_ID")
+
+
+class ReportSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(min_value=0, max_value=_BIGGEST_INTEGER)
+    note = serializers.CharField(default="", allow_blank=True, max_length=500)
 
 
 class AnswerSerializer(serializers.Serializer[Any]):
@@ -64,6 +78,10 @@ _LEASE = inline_serializer(
     {
         "state": serializers.ChoiceField(["work", "wait", "done"]),
         "paused": serializers.BooleanField(),
+        "practice_try": serializers.IntegerField(help_text="1 or 2 while the questions are practice."),
+        "ending": serializers.DictField(
+            allow_null=True, help_text="After a visit: outcome, code, redirect, again."
+        ),
         "answered": serializers.IntegerField(),
         "remaining": serializers.IntegerField(allow_null=True, help_text="Null when there are 100 or more."),
         "questions": inline_serializer(
@@ -80,6 +98,9 @@ _LEASE = inline_serializer(
 _STATUS: dict[str, Any] = {
     "id": serializers.IntegerField(),
     "status": serializers.ChoiceField(answering.STATUSES),
+    "feedback": serializers.DictField(
+        required=False, help_text="On a practice question: right, answer, why."
+    ),
 }
 _STATUSES = inline_serializer("Statuses", {"answers": inline_serializer("Status", _STATUS, many=True)})
 
@@ -88,24 +109,40 @@ class Join(APIView):
     authentication_classes = []
     permission_classes = [permissions.AllowAny]
 
+    def perform_authentication(self, request: Request) -> None:
+        """Leaves the session's user in place, for a named annotator's link."""
+
     @extend_schema(request=JoinSerializer, responses=inline_serializer("Token", _texts("token")))
     def post(self, request: Request, invite: str) -> Response:
-        """Join a campaign by the invitation in its link."""
-        campaign = get_object_or_404(Campaign, invite=invite)
+        """Join a campaign by the invitation in its link. Joining is the worker's consent."""
+        door = joining.door(invite)
+        if door is None:
+            raise Http404(gettext("This link does not work"))
         given = validated(JoinSerializer, request.data)
-        return Response({"token": joining.join(campaign, given["language"], given["token"])})
+        if door.is_prolific and not prolific.is_verified(
+            request, door.campaign, given["participant"], given["submission"]
+        ):
+            raise InputError("This link is not valid or has expired. Open the study from Prolific again.")
+        user = request._request.user
+        address = BaseThrottle().get_ident(request) or ""
+        arrival = joining.Arrival(**given, address=address, user=user if isinstance(user, User) else None)
+        return Response({"token": joining.join(door, arrival)})
 
 
 class WorkerView(APIView):
     authentication_classes = [WorkerAuthentication]
     permission_classes = [IsEnrolled]
 
+    @property
+    def holder(self) -> joining.Holder:
+        return cast(joining.Holder, self.request.auth)
+
 
 class Lease(WorkerView):
     @extend_schema(request=None, responses=_LEASE)
     def post(self, request: Request) -> Response:
         """The questions that the worker holds, topped up to ten."""
-        return Response(vars(leasing.lease(cast(Enrollment, request.auth))))
+        return Response(vars(leasing.lease(self.holder.enrollment, self.holder.campaign)))
 
 
 class Answers(WorkerView):
@@ -115,22 +152,28 @@ class Answers(WorkerView):
         answers = [
             answering.Answer(**answer) for answer in validated(AnswersSerializer, request.data)["answers"]
         ]
-        reply: dict[str, Any] = {}
         try:
-            statuses = answering.submit(cast(Enrollment, request.auth), answers)
-        except answering.Refused as refusal:
-            statuses = refusal.statuses
-            reply["detail"] = gettext(
-                "Nothing was stored: a question is not yours or a label is not a choice."
+            return Response(
+                {"answers": answering.submit(self.holder.enrollment, self.holder.campaign, answers)}
             )
-        reply["answers"] = [
-            {"id": a.id, "status": status} for a, status in zip(answers, statuses, strict=True)
-        ]
-        return Response(reply, status=400 if "detail" in reply else 200)
+        except answering.Refused as refusal:
+            detail = gettext("Nothing was stored: a question is not yours or a label is not a choice.")
+            return Response({"detail": detail, "answers": refusal.results}, status=400)
+
+
+class Reports(WorkerView):
+    @extend_schema(request=ReportSerializer, responses=ReportSerializer)
+    def post(self, request: Request) -> Response:
+        """Report that a question's sentence is broken."""
+        given = validated(ReportSerializer, request.data)
+        if not settling.report(self.holder.enrollment, self.holder.campaign, given["id"], given["note"]):
+            raise Http404
+        return Response(given)
 
 
 urlpatterns = [
-    path("join/<slug:invite>/", Join.as_view(), name="join"),
-    path("work/lease/", Lease.as_view(), name="lease"),
     path("work/answers/", Answers.as_view(), name="answers"),
+    path("work/lease/", Lease.as_view(), name="lease"),
+    path("work/reports/", Reports.as_view(), name="reports"),
+    path("join/<slug:invite>/", Join.as_view(), name="join"),
 ]

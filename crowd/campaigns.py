@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Case, F, IntegerField, Value, When
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Greatest, Least
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from crowd import slots
 from crowd.inference import StoppingRule
-from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Task
+from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Question, Snapshot, Task, Terms
+from kataribe.core import audit
 from kataribe.core.database import CHUNK_ROWS, chunks, insert
 from kataribe.core.errors import InputError
 from kataribe.core.progress import Progress
@@ -24,7 +26,10 @@ def create(name: str, quota: int, minimum: int | None = None, trusted: bool = Fa
     check_quota(quota, minimum)
     try:
         with transaction.atomic():
-            return Campaign.objects.create(name=name, quota=quota, minimum=minimum, trusted=trusted)
+            campaign = Campaign.objects.create(name=name, quota=quota, minimum=minimum, trusted=trusted)
+            Terms.objects.create(campaign=campaign)
+            audit.record(gettext_noop("Published a campaign"), name)
+            return campaign
     except IntegrityError as error:
         raise InputError("There is already a campaign named “{name}”.", name=name) from error
 
@@ -51,6 +56,18 @@ def set_paused(campaign: Campaign, paused: bool) -> None:
     Campaign.objects.filter(pk=campaign.pk).update(paused=paused)
 
 
+def set_terms(campaign: Campaign, terms: dict[str, Any]) -> None:
+    with slots.locked(campaign.pk):
+        Terms.objects.filter(campaign=campaign).update(**terms)
+        if "address_share" in terms:  # Tasks that were passed over may be on offer now.
+            campaign.enrollments.exclude(address="").update(cursor=0)
+        audit.record(gettext_noop("Changed a campaign's terms"), campaign.name)
+
+
+def questions(campaign: Campaign) -> QuerySet[Question]:
+    return Question.objects.filter(Exists(campaign.tasks.filter(question=OuterRef("pk")))).order_by("pk")
+
+
 def set_quota(campaign: Campaign, quota: int, minimum: int | None) -> None:
     """Takes effect in the next review, which has the time to reach a million tasks."""
     check_quota(quota, minimum)
@@ -62,6 +79,7 @@ def set_quota(campaign: Campaign, quota: int, minimum: int | None) -> None:
 def replan(locked: Campaign, **fields: object) -> None:
     """Until the next review, workers without a question are told to wait."""
     slots.note_change(locked, expecting=True, completed=None, next_review=None, **fields)
+    locked.snapshots.filter(name="tally").update(due=timezone.now())
 
 
 def add_tasks(locked: Campaign, tasks: Iterable[tuple[int, int, str]], *, adaptive: bool) -> None:
@@ -72,8 +90,7 @@ def add_tasks(locked: Campaign, tasks: Iterable[tuple[int, int, str]], *, adapti
     insert(Task, (*fields, "status", "answered", "held", "changed"), rows, skip_known=True)
 
 
-def set_status(locked: Campaign, questions: list[int], items: list[int], status: Task.Status) -> None:
-    tasks = Task.objects.filter(campaign=locked, question__in=questions, item__in=items)
+def set_status(locked: Campaign, tasks: QuerySet[Task], status: Task.Status) -> None:
     if task_ids := list(tasks.exclude(status=status).values_list("pk", flat=True)):
         quota = _fitting_quota(locked) if status == Task.Status.OPEN else 0
         slots.resize(locked, task_ids, quota, status=status)
@@ -100,15 +117,15 @@ def apply_quota(campaign: Campaign, progress: Progress) -> None:
     )
 
 
+def is_filled(campaign: Campaign) -> bool:
+    leases = Assignment.objects.filter(campaign=campaign, state=Assignment.State.HELD)
+    return not (campaign.tasks.filter(HAS_FREE_SLOT).exists() or leases.filter(known=None).exists())
+
+
 def finish_review(locked: Campaign, seen: int, more_to_come: bool, seconds_taken: float) -> bool:
     """Record that the changes up to `seen` are acted on. Returns whether the campaign is complete."""
     expecting = more_to_come or locked.resizing
-    complete = (
-        not expecting
-        and locked.changes == seen
-        and not Task.objects.filter(HAS_FREE_SLOT, campaign=locked).exists()
-        and not Assignment.objects.filter(campaign=locked, state=Assignment.State.HELD).exists()
-    )
+    complete = not expecting and locked.changes == seen and is_filled(locked)
     completed = (locked.completed or timezone.now()) if complete else None
     # Reviews of a busy campaign may take a quarter of a job worker's time.
     next_review = timezone.now() + timedelta(seconds=min(max(0.5, 3 * seconds_taken), 30))
@@ -124,5 +141,8 @@ def awaiting_review() -> list[int]:
         if slots.overdue(campaign_id).exists():
             with slots.locked(campaign_id) as campaign:
                 slots.expire(campaign)
-    changed = Campaign.objects.exclude(reviewed=F("changes"))
+    stale = Snapshot.objects.filter(
+        campaign=OuterRef("pk"), seen__lt=OuterRef("changes"), due__lt=timezone.now()
+    )
+    changed = Campaign.objects.filter(~Q(reviewed=F("changes")) | Exists(stale))
     return list(changed.exclude(next_review__gt=timezone.now()).values_list("pk", flat=True))

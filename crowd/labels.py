@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from crowd.models import Question
-from kataribe.core.tables import fold
+from kataribe.core.tables import Row, fold
 
 CHANGES = ("increase", "decrease", "no_change", "not_applicable")
 _OTHER_WORDS = {
@@ -25,9 +25,22 @@ def _places(choices: Sequence[str], *wordings: Sequence[str]) -> dict[str, int]:
     return found
 
 
-def spellings(question: Question) -> dict[str, int]:
-    """From each folded way of writing a choice to its place. The question's own words win."""
-    return _places(question.choices, *(wording["choices"] for wording in question.wording.values()))
+class Spellings:
+    """The ways of writing a question's choices. Its own words win over the common ones."""
+
+    def __init__(self, question: Question) -> None:
+        self.choices = question.choices
+        self.places = _places(
+            question.choices, *(wording["choices"] for wording in question.wording.values())
+        )
+
+    def place(self, row: Row, label: str) -> int:
+        if label not in self.places:
+            if fold(label) not in self.places:
+                choices = ", ".join(self.choices)
+                raise row.error("The label “{label}” is none of: {choices}.", label=label, choices=choices)
+            self.places[label] = self.places[fold(label)]
+        return self.places[label]
 
 
 def meanings(seen: Sequence[str], classes: Sequence[str] = ()) -> dict[str, str]:

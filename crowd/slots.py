@@ -4,7 +4,7 @@ A worker's cursor promises that no earlier task is on offer to them, so freeing 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -53,20 +53,28 @@ def lapse(leases: QuerySet[Assignment]) -> list[int]:
     task_of = dict(leases.values_list("pk", "task"))
     if task_of:
         Assignment.objects.filter(pk__in=task_of).update(state=Assignment.State.LAPSED)
-    for amount, task_ids in by_amount(Counter(task_of.values())):
+    for amount, task_ids in by_amount(Counter(filter(None, task_of.values()))):
         Task.objects.filter(pk__in=task_ids).update(held=F("held") - amount)
-    return list(set(task_of.values()))
+    return list(set(filter(None, task_of.values())))
 
 
-def make_room(tasks: QuerySet[Task], room: Any) -> None:
+def _make_room(tasks: QuerySet[Task], room: Any) -> None:
     """Take back the leases of tasks whose answers and leases would not fit into `room`."""
     crowded = tasks.alias(room=room).filter(held__gt=0, room__lt=F("answered") + F("held"))
     lapse(Assignment.objects.filter(task__in=crowded, state=Assignment.State.HELD))
 
 
+def count_answers(campaign: Campaign, added: Mapping[int, int]) -> None:
+    """For answers that took no lease, and so may exceed the quota."""
+    for amount, task_ids in by_amount(added):
+        group = Task.objects.filter(pk__in=task_ids)
+        _make_room(group, F("quota") - amount)
+        group.update(answered=F("answered") + amount, changed=campaign.changes)
+
+
 def resize(campaign: Campaign, task_ids: list[int], quota: int | Expression, **fields: Any) -> None:
     tasks = Task.objects.filter(pk__in=task_ids)
-    make_room(tasks, Value(quota) if isinstance(quota, int) else quota)
+    _make_room(tasks, Value(quota) if isinstance(quota, int) else quota)
     tasks.update(quota=quota, **fields)
     reopen(campaign, tasks)
 
@@ -76,13 +84,13 @@ def reopen(campaign: Campaign, tasks: QuerySet[Task]) -> None:
     free = tasks.filter(HAS_FREE_SLOT)
     surplus = Assignment.objects.filter(campaign=campaign, state=Assignment.State.SURPLUS, task__in=free)
     for pk, task_id in sorted(surplus.values_list("pk", "task")):
-        if take_slot_for_answer(campaign, task_id):
+        if _take_slot(campaign, task_id):
             Assignment.objects.filter(pk=pk).update(state=Assignment.State.COUNTED)
             note_change(campaign)
     if first := free.aggregate(first=Min("pk"))["first"]:
         Enrollment.objects.filter(campaign=campaign, cursor__gte=first).update(cursor=first - 1)
 
 
-def take_slot_for_answer(campaign: Campaign, task_id: int) -> bool:
+def _take_slot(campaign: Campaign, task_id: int) -> bool:
     task = Task.objects.filter(HAS_FREE_SLOT, pk=task_id)
     return bool(task.update(answered=F("answered") + 1, changed=campaign.changes + 1))

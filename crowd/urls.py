@@ -1,5 +1,28 @@
-from django.urls import path
+from django.urls import include, path
 
-from crowd import views
+from crowd.pages import checks, payments, platform_files, recruiting, review, work, workers
 
-urlpatterns = [path("join/<slug:invite>/", views.join, name="join")]
+in_campaign = [
+    path("recruiting/", recruiting.recruiting, name="recruiting"),
+    path("recruiting/links/", recruiting.change_links, name="change_links"),
+    path("recruiting/links.csv", recruiting.export_links, name="export_links"),
+    path("quality/", recruiting.quality, name="quality_terms"),
+    path("quality/promote/", checks.promote, name="promote"),
+    path("workers/", workers.worker_list, name="workers"),
+    path("workers/<int:enrollment>/", workers.worker, name="worker"),
+    path("review/", review.review_queue, name="review_queue"),
+    path("payments/", payments.payment_list, name="payments"),
+    path("payments/list.csv", payments.export, name="export_payments"),
+    path("platform/", platform_files.questions, name="platform_files"),
+    path("platform/<slug:kind>/", platform_files.results, name="platform_results"),
+]
+
+urlpatterns = [
+    path("join/<slug:invite>/", work.join, name="join"),
+    path("assigned/", work.assigned, name="assigned"),
+    path("campaigns/<int:pk>/", include(in_campaign)),
+    path("features/known/", checks.check_list, name="checks"),
+    path("features/known/new/", checks.add, name="new_check"),
+    path("features/known/<int:pk>/", checks.set_active, name="set_check"),
+    path("features/known/export.csv", checks.export, name="export_checks"),
+]

@@ -11,3 +11,4 @@ for name in ("DATABASE_URL", "REDIS_URL", "KATARIBE_URL"):
 from kataribe.site.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+SECRET_KEY = "the same in every run, since it decides where gold falls"

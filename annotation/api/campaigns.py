@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from annotation import features, jobs, sentences
 from annotation.api.sentences import SelectionSerializer
 from annotation.models import Case, Member, Method, Survey
-from annotation.surveys import membership, progress, publishing, task_files
-from crowd import campaigns
+from annotation.surveys import membership, publishing, task_files
+from crowd import campaigns, tallies
 from kataribe.core.api import UploadSerializer, file_action, paginated, validated
 from kataribe.core.jobs.api import JobSerializer, accepted
 from kataribe.core.web import download
@@ -30,7 +30,7 @@ class NewCampaignSerializer(SentencesSerializer):
     quota = serializers.IntegerField(default=10)
     minimum = serializers.IntegerField(default=None, allow_null=True, help_text="Makes it adaptive.")
     screening = serializers.BooleanField(default=True)
-    method = serializers.ChoiceField(Method.choices, default=Method.GLAD)
+    method = serializers.ChoiceField(Method.choices, required=False)
     trusted = serializers.BooleanField(default=False)
 
 
@@ -53,7 +53,7 @@ class CampaignSerializer(serializers.Serializer[Survey]):
 
     @extend_schema_field(serializers.DictField(child=serializers.IntegerField()))
     def get_progress(self, survey: Survey) -> dict[str, int]:
-        return vars(progress.tally(survey.campaign))
+        return vars(tallies.tally(survey.campaign))
 
     def update(self, survey: Survey, given: dict[str, Any]) -> Survey:
         campaign = survey.campaign
@@ -96,7 +96,7 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
         given = validated(NewCampaignSerializer, request.data)
         settings = {name: given[name] for name in ("cases", "quota", "screening", "minimum", "limit")}
         plan = publishing.Plan(_selected(given), features.named(given["features"]), **settings)
-        survey = publishing.publish(given["name"], plan, given["method"], given["trusted"])
+        survey = publishing.publish(given["name"], plan, given.get("method", ""), given["trusted"])
         return Response(CampaignSerializer(survey).data, status=201)
 
     @extend_schema(responses=MemberSerializer(many=True))

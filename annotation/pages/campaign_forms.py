@@ -77,7 +77,17 @@ class PlanForm(SentencesForm, QuotaForm):
 
 class CampaignForm(PlanForm):
     name = forms.CharField(label=_("Name"), max_length=100, help_text=_("Workers do not see it."))
-    method = forms.ChoiceField(label=_("Model for the release"), choices=Method.choices, initial=Method.GLAD)
+    method = forms.ChoiceField(
+        label=_("Model for the release"),
+        choices=[("", _("GLAD, or calibrated if adaptive")), *Method.choices],
+        required=False,
+    )
+
+    trusted = forms.BooleanField(
+        label=_("Only our own people will answer"),
+        help_text=_("Then there is no consent step, practice, gold, completion code or quality rule."),
+        required=False,
+    )
 
 
 class AnswersForm(forms.Form):

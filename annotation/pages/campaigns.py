@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation import jobs, sentences
 from annotation.models import Case, Member, Release, Sentence, Survey
 from annotation.pages.campaign_forms import AnswersForm, CampaignForm, PlanForm, QuotaForm, SentencesForm
-from annotation.surveys import membership, progress, publishing, review, task_files
-from crowd import campaigns
-from kataribe.core import addresses
+from annotation.surveys import membership, publishing, review, task_files
+from crowd import campaigns, tallies
+from crowd.pages import dashboard
 from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.models import Job
 from kataribe.core.web import download, go_back, page_of, search_words
@@ -22,7 +22,7 @@ def _survey(pk: int) -> Survey:
 
 @require_safe
 def campaign_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "annotation/campaigns.html", {"campaigns": progress.campaign_rows()})
+    return render(request, "annotation/campaigns.html", {"campaigns": tallies.campaign_rows()})
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -31,7 +31,12 @@ def create(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(*bound(request), initial={"language": own if own in languages else ""})
     if form.is_valid():
         with errors_shown_on(form):
-            survey = publishing.publish(form.cleaned_data["name"], form.plan(), form.cleaned_data["method"])
+            survey = publishing.publish(
+                form.cleaned_data["name"],
+                form.plan(),
+                form.cleaned_data["method"],
+                form.cleaned_data["trusted"],
+            )
             return redirect(survey.campaign)
     return render(request, "annotation/campaign_form.html", {"form": form, "any_sentence": bool(languages)})
 
@@ -51,12 +56,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "survey": survey,
         "campaign": campaign,
-        "tally": progress.tally(campaign),
+        "tally": tallies.tally(campaign),
         "people": campaign.enrollments.count(),
+        **dashboard.figures(campaign),
         "verdicts": dict(in_use.values_list("verdict").annotate(Count("pk"))),
         "features": survey.features.select_related("question"),
         "cases": [Case(case).label for case in survey.cases],
-        "loopback": addresses.is_loopback(campaign.link),
         "job": Job.objects.filter(key=review.job_key(pk)).first(),
         "release": Release.objects.published().filter(campaigns__has_key=campaign.name).first(),
     }

@@ -91,6 +91,16 @@ def _statuses(verdict: str, excluded: bool, superseded: bool) -> tuple[Task.Stat
     return screening, Task.Status.OPEN if asking else Task.Status.CLOSED
 
 
+def _set_status(campaign: Campaign, questions: list[int], items: list[int], status: Task.Status) -> None:
+    tasks = Task.objects.filter(campaign=campaign, question__in=questions, item__in=items)
+    if status == Task.Status.OPEN:
+        campaigns.set_status(
+            campaign, tasks.filter(gold__isnull=False).exclude(status=status), Task.Status.SETTLED
+        )
+        tasks = tasks.filter(gold=None)
+    campaigns.set_status(campaign, tasks, status)
+
+
 def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
     members = Member.objects.filter(pk__in=member_ids)
     arguments = defaultdict(list)
@@ -115,16 +125,16 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
     screening = features.screening_question().pk
     questions = list(survey.features.values_list("pk", flat=True))
     for status, items in wholes.items():
-        campaigns.set_status(campaign, [screening], [item for item, _ in items], status)
+        _set_status(campaign, [screening], [item for item, _ in items], status)
     for status, groups in parts.items():
-        campaigns.set_status(campaign, questions, [item for group in groups for item, _ in group], status)
+        _set_status(campaign, questions, [item for group in groups for item, _ in group], status)
     campaigns.add_tasks(campaign, [(screening, *whole) for whole in wholes[Task.Status.OPEN]], adaptive=False)
-    tasks = [
-        (question, *part)
-        for block in batched(parts[Task.Status.OPEN], _BLOCK)
-        for question in questions
-        for group in block
-        for part in group
-    ]
+    tasks, chance = [], random.Random(0)
+    for block in batched(parts[Task.Status.OPEN], _BLOCK):
+        together = [part for group in block for part in group]
+        for question in questions:
+            # If a sentence's arguments came in pairs, a gold question would stand out by coming alone.
+            chance.shuffle(together)
+            tasks += [(question, *part) for part in together]
     campaigns.add_tasks(campaign, tasks, adaptive=True)
     members.update(synced=True)

@@ -62,7 +62,7 @@ def estimate(plan: Plan) -> Estimate:
 
 
 @transaction.atomic
-def publish(name: str, plan: Plan, method: str = Method.GLAD, trusted: bool = False) -> Survey:
+def publish(name: str, plan: Plan, method: str = "", trusted: bool = False) -> Survey:
     """Record the campaign. Its tasks are made by the review that follows."""
     if not plan.features or not plan.cases:
         raise InputError("Choose at least one feature and one case.")
@@ -70,7 +70,8 @@ def publish(name: str, plan: Plan, method: str = Method.GLAD, trusted: bool = Fa
         campaign=campaigns.create(name, plan.quota, plan.minimum, trusted),
         cases=[case for case in Case.values if case in plan.cases],
         screening=plan.screening,
-        method=method,
+        # The stopping rule buys the answers that the calibrated model needs; GLAD does worse on them.
+        method=method or (Method.CALIBRATED if plan.minimum else Method.GLAD),
     )
     survey.features.set(plan.features)
     if not membership.add(survey, plan.sentences, plan.limit):

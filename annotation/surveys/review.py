@@ -8,8 +8,9 @@ from django.utils.translation import gettext, gettext_noop
 from annotation.dictionary import aggregation
 from annotation.models import Member, Survey
 from annotation.surveys import membership, screening
-from crowd import adaptive, campaigns, slots
+from crowd import adaptive, campaigns, slots, snapshots, tallies
 from crowd.models import Campaign
+from crowd.quality import assessment
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
 from kataribe.core.progress import SILENT, Outcome, Progress
@@ -40,9 +41,17 @@ def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     screening.refit(survey, campaign)
     membership.sync_all(survey, progress)
     adaptive.reallocate(campaign, progress)
+    # Nothing is called complete before the rules have seen its last answers.
+    filled = campaigns.is_filled(campaign)
+    snapshots.refresh(campaign, "assessment", assessment.assess, urgent=filled)
+    snapshots.refresh(campaign, "tally", tallies.take, urgent=filled or campaign.next_review is None)
     undecided = Q(verdict=Member.Verdict.PENDING, sentence__excluded=False, sentence__superseded=False)
     with slots.locked(campaign_id) as locked:
         more_to_come = locked.expecting and survey.members.filter(undecided | Q(synced=False)).exists()
         if campaigns.finish_review(locked, campaign.changes, more_to_come, time.monotonic() - started):
             aggregation.queue_release(method=survey.method, automatic=True)
-    return Outcome(gettext("The campaign has {count:,} tasks.").format(count=campaign.tasks.count()))
+    return Outcome(
+        gettext("The campaign has {count:,} tasks.").format(
+            count=sum(group["tasks"] for group in snapshots.latest(campaign, "tally")["languages"])
+        )
+    )

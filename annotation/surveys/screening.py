@@ -22,10 +22,16 @@ def refit(survey: Survey, campaign: Campaign) -> None:
     answers = records.read_answers(rows[:, 0])
     if not len(answers):
         return
-    model = GLAD(classes=range(len(question.choices))).fit(answers.tasks, answers.workers, answers.labels)
+    settled = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
+    gold, known = records.read_gold([campaign.pk], [question.pk])
+    answers = answers.joined(gold)
+    model = GLAD(classes=range(len(question.choices)))
+    model.fit(answers.tasks, answers.workers, answers.labels, known | settled)
     task_of = {task: (item, quota) for task, item, quota in rows.tolist()}
     sense, full = {}, set()
     for task, yes, count in zip(model.tasks_, model.probabilities_[:, 0], model.answer_counts_, strict=True):
+        if task not in task_of:
+            continue
         item, quota = task_of[task]
         sense[item] = int(yes * 100)
         if count >= quota:

@@ -11,6 +11,7 @@ from kataribe.core.database import chunks, scan
 from kataribe.core.exports import Export, batched
 from kataribe.core.tables import Column, Row, fold, parse_number
 
+_COUNTED: dict[int, str] = {Assignment.State.COUNTED: "yes", Assignment.State.SURPLUS: "no"}
 ABOUT = ("sentence", "case", "word", "feature")
 ABOUT_COLUMNS = [Column(name, required=False) for name in ABOUT]
 
@@ -52,7 +53,7 @@ def export_answers(campaign: Campaign) -> Export:
                 "task", "label", "state", "answered_at", *worker_fields
             ):
                 item, key, choices = tasks[task]
-                counted = "yes" if state == Assignment.State.COUNTED else "no"
+                counted = _COUNTED.get(state, "excluded")
                 source = "simulated" if simulated else "crowd"
                 yield (
                     task,
@@ -78,7 +79,7 @@ class TaskFinder:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.questions = Question.objects.in_bulk()
-        self.spellings = {pk: labels.spellings(question) for pk, question in self.questions.items()}
+        self.spellings = {pk: labels.Spellings(question) for pk, question in self.questions.items()}
         self.keys = {pk: fold(question.key) for pk, question in self.questions.items()}
         self.tasks = {
             pk: (item, question) for pk, item, question in scan(campaign.tasks.all(), "item", "question")
@@ -103,14 +104,7 @@ class TaskFinder:
         if said != self.last[0]:
             self.last = said, self._task(row)
         task = self.last[1]
-        question = self.tasks[task][1]
-        spellings, label = self.spellings[question], row["label"]
-        if label not in spellings:
-            if fold(label) not in spellings:
-                choices = ", ".join(self.questions[question].choices)
-                raise row.error("The label “{label}” is none of: {choices}.", label=label, choices=choices)
-            spellings[label] = spellings[fold(label)]
-        return task, spellings[label]
+        return task, self.spellings[self.tasks[task][1]].place(row, row["label"])
 
     def _task(self, row: Row) -> int:
         number = parse_number(row["task"]) or 0

@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 from tqdm import tqdm
 
+from kataribe.core import audit
 from kataribe.core.errors import InputError
 from kataribe.core.progress import Outcome, Progress
 
@@ -33,9 +34,14 @@ class KataribeCommand(BaseCommand):
         if self.needs_database:
             _require_migrations()
         try:
-            return super().execute(*args, **options)
+            result = super().execute(*args, **options)
         except InputError as error:
             raise CommandError(str(error)) from error
+        if self.needs_database and options.get("output"):
+            audit.record(
+                audit.EXPORTED, f"{self.__module__.rpartition('.')[2]} {options.get('name', '')}".strip()
+            )
+        return result
 
     def report(self, work: Callable[..., Outcome], /, **arguments: Any) -> None:
         """Run a job's function here and now."""

@@ -52,3 +52,16 @@ def by_amount(amounts: Mapping[int, Amount]) -> Iterable[tuple[Amount, list[int]
     for pk, amount in amounts.items():
         groups[amount].append(pk)
     return groups.items()
+
+
+def execute(statement: str, *values: Any) -> int:
+    """For the few statements on which the ORM would spend more than the database does."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return int(cursor.rowcount)
+
+
+def fetch(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return list(cursor.fetchall())

@@ -1,5 +1,7 @@
 """Template filters."""
 
+from decimal import Decimal
+
 from django import template
 
 register = template.Library()
@@ -19,3 +21,8 @@ def per_cent(share: float) -> str:
 @register.filter
 def startswith(text: str, start: str) -> bool:
     return text.startswith(start)
+
+
+@register.filter
+def money(amount: Decimal | float) -> str:
+    return f"{amount:,.2f}".removesuffix(".00")

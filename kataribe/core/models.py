@@ -21,7 +21,12 @@ class User(AbstractUser):
 
     @property
     def is_admin(self) -> bool:
-        return self.role == Role.ADMIN or self.is_superuser
+        return self.effective_role == Role.ADMIN
+
+    @property
+    def effective_role(self) -> str:
+        """`createsuperuser` makes an admin."""
+        return "" if not self.is_active else Role.ADMIN if self.is_superuser else self.role
 
 
 class ApiToken(models.Model):
@@ -87,3 +92,18 @@ class Job(models.Model):
     @property
     def name(self) -> str:
         return gettext(self.title)
+
+
+class AuditEvent(models.Model):
+    time = models.DateTimeField(auto_now_add=True)
+    actor = models.CharField(max_length=150)
+    action = models.CharField(max_length=100)
+    subject = models.TextField(blank=True)
+    person = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    @property
+    def name(self) -> str:
+        return gettext(self.action)

@@ -7,6 +7,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -46,11 +47,12 @@ def parse_number(text: str) -> float | None:
 
 @dataclass(frozen=True)
 class Column:
-    """A required column must be in the header and filled in every row."""
+    """A required column must be in the header and, unless it may be empty, filled in every row."""
 
     name: str
     required: bool = True
     aliases: tuple[str, ...] = ()
+    may_be_empty: bool = False
 
 
 @dataclass(slots=True)
@@ -130,6 +132,19 @@ def read_table(source: Source, columns: Sequence[Column]) -> Table:
     )
 
 
+def header_of(source: Source) -> list[str]:
+    """For a table whose columns are not known: the first of the fullest rows near the top."""
+    best: list[str] = []
+    for reading in _readings(source):
+        with suppress(_SyntaxError):
+            for _, cells in islice(reading(), _HEADER_SEARCH_ROWS):
+                names = [unguard(cell.strip()) for cell in cells if cell.strip()]
+                best = names if len(names) > len(best) else best
+    if len(best) < 2:
+        raise InputError("The file has no table with a header.", source=source.name)
+    return best
+
+
 def _table(
     name: str, number: int, cells: list[str], columns: Sequence[Column], found: list[str | None], lines: Lines
 ) -> Table:
@@ -144,7 +159,7 @@ def _table(
             raise InputError("Two columns mean “{column}”.", source=name, row=number, column=column.name)
         if matches:
             positions[column.name] = matches[0]
-    required = [positions[column.name] for column in columns if column.required]
+    required = [positions[column.name] for column in columns if column.required and not column.may_be_empty]
     return Table(name, header, positions, required, lines)
 
 

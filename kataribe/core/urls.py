@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from kataribe.core import views
+from kataribe.core import people, views
 from kataribe.core.access import allow
 from kataribe.core.jobs import views as jobs
 from kataribe.core.models import Role
@@ -14,6 +14,10 @@ urlpatterns = [
     path("account/", views.account, name="account"),
     path("account/password/", allow(*Role)(views.ChangePassword.as_view()), name="password"),
     path("account/tokens/<int:pk>/revoke/", views.revoke_token, name="revoke_token"),
+    path("account/people/", people.people, name="people"),
+    path("account/people/<int:pk>/", people.change, name="change_person"),
+    path("account/audit/", people.audit_log, name="audit"),
+    path("welcome/<uidb64>/<token>/", people.Welcome.as_view(), name="welcome"),
     path("jobs/", jobs.job_list, name="jobs"),
     path("jobs/<int:pk>/", jobs.job_detail, name="job"),
 ]

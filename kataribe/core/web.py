@@ -1,5 +1,6 @@
 """Small pieces that pages share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Page, Paginator
@@ -29,9 +30,11 @@ def go_back(request: HttpRequest, otherwise: str, *args: object) -> HttpResponse
 def download(export: Export, file_type: str) -> StreamingHttpResponse:
     if file_type not in CONTENT_TYPES:
         raise Http404
-    disposition = content_disposition_header(as_attachment=True, filename=f"{export.name}.{file_type}")
+    return attachment(f"{export.name}.{file_type}", export.stream(file_type), CONTENT_TYPES[file_type])
+
+
+def attachment(name: str, content: Iterable[bytes], content_type: str) -> StreamingHttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=name) or "attachment"
     return StreamingHttpResponse(
-        export.stream(file_type),
-        content_type=CONTENT_TYPES[file_type],
-        headers={"Content-Disposition": disposition or "attachment"},
+        content, content_type=content_type, headers={"Content-Disposition": disposition}
     )

@@ -1,13 +1,21 @@
+from typing import cast
+
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from annotation.models import Release, Sentence, Verb
-from annotation.surveys.progress import campaign_rows
+from crowd.tallies import campaign_rows
+from kataribe.core.access import allow
+from kataribe.core.models import Role, User
 
 
+@allow(*Role)
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    if not user.is_admin:
+        return redirect("/motifs/" if user.role == Role.FOLKLORIST else "assigned")
     campaigns = campaign_rows()
     context = {
         "verbs": Verb.objects.count(),

@@ -22,6 +22,10 @@ KATARIBE_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 KATARIBE_URL: str = env.str("KATARIBE_URL", "").strip().rstrip("/")
 KATARIBE_LEASE_SECONDS: float = env.float("KATARIBE_LEASE_SECONDS", 300)
 KATARIBE_JOB_STALE_SECONDS: float = env.float("KATARIBE_JOB_STALE_SECONDS", 45)
+KATARIBE_PROXIES: int = env.int("KATARIBE_PROXIES", 0)
+KATARIBE_PROLIFIC_KEYS_URL: str = env.str(
+    "KATARIBE_PROLIFIC_KEYS_URL", "https://api.prolific.com/.well-known/study/jwks.json"
+)
 REDIS_URL: str = env.str("REDIS_URL", "")
 
 DEBUG = False
@@ -75,6 +79,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "kataribe.core.access.RoleMiddleware",
+    "kataribe.core.audit.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -90,7 +95,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "crowd.views.simulation",
+                "crowd.pages.work.simulation",
             ],
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "kataribe.core.filters"],
         },
@@ -107,6 +112,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "overview"
 
@@ -125,6 +131,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "kataribe.core.api.handle_exception",
+    "NUM_PROXIES": KATARIBE_PROXIES,
     "PAGE_SIZE": 100,
     "URL_FORMAT_OVERRIDE": None,
 }

@@ -1,4 +1,5 @@
 // Small enhancements of the admin pages.
+import { copy } from "./copy.js";
 
 const REFRESH_MS = 1500;
 
@@ -45,13 +46,9 @@ for (const form of document.querySelectorAll("form[data-estimate]")) {
   update();
 }
 
-document.addEventListener("click", async ({ target }) => {
+document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-copy]")) {
-    const field = document.getElementById(target.dataset.copy);
-    field.select();
-    if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-    else document.execCommand("copy"); // Plain HTTP has no clipboard API.
-    target.textContent = target.dataset.done;
+    copy(document.getElementById(target.dataset.copy), target);
   } else if (target.matches("[data-tick-all]")) {
     const boxes = [...target.closest("fieldset").querySelectorAll("input")];
     const tick = boxes.some((box) => !box.checked);

@@ -22,6 +22,11 @@ export class Session {
   trouble = false;
   answered = 0;
   remaining = null;
+  practiceTry = 0;
+  ending = null;
+  feedback = null;
+  refusal = null;
+  #again = false;
   #storage = openStorage();
   #token = null;
   #busy = false;
@@ -29,10 +34,23 @@ export class Session {
   #timer = null;
   #answeredHere = new Set();
 
-  constructor({ invite, language, joinUrl, leaseUrl, answersUrl }, onChange) {
-    Object.assign(this, { language, joinUrl, leaseUrl, answersUrl, onChange });
-    this.prefix = `kataribe:${invite}:`;
-    addEventListener("online", () => this.sync());
+  constructor(page, onChange) {
+    Object.assign(this, page, { onChange });
+    this.prefix = `kataribe:${page.invite}:${page.submission}:`;
+    addEventListener("online", () => this.#failures && this.sync());
+  }
+
+  visitAgain() {
+    this.remember("codes", [...new Set([...(this.recall("codes") ?? []), this.ending.code])]);
+    this.remember("last", null);
+    Object.assign(this, { state: "loading", ending: null, answered: 0 });
+    this.#again = true;
+    this.#token = null;
+    this.sync();
+  }
+
+  report(question, note) {
+    return this.#post(this.reportsUrl, { id: question.id, note });
   }
 
   recall(name) {
@@ -52,7 +70,7 @@ export class Session {
   answer(question, label) {
     const revision = Math.max(Date.now(), (this.recall("last")?.revision ?? 0) + 1);
     this.remember(`answer:${question.id}`, { id: question.id, label, revision });
-    this.remember("last", { question, label, revision });
+    this.remember("last", this.practiceTry ? null : { question, label, revision });
     this.#answeredHere.add(question.id);
     if (this.queue.some(({ id }) => id === question.id)) {
       this.queue = this.queue.filter(({ id }) => id !== question.id);
@@ -72,13 +90,14 @@ export class Session {
       this.#token ??= await this.#join();
       do {
         while (this.unsent.length) await this.#send();
-        if (this.queue.length < REFILL_BELOW) await this.#lease();
+        if (this.queue.length < (this.practiceTry ? 1 : REFILL_BELOW) || this.state === "loading") await this.#lease();
       } while (this.unsent.length);
       this.#failures = 0;
       if (this.state === "wait") delay = WAIT_MS;
     } catch (error) {
+      if (!this.#token && [400, 404].includes(error.status)) this.refusal = error.body.detail ?? "";
+      else delay = Math.min(500 * 2 ** this.#failures++, 8000);
       if (error.status === 401) this.#token = null;
-      delay = Math.min(500 * 2 ** this.#failures++, 8000);
     }
     this.trouble = this.#failures > 0;
     this.#busy = false;
@@ -88,9 +107,12 @@ export class Session {
 
   async #join() {
     const earlier = this.recall("token") ?? this.#storage[WORKER] ?? "";
-    const { token } = await this.#post(this.joinUrl, { language: this.language, token: earlier });
+    const { language, participant, submission } = this;
+    const arrival = { language, participant, submission, token: earlier, again: this.#again };
+    const { token } = await this.#post(this.joinUrl, arrival);
+    this.#again = false;
     this.remember("token", token);
-    this.#storage[WORKER] = token;
+    if (!participant) this.#storage[WORKER] = token;
     return token;
   }
 
@@ -98,7 +120,9 @@ export class Session {
     const answers = this.unsent;
     let settled = answers;
     try {
-      await this.#post(this.answersUrl, { answers });
+      const results = (await this.#post(this.answersUrl, { answers })).answers;
+      this.feedback = results.findLast((result) => result.feedback)?.feedback ?? this.feedback;
+      this.refused ||= results.some(({ status }) => status === "closed");
     } catch (error) {
       // An answer that the server can never take must not hold up the others.
       const refused = (id) => error.body.answers.some((a) => a.id === id && a.status !== "not_stored");
@@ -119,16 +143,18 @@ export class Session {
     const fresh = lease.questions.filter(({ id }) => !this.#answeredHere.has(id));
     const inFlight = lease.questions.length - fresh.length;
     // The question on screen stays there, whatever arrives.
-    const shown = this.queue.slice(0, 1);
+    const shown = lease.state === "done" ? [] : this.queue.slice(0, 1);
     this.queue = [...shown, ...fresh.filter(({ id }) => id !== shown[0]?.id)];
     this.answered = lease.answered + inFlight;
     this.remaining = lease.remaining === null ? null : lease.remaining - inFlight;
     this.state = lease.state;
     this.paused = lease.paused;
+    this.practiceTry = lease.practice_try;
+    this.ending = lease.ending;
   }
 
   async #post(url, body) {
-    const headers = { "Content-Type": "application/json" };
+    const headers = { "Content-Type": "application/json", "Accept-Language": this.language };
     if (this.#token) headers.Authorization = `Bearer ${this.#token}`;
     const signal = AbortSignal.timeout?.(TIMEOUT_MS);
     const reply = await fetch(url, { method: "POST", headers, body: JSON.stringify(body), signal });

@@ -1,13 +1,17 @@
 // What the worker page shows.
+import { copy } from "./copy.js";
 import { Session } from "./work-session.js";
 
 const DOUBLE_TAP_MS = 250;
+const RETURN_MS = 2000;
 const ROUND = 50;
 const $ = (id) => document.getElementById(id);
 const session = new Session(document.querySelector("main").dataset, render);
 const words = $("status").dataset;
 
 let reading = !session.recall("started");
+let gate = $("consent") && !session.recall("consented") ? "consent" : null;
+let practised = null; // A practice question stays on screen, with its label, until its feedback is read.
 let correcting = false;
 let shown = null;
 let screen = null;
@@ -17,16 +21,23 @@ let answeredOnThisPage = false;
 function render() {
   const last = session.recall("last");
   const unsent = session.unsent.length;
-  const question = reading ? null : correcting ? last.question : session.queue[0];
+  const current = practised?.question ?? (correcting ? last.question : session.queue[0]);
+  const refused = session.refusal !== null;
+  const question = gate || reading || refused ? null : current;
   let next = "loading";
-  if (reading) next = "instructions";
+  if (gate) next = gate;
+  else if (refused) next = "refusal";
+  else if (reading) next = "instructions";
   else if (question) next = "ask";
   else if (!unsent && session.state === "done") next = "done";
   else if (!unsent && session.state === "wait") next = session.paused ? "paused" : "wait";
 
   for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== next;
-  $("progress").hidden = $("controls").hidden = reading;
+  $("progress").hidden = Boolean(gate || reading || refused);
+  $("controls").hidden = $("progress").hidden || Boolean(session.ending && next === "done");
   $("back").disabled = !last;
+  $("refusal").lastElementChild.textContent = session.refusal;
+  if (next === "done") showEnding(session.ending ?? { outcome: "closed" });
   $("back").hidden = correcting;
   $("forward").hidden = !correcting;
   const changed = question?.id !== shown?.id;
@@ -34,7 +45,41 @@ function render() {
   if (question && changed) show(question, correcting ? last.label : null);
   if (screen && (changed || next !== screen)) $(next).querySelector('[tabindex="-1"]').focus({ preventScroll: true });
   screen = next;
+  showFeedback();
   showProgress(unsent);
+}
+
+function showFeedback() {
+  const feedback = practised && session.feedback;
+  const appears = feedback && $("feedback").hidden;
+  $("feedback").hidden = !feedback;
+  for (const button of practised ? $("choices").children : []) {
+    button.disabled = true;
+    button.setAttribute("aria-pressed", button.value === practised.label);
+  }
+  if (!appears) return;
+  const { right, wrong } = $("verdict").dataset;
+  $("verdict").textContent = feedback.right ? right : wrong.replace("{answer}", () => feedback.answer);
+  $("verdict").className = feedback.right ? "right" : "";
+  $("why").textContent = feedback.why;
+  $("feedback").focus();
+}
+
+function showEnding({ outcome, code, redirect, again }) {
+  for (const text of document.querySelectorAll("[data-outcome]")) text.hidden = text.dataset.outcome !== outcome;
+  $("completion").hidden = !code;
+  $("code").value = code ?? "";
+  $("again").hidden = !again;
+  const earlier = session.recall("codes")?.filter((other) => other !== code) ?? [];
+  $("earlier").hidden = !earlier.length;
+  $("earlier").lastElementChild.textContent = earlier.join(", ");
+  if (!$("return")) return;
+  Object.assign($("return"), { hidden: !redirect, href: redirect ?? "" });
+  // Once only, so that coming back to the page shows the code.
+  if (outcome === "finished" && !session.recall("returned")) {
+    session.remember("returned", true);
+    setTimeout(() => location.assign(redirect), RETURN_MS);
+  }
 }
 
 function show(question, chosen) {
@@ -51,13 +96,16 @@ function show(question, chosen) {
     return button;
   });
   $("choices").replaceChildren(...buttons);
+  $("report").open = false;
+  $("note").value = $("reported").textContent = "";
 }
 
 function showProgress(unsent) {
   const { answered, remaining } = session;
   const total = remaining === null ? null : answered + Math.max(remaining, session.queue.length);
   Object.assign($("bar"), total === null ? { max: ROUND, value: answered % ROUND } : { max: total || 1, value: answered });
-  $("count").textContent = (total ? words.countOf : words.count).replace("{n}", answered).replace("{total}", total);
+  const count = [total ? words.countOf : words.count, words.practice, words.secondTry][session.practiceTry];
+  if (!practised) $("count").textContent = count.replace("{n}", answered).replace("{total}", total);
   let status = answeredOnThisPage ? "saved" : "";
   if (session.trouble) status = unsent ? "unsaved" : "offline";
   else if (unsent) status = "saving";
@@ -73,12 +121,13 @@ function showProgress(unsent) {
 function choose(label) {
   correcting = session.refused = false;
   answeredOnThisPage = true;
+  if (session.practiceTry) [practised, session.feedback] = [{ question: shown, label }, null];
   session.answer(shown, label);
   render();
 }
 
 function correct(on) {
-  correcting = on && Boolean(session.recall("last"));
+  correcting = on && !session.ending && Boolean(session.recall("last"));
   render();
 }
 
@@ -91,7 +140,12 @@ $("choices").addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (reading || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const typing = event.target.matches("input");
+  if (gate || reading || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (practised) {
+    if (session.feedback && event.key === "Enter" && !event.target.matches("button, summary")) $("next").click();
+    return;
+  }
   // The physical key, since a Japanese input method turns 1 into １.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] ?? event.key;
   const choice = shown?.choices[digit - 1];
@@ -100,6 +154,30 @@ document.addEventListener("keydown", (event) => {
   else if (event.key === "ArrowRight") correct(false);
 });
 
+$("agree")?.addEventListener("click", () => {
+  session.remember("consented", true);
+  gate = null;
+  render();
+});
+$("decline")?.addEventListener("click", () => {
+  gate = "declined";
+  render();
+});
+$("next").addEventListener("click", () => {
+  practised = shown = null;
+  render();
+});
+$("again").addEventListener("click", () => {
+  session.visitAgain();
+  render();
+});
+$("copy").addEventListener("click", ({ target }) => copy($("code"), target));
+$("send-report").addEventListener("click", () => {
+  const { sent, failed } = $("reported").dataset;
+  session.report(shown, $("note").value).then(() => sent, () => failed).then((text) => {
+    $("reported").textContent = text;
+  });
+});
 $("back").addEventListener("click", () => correct(true));
 $("forward").addEventListener("click", () => correct(false));
 $("help").addEventListener("click", () => {
@@ -117,4 +195,4 @@ addEventListener("beforeunload", (event) => {
 });
 
 render();
-if (!reading) session.sync();
+if (!gate && !reading) session.sync();

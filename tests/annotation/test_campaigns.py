@@ -13,7 +13,7 @@ FORM = {
     "cases": ["ga", "wo"],
     "quota": 3,
     "screening": "on",
-    "method": "glad",
+    "trusted": "on",
 }
 
 
@@ -181,6 +181,7 @@ def test_an_adaptive_campaign_spends_on_doubtful_tasks(app, admin):
     tasks = app.table("export_tasks", "c")
     clear = [int(task["answers"]) for task in tasks if task["feature"] != "joy"]
     doubtful = [int(task["answers"]) for task in tasks if task["feature"] == "joy"]
+    assert Release.objects.get().method == "calibrated"
     assert max(clear) <= 3 < max(doubtful) <= 8
     tally = admin.get(app.campaign().get_absolute_url()).context["tally"]
     assert tally.saved == 8 * len(tasks) - sum(clear + doubtful)

@@ -8,11 +8,11 @@ from django.utils.regex_helper import normalize
 from kataribe.core import accounts
 from kataribe.core.models import ApiToken, User
 
-PUBLIC = {"login", "logout", "setup", "set_language", "join", "api:join"}
+PUBLIC = {"login", "logout", "setup", "set_language", "join", "api:join", "welcome"}
 OPEN_TO = {
     "anonymous": set(),
-    "worker": {"api:lease", "api:answers"},
-    "annotator": {"account", "password", "revoke_token"},
+    "worker": {"api:lease", "api:answers", "api:reports"},
+    "annotator": {"account", "password", "revoke_token", "overview", "assigned"},
 }
 SAMPLES = {"file_type": "csv", "table": "tasks", "layout": "long", "change": "exclude"}
 SIGN_UP = {"username": "admin", "password1": "a long phrase", "password2": "a long phrase"}

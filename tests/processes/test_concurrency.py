@@ -19,7 +19,7 @@ def test_eight_tasks_get_exactly_eighty_answers(any_installation, people, lease_
     site = any_installation
     site.env["KATARIBE_LEASE_SECONDS"] = str(lease_seconds)
     site.sentences()
-    invite = site.publish("--trusted", features="joy,pain", answers=10)
+    invite = site.publish(features="joy,pain", answers=10)
     servers = [site.serve(), site.serve()]
     workers = [servers[number % 2].worker(invite) for number in range(people)]
     for worker in workers[:walk_away]:

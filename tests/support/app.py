@@ -3,7 +3,11 @@
 import csv
 import io
 import itertools
+import re
+import tomllib
 from datetime import timedelta
+from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -50,7 +54,8 @@ class Commands:
         self.run("import_frames", self.file(frames))
         self.run("generate_sentences")
 
-    def publish(self, *options, name="c", features="joy", answers=3, screening=False):
+    def publish(self, *options, name="c", features="joy", answers=3, screening=False, trusted=True):
+        options += ("--trusted",) if trusted else ()
         options += () if screening else ("--skip-screening",)
         output = self.run("create_campaign", name, "--features", features, "--answers", answers, *options)
         return output.splitlines()[-1].split("/")[-2]
@@ -69,12 +74,16 @@ class App(Commands):
 
     def settle(self):
         """Do what the job worker would, until nothing is left."""
-        from crowd.models import Campaign
+        from django.db.models import F
+
+        from crowd.models import Campaign, Snapshot
         from kataribe.core.jobs import queue, runner
 
-        while Campaign.objects.update(next_review=None) >= 0 and (
-            due := queue.take_due("quick") + queue.take_due("bulk")
-        ):
+        while True:
+            Campaign.objects.update(next_review=None)
+            Snapshot.objects.update(due=F("due") - timedelta(hours=1))
+            if not (due := queue.take_due("quick") + queue.take_due("bulk")):
+                return
             for job_id in due:
                 runner.run(job_id)
 
@@ -82,6 +91,11 @@ class App(Commands):
         from crowd.models import Campaign
 
         return Campaign.objects.get(name=name)
+
+    def terms(self, **terms):
+        from crowd.models import Terms
+
+        Terms.objects.update(**terms)
 
     def expire_leases(self):
         from django.utils import timezone
@@ -92,10 +106,10 @@ class App(Commands):
             expires=timezone.now() - timedelta(seconds=1)
         )
 
-    def worker(self, invite, **joining):
+    def worker(self, invite, address="127.0.0.1", client=None, **joining):
         from django.test import Client
 
-        client = Client(enforce_csrf_checks=True)
+        client = client or Client(enforce_csrf_checks=True, REMOTE_ADDR=address)
         return Worker(
             lambda url, body, headers: client.post(url, body, "application/json", headers=headers),
             invite,
@@ -108,7 +122,8 @@ class Worker:
 
     def __init__(self, send, invite, **joining):
         self.send = send
-        self.token = send(f"/api/v1/join/{invite}/", joining, {}).json()["token"]
+        self.reply = send(f"/api/v1/join/{invite}/", joining, {})
+        self.token = self.reply.json().get("token")
 
     def post(self, call, body=None):
         return self.send(f"/api/v1/work/{call}/", body or {}, {"Authorization": f"Bearer {self.token}"})
@@ -133,6 +148,33 @@ class Worker:
 
 def text_of(question):
     return question["before"] + question["word"] + question["after"]
+
+
+@cache
+def _shipped():
+    lines = (Path(__file__).parents[2] / "annotation" / "data" / "checks.tsv").read_text("utf-8").splitlines()
+    features = tomllib.loads(
+        (Path(__file__).parents[2] / "annotation" / "data" / "features.toml").read_text("utf-8")
+    )
+    found = {}
+    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+        explanation = features.get(row["feature"], {}).get(row["language"], {}).get("explanation")
+        found[row["sentence"], explanation] = row["label"]
+    return found
+
+
+def known_answer(question):
+    """What a perfect worker says to a shipped gold, practice or attention question; None to a task."""
+    values = {choice["label"]: choice["value"] for choice in question["choices"]}
+    if "star" in values.values():
+        return next(value for label, value in values.items() if re.search(f"[“「]{label}", text_of(question)))
+    if not question["word"]:
+        return _shipped().get((text_of(question), None))
+    return _shipped().get(("{before}【{word}】{after}".format(**question), question["explanation"]))
+
+
+def careful(question):
+    return known_answer(question) or question["choices"][0]["value"]
 
 
 @pytest.fixture

@@ -22,7 +22,12 @@ class Command(KataribeCommand):
         add("--answers", type=int, default=10, help="answers a task (10); with --adaptive, the most")
         add("--adaptive", action="store_true", help="stop asking a task once its answer is clear")
         add("--min-answers", type=int, help="the least answers a task; implies --adaptive")
-        add("--method", choices=Method.values, default=Method.GLAD, help="for the release on completion")
+        add(
+            "--method",
+            choices=Method.values,
+            default="",
+            help="for its release (glad; calibrated if adaptive)",
+        )
         add("--skip-screening", action="store_true")
         add("--trusted", action="store_true", help="for a lab's own people and load tests")
 

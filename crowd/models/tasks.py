@@ -12,12 +12,8 @@ MAX_QUOTA = 1000
 HAS_FREE_SLOT = Q(quota__gt=F("answered") + F("held"))
 
 
-def _invite() -> str:
+def new_invite() -> str:
     return secrets.token_hex(12)
-
-
-def _pseudonym() -> str:
-    return f"w-{secrets.token_hex(6)}"
 
 
 class Question(models.Model):
@@ -46,10 +42,22 @@ class Item(models.Model):
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(start__lte=F("end")), name="item_span_in_order")]
 
+    @property
+    def before(self) -> str:
+        return self.text[: self.start]
+
+    @property
+    def word(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def after(self) -> str:
+        return self.text[self.end :]
+
 
 class Campaign(models.Model):
     name = models.CharField(max_length=100, unique=True)
-    invite = models.CharField(max_length=32, unique=True, default=_invite)
+    invite = models.CharField(max_length=32, unique=True, default=new_invite)
     languages = models.JSONField(default=list)
     quota = models.PositiveSmallIntegerField(help_text="Answers a task; the most, in an adaptive campaign.")
     minimum = models.PositiveSmallIntegerField(null=True, help_text="Set when the campaign is adaptive.")
@@ -95,7 +103,8 @@ class Task(models.Model):
     class Status(models.IntegerChoices):
         OPEN = 0
         CLOSED = 1, "No longer asked; its answers count"
-        VOID = 2, "No longer asked; its answers are left out"
+        SETTLED = 2, "No longer asked, since an admin gave the answer"
+        VOID = 3, "No longer asked; its answers are left out"
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
     question = models.ForeignKey(Question, models.PROTECT, db_index=False)
@@ -111,7 +120,10 @@ class Task(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["campaign", "id"], condition=HAS_FREE_SLOT, name="task_with_free_slot")
+            models.Index(fields=["campaign", "id"], condition=HAS_FREE_SLOT, name="task_with_free_slot"),
+            models.Index(
+                fields=["campaign", "changed"], condition=Q(gold__isnull=False), name="task_with_gold"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "question", "item"], name="task_asked_once"),
@@ -123,60 +135,14 @@ class Task(models.Model):
         ]
 
 
-class Worker(models.Model):
-    name = models.CharField(max_length=200, unique=True, default=_pseudonym)
-    digest = models.CharField(
-        max_length=64, blank=True, help_text="Of the browser's secret, if there is one."
-    )
-    simulated = models.BooleanField(default=False)
+class Snapshot(models.Model):
+    """Figures that take a pass over a whole campaign, kept so that pages need not wait for them."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="snapshots", db_index=False)
+    name = models.CharField(max_length=20)
+    seen = models.BigIntegerField(help_text="The campaign's `changes` when it was taken.")
+    due = models.DateTimeField(help_text="It is not taken again before this.")
+    data = models.JSONField()
 
     class Meta:
-        indexes = [models.Index(fields=["id"], condition=Q(simulated=True), name="worker_simulated")]
-
-
-class Enrollment(models.Model):
-    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="enrollments", db_index=False)
-    worker = models.ForeignKey(Worker, models.PROTECT, related_name="enrollments")
-    language = models.CharField(max_length=10, blank=True, help_text="Empty for a worker who reads them all.")
-    cursor = models.BigIntegerField(default=0, help_text="No task up to this id is on offer to the worker.")
-    answered = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["campaign", "worker"], name="worker_enrols_once")]
-
-
-class Assignment(models.Model):
-    """A lease, which becomes the answer."""
-
-    class State(models.IntegerChoices):
-        HELD = 0
-        LAPSED = 1
-        COUNTED = 2
-        SURPLUS = 3, "Came late to a full task"
-
-    campaign = models.ForeignKey(Campaign, models.PROTECT, db_index=False)
-    task = models.ForeignKey(Task, models.PROTECT, related_name="assignments", db_index=False)
-    enrollment = models.ForeignKey(Enrollment, models.PROTECT, db_index=False)
-    state = models.PositiveSmallIntegerField(choices=State)
-    expires = models.DateTimeField(null=True)
-    label = models.PositiveSmallIntegerField(null=True)
-    revision = models.BigIntegerField(db_default=0)
-    answered_at = models.DateTimeField(null=True)
-
-    class Meta:
-        indexes = [
-            models.Index(fields=["campaign", "expires"], condition=Q(state=0), name="lease_by_expiry"),
-            models.Index(fields=["enrollment"], condition=Q(state=0), name="lease_by_worker"),
-            models.Index(fields=["campaign", "task"], condition=Q(state=3), name="surplus_answer"),
-        ]
-        constraints = [
-            models.UniqueConstraint(fields=["task", "enrollment"], name="one_answer_a_worker"),
-            models.CheckConstraint(
-                condition=Q(state__lte=1, label=None, expires__isnull=False)
-                | Q(state__in=[2, 3], label__isnull=False),
-                name="only_answers_have_labels",
-            ),
-        ]
-
-
-ANSWERED = (Assignment.State.COUNTED, Assignment.State.SURPLUS)
+        constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="snapshot_once")]

@@ -1,0 +1,25 @@
+from crowd.models.answers import ANSWERED, Assignment, Check, Report
+from crowd.models.people import Claim, Enrollment, Link, Reason, Visit, Worker
+from crowd.models.tasks import HAS_FREE_SLOT, MAX_QUOTA, Campaign, Item, Question, Snapshot, Task
+from crowd.models.terms import Terms
+
+__all__ = [
+    "ANSWERED",
+    "HAS_FREE_SLOT",
+    "MAX_QUOTA",
+    "Assignment",
+    "Campaign",
+    "Check",
+    "Claim",
+    "Enrollment",
+    "Item",
+    "Link",
+    "Question",
+    "Reason",
+    "Report",
+    "Snapshot",
+    "Task",
+    "Terms",
+    "Visit",
+    "Worker",
+]

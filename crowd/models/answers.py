@@ -1,0 +1,107 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from crowd.models.people import Enrollment, Visit
+from crowd.models.tasks import Campaign, Item, Question, Task
+
+
+class Check(models.Model):
+    """A question whose answer is known. Only `active` ever changes."""
+
+    class Kind(models.TextChoices):
+        GOLD = "gold", _("Gold")
+        PRACTICE = "practice", _("Practice")
+        ATTENTION = "attention", _("Attention check")
+
+    class Origin(models.TextChoices):
+        SHIPPED = "shipped", _("Model-written")
+        ADMIN = "admin", _("From an admin")
+        CROWD = "crowd", _("From the crowd")
+
+    question = models.ForeignKey(Question, models.PROTECT)
+    item = models.ForeignKey(Item, models.PROTECT)
+    language = models.CharField(max_length=10)
+    kind = models.CharField(max_length=10, choices=Kind)
+    origin = models.CharField(max_length=10, choices=Origin)
+    label = models.PositiveSmallIntegerField()
+    feedback = models.TextField(blank=True)
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question", "item"], name="check_once")]
+
+    @property
+    def answer(self) -> str:
+        return str(self.question.worded_in(self.language)["choices"][self.label])
+
+
+class Assignment(models.Model):
+    """A lease, which becomes the answer. Checks share the table so that their ids give nothing away."""
+
+    class State(models.IntegerChoices):
+        HELD = 0
+        LAPSED = 1
+        COUNTED = 2
+        SURPLUS = 3, "Came late to a full task"
+        EXCLUDED = 4
+        EXCLUDED_SURPLUS = 5
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, db_index=False)
+    task = models.ForeignKey(Task, models.PROTECT, null=True, related_name="assignments", db_index=False)
+    known = models.ForeignKey(Check, models.PROTECT, null=True, related_name="assignments", db_index=False)
+    enrollment = models.ForeignKey(Enrollment, models.PROTECT)
+    visit = models.ForeignKey(Visit, models.PROTECT, null=True, db_index=False)
+    state = models.PositiveSmallIntegerField(choices=State)
+    expires = models.DateTimeField(null=True)
+    label = models.PositiveSmallIntegerField(null=True)
+    revision = models.BigIntegerField(db_default=0)
+    answered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "expires"], condition=Q(state=0), name="lease_by_expiry"),
+            models.Index(fields=["enrollment", "state"], condition=Q(state=0), name="lease_by_worker"),
+            models.Index(fields=["campaign", "task"], condition=Q(state=3), name="surplus_answer"),
+            models.Index(fields=["campaign", "known"], condition=Q(known__isnull=False), name="check_answer"),
+            models.Index(fields=["known"], condition=Q(known__isnull=False), name="answer_by_check"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["task", "enrollment"], name="one_answer_a_worker"),
+            models.UniqueConstraint(
+                fields=["enrollment", "known"],
+                condition=Q(known__isnull=False),
+                name="one_check_answer_a_worker",
+            ),
+            models.CheckConstraint(
+                condition=Q(task=None, known__isnull=False) | Q(task__isnull=False, known=None),
+                name="task_or_check",
+            ),
+            models.CheckConstraint(
+                condition=Q(state__lte=1, label=None, expires__isnull=False)
+                | Q(state__range=(2, 5), label__isnull=False),
+                name="only_answers_have_labels",
+            ),
+        ]
+
+    @property
+    def asked(self) -> Task | Check:
+        asked = self.task or self.known
+        assert asked is not None
+        return asked
+
+    @property
+    def answer(self) -> str:
+        return str(self.asked.question.local["choices"][self.label])
+
+
+ANSWERED = tuple(state for state in Assignment.State if state >= Assignment.State.COUNTED)
+
+
+class Report(models.Model):
+    """A worker says that a sentence is broken."""
+
+    assignment = models.OneToOneField(Assignment, models.CASCADE)
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="reports")
+    note = models.CharField(max_length=500, blank=True)
+    resolved = models.BooleanField(default=False)

@@ -1,0 +1,123 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Count, F, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST, require_safe
+
+from crowd.models import Assignment, Check, Question
+from crowd.pages.dashboard import campaign_or_404
+from crowd.quality import checks
+from kataribe.core.forms import FilesField, bound, errors_shown_on
+from kataribe.core.jobs import queue, uploads
+from kataribe.core.web import download, go_back, page_of
+
+_ANY = ("", _("Any"))
+
+
+class QuestionField(forms.ModelChoiceField[Question]):
+    def label_from_instance(self, obj: Question) -> str:
+        return str(obj.local["name"])
+
+
+class FilterForm(forms.Form):
+    question = QuestionField(
+        Question.objects.order_by("pk"), label=_("Feature"), empty_label=_("Any"), required=False
+    )
+    language = forms.ChoiceField(label=_("Language"), choices=[_ANY, *settings.LANGUAGES], required=False)
+    kind = forms.ChoiceField(label=_("Kind"), choices=[_ANY, *Check.Kind.choices], required=False)
+    origin = forms.ChoiceField(label=_("From"), choices=[_ANY, *Check.Origin.choices], required=False)
+
+    def checks(self) -> QuerySet[Check]:
+        self.is_valid()
+        return Check.objects.filter(**{name: value for name, value in self.cleaned_data.items() if value})
+
+
+class ImportForm(forms.Form):
+    upload = FilesField(label=_("Table of questions"), help_text=_("The columns are those of the download."))
+
+
+class CheckForm(forms.Form):
+    question = QuestionField(
+        Question.objects.exclude(key=checks.ATTENTION).order_by("pk"), label=_("Feature")
+    )
+    marked = forms.CharField(
+        label=_("Sentence"), help_text=_("Put 【】 around the word that is asked about.")
+    )
+    answer = forms.ChoiceField(
+        label=_("The right answer"),
+        choices=[
+            ("increase", _("Increase")),
+            ("decrease", _("Decrease")),
+            ("no_change", _("No change")),
+            ("not_applicable", _("Not applicable")),
+            ("yes", _("Makes sense")),
+            ("no", _("Makes no sense")),
+        ],
+    )
+    kind = forms.ChoiceField(label=_("Kind"), choices=Check.Kind.choices[:2])
+    feedback = forms.CharField(label=_("Why, for a practice question"), required=False, max_length=500)
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if {"question", "answer"} <= set(given) and given["answer"] not in given["question"].choices:
+            self.add_error("answer", _("This feature has no such answer."))
+
+
+def check_list(request: HttpRequest) -> HttpResponse:
+    upload, form = ImportForm(*bound(request)), FilterForm(request.GET)
+    if upload.is_valid():
+        files = uploads.keep(upload.cleaned_data["upload"])
+        return redirect(queue.enqueue(checks.import_checks, gettext_noop("Import questions"), uploads=files))
+    page = page_of(
+        request, form.checks().select_related("item", "question").order_by("question", "language", "-pk")
+    )
+    answers = Assignment.objects.filter(
+        known__in=list(page), known__isnull=False, label__isnull=False, enrollment__excluded=False
+    )
+    scores = answers.values("known").annotate(
+        given=Count("pk"), right=Count("pk", filter=Q(label=F("known__label")))
+    )
+    score_of: dict[int | None, Any] = {score["known"]: score for score in scores}
+    context = {
+        "form": form,
+        "upload": upload,
+        "page": page,
+        "rows": [(row, score_of.get(row.pk)) for row in page],
+    }
+    return render(request, "crowd/checks.html", context)
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    form = CheckForm(*bound(request))
+    if form.is_valid():
+        given = form.cleaned_data
+        with errors_shown_on(form):
+            label = given["question"].choices.index(given.pop("answer"))
+            checks.store([checks.draft(label=label, **given)], Check.Origin.ADMIN)
+            messages.success(request, gettext("Saved."))
+            return redirect(f"{reverse('checks')}?question={given['question'].pk}")
+    return render(request, "crowd/check_form.html", {"form": form})
+
+
+@require_POST
+def set_active(request: HttpRequest, pk: int) -> HttpResponse:
+    Check.objects.filter(pk=pk).update(active=request.POST.get("active") == "yes")
+    return go_back(request, "checks")
+
+
+@require_safe
+def export(request: HttpRequest) -> HttpResponseBase:
+    return download(checks.export(FilterForm(request.GET).checks().filter(active=True)), "csv")
+
+
+@require_POST
+def promote(request: HttpRequest, pk: int) -> HttpResponse:
+    title = gettext_noop("Make gold questions")
+    return redirect(queue.enqueue(checks.promote, title, campaign_id=campaign_or_404(pk).pk))

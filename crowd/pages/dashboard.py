@@ -1,0 +1,80 @@
+"""The crowd's part of a campaign's dashboard."""
+
+import statistics
+from typing import Any
+
+from django.db.models import Count, F
+from django.shortcuts import get_object_or_404
+
+from crowd import snapshots
+from crowd.models import Campaign, Question, Terms, Visit
+from crowd.recruiting import networks, prolific, visits
+from kataribe.core import addresses
+
+_CHART_HEIGHT = 100
+_RECENT_VISITS = 500
+
+
+def campaign_or_404(pk: int) -> Campaign:
+    return get_object_or_404(Campaign.objects.select_related("terms"), pk=pk)
+
+
+def link_figures(campaign: Campaign) -> dict[str, Any]:
+    on_prolific = campaign.terms.platform == Terms.Platform.PROLIFIC and not campaign.trusted
+    return {
+        "terms": campaign.terms,
+        "on_prolific": on_prolific,
+        "link": prolific.study_url(campaign) if on_prolific else campaign.link,
+        "loopback": addresses.is_loopback(campaign.link),
+    }
+
+
+def figures(campaign: Campaign) -> dict[str, Any]:
+    terms = campaign.terms
+    owed, held = visits.spending(terms)
+    alpha = dict(snapshots.latest(campaign, "assessment").get("alpha", []))
+    return {
+        **link_figures(campaign),
+        "owed": owed,
+        "held": held,
+        "budget_spent": terms.budget is not None
+        and owed + held + visits.with_fee(terms, terms.pay) > terms.budget,
+        "hourly_pay": _hourly_pay(campaign),
+        "alpha": [
+            (question.local["name"], alpha[question.pk]) for question in Question.objects.filter(pk__in=alpha)
+        ],
+        "bars": _reliability_bars(campaign),
+        "stopped": campaign.enrollments.filter(excluded=True).count(),
+        "reports": campaign.reports.filter(resolved=False).count(),
+        "one_address": names
+        if (names := networks.largest_group(campaign)) > networks.most_answers(campaign, terms)
+        and terms.address_share < 100
+        else 0,
+    }
+
+
+def _hourly_pay(campaign: Campaign) -> float | None:
+    """The median over recent full visits."""
+    full = campaign.visits.filter(state=Visit.State.FINISHED, answered__gte=F("length"), pay__gt=0)
+    rates = [
+        float(pay) * 3600 / (active - started).total_seconds()
+        for pay, started, active in full.order_by("-pk").values_list("pay", "started", "active")[
+            :_RECENT_VISITS
+        ]
+        if started and active and active > started
+    ]
+    return statistics.median(rates) if rates else None
+
+
+def _reliability_bars(campaign: Campaign) -> list[dict[str, int]]:
+    counts = [0] * 10
+    for per_cent, count in campaign.enrollments.values_list("reliability").annotate(Count("pk")):
+        if per_cent is not None:
+            counts[min(per_cent // 10, 9)] += count
+    if not any(counts):
+        return []
+    heights = [round(_CHART_HEIGHT * count / max(counts)) for count in counts]
+    return [
+        {"x": 30 * at + 10, "y": 115 - height, "height": height, "count": count, "start": 10 * at}
+        for at, (count, height) in enumerate(zip(counts, heights, strict=True))
+    ]

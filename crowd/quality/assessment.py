@@ -1,0 +1,108 @@
+"""One pass over a campaign's answers: agreement, disputed tasks, and each worker against the others."""
+
+from typing import Any
+
+import numpy as np
+
+from crowd import records, slots
+from crowd.inference.agreement import krippendorff_alpha
+from crowd.models import Assignment, Campaign, Enrollment, Question, Task
+from crowd.quality import rules
+from kataribe.core.database import by_amount
+
+_DISPUTED = 100
+_LEAST_OTHERS = 3
+_CLEAR_SHARE = 0.6
+
+
+def assess(campaign: Campaign) -> dict[str, Any]:
+    tasks = records.read_tasks(campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota")
+    answers = records.read_answers(tasks[:, 0])
+    questions = Question.objects.in_bulk(np.unique(tasks[:, 1]).tolist())
+    classes = max((len(question.choices) for question in questions.values()), default=1)
+    places = np.searchsorted(tasks[:, 0], answers.tasks)
+    votes = np.bincount(places * classes + answers.labels, minlength=len(tasks) * classes).reshape(
+        -1, classes
+    )
+
+    _judge(campaign, tasks, votes, answers, places, list(questions))
+    asked = tasks[places, 1]
+    alpha = {pk: krippendorff_alpha(places[asked == pk], answers.labels[asked == pk]) for pk in questions}
+    totals = votes.sum(axis=1)
+    share = votes.max(axis=1, initial=0) / np.maximum(totals, 1)
+    disputed = np.flatnonzero((totals >= np.maximum(tasks[:, 2], 2)) & (share < 0.7))
+    disputed = disputed[np.argsort(share[disputed], kind="stable")[:_DISPUTED]]
+    return {"alpha": list(alpha.items()), "disputed": tasks[disputed, 0].tolist()}
+
+
+def _majority(others: records.Ints) -> records.Ints:
+    """The label of a clear majority, or -1."""
+    totals = others.sum(axis=1)
+    clear = (totals >= _LEAST_OTHERS) & (others.max(axis=1, initial=0) >= _CLEAR_SHARE * totals)
+    return np.where(clear, others.argmax(axis=1), -1)
+
+
+def _judge(
+    campaign: Campaign,
+    tasks: records.Ints,
+    votes: records.Ints,
+    answers: records.Answers,
+    places: records.Ints,
+    question_ids: list[int],
+) -> None:
+    classes = votes.shape[1]
+    # For each task and each label that a worker might have given: what the others said.
+    without = np.column_stack([_majority(votes - one) for one in np.eye(classes, dtype=np.int64)])
+    references = [without[places, answers.labels]]
+    if campaign.enrollments.filter(excluded=True).exists():
+        excluded = records.read_answers(tasks[:, 0], states=[Assignment.State.EXCLUDED])
+        references.append(_majority(votes)[np.searchsorted(tasks[:, 0], excluded.tasks)])
+        answers = answers.joined(excluded)
+    gold, right = records.read_gold([campaign.pk], question_ids, counted_only=False)
+    references.append(np.array([right[task] for task in gold.tasks.tolist()], np.int64))
+    answers, reference = answers.joined(gold), np.concatenate(references)
+    if not len(answers):
+        return
+
+    size = int(answers.workers.max()) + 1
+    clear = reference >= 0
+    cells = (answers.workers[clear] * classes + reference[clear]) * classes + answers.labels[clear]
+    confusion = np.bincount(cells, minlength=size * classes**2).reshape(size, classes, classes)
+    lead = np.bincount(gold.workers, list(map(rules.points, gold.labels, references[-1])), size)
+    reliabilities, faulty = {}, {}
+    for pk, worker, stored, flags, stopped in campaign.enrollments.filter(worker__lt=size).values_list(
+        "pk", "worker", "reliability", "flags", "stopped"
+    ):
+        record = _record(confusion[worker].tolist(), int(lead[worker]))
+        if record.compared >= 5 and (per_cent := 100 * record.agreed // record.compared) != stored:
+            reliabilities[pk] = per_cent
+        if not stopped and set(record.faults()) - set(flags):
+            faulty[pk] = record
+    for per_cent, enrollment_ids in by_amount(reliabilities):
+        Enrollment.objects.filter(pk__in=enrollment_ids).update(reliability=per_cent)
+    if not campaign.trusted:
+        _act(campaign, faulty)
+
+
+def _record(confusion: list[list[int]], gold_lead: int) -> rules.Record:
+    given = [sum(column) for column in zip(*confusion, strict=True)]
+    favourite = given.index(max(given))
+    contested = [row for right, row in enumerate(confusion) if rules.points(favourite, right) < 0]
+    cells = [(label, right, count) for right, row in enumerate(confusion) for label, count in enumerate(row)]
+    return rules.Record(
+        gold_lead=gold_lead,
+        lead=sum(count * rules.points(label, right) for label, right, count in cells if count),
+        compared=sum(given),
+        agreed=sum(count for label, right, count in cells if label == right),
+        contested=sum(map(sum, contested)),
+        insisted=sum(row[favourite] for row in contested),
+    )
+
+
+def _act(campaign: Campaign, faulty: dict[int, rules.Record]) -> None:
+    for pk, record in faulty.items():
+        with slots.locked(campaign.pk) as locked:
+            enrollment = Enrollment.objects.select_related("worker").get(pk=pk)
+            # Nobody was watching when imported answers were given, so leaving them out is an admin's call.
+            enrollment.cleared |= enrollment.visit_id is None
+            rules.apply(locked, campaign.terms, enrollment, record.faults(), record.gold_lead)

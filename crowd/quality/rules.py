@@ -1,0 +1,81 @@
+"""The rules that flag or stop a worker. docs/quality.md gives the reasoning behind each threshold."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from crowd.labels import CHANGES
+from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms, Visit
+from crowd.quality import exclusion
+
+# A guesser gets a quarter right and a careless but honest worker three quarters, so each wrong answer beyond
+# the right ones triples the odds of guessing. At four, about 1% of such honest workers ever reach it.
+GOLD_DEFICIT = 4
+GOOD_GOLD_LEAD = 2
+OVERALL_DEFICIT = 6  # Larger, since a majority can be wrong.
+_LEAST_FOR_SPEED = 20
+
+
+def points(given: int, right: int) -> int:
+    """Careful people differ over “no change” and “not applicable”, so that swap counts neither way."""
+    if given == right:
+        return 1
+    return 0 if {given, right} == {CHANGES.index("no_change"), CHANGES.index("not_applicable")} else -1
+
+
+@dataclass
+class Record:
+    """A worker's answers, where gold or a clear majority of others says what is right."""
+
+    gold_lead: int = 0  # Right minus wrong.
+    lead: int = 0  # The same, over gold and the majorities together.
+    compared: int = 0
+    agreed: int = 0
+    contested: int = 0  # This worker's favourite answer was wrong.
+    insisted: int = 0  # And they gave their favourite all the same.
+
+    def faults(self) -> list[Reason]:
+        found = [Reason.GOLD] if self.gold_lead <= -GOLD_DEFICIT else []
+        if self.contested >= 6 and self.insisted >= 0.9 * self.contested:
+            found.append(Reason.SAMENESS)
+        if self.lead <= -OVERALL_DEFICIT:
+            found.append(Reason.DISAGREEMENT)
+        return found
+
+
+def apply(
+    campaign: Campaign, terms: Terms, enrollment: Enrollment, faults: Iterable[Reason], gold_lead: int
+) -> None:
+    """Under the campaign's lock."""
+    for fault in faults:
+        action = getattr(terms, f"on_{fault}")
+        if action == Terms.Action.NOTHING:
+            continue
+        if fault not in enrollment.flags:
+            enrollment.flags.append(str(fault))
+            enrollment.save(update_fields=["flags"])
+        # Someone who is good on gold and differs from the others may just read the question differently.
+        excused = fault in (Reason.SAMENESS, Reason.DISAGREEMENT) and gold_lead >= GOOD_GOLD_LEAD
+        if action == Terms.Action.STOP and not (enrollment.cleared or excused or enrollment.worker.user_id):
+            exclusion.exclude(campaign, enrollment, fault)
+
+
+def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
+    """The rules that need only the worker's own answers, so that they act before a code is given."""
+    answers = Assignment.objects.filter(enrollment=enrollment, known__isnull=False, label__isnull=False)
+    lead = missed = 0
+    for kind, answered_in, given, right in answers.filter(known__active=True).values_list(
+        "known__kind", "visit", "label", "known__label"
+    ):
+        if kind == Check.Kind.GOLD:
+            lead += points(given, right)
+        elif kind == Check.Kind.ATTENTION and answered_in == visit.pk:
+            missed += given != right
+    faults = [Reason.ATTENTION] if missed >= 2 else []
+    faults += Record(gold_lead=lead).faults()
+    # By the server's clock and over the whole visit, since answers given offline arrive together.
+    seconds = (timezone.now() - (visit.started or timezone.now())).total_seconds()
+    if visit.answered >= _LEAST_FOR_SPEED and seconds < visit.answered * terms.least_seconds:
+        faults.append(Reason.SPEED)
+    apply(campaign, terms, enrollment, faults, lead)

@@ -1,0 +1,91 @@
+"""Tasks that need an admin: reported by a worker, or disputed among them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext_noop
+
+from crowd import campaigns, slots, snapshots
+from crowd.models import Assignment, Campaign, Check, Report, Task
+from kataribe.core import audit
+
+_SHOWN = 100
+
+
+@dataclass
+class Case:
+    asked: Task | Check
+    notes: list[str] = field(default_factory=list)
+    votes: Counter[int | None] = field(default_factory=Counter)
+
+    @property
+    def is_check(self) -> bool:
+        return isinstance(self.asked, Check)
+
+    @property
+    def choices(self) -> list[tuple[int, str, int]]:
+        return [(at, name, self.votes[at]) for at, name in enumerate(self.asked.question.local["choices"])]
+
+
+def report(enrollment_id: int, campaign_id: int, assignment_id: int, note: str) -> bool:
+    if not Assignment.objects.filter(pk=assignment_id, enrollment=enrollment_id).exists():
+        return False
+    Report.objects.update_or_create(
+        assignment_id=assignment_id, campaign_id=campaign_id, defaults={"note": note}
+    )
+    return True
+
+
+def _cases(tasks: list[Task]) -> list[Case]:
+    votes: dict[int | None, Counter[int | None]] = defaultdict(Counter)
+    for task, label in Assignment.objects.filter(task__in=tasks, state=Assignment.State.COUNTED).values_list(
+        "task", "label"
+    ):
+        votes[task][label] += 1
+    return [Case(task, votes=votes[task.pk]) for task in tasks]
+
+
+def queue(campaign: Campaign) -> dict[str, list[Case]]:
+    tasks = campaign.tasks.exclude(status=Task.Status.VOID).select_related("item", "question")
+    task_notes, check_notes = defaultdict(list), defaultdict(list)
+    reports = campaign.reports.filter(resolved=False).order_by("pk")
+    for task, check, note in reports.values_list("assignment__task", "assignment__known", "note")[
+        : 20 * _SHOWN
+    ]:
+        (task_notes[task] if task else check_notes[check]).append(note)
+    reported = _cases(list(tasks.filter(pk__in=task_notes)))
+    for case in reported:
+        case.notes = task_notes[case.asked.pk]
+    checks = Check.objects.filter(pk__in=check_notes, active=True).select_related("item", "question")
+    reported += [Case(check, check_notes[check.pk]) for check in checks]
+    order = snapshots.latest(campaign, "assessment").get("disputed", [])
+    disputed = tasks.filter(gold=None).in_bulk(order)
+    return {
+        "reported": sorted(reported, key=lambda case: -len(case.notes))[:_SHOWN],
+        "disputed": _cases([disputed[pk] for pk in order if pk in disputed]),
+        "settled": _cases(
+            list(tasks.filter(gold__isnull=False, campaign=campaign).order_by("-changed")[:_SHOWN])
+        ),
+    }
+
+
+def settle(task: Task, label: int | None) -> None:
+    """Give a task its answer and stop asking it; with no label, take that back."""
+    with slots.locked(task.campaign_id) as campaign:
+        campaigns.replan(campaign)
+        row = Task.objects.filter(pk=task.pk)
+        row.update(gold=label, changed=campaign.changes)
+        if row.filter(status=Task.Status.OPEN if label is not None else Task.Status.SETTLED).exists():
+            status = Task.Status.OPEN if label is None else Task.Status.SETTLED
+            campaigns.set_status(campaign, row, status)
+        dismiss(task)
+        answer = "" if label is None else f" → {task.question.choices[label]}"
+        action = gettext_noop("Unsettled a task") if label is None else gettext_noop("Settled a task")
+        audit.record(
+            action, f"{campaign.name}: {task.item.text} ({task.item.word} {task.question.key}){answer}"
+        )
+
+
+def dismiss(asked: Task | Check) -> None:
+    about = {"assignment__task" if isinstance(asked, Task) else "assignment__known": asked}
+    Report.objects.filter(resolved=False, **about).update(resolved=True)

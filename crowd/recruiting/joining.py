@@ -1,0 +1,154 @@
+"""Who is behind a link. A token is an enrolment's id and the secret of the worker's browser."""
+
+import secrets
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.crypto import constant_time_compare
+
+from crowd import slots
+from crowd.models import Assignment, Campaign, Enrollment, Link, Terms, Visit, Worker
+from crowd.models.terms import new_code
+from crowd.recruiting import networks, visits
+from kataribe.core.accounts import digest
+from kataribe.core.database import fetch
+from kataribe.core.errors import InputError
+from kataribe.core.models import User
+
+
+@dataclass(frozen=True)
+class Arrival:
+    language: str = ""
+    token: str = ""
+    again: bool = False
+    participant: str = ""
+    submission: str = ""
+    address: str = ""
+    user: User | None = None
+
+
+@dataclass(frozen=True)
+class Door:
+    """What an invitation opens. Without a link of its own it is the campaign's shared one."""
+
+    campaign: Campaign
+    link: Link | None
+
+    @property
+    def has_visits(self) -> bool:
+        return not (self.campaign.trusted or (self.link and self.link.user_id))
+
+    @property
+    def is_prolific(self) -> bool:
+        return self.has_visits and not self.link and self.campaign.terms.platform == Terms.Platform.PROLIFIC
+
+
+def door(invite: str) -> Door | None:
+    if (
+        campaign := Campaign.objects.select_related("terms")
+        .filter(invite=invite, terms__link_open=True)
+        .first()
+    ):
+        return Door(campaign, None)
+    link = Link.objects.select_related("campaign__terms").filter(invite=invite, revoked=False).first()
+    return Door(link.campaign, link) if link else None
+
+
+class Holder(NamedTuple):
+    enrollment: int
+    campaign: int
+    worker: int
+
+
+def holder_of(token: str) -> Holder | None:
+    number, _, secret = token.partition(".")
+    if not (number.isascii() and number.isdigit() and len(number) < 19):
+        return None
+    statement = """
+        SELECT w.digest, e.id, e.campaign_id, w.id
+        FROM crowd_enrollment e JOIN crowd_worker w ON w.id = e.worker_id WHERE e.id = %s
+    """
+    for stored, *ids in fetch(statement, int(number)):
+        if constant_time_compare(stored, digest(secret)):
+            return Holder(*ids)
+    return None
+
+
+def join(door: Door, arrival: Arrival) -> str:
+    """Enrol a worker, who has consented by coming this far. With an earlier token they stay one person."""
+    language = arrival.language
+    if language and language not in door.campaign.languages:
+        raise InputError("This campaign has no questions in “{language}”.", language=language)
+    with slots.locked(door.campaign.pk) as campaign:
+        worker, secret = _identify(door, arrival)
+        enrollment = (
+            Enrollment.objects.filter(campaign=campaign, worker=worker).select_related("visit").first()
+        )
+        if enrollment is None:
+            anonymous = door.has_visits and not door.link and not worker.platform_id
+            address = networks.admit(campaign, arrival.address) if anonymous else ""
+            enrollment = Enrollment.objects.create(
+                campaign=campaign, worker=worker, language=language, address=address
+            )
+        elif enrollment.language != language:
+            Enrollment.objects.filter(pk=enrollment.pk).update(language=language, cursor=0)
+            slots.release(
+                campaign, Assignment.objects.filter(enrollment=enrollment, state=Assignment.State.HELD)
+            )
+        if door.has_visits:
+            _choose_visit(campaign, door, enrollment, arrival)
+    return f"{enrollment.pk}.{secret}"
+
+
+def _identify(door: Door, arrival: Arrival) -> tuple[Worker, str]:
+    earlier = holder_of(arrival.token)
+    browser = Worker.objects.get(pk=earlier.worker) if earlier else None
+    if door.link and door.link.user_id:
+        if arrival.user is None or arrival.user.pk != door.link.user_id:
+            raise InputError("This link belongs to an account. Sign in to it first.")
+        worker = Worker.objects.get_or_create(user=arrival.user)[0]
+    elif door.is_prolific:
+        if not (arrival.participant and arrival.submission):
+            raise InputError("Open this study from Prolific, so that it knows who you are.")
+        worker = Worker.objects.get_or_create(
+            platform_id=f"prolific:{arrival.participant}", platform_id__gt=""
+        )[0]
+    else:  # On a shared computer, an account's or a platform's identity is not lent to a plain link.
+        worker = browser if browser and not (browser.user_id or browser.platform_id) else Worker()
+    if worker == browser:
+        return worker, arrival.token.partition(".")[2]
+    secret = secrets.token_urlsafe(24)
+    worker.digest = digest(secret)
+    worker.save()
+    return worker, secret
+
+
+def _choose_visit(campaign: Campaign, door: Door, enrollment: Enrollment, arrival: Arrival) -> None:
+    """A reload finds the visit that it left; only a new link, a new submission or `again` begins another."""
+    current = enrollment.visit
+    if door.link:
+        link = Link.objects.select_related("visit").get(pk=door.link.pk)
+        visit = link.visit
+        if visit and visit.enrollment_id != enrollment.pk and visit.state == Visit.State.NEW:
+            # The reply to that join never arrived, so the link is not used up.
+            visits.end(campaign, visit, Visit.State.ABANDONED, code=new_code())
+            visit = None
+        fields = {"code": link.code}
+    elif door.is_prolific:
+        visit = campaign.visits.filter(submission=arrival.submission, submission__gt="").first()
+        fields = {"submission": arrival.submission}
+    else:
+        visit = None if current and current.ended and arrival.again else current
+        fields = {}
+    if visit and visit.enrollment_id != enrollment.pk:
+        raise InputError("This link has been used already.")
+    if current and not current.ended and current != visit:
+        if visit:
+            raise InputError("Finish the visit that you have begun first.")
+        visits.end(campaign, current, Visit.State.ABANDONED)
+    if visit is None:
+        visit = Visit.objects.create(campaign=campaign, enrollment=enrollment, **fields)
+        if door.link:
+            Link.objects.filter(pk=door.link.pk).update(visit=visit)
+    if visit != current:
+        Enrollment.objects.filter(pk=enrollment.pk).update(visit=visit)

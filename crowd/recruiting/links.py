@@ -1,0 +1,59 @@
+"""Making and revoking the ways into a campaign."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext_noop
+
+from crowd import slots
+from crowd.models import Assignment, Campaign, Enrollment, Link, Reason, Terms
+from crowd.models.tasks import new_invite
+from kataribe.core import addresses, audit
+from kataribe.core.database import scan
+from kataribe.core.exports import Export
+from kataribe.core.models import User
+
+
+def make_single_use(campaign: Campaign, count: int) -> None:
+    Link.objects.bulk_create([Link(campaign=campaign) for _ in range(count)], batch_size=1000)
+    audit.record(gettext_noop("Made single-use links"), f"{campaign.name}: {count}")
+
+
+def export_unused(campaign: Campaign) -> Export:
+    def rows() -> Iterator[tuple[object, ...]]:
+        start = addresses.absolute("")
+        for pk, invite, code in scan(
+            campaign.links.filter(user=None, visit=None, revoked=False), "invite", "code"
+        ):
+            yield pk, start + reverse("join", args=[invite]), code
+
+    return Export(f"{campaign.name}-links", ["id", "url", "code"], rows())
+
+
+def revoke_unused(campaign: Campaign) -> None:
+    count = campaign.links.filter(user=None, visit=None, revoked=False).update(revoked=True)
+    audit.record(gettext_noop("Revoked links"), f"{campaign.name}: {count}")
+
+
+@transaction.atomic
+def set_shared(campaign: Campaign, is_open: bool) -> None:
+    """A revoked shared link never works again: opening makes a new one."""
+    if (
+        Terms.objects.filter(campaign=campaign).exclude(link_open=is_open).update(link_open=is_open)
+        and not is_open
+    ):
+        Campaign.objects.filter(pk=campaign.pk).update(invite=new_invite())
+        audit.record(gettext_noop("Revoked links"), campaign.name)
+
+
+def set_annotator(campaign: Campaign, user: User, admitted: bool) -> None:
+    """Taking an annotator off stops their questions and keeps their answers counted."""
+    with slots.locked(campaign.pk) as locked:
+        Link.objects.update_or_create(campaign=campaign, user=user, defaults={"revoked": not admitted})
+        theirs = Enrollment.objects.filter(campaign=campaign, worker__user=user, excluded=False)
+        theirs.update(stopped="" if admitted else Reason.ADMIN)
+        if not admitted:
+            slots.release(
+                locked, Assignment.objects.filter(enrollment__in=theirs, state=Assignment.State.HELD)
+            )

@@ -1,0 +1,58 @@
+"""Limits on what one network address may do under many names.
+
+A classroom shares an address too, so everybody may join and work. They are only kept from the same tasks.
+Private addresses are exempt: they are a lab's own network, or a proxy that speaks for everyone.
+"""
+
+import ipaddress
+from datetime import timedelta
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from crowd.models import Assignment, Campaign, Enrollment, Task, Terms
+from kataribe.core.errors import InputError
+
+NAMES_AN_HOUR = 120
+
+
+def admit(campaign: Campaign, address: str) -> str:
+    """The key under which a new name is stored, if its address may have another."""
+    try:
+        parsed = ipaddress.ip_address(address)
+    except ValueError:
+        return ""
+    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+    if not parsed.is_global:
+        return ""
+    network = ipaddress.ip_network((parsed, 64 if parsed.version == 6 else 32), strict=False)
+    key = salted_hmac("crowd.network", f"{campaign.pk} {network}", algorithm="sha256").hexdigest()[:32]
+    recent = campaign.enrollments.filter(address=key, created__gt=timezone.now() - timedelta(hours=1))
+    if recent.count() >= NAMES_AN_HOUR:
+        raise InputError("Too many people have joined from your network. Try again in an hour.")
+    return key
+
+
+def most_answers(campaign: Campaign, terms: Terms) -> int:
+    return max(1, campaign.quota * terms.address_share // 100)
+
+
+def within_share(
+    campaign: Campaign, terms: Terms, enrollment: Enrollment, tasks: QuerySet[Task]
+) -> QuerySet[Task]:
+    if not enrollment.address or terms.address_share == 100:
+        return tasks
+    taken = Assignment.objects.filter(
+        task=OuterRef("pk"),
+        enrollment__address=enrollment.address,
+        state__in=[Assignment.State.HELD, Assignment.State.COUNTED],
+    )
+    count = Subquery(taken.values("task").annotate(count=Count("pk")).values("count"))
+    return tasks.alias(taken=Coalesce(count, 0)).filter(taken__lt=most_answers(campaign, terms))
+
+
+def largest_group(campaign: Campaign) -> int:
+    groups = campaign.enrollments.exclude(address="").values("address").annotate(names=Count("pk"))
+    return groups.order_by("-names").values_list("names", flat=True).first() or 0

@@ -1,0 +1,67 @@
+"""Prolific's hand-over: its link parameters, signed links and completion address."""
+
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from crowd.models import Campaign
+from kataribe.core.errors import InputError
+
+_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+_COOKIE = "prolific"
+_DAY = 24 * 3600
+
+
+def study_url(campaign: Campaign) -> str:
+    return campaign.link + "?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in _PARAMETERS)
+
+
+def completion_url(code: str) -> str:
+    return f"https://app.prolific.com/submissions/complete?cc={code}"
+
+
+@cache
+def _keys(url: str) -> Any:
+    import jwt
+
+    return jwt.PyJWKClient(url, lifespan=3600, timeout=10)
+
+
+def verify(campaign: Campaign, token: str, participant: str, submission: str) -> None:
+    import jwt
+
+    try:
+        key = _keys(settings.KATARIBE_PROLIFIC_KEYS_URL).get_signing_key_from_jwt(token)
+        options: Any = {"require": ["exp", "aud"], "verify_aud": False}
+        claims = jwt.decode(token, key, algorithms=["RS256"], options=options, leeway=30)
+        audiences = [claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]
+        # The audience is the study's address, with or without its parameters.
+        meant_for_us = any(urlsplit(audience).path == urlsplit(campaign.link).path for audience in audiences)
+        named = claims["prolific"]["PROLIFIC_PID"], claims["prolific"]["SESSION_ID"]
+        valid = meant_for_us and named == (participant, submission)
+    except jwt.PyJWKClientConnectionError as error:
+        raise InputError("Prolific cannot be reached to check your link. Try again in a minute.") from error
+    except (jwt.PyJWTError, KeyError, TypeError, ValueError):
+        valid = False
+    if not valid:
+        raise InputError("This link is not valid or has expired. Open the study from Prolific again.")
+
+
+def remember(response: HttpResponse, campaign: Campaign, participant: str, submission: str) -> None:
+    """A signed link lasts minutes and a visit longer, so a cookie vouches for the worker afterwards."""
+    response.set_signed_cookie(
+        _COOKIE,
+        f"{campaign.pk}:{participant}:{submission}",
+        max_age=_DAY,
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
+
+
+def is_verified(request: HttpRequest, campaign: Campaign, participant: str, submission: str) -> bool:
+    vouched = request.get_signed_cookie(_COOKIE, default="", max_age=_DAY)
+    return not campaign.terms.signed_links or vouched == f"{campaign.pk}:{participant}:{submission}"

@@ -1,0 +1,107 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.app import careful
+
+ENGLISH = "verb,case,word,count\nscold,ga,coach,3\nscold,wo,player,3\n"
+ARRIVAL = "?PROLIFIC_PID=P1&STUDY_ID=T1&SESSION_ID=S1"
+PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
+
+
+@pytest.fixture
+def site(installation):
+    installation.sentences(ENGLISH)
+    invite = installation.publish(features="joy,pain", trusted=False)
+    installation.url = installation.serve().url
+    installation.link = f"{installation.url}/join/{invite}/"
+    return installation
+
+
+def prepare(site, platform):
+    """Returns a single-use link's invitation and code."""
+    script = f"""
+from crowd.models import Link, Terms
+Terms.objects.update(platform={platform!r}, visit_length=3)
+Terms.objects.update(code_finished="DONE", code_declined="NO", code_practice="FAIL")
+link = Link.objects.create(campaign_id=1)
+print(link.invite, link.code)
+"""
+    return site.run("shell", "-v0", "-c", script).split()
+
+
+class Person:
+    def __init__(self, page, link):
+        self.page, self.questions = page, []
+        # Prolific is never contacted: the browser gets its page from here.
+        page.route("https://app.prolific.com/**", lambda route: route.fulfill(body="Prolific"))
+        page.on("response", lambda reply: "/lease/" in reply.url and self.questions.append(reply))
+        page.goto(link)
+
+    def begin(self):
+        self.page.get_by_role("button", name="I agree to take part").click()
+        self.page.get_by_role("button", name="Start").click()
+
+    def answer(self, choose=careful):
+        expect(self.page.locator("#choices button").first).to_be_enabled()
+        expect(self.page.locator("#ask")).to_be_visible()
+        shown = [self.page.locator(part).text_content() for part in ("#sentence", "#question")]
+        asked = (question for reply in self.questions for question in reply.json()["questions"])
+        question = next(q for q in asked if [q["before"] + q["word"] + q["after"], q["question"]] == shown)
+        self.page.locator(f"#choices [value={choose(question)}]").click()
+
+    def practise(self, choose=careful, verdict="Right."):
+        for _ in range(5):
+            self.answer(choose)
+            expect(self.page.locator("#verdict")).to_contain_text(verdict)
+            self.page.get_by_role("button", name="Next").click()
+
+
+def test_a_prolific_visit_ends_in_its_redirect(site, new_page):
+    prepare(site, "prolific")
+    person = Person(new_page(), site.link + ARRIVAL)
+    person.begin()
+    person.practise()
+    person.page.get_by_text("Report a broken sentence").click()
+    person.page.get_by_label("What is wrong?").fill("1 typo")
+    person.page.get_by_role("button", name="Send").click()
+    expect(person.page.locator("#reported")).to_contain_text("Thank you")
+    for _ in range(3):
+        person.answer()
+    person.page.wait_for_url(PROLIFIC + "DONE")
+    assert len(site.table("export_answers", "c")) == 3
+
+
+def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page):
+    prepare(site, "prolific")
+    person = Person(new_page(), site.link + ARRIVAL)
+    person.page.get_by_role("button", name="I do not agree").click()
+    expect(person.page.get_by_role("link", name="Return to Prolific")).to_have_attribute(
+        "href", PROLIFIC + "NO"
+    )
+    assert person.questions == []
+    person.page.reload()
+    person.begin()
+    for count in ("Practice: 0 of 5", "Practice, second and last try: 0 of 5"):
+        expect(person.page.locator("#count")).to_have_text(count)
+        person.practise(
+            lambda q: next(c["value"] for c in q["choices"] if c["value"] != careful(q)), "The answer is"
+        )
+    expect(person.page.get_by_text("Too few practice answers")).to_be_visible()
+    expect(person.page.get_by_role("link", name="Return to Prolific")).to_have_attribute(
+        "href", PROLIFIC + "FAIL"
+    )
+
+
+def test_a_single_use_link_shows_its_code_again_but_only_to_its_worker(site, new_page):
+    invite, code = prepare(site, "yahoo")
+    person = Person(new_page(), f"{site.url}/join/{invite}/")
+    person.begin()
+    person.practise()
+    for _ in range(3):
+        person.answer()
+    expect(person.page.get_by_label("Your completion code")).to_have_value(code)
+    person.page.reload()
+    expect(person.page.get_by_label("Your completion code")).to_have_value(code)
+    other = Person(new_page(), person.page.url)
+    other.begin()
+    expect(other.page.get_by_text("This link has been used already.")).to_be_visible()

@@ -1,0 +1,142 @@
+import io
+import random
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from crowd.models import Claim, Enrollment, Visit, Worker
+from crowd.recruiting import platform_files
+from kataribe.core.models import AuditEvent
+from tests.support.app import downloaded
+
+OPTIONS = {"language": "ja", "encoding": "utf-8", "header": platform_files.HEADER, "separator": "@"}
+
+
+def questions(app, admin, name="c", **options):
+    response = admin.post(f"/campaigns/{app.campaign(name).pk}/platform/", OPTIONS | options)
+    return b"".join(response.streaming_content) if response.streaming else response.text
+
+
+def cells(content):
+    return [line.split("\t") for line in content.decode().splitlines()[1:]]
+
+
+def upload(app, admin, kind, text, name="c", **mapping):
+    url = f"/campaigns/{app.campaign(name).pk}/platform/{kind}/"
+    page = admin.post(url, {"upload": SimpleUploadedFile("results.csv", text.encode("cp932"))})
+    response = admin.post(
+        url, {**page.context["form"].data, **mapping, "kept": page.context["kept"], "confirm": ""}
+    )
+    app.settle()
+    return response
+
+
+def test_the_file_keeps_the_platforms_rules(app, admin, paid):
+    app.terms(gold_rate=15)
+    admin.post(
+        "/sentences/new/", {"text": '<i>"兄"が弟を蹴る##', "verb": "蹴る", "language": "ja", "ga": "兄"}
+    )
+    admin.post(f"/campaigns/{app.campaign().pk}/add/", {"search": "蹴る"})
+    app.settle()
+    content = questions(app, admin)
+    rows = cells(content)
+    checks = [row for row in rows if row[1] == "1"]
+    assert content.decode().startswith("設問ID(半角英数字20文字以内)\t")
+    assert not set('<"#') & set(content.decode())
+    assert len(rows) - len(checks) == 62
+    assert checks and all(row[2] in row[6].split("@") for row in checks)
+    assert all(row[0].isalnum() and row[3].count("【") == 1 for row in rows)
+
+
+def test_a_template_with_one_label_field_gets_all_the_text(app, admin, paid):
+    row = cells(questions(app, admin, header="id\tcheck\tanswer\tF01:画像\tF02:ラベル\tF03:ラジオボタン"))[0]
+    assert (row[3], row[4].count("##"), row[5].count("@")) == ("", 2, 3)
+    assert "one ラジオボタン field" in questions(app, admin, header="id,check")
+
+
+def test_past_the_row_limit_there_are_several_files(app, admin, paid, monkeypatch):
+    monkeypatch.setattr(platform_files, "MAX_ROWS", 25)
+    with zipfile.ZipFile(io.BytesIO(questions(app, admin))) as archive:
+        assert [len(cells(archive.read(name))) for name in archive.namelist()] == [25, 25, 10]
+
+
+def test_the_round_trip_gives_the_dictionary_of_the_same_answers_online(app, admin, paid):
+    def place(person, question):
+        return random.Random(f"{person} {question}").choices(range(4), [6, 2, 1, 1])[0]
+
+    app.publish(name="online", features="joy,pain")
+    for person in "abc":
+        app.worker(app.campaign("online").invite).work(
+            lambda q, person=person: q["choices"][place(person, q["question"])]["value"]
+        )
+    results = "結果\n作業者ID,設問ID,F04:ラジオボタン\n" + "".join(
+        f"yahoo-{person},{row[0]},{row[6].split('@')[place(person, row[4])]}\n"
+        for row in cells(questions(app, admin))
+        for person in "abc"
+    )
+    for _ in range(2):
+        upload(app, admin, "answers", results)
+    dictionaries = []
+    for name in ("c", "online"):
+        app.run("aggregate", name)
+        dictionaries.append(app.table("export_dictionary"))
+    assert len(dictionaries[0]) == 60
+    assert dictionaries[0] == dictionaries[1]
+    answers = app.table("export_answers", "c")
+    assert len(answers) == 180
+    assert "yahoo-" not in str(answers)
+
+
+def test_the_preview_names_a_fault_and_stores_nothing(app, admin, paid):
+    task = cells(questions(app, admin))[0][0]
+    response = upload(app, admin, "answers", f"worker,task,label\na,{task},増える\na,0,増える\n")
+    assert "results.csv, row 3: This campaign has no task “0”" in response.text
+    assert not Worker.objects.exists()
+
+
+@pytest.fixture
+def codes(app, paid):
+    workers = [app.worker(paid) for _ in range(4)]
+    for worker in workers[:3]:
+        worker.work()
+    workers[3].lease()
+    return list(Visit.objects.order_by("pk").values_list("code", flat=True))
+
+
+def decisions(app, admin):
+    rows = downloaded(admin.get(f"/campaigns/{app.campaign().pk}/payments/list.csv"))
+    return [(row["platform_id"], row["decision"], row["reason"].partition(":")[0]) for row in rows]
+
+
+def test_wrong_reused_and_unfinished_codes_are_refused(app, admin, codes):
+    wide = codes[1].lower().translate({code: code + 0xFEE0 for code in range(33, 127)})
+    results = f"誰,入力\n007,コード： {codes[0]}\nb,{wide}\nc,{codes[0]}\nd,KXXXXXXXXX\ne,\nf,{codes[3]}\n"
+    upload(app, admin, "codes", results, person="誰", code="入力")
+    upload(app, admin, "codes", results)  # The mapping is remembered.
+    assert decisions(app, admin) == [
+        ("007", "approve", "A later row has this code too."),
+        ("b", "approve", ""),
+        ("c", "refuse", "Reused code"),
+        ("d", "refuse", "Wrong code"),
+        ("e", "refuse", "Wrong code"),
+        ("f", "refuse", "The visit was not finished."),
+        ("", "unclaimed", ""),
+    ]
+    assert AuditEvent.objects.filter(actor="admin", action="Exported", subject__endswith="list.csv").exists()
+
+
+def test_refusing_pay_leaves_the_data_and_erasing_leaves_the_answers(app, admin, codes):
+    upload(app, admin, "codes", f"worker,code\nsomebody,{codes[0]}\n")
+    page = (
+        admin.get(f"/campaigns/{app.campaign().pk}/workers/?search=somebody")
+        .context["page"][0]
+        .get_absolute_url()
+    )
+    admin.post(page, {"action": "refuse", "visit": codes[0]})
+    assert decisions(app, admin)[0] == ("somebody", "refuse", "An admin refused payment.")
+    name = Enrollment.objects.first().worker.name
+    admin.post(page, {"action": "erase", "sure": "on"})
+    stored = str([list(model.objects.values()) for model in (Claim, Worker, AuditEvent)])
+    assert "somebody" not in stored and name not in stored
+    assert [row["counted"] for row in app.table("export_answers", "c")] == ["yes"] * 30
