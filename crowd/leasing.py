@@ -133,7 +133,7 @@ class _Turn:
     def _take(self, picks: list[mixing.Pick], offered: list[mixing.Offer]) -> int:
         if not picks:
             return 0
-        tasks, checks = ([pick[side] for pick in picks if pick[side]] for side in (0, 1))
+        tasks, checks = [task for task, _ in picks if task], [check for _, check in picks if check]
         Task.objects.filter(pk__in=tasks).update(held=F("held") + 1)
         held = {"state": Assignment.State.HELD, "expires": self.expires, "visit_id": self.enrollment.visit_id}
         theirs = Assignment.objects.filter(enrollment=self.enrollment)

@@ -29,6 +29,9 @@ class Answers:
     def __len__(self) -> int:
         return len(self.tasks)
 
+    def where(self, chosen: NDArray[Any]) -> "Answers":
+        return Answers(self.tasks[chosen], self.workers[chosen], self.labels[chosen])
+
     def joined(self, other: "Answers") -> "Answers":
         if not len(other):
             return self

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.dictionary import publishing
-from annotation.dictionary.pooling import Pool, _pool
+from annotation.dictionary.pooling import Pool, gather
 from annotation.models import VOTES, Argument, Feature, Method, Release, Reliability
 from crowd import inference, records
 from crowd.labels import CHANGES
@@ -45,16 +45,13 @@ def aggregate(
     if automatic and any(release.campaigns == covered for release in Release.objects.crowd()[:5]):
         return Outcome(gettext("A release has these answers already."))
 
-    pool = _pool(list(campaigns.values_list("pk", flat=True)), progress)
+    pool = gather(list(campaigns.values_list("pk", flat=True)), progress)
     if not len(pool.answers):
         if automatic:
             return Outcome(gettext("No sentence passed the screening."))
         raise InputError("There are no answers to feature questions yet.")
     progress(gettext("Fitting the model"))
-    answers = pool.answers
-    model = inference.METHODS[method](classes=_CLASSES).fit(
-        answers.tasks, answers.workers, answers.labels, pool.gold
-    )
+    model = inference.METHODS[method](classes=_CLASSES).fit(*pool.evidence())
 
     release = publishing.publish(_write(pool, model, method, covered, progress), progress)
     summary = gettext("Release {number} has {entries:,} entries from {answers:,} answers.").format(
@@ -66,14 +63,15 @@ def aggregate(
 def _write(
     pool: Pool, model: inference.AnswerModel, method: str, covered: dict[str, int], progress: Progress
 ) -> Release:
-    entries, answers = np.asarray(model.tasks_), pool.answers
+    real = np.asarray(model.tasks_) > 0
+    entries, answers = np.asarray(model.tasks_)[real], pool.answers
     arguments, features = np.divmod(entries, pool.base)
     owners = records.as_array(list(scan(Argument.objects.all(), "sentence")), 2)
     sentences = owners[np.searchsorted(owners[:, 0], arguments), 1]
     workers = np.asarray(model.workers_)
     simulated = list(Worker.objects.filter(simulated=True).values_list("pk", flat=True))
     asked = Feature.objects.filter(pk__in=np.unique(features).tolist())
-    votes, given = _tally(pool, model)
+    votes, given = _tally(pool, model, entries)
     release = publishing.draft(
         method=method,
         parameters={**model.get_params(), "classes": CHANGES},
@@ -93,10 +91,10 @@ def _write(
         "release": np.full(len(entries), release.pk),
         "argument": arguments,
         "feature": features,
-        **dict(zip(CHANGES, model.probabilities_.astype(float).round(_DECIMALS).T, strict=True)),
-        "likeliest": np.asarray(model.labels_),
-        "answers": model.answer_counts_,
-        "difficulty": model.difficulties_.astype(float).round(_DECIMALS),
+        **dict(zip(CHANGES, model.probabilities_[real].astype(float).round(_DECIMALS).T, strict=True)),
+        "likeliest": np.asarray(model.labels_)[real],
+        "answers": model.answer_counts_[real],
+        "difficulty": model.difficulties_[real].astype(float).round(_DECIMALS),
         "settled": np.isin(entries, list(pool.gold)),
         **dict(zip(VOTES, votes.T, strict=True)),
     }
@@ -108,9 +106,11 @@ def _write(
     return release
 
 
-def _tally(pool: Pool, model: inference.AnswerModel) -> tuple[records.Ints, records.Ints]:
+def _tally(
+    pool: Pool, model: inference.AnswerModel, entries: records.Ints
+) -> tuple[records.Ints, records.Ints]:
     """Each entry's votes by label and each worker's answers, of which the model counted a person's first."""
-    entries, answers = np.asarray(model.tasks_), pool.answers
+    answers = pool.answers
     order = np.argsort(entries)
     places = order[np.searchsorted(entries[order], answers.tasks)]
     workers, labels = answers.workers, answers.labels
@@ -125,6 +125,5 @@ def _gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:
     if not pool.gold:
         return {}
     progress(gettext("Comparing the models on gold"))
-    answers = pool.answers
-    scores = inference.compare_on_gold(answers.tasks, answers.workers, answers.labels, pool.gold, _CLASSES)
+    scores = inference.compare_on_gold(*pool.evidence(), _CLASSES)
     return {"tasks": len(pool.gold), "methods": {name: score._asdict() for name, score in scores.items()}}

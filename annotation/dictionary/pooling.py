@@ -19,9 +19,15 @@ class Pool:
     answers: records.Answers
     gold: dict[int, int]
     base: int
+    checks: records.Answers  # To the gold questions that were mixed in, which only inform the fit.
+
+    def evidence(self) -> tuple[records.Ints, records.Ints, records.Ints, dict[int, int]]:
+        """What a model is fitted to."""
+        answers = self.answers.joined(self.checks)
+        return answers.tasks, answers.workers, answers.labels, self.gold
 
 
-def _pool(campaign_ids: list[int], progress: Progress) -> Pool:
+def gather(campaign_ids: list[int], progress: Progress) -> Pool:
     feature_ids = list(Feature.objects.values_list("pk", flat=True))
     base = max(feature_ids) + 1
     tasks = Task.objects.exclude(status=Task.Status.VOID).annotate(known=Coalesce("gold", Value(-1)))
@@ -36,4 +42,11 @@ def _pool(campaign_ids: list[int], progress: Progress) -> Pool:
     answers = records.read_answers(rows[:, 0], progress)
     answers.tasks = entries[np.searchsorted(rows[:, 0], answers.tasks)]
     has_gold = rows[:, 3] >= 0
-    return Pool(answers, dict(zip(entries[has_gold].tolist(), rows[has_gold, 3].tolist(), strict=True)), base)
+    gold = dict(zip(entries[has_gold].tolist(), rows[has_gold, 3].tolist(), strict=True))
+    checks, known = records.read_gold(campaign_ids, feature_ids)
+    checks = checks.where(np.isin(checks.workers, answers.workers))
+    # A worker may have met one gold question in two campaigns.
+    checks = checks.where(
+        np.unique(np.column_stack([checks.tasks, checks.workers]), axis=0, return_index=True)[1]
+    )
+    return Pool(answers, gold | {task: known[task] for task in checks.tasks.tolist()}, base, checks)

@@ -63,7 +63,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "features": survey.features.select_related("question"),
         "cases": [Case(case).label for case in survey.cases],
         "job": Job.objects.filter(key=review.job_key(pk)).first(),
-        "release": Release.objects.published().filter(campaigns__has_key=campaign.name).first(),
+        "release": Release.objects.crowd().filter(campaigns__has_key=campaign.name).first(),
     }
     return render(request, "annotation/campaign.html", context)
 

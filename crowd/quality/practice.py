@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, OuterRef
 
@@ -22,7 +23,7 @@ def step(campaign: Campaign, enrollment: Enrollment, visit: Visit, language: str
     if rounds.filter(label=None).update(state=Assignment.State.HELD, expires=expires, visit=visit):
         return
     answers = list(rounds.values_list("known", "label", "known__label"))
-    failed = answers and sum(rules.points(given or 0, right) for _, given, right in answers) <= 0
+    failed = answers and sum(rules.points(given, right) for _, given, right in answers) <= 0
     if failed:
         rounds.delete()
         visits.change(visit, tries=visit.tries + 1)
@@ -45,7 +46,7 @@ def step(campaign: Campaign, enrollment: Enrollment, visit: Visit, language: str
     )
 
 
-def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: list[int | None]) -> list[int]:
+def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: list[Any]) -> list[int]:
     """About the campaign's own questions first, and varied enough that one answer for all cannot pass."""
     asked = Exists(Task.objects.filter(campaign=campaign, question=OuterRef("question")))
     found = Check.objects.filter(kind=Check.Kind.PRACTICE, active=True, language=language).annotate(
@@ -54,7 +55,8 @@ def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: lis
     candidates = list(found.exclude(pk__in=seen).order_by("pk").values_list("pk", "label", "asked"))
     chance = random.Random(enrollment.pk)
     chance.shuffle(candidates)
-    chosen, labels = [], Counter[int]()  # “No change” and “not applicable” count as one.
+    chosen: list[int] = []
+    labels = Counter[int]()  # “No change” and “not applicable” count as one.
     for pk, label, _ in sorted(candidates, key=lambda candidate: not candidate[2]):
         if labels[min(label, 2)] < QUESTIONS // 2 and len(chosen) < QUESTIONS:
             labels[min(label, 2)] += 1

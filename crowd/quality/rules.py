@@ -10,14 +10,14 @@ from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms,
 from crowd.quality import exclusion
 
 # A guesser gets a quarter right and a careless but honest worker three quarters, so each wrong answer beyond
-# the right ones triples the odds of guessing. At four, about 1% of such honest workers ever reach it.
-GOLD_DEFICIT = 4
+# the right ones triples the odds of guessing. At three they are 27 to 1.
+GOLD_DEFICIT = 3
 GOOD_GOLD_LEAD = 2
-OVERALL_DEFICIT = 6  # Larger, since a majority can be wrong.
+OVERALL_DEFICIT = 5  # Larger, since a majority can be wrong.
 _LEAST_FOR_SPEED = 20
 
 
-def points(given: int, right: int) -> int:
+def points(given: int | None, right: int) -> int:
     """Careful people differ over “no change” and “not applicable”, so that swap counts neither way."""
     if given == right:
         return 1

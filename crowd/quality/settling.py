@@ -47,7 +47,7 @@ def _cases(tasks: list[Task]) -> list[Case]:
 
 def queue(campaign: Campaign) -> dict[str, list[Case]]:
     tasks = campaign.tasks.exclude(status=Task.Status.VOID).select_related("item", "question")
-    task_notes, check_notes = defaultdict(list), defaultdict(list)
+    task_notes, check_notes = (defaultdict[int, list[str]](list) for _ in range(2))
     reports = campaign.reports.filter(resolved=False).order_by("pk")
     for task, check, note in reports.values_list("assignment__task", "assignment__known", "note")[
         : 20 * _SHOWN

@@ -22,6 +22,6 @@ def overview(request: HttpRequest) -> HttpResponse:
         "sentences": Sentence.objects.in_use().count(),
         "campaigns": campaigns,
         "answers": sum(tally.answers for _, tally in campaigns),
-        "release": Release.objects.published().first(),
+        "release": Release.objects.crowd().first(),
     }
     return render(request, "overview.html", context)

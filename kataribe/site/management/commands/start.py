@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation import demo, generation
+from annotation.dictionary import lexicon_release
 from annotation.models import Corpus
 from kataribe.site.management.commands import serve
 
@@ -21,5 +22,6 @@ class Command(serve.Command):
         super().prepare(**options)
         if not Corpus.objects.exists():
             self.report(generation.load_starter)
+            self.report(lexicon_release.load)
         if options["demo"]:
             self.report(demo.fill)
