@@ -1,3 +1,40 @@
-from django.urls import URLPattern
+from collections.abc import Callable
 
-urlpatterns: list[URLPattern] = []
+from django.http import HttpResponseBase
+from django.urls import path
+
+from kataribe.core.access import allow
+from kataribe.core.models import Role
+from motifs.pages import index, labels, methods, tales
+
+_PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
+    ("", tales.tale_list, "motifs"),
+    ("samples/", tales.load_samples, "motifs_samples"),
+    ("tales/add/", tales.add, "motifs_import"),
+    ("tales/template/", tales.template, "motifs_template"),
+    ("tales/<int:pk>/", tales.review, "motifs_tale"),
+    ("tales/<int:pk>/next/", tales.following, "motifs_next"),
+    ("tales/<int:pk>/history/", tales.history, "motifs_history"),
+    ("tales/<int:pk>/edit/", tales.correct, "motifs_edit"),
+    ("tales/<int:pk>/delete/", tales.delete, "motifs_delete"),
+    ("tales/<int:pk>/settle/", labels.settle, "motifs_settle"),
+    ("index/", index.browse, "motifs_index"),
+    ("index/download/", index.download, "motifs_download"),
+    ("index/new/", index.local, "motifs_local"),
+    ("index/<str:code>/", index.browse, "motifs_motif"),
+    ("index/<str:code>/edit/", index.local, "motifs_local_edit"),
+    ("index/<str:code>/delete/", index.delete_local, "motifs_local_delete"),
+    ("labels/", labels.overview, "motifs_labels"),
+    ("labels/import/", labels.upload, "motifs_import_labels"),
+    ("export/<slug:table>.<slug:file_type>", labels.export, "motifs_export"),
+    ("collections/<int:pk>/", labels.rename, "motifs_collection"),
+    ("collections/<int:pk>/delete/", labels.delete, "motifs_collection_delete"),
+    ("agreement/", labels.disagreements, "motifs_agreement"),
+    ("suggest/", methods.suggest, "motifs_suggest"),
+    ("evaluation/", methods.evaluation, "motifs_evaluation"),
+    ("languages/", methods.languages, "motifs_settings"),
+    ("languages/prepare/", methods.prepare, "motifs_prepare"),
+    ("languages/translate/", methods.translate, "motifs_translate"),
+]
+
+urlpatterns = [path(route, allow(Role.FOLKLORIST)(view), name=name) for route, view, name in _PAGES]

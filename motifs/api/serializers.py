@@ -1,0 +1,290 @@
+"""The shapes of requests and replies."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from kataribe.core.api import UploadSerializer
+from motifs.index import codes
+from motifs.models import Collection, Decision, Note, Tale, Verdict, Workspace
+from motifs.ranking import METHODS
+from motifs.review import queue
+from motifs.suggestions import methods, runs, translation
+
+Shape = s.Serializer[Any]
+
+
+def _collection() -> Any:
+    return s.PrimaryKeyRelatedField(queryset=Collection.objects.all(), default=None, allow_null=True)
+
+
+class MotifBrief(Shape):
+    code = s.CharField()
+    caption = s.CharField()
+
+
+class MotifEntry(MotifBrief):
+    source = s.CharField()  # type: ignore[assignment]
+    children = s.IntegerField()
+    path = MotifBrief(many=True)
+
+
+class MotifDetail(Shape):
+    motif = MotifEntry()
+    notes = s.CharField()
+    bibliography = s.CharField()
+    parent = MotifEntry(many=True)
+    children = MotifEntry(many=True)
+    siblings = MotifEntry(many=True)
+
+
+class MotifWording(Shape):
+    caption = s.CharField(max_length=500)
+    notes = s.CharField(max_length=5000, default="", allow_blank=True)
+
+
+class LocalMotif(MotifWording):
+    code = s.CharField(max_length=60)
+
+
+class MotifQuery(Shape):
+    search = s.CharField(max_length=200, allow_blank=True)
+    limit = s.IntegerField(min_value=1, max_value=200, default=30)
+
+
+class PassageQuery(Shape):
+    text = s.CharField(max_length=5000)
+    language = s.CharField(max_length=35, default="", allow_blank=True)
+
+
+class IndexUpload(Shape):
+    file = s.ListField(child=s.FileField(), default=list, help_text="With none, the index is downloaded.")
+
+
+class LabelUpload(UploadSerializer):
+    collection = s.CharField(max_length=200, default="", allow_blank=True)
+
+
+class TaleUpload(LabelUpload):
+    update = s.BooleanField(default=False)  # type: ignore[assignment]
+
+
+class TaleFilter(Shape):
+    show = s.ChoiceField(list(queue.SHOW), default="all")
+    order = s.ChoiceField(list(queue.ORDERS), default="imported")
+    collection = _collection()
+    search = s.CharField(max_length=200, default="", allow_blank=True)
+    motif = s.CharField(max_length=60, default="", allow_blank=True, help_text="It, or any motif below it.")
+
+
+class TaleCollection(s.ModelSerializer[Collection]):
+    class Meta:
+        model = Collection
+        fields = ["id", "name"]
+
+
+class TaleBrief(s.ModelSerializer[Tale]):
+    class Meta:
+        model = Tale
+        fields = ["id", "identifier", "collection", "title", "language", "sample", "suggested", "lesson"]
+
+
+class TaleDetail(s.ModelSerializer[Tale]):
+    class Meta:
+        model = Tale
+        fields = [
+            *TaleBrief.Meta.fields,
+            *("text", "translation", "translated_by", "source", "metadata", "revision"),
+            *("method", "problem", "unknown_codes"),
+        ]
+
+
+class TaleChange(Shape):
+    identifier = s.CharField(required=False)
+    title = s.CharField(required=False, allow_blank=True)
+    language = s.CharField(required=False, allow_blank=True)
+    source = s.CharField(required=False, allow_blank=True)  # type: ignore[assignment]
+    text = s.CharField(required=False, trim_whitespace=False)
+    translation = s.CharField(required=False, allow_blank=True, trim_whitespace=False)
+    metadata = s.DictField(child=s.CharField(), required=False)
+    revision = s.IntegerField(
+        required=False, help_text="Refuse the change if the text is no longer this one."
+    )
+
+
+class NewTale(TaleChange):
+    identifier = s.CharField()
+    text = s.CharField(trim_whitespace=False)
+    collection = s.CharField(default="", allow_blank=True, help_text="Its name; made if it is new.")
+    motifs = s.ListField(child=s.CharField(max_length=200), default=list, max_length=1000)
+    revision = None  # type: ignore[assignment]
+
+    def validate_motifs(self, typed: list[str]) -> list[str]:
+        return codes.parse_list(";".join(typed))
+
+
+class Place(Shape):
+    start = s.IntegerField(min_value=0, default=0, help_text="In Unicode code points.")
+    end = s.IntegerField(min_value=0, default=0, help_text="0 for the whole tale.")
+    in_translation = s.BooleanField(default=False)
+
+
+class TaleName(Shape):
+    id = s.IntegerField()
+    name = s.CharField()
+
+
+class SimilarTale(TaleName):
+    labels = s.ListField(child=s.CharField())
+    suggested = s.ListField(child=s.CharField())
+
+
+class MotifSuggestion(Place):
+    motif = MotifEntry()
+    rank = s.IntegerField()
+    score = s.FloatField()
+    neighbours = TaleName(many=True)
+
+
+class NewDecision(Place):
+    motif = s.CharField(max_length=60)
+    verdict = s.ChoiceField(Verdict.choices)
+    origin = s.ChoiceField(["suggestion", "manual"], default="manual")
+    instead_of = s.CharField(max_length=60, default="", help_text="A motif to reject in the same step.")
+    settles = s.BooleanField(default=False)
+    revision = s.IntegerField(default=None, allow_null=True, help_text="Of the text that the offsets are in.")
+
+
+class CurrentDecision(Place):
+    id = s.IntegerField()
+    reviewer = s.CharField()
+    mine = s.BooleanField()
+    verdict = s.CharField()
+    origin = s.CharField()
+    settles = s.BooleanField()
+    quote = s.CharField()
+
+
+class PastDecision(s.ModelSerializer[Decision]):
+    verdict = s.CharField()
+    origin = s.CharField()
+
+    class Meta:
+        model = Decision
+        exclude = ["step", "ended_by", "tale"]
+
+
+class TaleLabel(Shape):
+    motif = MotifEntry()
+    state = s.CharField(help_text="accepted, rejected, disputed, or empty if it was only skipped.")
+    decisions = CurrentDecision(many=True)
+
+
+class DeskState(Shape):
+    labels = TaleLabel(many=True)
+    can_undo = s.BooleanField()
+    finished = s.BooleanField()
+    undone = s.CharField(required=False, help_text="After an undo, the motif that it was about.")
+
+
+class Withdrawal(Shape):
+    decision = s.IntegerField()
+
+
+class Finishing(Shape):
+    finished = s.BooleanField(default=True)
+
+
+class TaleNote(s.ModelSerializer[Note]):
+    text = s.CharField(max_length=5000)
+
+    class Meta:
+        model = Note
+        fields = ["id", "author", "text", "created"]
+        read_only_fields = ["author"]
+
+
+class PaperSettings(Shape):
+    wordnet = s.BooleanField(default=False)
+    features = s.ChoiceField(methods.FEATURES, required=False)
+    penalty = s.ChoiceField(methods.PENALTIES, required=False)
+
+
+class MotifRun(PaperSettings):
+    method = s.RegexField(f"^({'|'.join(METHODS)})$", default="hybrid")
+    top = s.IntegerField(min_value=1, max_value=runs.MAX_TOP, default=runs.DEFAULT_TOP)
+    all = s.BooleanField(default=False, help_text="For labelled tales too.")
+    collection = _collection()
+    tales = s.ListField(child=s.IntegerField(min_value=1, max_value=2**62), default=list, max_length=500)
+    download = s.BooleanField(default=True, help_text="Whether a missing model may be downloaded.")
+    tune = s.BooleanField(default=False)
+
+
+class MotifEvaluation(PaperSettings):
+    methods = s.ListField(child=s.ChoiceField(METHODS), default=list(METHODS), allow_empty=False)
+
+
+class MethodReport(Shape):
+    method = s.CharField()
+    tales = s.IntegerField()
+    unreadable = s.IntegerField()
+    motif = s.DictField(child=s.FloatField())
+    chapter = s.DictField(child=s.FloatField())
+
+
+class ReviewerPair(Shape):
+    first = s.CharField()
+    second = s.CharField()
+    shared = s.IntegerField()
+    agreement = s.FloatField()
+    kappa = s.FloatField(allow_null=True)
+
+
+class Disagreement(Shape):
+    tale = s.IntegerField()
+    name = s.CharField()
+    motif = MotifEntry()
+    accepted_by = s.ListField(child=s.CharField())
+    rejected_by = s.ListField(child=s.CharField())
+    passages = s.ListField(child=s.CharField())
+
+
+class ChapterShares(MotifBrief):
+    tales = s.ListField(child=s.IntegerField())
+    shares = s.ListField(child=s.FloatField())
+
+
+class CollectionComparison(Shape):
+    labelled = s.ListField(child=s.IntegerField())
+    chapters = ChapterShares(many=True)
+
+
+class LanguageModel(Shape):
+    kind = s.CharField()
+    name = s.CharField()
+    ready = s.BooleanField()
+
+
+class ModelStatus(Shape):
+    models = LanguageModel(many=True)
+    missing = s.CharField()
+    can_prepare = s.BooleanField()
+
+
+class Translating(Shape):
+    again = s.BooleanField(default=False, help_text="Redo machine translations too.")
+
+
+class WordTableUpload(Shape):
+    file = s.FileField()
+
+
+class WordTableSize(Shape):
+    words = s.IntegerField()
+
+
+class MotifSettings(s.ModelSerializer[Workspace]):
+    class Meta:
+        model = Workspace
+        fields = translation.SETTINGS
+        extra_kwargs = {"translator_key": {"write_only": True}}

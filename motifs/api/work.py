@@ -1,0 +1,140 @@
+"""Runs, files, agreement and settings."""
+
+from django.http import Http404, HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import viewsets
+from rest_framework.decorators import action
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from kataribe.core.access import allow
+from kataribe.core.api import validated
+from kataribe.core.jobs.api import JobSerializer, accepted
+from kataribe.core.models import Job, Role
+from kataribe.core.sources import Source
+from motifs import exports, jobs
+from motifs.api import serializers as shapes
+from motifs.models import Label, Workspace
+from motifs.review import agreement, queue
+from motifs.suggestions import engine, translation
+
+_JOB = {202: JobSerializer}
+
+
+@allow(Role.FOLKLORIST)
+class Work(viewsets.GenericViewSet[Label]):
+    queryset = Label.objects.none()
+
+    @extend_schema(request=shapes.MotifRun, responses=_JOB)
+    @action(["post"], detail=False)
+    def suggestions(self, request: Request) -> Response:
+        """Suggest motifs."""
+        return accepted(jobs.suggest(**validated(shapes.MotifRun, request.data)))
+
+    @extend_schema(request={"multipart/form-data": shapes.LabelUpload}, responses=_JOB)
+    @action(["post"], detail=False, url_path="labels/import")
+    def import_labels(self, request: Request) -> Response:
+        given = validated(shapes.LabelUpload, request.data)
+        return accepted(jobs.import_labels(given["file"], given["collection"]))
+
+    @extend_schema(responses=shapes.ReviewerPair(many=True))
+    @action(["get"], detail=False, url_path="agreement", pagination_class=None)
+    def pairs(self, request: Request) -> Response:
+        return Response(agreement.pairs())
+
+    @extend_schema(responses=shapes.Disagreement(many=True))
+    @action(["get"], detail=False)
+    def disagreements(self, request: Request) -> Response:
+        return self.get_paginated_response(
+            agreement.sides(list(self.paginate_queryset(agreement.disputed()) or ()))
+        )
+
+    @extend_schema(responses=shapes.MethodReport(many=True))
+    @action(["get"], detail=False, pagination_class=None)
+    def evaluation(self, request: Request) -> Response:
+        """The latest figures on the installation's own labels."""
+        latest = jobs.evaluations().filter(state=Job.State.DONE).first()
+        if latest is None:
+            raise Http404
+        return Response(latest.result["reports"] if latest.result else [])
+
+    @extend_schema(request=shapes.MotifEvaluation, responses=_JOB)
+    @evaluation.mapping.post
+    def evaluate(self, request: Request) -> Response:
+        return accepted(jobs.evaluate(**validated(shapes.MotifEvaluation, request.data)))
+
+    @extend_schema(responses=shapes.ModelStatus)
+    @action(["get"], detail=False)
+    def models(self, request: Request) -> Response:
+        """Which language models are here."""
+        return Response(engine.status())
+
+    @extend_schema(request=None, responses=_JOB)
+    @models.mapping.post
+    def prepare_models(self, request: Request) -> Response:
+        """Download the models and embed the index."""
+        return accepted(jobs.prepare_models())
+
+    @extend_schema(request=shapes.Translating, responses=_JOB)
+    @action(["post"], detail=False)
+    def translations(self, request: Request) -> Response:
+        return accepted(jobs.translate(**validated(shapes.Translating, request.data)))
+
+    @extend_schema(request={"multipart/form-data": shapes.WordTableUpload}, responses=shapes.WordTableSize)
+    @action(["post"], detail=False, url_path="word-table")
+    def word_table(self, request: Request) -> Response:
+        file = validated(shapes.WordTableUpload, request.data)["file"]
+        return Response({"words": translation.set_word_table(Source.from_bytes(file.name, file.read()))})
+
+    @extend_schema(responses={204: None})
+    @word_table.mapping.delete
+    def remove_word_table(self, request: Request) -> Response:
+        translation.set_word_table(None)
+        return Response(status=204)
+
+    @extend_schema(request=None, responses=_JOB)
+    @action(["post"], detail=False)
+    def samples(self, request: Request) -> Response:
+        """Load the model-written samples into an installation that has no tales."""
+        return accepted(jobs.load_samples())
+
+
+class _ByPath(DefaultContentNegotiation):
+    def get_accept_list(self, request: Request) -> list[str]:
+        return ["*/*"]
+
+
+@allow(Role.FOLKLORIST)
+class Download(APIView):
+    content_negotiation_class = _ByPath
+
+    @extend_schema(
+        parameters=[
+            shapes.TaleFilter,
+            OpenApiParameter("table", str, "path", enum=exports.TABLES),
+            OpenApiParameter("file_type", str, "path", enum=["csv", "tsv", "jsonl", "xml"]),
+        ],
+        responses={(200, "*/*"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, table: str, file_type: str) -> HttpResponseBase:
+        """`xml` is TEI, which holds the tales along with their labels."""
+        tales = queue.select(
+            request.user.get_username(), **validated(shapes.TaleFilter, request.query_params)
+        )
+        return exports.download(table, tales, file_type)
+
+
+class Settings(APIView):
+    """For admins only: these name folders on the server, and where texts are sent."""
+
+    serializer_class = shapes.MotifSettings
+
+    def get(self, request: Request) -> Response:
+        return Response(shapes.MotifSettings(Workspace.get()).data)
+
+    def patch(self, request: Request) -> Response:
+        translation.configure(**validated(shapes.MotifSettings, request.data))
+        return self.get(request)

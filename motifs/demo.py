@@ -1,0 +1,30 @@
+"""A dozen model-written tales and a small model-written index, for looking around offline."""
+
+from dataclasses import replace
+from importlib.resources import files
+
+from django.utils.translation import gettext
+
+from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import Source
+from motifs.index import reading as index_reading
+from motifs.index import storing, tree
+from motifs.models import Motif, Tale
+from motifs.suggestions import runs
+from motifs.tales import importing, reading
+from motifs.wording import link
+
+
+def _sample(name: str) -> Source:
+    return Source.from_bytes(name, files("motifs").joinpath("samples", name).read_bytes())
+
+
+def fill(progress: Progress = SILENT) -> Outcome:
+    """An installation that has tales of its own, or the real index, keeps them as they are."""
+    if Tale.objects.filter(sample=False).exists() or Tale.objects.exclude(suggested=None).exists():
+        return Outcome(gettext("There are tales already, so no samples were added."), link("motifs"))
+    if not tree.current().motifs:
+        storing.store(index_reading.read(_sample("motifs.txt"), []), Motif.Source.SAMPLE)
+    importing.store(replace(record, sample=True) for record in reading.read(_sample("tales.jsonl")))
+    runs.suggest(top=10, download=False, progress=progress)
+    return Outcome(gettext("Loaded the sample tales. They are model-written."), link("motifs"))

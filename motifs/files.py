@@ -1,0 +1,65 @@
+"""Opening folklorists' files, which come in more encodings and with longer cells than the crowd's."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element, ParseError
+
+from kataribe.core.errors import InputError
+from kataribe.core.sources import NamedPath, Source, walk
+
+MAX_TALE_CHARACTERS = 500_000
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256"),
+)
+
+# Above the longest tale, so that one too long gets its own message.
+csv.field_size_limit(max(csv.field_size_limit(), 20 * MAX_TALE_CHARACTERS))
+
+
+class Prose(Source):
+    """Whole tales are long enough for the Windows code pages to be told apart."""
+
+    def text(self) -> str:
+        import chardet
+
+        data = self.read()
+        found = chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+        )
+        try:
+            return data.decode(found["encoding"] or "utf-8")
+        except UnicodeDecodeError as error:
+            row = data.count(b"\n", 0, error.start) + 1
+            raise InputError(
+                "The file is not text that can be read. Save it as UTF-8.", source=self.name, row=row
+            ) from error
+
+
+def sources(
+    files: Iterable[NamedPath], suffixes: tuple[str, ...], passed_over: list[str]
+) -> Iterator[Source]:
+    """The files given, and those with these suffixes in the folders and archives given."""
+    for file in files:
+        found = False
+        for source in walk(*file):
+            if source.packed and source.suffix not in suffixes:
+                passed_over.append(source.name)
+                continue
+            found = True
+            yield Prose(source.name, source.opener, source.packed)
+        if not found:
+            raise InputError("It holds no {kinds} file.", source=file.name, kinds=", ".join(suffixes))
+
+
+def parse_xml(data: bytes, name: str) -> Element:
+    """Tags lose their namespaces: files are saved both with and without them."""
+    from defusedxml.ElementTree import fromstring
+
+    try:
+        root: Element = fromstring(data)
+    except (ParseError, ValueError, LookupError) as error:
+        raise InputError("The XML cannot be read ({reason}).", source=name, reason=error) from error
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root

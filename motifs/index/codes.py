@@ -1,0 +1,88 @@
+"""Motif codes as people type them, and their order."""
+
+import re
+import unicodedata
+
+CHAPTERS = {
+    "A": "Mythological motifs",
+    "B": "Animals",
+    "C": "Tabu",
+    "D": "Magic",
+    "E": "The dead",
+    "F": "Marvels",
+    "G": "Ogres",
+    "H": "Tests",
+    "J": "The wise and the foolish",
+    "K": "Deceptions",
+    "L": "Reversal of fortune",
+    "M": "Ordaining the future",
+    "N": "Chance and fate",
+    "P": "Society",
+    "Q": "Rewards and punishments",
+    "R": "Captives and fugitives",
+    "S": "Unnatural cruelty",
+    "T": "Sex",
+    "U": "The nature of life",
+    "V": "Religion",
+    "W": "Traits of character",
+    "X": "Humor",
+    "Z": "Miscellaneous groups of motifs",
+}
+_NUMBER = r"\d{1,5}(?:\.\d{1,4}){0,9}"
+_CODE = re.compile(rf"([A-Z])(?:[ .]?({_NUMBER}))?\.?")
+_RANGE = re.compile(r"([A-Z]) ?(\d{1,5})\.? ?[-–—]+ ?\1? ?(\d{1,5})\.?")
+_IN_TEXT = re.compile(rf"(?<![^\W_])(?<!\w['’])[A-Za-z][ .]?{_NUMBER}(?!\.?\d)(?:(?=\.?ff?\b)|(?![^\W_]))")
+_NOTHING = {"", "-", "–", "na", "n/a", "none", "null", "nan"}
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text)).strip()
+
+
+def parse(text: str) -> str | None:
+    """`f 51.` is F51, `a` is chapter A and `A0.–A99.` is the range A0-A99."""
+    text = _plain(text).upper()
+    if found := _RANGE.fullmatch(text):
+        letter, first, last = found[1], int(found[2]), int(found[3])
+        return f"{letter}{first}-{letter}{last}" if first < last else None
+    if found := _CODE.fullmatch(text):
+        return found[1] + ".".join(str(int(part)) for part in (found[2] or "").split(".") if part)
+    return None
+
+
+def parse_list(text: str) -> list[str]:
+    """The codes in a cell, with or without captions. What holds no code is kept as typed, to be reported."""
+    found: list[str] = []
+    for entry in re.split(r"[;|\n、؛]", _plain(text)):
+        pieces = [piece.strip(" []'\"") for piece in re.split("[,،]", entry)]
+        with_code = any(_IN_TEXT.search(piece) for piece in pieces)
+        for piece in pieces:
+            if code := parse(piece):
+                found.append(code)
+            elif inside := _IN_TEXT.findall(piece):
+                found.extend(filter(None, map(parse, inside)))
+            # Words after a code's comma are the rest of its caption.
+            elif piece.lower() not in _NOTHING and (not with_code or re.search(r"\d", piece)):
+                found.append(piece[:60])
+    return list(dict.fromkeys(found))
+
+
+def is_motif(code: str) -> bool:
+    """As against a chapter or a range."""
+    return len(code) > 1 and "-" not in code
+
+
+def bounds(code: str) -> tuple[int, int]:
+    first, last = code.split("-")
+    return int(first[1:]), int(last[1:])
+
+
+def order(code: str) -> tuple[str | int, ...]:
+    """A2 before A10, and every heading just before what it holds."""
+    if len(code) == 1:
+        return (code,)
+    if "-" in code:
+        first, last = bounds(code)
+        return code[0], first, -1, -last
+    whole, *decimals = map(int, code[1:].split("."))
+    return code[0], whole, 0, *decimals

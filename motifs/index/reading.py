@@ -1,0 +1,95 @@
+"""The layouts in which Thompson's index circulates: lists of lines, and tables."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kataribe.core.errors import InputError
+from kataribe.core.sources import Source
+from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Table, fold, read_table
+from motifs.index import codes
+
+SUFFIXES = (".txt", *TABLE_SUFFIXES)
+_COLUMNS = [
+    Column("code", aliases=("id", "motif_id", "motif_code", "number")),
+    Column("motif_name", False, ("motif", "caption", "description", "name", "title", "text")),
+    Column("notes", False, ("explanation",)),
+    Column("bibliography", False, ("bibliographies", "references")),
+]
+_HEADING_COLUMNS = ("chapter", "division1", "division2", "division3", fold('section ("tens")'))
+_LINE = re.compile(
+    r"([A-Z]\d+\.? ?[-–—]+ ?[A-Z]?\d+|[A-Z]\d+(?:\.\d+)*|[A-Z](?=\.\s))\.?([\s,;|]*)(.*)", re.DOTALL
+)
+# Three small letters before the stop, so that “St. Peter” stays whole.
+_AFTER_CAPTION = re.compile(r"(?<=[a-z)\"”]{3}\.)\s+(?:[–-]\s+)?")
+
+
+@dataclass(slots=True)
+class Entry:
+    code: str
+    caption: str
+    notes: str = ""
+    bibliography: str = ""
+    heading: bool = False  # From a table of contents: it gives way to the motif's own entry.
+
+
+def read(source: Source, skipped: list[str]) -> list[Entry]:
+    """Lines and rows that hold no motif are named in `skipped`."""
+    before = len(skipped)
+    try:
+        entries = list(_rows(read_table(source, _COLUMNS), skipped))
+    except MissingColumnsError:
+        if source.suffix in TABLE_SUFFIXES and source.suffix not in (".csv", ".tsv"):
+            raise
+        entries = list(_lines(source, skipped))
+    if len(entries) <= len(skipped) - before:
+        raise InputError(
+            "This is not a motif index. Each line needs a code and a caption, such as “F51. Sky-rope.”",
+            source=source.name,
+        )
+    return entries
+
+
+def _entry(text: str, heading: bool = False) -> Entry | None:
+    found = _LINE.fullmatch(text.strip())
+    if not found or not (code := codes.parse(found[1])) or code[0] not in codes.CHAPTERS:
+        return None
+    caption = found[3]
+    if caption.startswith('"') and set(found[2]) & set(",;"):
+        caption = next(csv.reader([" ".join(caption.split())]))[0]
+    caption = " ".join(caption.split())
+    if not codes.is_motif(code):
+        caption = (caption.capitalize() if caption.isupper() else caption).rstrip(".")
+    return Entry(code, caption, heading=heading or not codes.is_motif(code)) if caption else None
+
+
+def _lines(source: Source, skipped: list[str]) -> Iterator[Entry]:
+    entries = []
+    for number, line in enumerate(source.text().splitlines(), 1):
+        if entry := _entry(line.replace("\ufeff", "")):
+            entries.append((entry, "\t" in line.strip()))
+        elif line.strip(" \t,;"):
+            skipped.append(f"{source.name}:{number}")
+    contents = any("-" in entry.code for entry, _ in entries)
+    for entry, tabbed in entries:
+        entry.heading |= contents and not tabbed
+        yield entry
+
+
+def _rows(table: Table, skipped: list[str]) -> Iterator[Entry]:
+    if "motif_name" not in table.positions:
+        raise InputError("The table needs the columns code and caption.", source=table.name)
+    heading_cells = [at for at, name in enumerate(table.header) if fold(name) in _HEADING_COLUMNS]
+    headings: set[str] = set()
+    for row in table:
+        code, caption, notes = codes.parse(row["code"]), " ".join(row["motif_name"].split()), row["notes"]
+        if not code or code[0] not in codes.CHAPTERS or caption in ("", "NA"):
+            skipped.append(f"{table.name}:{row.number}")
+            continue
+        if (inner := _entry(caption)) and inner.code == code:  # Code, caption and explanation in one cell.
+            caption, *rest = _AFTER_CAPTION.split(inner.caption, maxsplit=1)
+            notes = " ".join([*rest, notes]).strip()
+        yield Entry(code, caption, "" if notes == "NA" else notes, row["bibliography"])
+        headings.update(row.cells[at] for at in heading_cells)
+    yield from filter(None, (_entry(text, heading=True) for text in sorted(headings)))

@@ -1,0 +1,118 @@
+"""Changing the index. No import deletes a motif, so no decision is ever orphaned."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from kataribe.core.database import insert
+from kataribe.core.errors import InputError
+from kataribe.core.exports import batched
+from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import NamedPath
+from motifs.files import sources
+from motifs.index import codes, download, reading, tree
+from motifs.index.reading import Entry
+from motifs.models import Motif, Workspace
+from motifs.tales.importing import attach_waiting_labels
+from motifs.wording import link, some
+
+_FIELDS = ["code", "caption", "notes", "bibliography", "source"]
+
+
+def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -> Outcome:
+    """From the files given, or else from the public source."""
+    skipped: list[str] = []
+    entries: list[Entry] = []
+    for source in sources(files, reading.SUFFIXES, []) if files else download.fetch(progress):
+        progress(gettext("Reading the index"))
+        entries += reading.read(source, skipped)
+    merged, twice = _merge(entries)
+    progress(gettext("Saving the index"))
+    local = store(merged, Motif.Source.INDEX)
+    count = sum(codes.is_motif(entry.code) for entry in merged)
+    lines = [gettext("Motifs imported: {count:,}.").format(count=count)]
+    if twice:
+        message = gettext("Codes given twice, whose first caption is used ({count}): {codes}.")
+        lines.append(message.format(count=len(twice), codes=some(twice)))
+    if local:
+        lines.append(gettext("Local motifs keep these codes: {codes}.").format(codes=some(local)))
+    if skipped:
+        lines.append(gettext("Lines with no motif were left out: {lines}.").format(lines=some(skipped)))
+    return Outcome(" ".join(lines), link("motifs_index"), {"duplicates": twice})
+
+
+def _merge(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+    merged: dict[str, Entry] = {}
+    twice = set()
+    for entry in sorted(entries, key=lambda entry: entry.heading):
+        first = merged.setdefault(entry.code, entry)
+        if first is not entry and not entry.heading:
+            twice.add(entry.code)
+            other = entry.caption if entry.caption != first.caption else ""
+            first.notes = " ".join(filter(None, [first.notes, other, entry.notes]))
+            first.bibliography = first.bibliography or entry.bibliography
+    return list(merged.values()), sorted(twice, key=codes.order)
+
+
+def store(entries: Iterable[Entry], source: str) -> list[str]:
+    """Add and update. Returns the codes left alone because local motifs have them."""
+    known = {row[0]: row for row in Motif.objects.values_list(*_FIELDS)}
+    rows = {code: (code, name, "", "", "index") for code, name in codes.CHAPTERS.items() if code not in known}
+    local = []
+    for entry in entries:
+        old = known.get(entry.code)
+        notes, bibliography = entry.notes, entry.bibliography
+        if old and old[4] == Motif.Source.LOCAL:
+            local.append(entry.code)
+            continue
+        if old and old[4] == Motif.Source.INDEX:
+            if source == Motif.Source.SAMPLE or (entry.heading and codes.is_motif(entry.code)):
+                continue
+            notes, bibliography = notes or old[2], bibliography or old[3]
+        if (row := (entry.code, entry.caption, notes, bibliography, str(source))) != old:
+            rows[entry.code] = row
+    # Readers keep the tree that they hold until the version changes.
+    for batch in batched(rows.values(), 5000):
+        with transaction.atomic():
+            insert(Motif, _FIELDS, [row for row in batch if row[0] not in known], skip_known=True)
+            changed = [Motif(**dict(zip(_FIELDS, row, strict=True))) for row in batch if row[0] in known]
+            Motif.objects.bulk_create(
+                changed, update_conflicts=True, unique_fields=["code"], update_fields=_FIELDS[1:]
+            )
+    _announce()
+    return local
+
+
+def _announce() -> None:
+    Workspace.change(index_version=secrets.token_hex(8), refit_due=timezone.now())
+    attach_waiting_labels()
+
+
+@transaction.atomic
+def save_local(code: str, caption: str, notes: str = "", new: bool = True) -> Motif:
+    """The code gives a local motif its place in the tree."""
+    parsed = codes.parse(code)
+    if not parsed or not codes.is_motif(parsed) or parsed[0] not in tree.required():
+        raise InputError("“{code}” is not a motif code. Write one such as F51.101.", code=code)
+    known = Motif.objects.filter(pk=parsed).first()
+    if known and (new or known.source != Motif.Source.LOCAL):
+        raise InputError("{code} is taken: {caption}", code=parsed, caption=known.caption)
+    motif = Motif(parsed, caption, notes, source=Motif.Source.LOCAL)
+    motif.save()
+    _announce()
+    return motif
+
+
+@transaction.atomic
+def delete_local(code: str) -> None:
+    try:
+        deleted, _ = Motif.objects.filter(pk=code, source=Motif.Source.LOCAL).delete()
+    except ProtectedError as error:
+        raise InputError("{code} has decisions, so it stays.", code=code) from error
+    if not deleted:
+        raise InputError("Only a local motif can be deleted.")
+    _announce()

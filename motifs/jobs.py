@@ -1,0 +1,111 @@
+"""The jobs that pages and the API start."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from kataribe.core.errors import InputError
+from kataribe.core.jobs import queue, uploads
+from kataribe.core.models import Job, Role
+from kataribe.core.progress import Outcome
+from motifs import demo
+from motifs.index import storing, tree
+from motifs.models import Collection, Workspace
+from motifs.review import label_files
+from motifs.suggestions import engine, evaluation, runs, translation
+from motifs.tales import importing
+
+Files = Iterable["UploadedFile[bytes]"]
+_REFIT = "motifs-refit"
+
+
+def _start(function: Callable[..., Outcome], title: str, /, **arguments: Any) -> Job:
+    return queue.enqueue(function, title, role=Role.FOLKLORIST, **arguments)
+
+
+def import_index(files: Files = ()) -> Job:
+    return _start(storing.import_index, gettext_noop("Import the motif index"), uploads=uploads.keep(files))
+
+
+def import_tales(files: Files, collection: str = "", update: bool = False) -> Job:
+    title = gettext_noop("Import tales")
+    return _start(
+        importing.import_tales, title, uploads=uploads.keep(files), collection=collection, update=update
+    )
+
+
+def import_labels(files: Files, collection: str = "") -> Job:
+    title = gettext_noop("Import labels")
+    return _start(label_files.import_labels, title, uploads=uploads.keep(files), collection=collection)
+
+
+def load_samples() -> Job:
+    return _start(demo.fill, gettext_noop("Load the sample tales"), key="motifs-samples")
+
+
+def prepare_models() -> Job:
+    return _start(engine.prepare_models, gettext_noop("Get the language models"), key="motifs-models")
+
+
+def translate(again: bool = False) -> Job:
+    return _start(translation.translate_tales, gettext_noop("Translate tales"), again=again)
+
+
+def suggest(
+    method: str,
+    top: int,
+    all: bool = False,
+    collection: Collection | None = None,
+    tales: Iterable[int] = (),
+    download: bool = True,
+    **settings: Any,
+) -> Job:
+    tree.required()
+    return _start(
+        runs.suggest,
+        gettext_noop("Suggest motifs"),
+        method=method,
+        top=top,
+        everything=all,
+        collection_id=collection and collection.pk,
+        tale_ids=list(tales),
+        download=download,
+        settings=_with_wordnet(settings),
+    )
+
+
+def evaluate(methods: Iterable[str], **settings: Any) -> Job:
+    title = gettext_noop("Evaluate the methods")
+    return _start(evaluation.evaluate_labels, title, chosen=list(methods), settings=_with_wordnet(settings))
+
+
+def _with_wordnet(settings: dict[str, Any]) -> dict[str, Any]:
+    """Only an admin names a folder on the server; others say whether to use it."""
+    if not settings.get("wordnet"):
+        return settings
+    if not (folder := Workspace.get().wordnet):
+        raise InputError("WordNet is not set up. An admin can name its folder under Motifs → Languages.")
+    return {**settings, "wordnet": folder}
+
+
+def running() -> Job | None:
+    active = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], routine=False)
+    return active.filter(function__startswith="motifs.").last()
+
+
+def evaluations() -> QuerySet[Job]:
+    return Job.objects.filter(function=f"{evaluation.__name__}.{evaluation.evaluate_labels.__name__}")
+
+
+def queue_refit() -> None:
+    """Called on every round of the dispatcher. Decisions made during a refit bring about one more."""
+    due = Workspace.objects.filter(refit_due__lte=timezone.now())
+    if due.exists() and not queue.is_pending(_REFIT):
+        with transaction.atomic():
+            if due.update(refit_due=None) and Workspace.get().last_run:
+                _start(runs.refit, gettext_noop("Learn from decisions"), key=_REFIT, routine=True)

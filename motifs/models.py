@@ -1,0 +1,204 @@
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Workspace(models.Model):
+    """The one row of settings and state that the whole app shares."""
+
+    class Translator(models.TextChoices):
+        NONE = "none", _("None")
+        SERVER = "libretranslate", _("A LibreTranslate server")
+        MODEL = "model", _("A model on this machine")
+
+    index_version = models.CharField(max_length=32, blank=True, help_text="Changes with the index.")
+    english_model = models.CharField(max_length=300, blank=True, help_text="Empty for the default.")
+    multilingual_model = models.CharField(max_length=300, blank=True, help_text="Empty for the default.")
+    model_problem = models.TextField(blank=True, help_text="Why a model last failed to load.")
+    wordnet = models.CharField(max_length=300, blank=True)
+    translator = models.CharField(max_length=20, choices=Translator, default=Translator.NONE)
+    translator_address = models.CharField(max_length=300, blank=True)
+    translator_key = models.CharField(max_length=200, blank=True)
+    word_table = models.JSONField(default=dict, help_text="Colloquial words and their written forms.")
+    last_run = models.JSONField(default=dict, help_text="The method and settings that a refit repeats.")
+    refit_due = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_workspace")]
+
+    @classmethod
+    def get(cls) -> "Workspace":
+        return cls.objects.defer("word_table").filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def change(cls, **fields: object) -> None:
+        if not cls.objects.filter(pk=1).update(**fields):
+            cls.objects.update_or_create(pk=1, defaults=fields)
+
+
+class Motif(models.Model):
+    """A chapter (A), a range (A0-A99) or a motif (A1.1). The tree follows from the codes."""
+
+    class Source(models.TextChoices):
+        INDEX = "index", _("Thompson's index")
+        LOCAL = "local", _("Local motif")
+        SAMPLE = "sample", _("Model-written sample")
+
+    code = models.CharField(max_length=60, primary_key=True)
+    caption = models.TextField()
+    notes = models.TextField(blank=True)
+    bibliography = models.TextField(blank=True)
+    source = models.CharField(max_length=10, choices=Source, default=Source.INDEX)
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Tale(models.Model):
+    """Every offset into a text counts Unicode code points, as Python does."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="tales")
+    identifier = models.CharField(max_length=200)
+    title = models.CharField(max_length=500, blank=True)
+    language = models.CharField(max_length=35, blank=True)
+    source = models.CharField(max_length=500, blank=True)
+    sample = models.BooleanField(default=False, help_text="Model-written.")
+    revision = models.PositiveIntegerField(default=1, help_text="Rises when a text changes.")
+    translated_by = models.CharField(max_length=300, blank=True, help_text="Empty if it was supplied.")
+    suggested = models.DateTimeField(null=True)
+    method = models.CharField(max_length=20, blank=True)
+    problem = models.TextField(blank=True, help_text="Why the last run suggested nothing; translatable.")
+    lesson = models.FloatField(default=0, help_text="How much its review would teach the ranker.")
+    unknown_codes = models.TextField(blank=True, help_text="Imported labels that the index lacks so far.")
+    metadata = models.JSONField(default=dict, blank=True)
+    # Last, so that SQLite reaches the short columns without reading through them.
+    text = models.TextField()
+    translation = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["collection", "identifier"], name="tale_id_once")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("motifs_tale", args=[self.pk])
+
+    @property
+    def name(self) -> str:
+        return self.title or self.identifier
+
+
+class Passage(models.Model):
+    """Part of a tale's text or translation. Start and end are both 0 for the whole tale."""
+
+    start = models.PositiveIntegerField(default=0)
+    end = models.PositiveIntegerField(default=0)
+    in_translation = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+
+class Suggestion(Passage):
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="suggestions", db_index=False)
+    motif = models.ForeignKey(Motif, models.CASCADE, related_name="+")
+    rank = models.PositiveSmallIntegerField()
+    score = models.FloatField()
+    neighbours = models.JSONField(default=list, help_text="The labelled tales that it leans on.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tale", "motif"], name="suggested_once")]
+
+
+class Step(models.Model):
+    """One thing that a reviewer did, which undo takes back as a whole."""
+
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="steps")
+    reviewer = models.CharField(max_length=150)
+    undone = models.BooleanField(default=False)
+
+
+class Verdict(models.TextChoices):
+    ACCEPT = "accept", _("Accepted")
+    REJECT = "reject", _("Rejected")
+    SKIP = "skip", _("Skipped")
+
+
+class Decision(Passage):
+    """What one person said of one motif in one tale. Earlier ones stay, as history."""
+
+    class Origin(models.TextChoices):
+        IMPORT = "import", _("Imported")
+        SUGGESTION = "suggestion", _("Suggestion")
+        SWAP = "swap", _("Swapped")
+        MANUAL = "manual", _("Looked up")
+
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="decisions")
+    motif = models.ForeignKey(Motif, models.PROTECT, related_name="+")
+    reviewer = models.CharField(max_length=150, blank=True, help_text="Empty if it came with the tale.")
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    origin = models.CharField(max_length=10, choices=Origin)
+    settles = models.BooleanField(default=False, help_text="Overrules the decisions before it.")
+    quote = models.TextField(blank=True, help_text="The passage; kept if a correction removes it.")
+    decided = models.DateTimeField(default=timezone.now)
+    current = models.BooleanField(default=True)
+    step = models.ForeignKey(Step, models.CASCADE, null=True, related_name="made")
+    ended_by = models.ForeignKey(Step, models.SET_NULL, null=True, related_name="ended")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tale", "motif", "reviewer", "in_translation", "start", "end"],
+                condition=Q(current=True),
+                name="decided_once",
+            ),
+            models.CheckConstraint(
+                condition=Q(start__lt=F("end")) | Q(start=0, end=0), name="passage_runs_forward"
+            ),
+        ]
+
+
+class Label(models.Model):
+    """Where the current decisions on a motif leave a tale. Only `decisions.conclude` writes it."""
+
+    class State(models.TextChoices):
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+        DISPUTED = "disputed", _("Disputed")
+
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="labels", db_index=False)
+    motif = models.ForeignKey(Motif, models.PROTECT, related_name="+")
+    state = models.CharField(max_length=10, choices=State)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tale", "motif"], name="labelled_once")]
+        indexes = [models.Index(fields=["state", "motif"], name="labels_by_state")]
+
+
+class Review(models.Model):
+    """A reviewer has finished with a tale."""
+
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="reviews", db_index=False)
+    reviewer = models.CharField(max_length=150)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tale", "reviewer"], name="reviewed_once")]
+
+
+class Note(models.Model):
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="notes")
+    author = models.CharField(max_length=150)
+    text = models.TextField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]

@@ -1,0 +1,199 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from kataribe.core.forms import FilesField
+from motifs.index import codes, tree
+from motifs.models import Collection, Workspace
+from motifs.ranking import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from motifs.review import queue
+from motifs.suggestions import runs
+
+METHOD_NAMES = {
+    "hybrid": _("Hybrid"),
+    "bm25": _("BM25"),
+    "ovr": _("One-vs-rest"),
+    "baseline": _("Commonest labels"),
+}
+_METHODS = [(name, title) for name, title in METHOD_NAMES.items() if name != "baseline"]
+
+
+def _line(
+    label: Any, help_text: Any = "", required: bool = False, limit: int = 200, **attributes: str
+) -> Any:
+    widget = forms.TextInput({"dir": "auto", **attributes})
+    return forms.CharField(
+        label=label, help_text=help_text, required=required, max_length=limit, widget=widget
+    )
+
+
+def _prose(label: Any, rows: int, required: bool = False) -> Any:
+    widget = forms.Textarea({"dir": "auto", "rows": rows})
+    return forms.CharField(label=label, required=required, strip=False, widget=widget)
+
+
+def _collection_name() -> Any:
+    return _line(_("Collection"), _("A new name makes a new collection."), list="collections")
+
+
+def _collection(label: Any = None, **options: Any) -> Any:
+    options = {"required": False, "empty_label": _("All collections"), **options}
+    return forms.ModelChoiceField(Collection.objects.all(), label=label or _("Collection"), **options)
+
+
+class QueueForm(forms.Form):
+    search = _line(_("Title, id or text"))
+    motif = _line(_("Motif or branch"), limit=60)
+    collection = _collection()
+    show = forms.ChoiceField(label=_("Show"), choices=queue.SHOW, required=False)
+    order = forms.ChoiceField(label=_("Order"), choices=queue.ORDERS, required=False)
+
+    def clean_motif(self) -> str:
+        typed = self.cleaned_data["motif"]
+        if typed and codes.parse(typed) not in tree.current().captions:
+            raise forms.ValidationError(_("The index has no such code."))
+        return str(typed)
+
+    def filters(self) -> dict[str, Any]:
+        self.is_valid()
+        return {"show": "open", **{name: value for name, value in self.cleaned_data.items() if value}}
+
+
+class TaleUploadForm(forms.Form):
+    upload = FilesField(
+        label=_("Files"),
+        help_text=_(
+            "One tale a file (.txt, .docx, TEI XML), or a table (CSV, Excel, JSON Lines) with the columns id"
+            " and text, and if you like title, language, source, translation and motifs. Also zipped."
+        ),
+    )
+    collection = _collection_name()
+    update = forms.BooleanField(
+        label=_("Update known tales"),
+        required=False,
+        help_text=_("The files correct tales with the same id. Reviewers' decisions stay."),
+    )
+
+
+class TaleForm(forms.Form):
+    title = _line(_("Title"), limit=500)
+    text = _prose(_("Text"), 8, required=True)
+    language = _line(_("Language"), _("Such as Dutch, fa or 日本語."), limit=35)
+    translation = _prose(_("English translation, if you have one"), 3)
+    source = _line(_("Source"), limit=500)
+
+    def clean(self) -> None:
+        for name in {"text", "translation"} & set(
+            self.cleaned_data
+        ):  # A browser sends every line end as CRLF.
+            self.cleaned_data[name] = self.cleaned_data[name].replace("\r\n", "\n")
+
+
+class PasteForm(TaleForm):
+    motifs = _line(_("Motifs that it has"), _("Such as F51; D672."), limit=2000)
+    collection = _collection_name()
+
+
+class CorrectionForm(TaleForm):
+    text = _prose(_("Text"), 18, required=True)
+    identifier = _line(_("Id"), required=True)
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class CollectionForm(forms.ModelForm[Collection]):
+    class Meta:
+        model = Collection
+        fields = ["name"]
+        labels = {"name": _("Name")}
+
+
+class IndexUploadForm(forms.Form):
+    upload = FilesField(
+        label=_("Or your own files"),
+        help_text=_(
+            "tmi-cleaned.txt with tmi-index.txt, Mellmann's or Trilogy's CSV, or a table code, caption."
+        ),
+    )
+
+
+class LabelUploadForm(forms.Form):
+    upload = FilesField(
+        label=_("Files"), help_text=_("An export of labels, or a table with the columns tale and motif.")
+    )
+
+
+class LocalMotifForm(forms.Form):
+    code = _line(_("Code"), _("It sets the place in the tree: F51.101 goes under F51."), True, 60)
+    caption = _line(_("Caption"), _("In English it is also found by meaning."), True, 500)
+    notes = forms.CharField(
+        label=_("Explanation"), required=False, max_length=5000, widget=forms.Textarea({"rows": 3})
+    )
+
+
+class PaperSettingsForm(forms.Form):
+    wordnet = forms.BooleanField(label=_("BM25: add WordNet's synonyms and hypernyms"), required=False)
+    features = forms.ChoiceField(
+        label=_("One-vs-rest: words"),
+        choices=[("tfidf2", "TFIDF2"), ("tfidf1", "TFIDF1"), ("bow", _("Bag of words"))],
+        required=False,
+    )
+    penalty = forms.ChoiceField(
+        label=_("One-vs-rest: penalty"), choices=[("l2", "L2"), ("l1", "L1")], required=False
+    )
+
+
+class SuggestForm(PaperSettingsForm):
+    collection = _collection()
+    all = forms.BooleanField(label=_("Also for tales that have labels"), required=False)
+    top = forms.IntegerField(
+        label=_("Suggestions a tale"), min_value=1, max_value=runs.MAX_TOP, initial=runs.DEFAULT_TOP
+    )
+    method = forms.ChoiceField(label=_("Method"), choices=_METHODS)
+    tune = forms.BooleanField(label=_("Grid-search the settings on my labels"), required=False)
+
+
+class EvaluationForm(PaperSettingsForm):
+    methods = forms.MultipleChoiceField(
+        label=_("Methods"),
+        choices=_METHODS,
+        initial=[name for name, _title in _METHODS],
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
+class ComparisonForm(forms.Form):
+    first = _collection(required=True, empty_label=None)
+    second = _collection(_("Compared with"), required=True, empty_label=None)
+
+
+class WordTableForm(forms.Form):
+    table = forms.FileField(label=_("A table with the columns colloquial and written"))
+
+
+_MODEL_HELP = _("A name on Hugging Face, a folder on the server, or “none”.")
+
+
+class SettingsForm(forms.Form):
+    english_model = _line(_("Model for English"), _MODEL_HELP, limit=300, placeholder=ENGLISH_MODEL)
+    multilingual_model = _line(
+        _("Model for all languages"), _MODEL_HELP, limit=300, placeholder=MULTILINGUAL_MODEL
+    )
+    translator = forms.ChoiceField(
+        label=_("Translator"),
+        choices=Workspace.Translator.choices,
+        help_text=_("A server receives the text of every tale that has no English translation."),
+    )
+    translator_address = _line(
+        _("The server's address, or the model"),
+        _("Such as http://localhost:5000, or Helsinki-NLP/opus-mt-{language}-en."),
+        limit=300,
+    )
+    translator_key = forms.CharField(
+        label=_("The server's API key"),
+        help_text=_("Leave it empty to keep the key of this server."),
+        required=False,
+        max_length=200,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    wordnet = _line(_("WordNet's folder"), _("Only for the paper's BM25."), limit=300)

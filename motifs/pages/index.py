@@ -1,0 +1,77 @@
+"""Browsing, importing and extending the index."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web import search_words
+from motifs import jobs
+from motifs.index import codes, storing, tree
+from motifs.models import Motif
+from motifs.pages.forms import IndexUploadForm, LocalMotifForm
+from motifs.pages.tales import form_page
+from motifs.review import findings
+
+
+def browse(request: HttpRequest, code: str = "") -> HttpResponse:
+    form = IndexUploadForm(*bound(request))
+    if form.is_valid():
+        return redirect(jobs.import_index(form.cleaned_data["upload"]))
+    motif = get_object_or_404(Motif, pk=codes.parse(code)) if code else None
+    index, code, search = tree.current(), motif.code if motif else "", search_words(request)
+    children = index.children.get(code, [])
+    tales = findings.tales_per_branch(children)
+    context = {
+        "tab": "motifs_index",
+        "form": form,
+        "motif": motif,
+        "size": len(index.motifs),
+        "sample_index": index.is_sample,
+        "path": [index.brief(above) for above in index.path(code)],
+        "children": [{**index.describe(child), "tales": tales[child]} for child in children],
+        "uses": findings.uses(code) if motif else [],
+        "search": search,
+        "found": [index.describe(each) for each in index.search(search)] if search else [],
+    }
+    return render(request, "motifs/index.html", context)
+
+
+@require_POST
+def download(request: HttpRequest) -> HttpResponse:
+    return redirect(jobs.import_index())
+
+
+def local(request: HttpRequest, code: str = "") -> HttpResponse:
+    motif = get_object_or_404(Motif, pk=codes.parse(code), source=Motif.Source.LOCAL) if code else None
+    under = codes.parse(request.GET.get("under", "")) or ""
+    initial = (
+        vars(motif) if motif else {"code": tree.current().next_free(under) if codes.is_motif(under) else ""}
+    )
+    form = LocalMotifForm(*bound(request), initial=initial)
+    form.fields["code"].disabled = bool(motif)
+    if form.is_valid():
+        with errors_shown_on(form):
+            return redirect("motifs_motif", storing.save_local(**form.cleaned_data, new=not motif).code)
+    return form_page(
+        request,
+        form,
+        _("Local motif"),
+        lead=_("A motif of your own is searched, suggested and exported like Thompson's."),
+        delete=motif and reverse("motifs_local_delete", args=[motif.code]),
+        tab="motifs_index",
+    )
+
+
+def delete_local(request: HttpRequest, code: str) -> HttpResponse:
+    motif = get_object_or_404(Motif, pk=codes.parse(code), source=Motif.Source.LOCAL)
+    form = forms.Form(*bound(request))
+    if form.is_valid():
+        with errors_shown_on(form):
+            storing.delete_local(motif.code)
+            return redirect("motifs_index")
+    title = _("Delete “{name}”?").format(name=motif.code)
+    return form_page(request, form, title, lead=motif.caption, submit=_("Delete"), tab="motifs_index")

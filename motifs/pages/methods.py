@@ -1,0 +1,98 @@
+"""Running and measuring the methods, and setting up models and translation."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.models import Job
+from kataribe.core.sources import Source
+from motifs import jobs
+from motifs.models import Workspace
+from motifs.pages.forms import METHOD_NAMES, EvaluationForm, SettingsForm, SuggestForm, WordTableForm
+from motifs.ranking import METRICS
+from motifs.suggestions import engine, translation
+
+_LOWER_IS_BETTER = {"one_error", "coverage", "ranking_loss", "hamming_loss"}
+
+
+def suggest(request: HttpRequest) -> HttpResponse:
+    form = SuggestForm(*bound(request))
+    if form.is_valid():
+        with errors_shown_on(form):
+            return redirect(jobs.suggest(**form.cleaned_data))
+    return render(request, "motifs/suggest.html", {"tab": "motifs", "form": form, "encoder": engine.status()})
+
+
+def evaluation(request: HttpRequest) -> HttpResponse:
+    form = EvaluationForm(*bound(request))
+    if form.is_valid():
+        with errors_shown_on(form):
+            return redirect(jobs.evaluate(**form.cleaned_data))
+    job = jobs.evaluations().filter(state=Job.State.DONE).first()
+    reports = job.result["reports"] if job and job.result else []
+    levels = {"motif": _("Motifs"), "chapter": _("Chapters")}
+    context = {
+        "tab": "motifs_evaluation",
+        "form": form,
+        "job": job,
+        "reports": [{**report, "name": METHOD_NAMES[report["method"]]} for report in reports],
+        "levels": [
+            (title, [_row(reports, level, name) for name in METRICS]) for level, title in levels.items()
+        ],
+    }
+    return render(request, "motifs/evaluation.html", context)
+
+
+def _row(reports: list[dict[str, Any]], level: str, metric: str) -> dict[str, Any]:
+    values = [report[level].get(metric) for report in reports]
+    lower = metric in _LOWER_IS_BETTER
+    best = (min if lower else max)((value for value in values if value is not None), default=None)
+    cells = [(METHOD_NAMES[report["method"]], value) for report, value in zip(reports, values, strict=True)]
+    return {"name": _(METRICS[metric]), "lower": lower, "cells": cells, "best": best}
+
+
+def languages(request: HttpRequest) -> HttpResponse:
+    workspace, action = Workspace.get(), request.POST.get("action")
+    is_admin = getattr(request.user, "is_admin", False)
+    if action == "settings" and not is_admin:
+        raise PermissionDenied
+    form = SettingsForm(request.POST if action == "settings" else None, initial=vars(workspace))
+    words = WordTableForm(*(bound(request) if action == "words" else (None, None)))
+    if form.is_valid():
+        with errors_shown_on(form):
+            given = form.cleaned_data
+            translation.configure(
+                **{name: given[name] for name in given if given[name] or name != "translator_key"}
+            )
+            messages.success(request, _("Saved"))
+            return redirect("motifs_settings")
+    if words.is_valid() or action == "no-words":
+        with errors_shown_on(words):
+            file = words.cleaned_data["table"] if words.is_bound else None
+            translation.set_word_table(file and Source.from_bytes(file.name, file.read()))
+            return redirect("motifs_settings")
+    context = {
+        "tab": "motifs_settings",
+        "form": form if is_admin else None,
+        "words": words,
+        "word_count": len(workspace.word_table),
+        "translator": workspace.translator,
+        "encoder": engine.status(),
+    }
+    return render(request, "motifs/languages.html", context)
+
+
+@require_POST
+def prepare(request: HttpRequest) -> HttpResponse:
+    return redirect(jobs.prepare_models())
+
+
+@require_POST
+def translate(request: HttpRequest) -> HttpResponse:
+    return redirect(jobs.translate(again="again" in request.POST))

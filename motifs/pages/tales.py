@@ -1,0 +1,171 @@
+"""The queue, adding and correcting tales, and the review desk."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Exists, OuterRef, Prefetch
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from kataribe.core.exports import Export
+from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web import download, page_of
+from motifs import jobs
+from motifs.index import codes, tree
+from motifs.models import Collection, Label, Review, Tale
+from motifs.pages.forms import CorrectionForm, PasteForm, QueueForm, TaleUploadForm
+from motifs.review import agreement, desk, findings, queue
+from motifs.suggestions import engine
+from motifs.tales import editing, importing
+from motifs.tales.records import TaleRecord, is_right_to_left
+
+
+def form_page(request: HttpRequest, form: forms.BaseForm, title: str, **context: Any) -> HttpResponse:
+    return render(request, "motifs/form.html", {"form": form, "title": title, **context})
+
+
+def _query(request: HttpRequest) -> str:
+    """The queue's filters, which follow the reviewer from tale to tale."""
+    kept = {name: request.GET[name] for name in QueueForm.base_fields if request.GET.get(name)}
+    return f"?{urlencode(kept)}" if kept else ""
+
+
+@require_safe
+def tale_list(request: HttpRequest) -> HttpResponse:
+    form = QueueForm(request.GET)
+    tales = queue.select(request.user.get_username(), **form.filters())
+    page = page_of(request, tales.values_list("pk", flat=True))
+    accepted = Prefetch("labels", Label.objects.filter(state=Label.State.ACCEPTED), to_attr="accepted")
+    shown = (
+        Tale.objects.defer("text", "translation")
+        .annotate(finished=Exists(Review.objects.filter(tale=OuterRef("pk"))))
+        .select_related("collection")
+        .prefetch_related(accepted)
+        .in_bulk(list(page))
+    )
+    page.object_list = [shown[pk] for pk in page if pk in shown]
+    index = tree.current()
+    context = {
+        "tab": "motifs",
+        "form": form,
+        "page": page,
+        "query": _query(request),
+        "filtered": form.filters() != {"show": "open"},
+        "has_index": bool(index.motifs),
+        "sample_index": index.is_sample,
+        "encoder": engine.status(),
+        "job": jobs.running(),
+        "counts": {
+            "tales": Tale.objects.count(),
+            "open": Tale.objects.filter(queue.unfinished()).count(),
+            "suggested": Tale.objects.exclude(suggested=None).exists(),
+            "labelled": findings.accepted().aggregate(count=Count("tale", distinct=True))["count"],
+            "disputed": agreement.disputed().count(),
+        },
+    }
+    return render(request, "motifs/tales.html", context)
+
+
+@require_POST
+def load_samples(request: HttpRequest) -> HttpResponse:
+    return redirect(jobs.load_samples())
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    pasted = request.POST.get("action") == "paste"
+    upload = TaleUploadForm(*((None, None) if pasted else bound(request)))
+    paste = PasteForm(request.POST if pasted else None, prefix="paste")
+    if upload.is_valid():
+        return redirect(jobs.import_tales(upload.cleaned_data.pop("upload"), **upload.cleaned_data))
+    if paste.is_valid():
+        with errors_shown_on(paste):
+            given = paste.cleaned_data
+            given["motifs"] = codes.parse_list(given["motifs"])
+            identifier = f"pasted-{importing.fingerprint(given['text'])[:8]}"
+            stored = importing.store([TaleRecord(identifier=identifier, **given)])
+            if stored.unknown or not stored.counts["added"]:
+                messages.warning(request, stored.summary())
+            return redirect("motifs_tale", stored.tales[0])
+    context = {"tab": "motifs", "upload": upload, "paste": paste, "collections": Collection.objects.all()}
+    return render(request, "motifs/import.html", context)
+
+
+@require_safe
+def template(request: HttpRequest) -> HttpResponseBase:
+    rows = [
+        ("1", "The sky-rope", "en", "A girl climbed a rope to the sky.", "", "F51", ""),
+        ("2", "De ring", "nl", "Zij vond haar ring in een vis.", "She found her ring in a fish.", "", ""),
+    ]
+    return download(
+        Export("tales", ["id", "title", "language", "text", "translation", "motifs", "source"], rows), "csv"
+    )
+
+
+@require_safe
+@never_cache  # Going back to a tale must show the decisions made since it was opened.
+def review(request: HttpRequest, pk: int) -> HttpResponse:
+    tale = get_object_or_404(Tale.objects.select_related("collection"), pk=pk)
+    reviewer = request.user.get_username()
+    data = {name: getattr(tale, name) for name in ("id", "text", "translation", "language", "revision")}
+    context = {
+        "tale": tale,
+        "query": _query(request),
+        "direction": "rtl" if is_right_to_left(tale.text) else "ltr",
+        "data": {
+            **data,
+            "suggestions": desk.suggestions(tale, reviewer),
+            "state": desk.state(tale, reviewer),
+        },
+        "metadata": tale.metadata.items(),
+        "notes": tale.notes.all(),
+        "similar": findings.similar(tale),
+    }
+    return render(request, "motifs/desk.html", context)
+
+
+@require_safe
+def following(request: HttpRequest, pk: int) -> HttpResponse:
+    tale = get_object_or_404(Tale, pk=pk)
+    if found := queue.following(tale, request.user.get_username(), **QueueForm(request.GET).filters()):
+        return redirect(reverse("motifs_tale", args=[found]) + _query(request))
+    messages.success(request, _("That was the last tale in this queue."))
+    return redirect(reverse("motifs") + _query(request))
+
+
+@require_safe
+def history(request: HttpRequest, pk: int) -> HttpResponse:
+    tale = get_object_or_404(Tale, pk=pk)
+    page = page_of(request, tale.decisions.select_related("motif").order_by("-pk"))
+    return render(request, "motifs/history.html", {"tab": "motifs", "tale": tale, "page": page})
+
+
+def correct(request: HttpRequest, pk: int) -> HttpResponse:
+    tale = get_object_or_404(Tale, pk=pk)
+    form = CorrectionForm(*bound(request), initial=vars(tale))
+    if form.is_valid():
+        with errors_shown_on(form):
+            given = form.cleaned_data
+            for name in ("text", "translation"):  # A text that was not edited keeps its own line ends.
+                if given[name].splitlines() == getattr(tale, name).splitlines():
+                    del given[name]
+            return redirect(editing.correct(pk, **given))
+    lead = _("Labels and suggestions move with their passages.")
+    delete = reverse("motifs_delete", args=[pk])
+    return form_page(request, form, _("Correct the tale"), lead=lead, wide=True, delete=delete, tab="motifs")
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    tale = get_object_or_404(Tale, pk=pk)
+    if request.method == "POST":
+        tale.delete()
+        return redirect("motifs")
+    lead = _("Everyone's decisions and notes on it are deleted too. This cannot be undone.")
+    return form_page(
+        request, forms.Form(), _("Delete “{name}”?").format(name=tale.name), lead=lead, submit=_("Delete")
+    )

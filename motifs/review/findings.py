@@ -1,0 +1,101 @@
+"""What the labels show: similar tales, common motifs, and collections side by side."""
+
+import math
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.db.models import Count, QuerySet
+from django.db.models.functions import Substr
+
+from motifs.index import codes, tree
+from motifs.models import Collection, Decision, Label, Suggestion, Tale, Verdict
+from motifs.review import queue
+
+_SUGGESTED_RANKS = 10
+_SUGGESTED_WEIGHT = 0.3
+
+
+def accepted() -> QuerySet[Label]:
+    return Label.objects.filter(state=Label.State.ACCEPTED)
+
+
+def similar(tale: Tale, limit: int = 8) -> list[dict[str, Any]]:
+    """Tales that share motifs with this one, in any language. Rare motifs and real labels count most."""
+    likely = Suggestion.objects.filter(rank__lte=_SUGGESTED_RANKS)
+    states = dict(tale.labels.values_list("motif", "state"))
+    own = dict.fromkeys(likely.filter(tale=tale).values_list("motif", flat=True), _SUGGESTED_WEIGHT)
+    own = {code: weight for code, weight in own.items() if code not in states}
+    own.update({code: 1.0 for code, state in states.items() if state == Label.State.ACCEPTED})
+    holders: dict[str, dict[int, float]] = defaultdict(dict)
+    for code, other in likely.filter(motif__in=own).values_list("motif", "tale"):
+        holders[code][other] = _SUGGESTED_WEIGHT
+    for code, other, state in Label.objects.filter(motif__in=own).values_list("motif", "tale", "state"):
+        holders[code][other] = float(state == Label.State.ACCEPTED)
+    total = Tale.objects.count()
+    scores: dict[int, float] = defaultdict(float)
+    for code, tales in holders.items():
+        for other, weight in tales.items():
+            if weight and other != tale.pk:
+                scores[other] += own[code] * weight * math.log(1 + total / len(tales))
+    best = sorted(scores, key=lambda pk: (-scores[pk], pk))[:limit]
+    found = Tale.objects.only("title", "identifier").in_bulk(best)
+
+    def shared(pk: int, labels: bool) -> list[str]:
+        weights = {code: own[code] * holders[code].get(pk, 0) for code in own}
+        return sorted((code for code, w in weights.items() if w and (w == 1) == labels), key=codes.order)
+
+    return [
+        {"id": pk, "name": found[pk].name, "labels": shared(pk, True), "suggested": shared(pk, False)}
+        for pk in best
+    ]
+
+
+def commonest(limit: int = 15) -> list[dict[str, Any]]:
+    index = tree.current()
+    counts = accepted().values_list("motif").annotate(tales=Count("pk")).order_by("-tales", "motif")
+    return [{**index.brief(code), "tales": tales} for code, tales in counts[:limit]]
+
+
+def uses(top: str, limit: int = 20) -> list[Decision]:
+    """Tales with a label at or below a motif, each with a passage if it has one."""
+    labels = list(queue.labels_under(top).order_by("tale", "motif").values_list("tale", "motif")[:limit])
+    made = Decision.objects.filter(tale__in={pk for pk, _ in labels}, current=True, verdict=Verdict.ACCEPT)
+    made = made.select_related("tale").defer("tale__text", "tale__translation").order_by("end")
+    found = {(decision.tale_id, decision.motif_id): decision for decision in made}
+    return [found[label] for label in labels if label in found]
+
+
+def tales_per_branch(branches: list[str]) -> Counter[str]:
+    """How many tales have a label at or below each of these codes."""
+    index, wanted = tree.current(), set(branches)
+    letters = {code[0] for code in wanted}
+    labels = accepted().filter(motif__code__startswith=min(letters)) if len(letters) == 1 else accepted()
+    by_motif = defaultdict(list)
+    for code, tale in labels.values_list("motif", "tale"):
+        by_motif[code].append(tale)
+    tales: dict[str, set[int]] = defaultdict(set)
+    for code, holders in by_motif.items():
+        for branch in wanted.intersection([code, *index.path(code)]):
+            tales[branch].update(holders)
+    return Counter({branch: len(holders) for branch, holders in tales.items()})
+
+
+def compare(first: Collection, second: Collection) -> dict[str, Any]:
+    """For each chapter, the share of each collection's labelled tales that have a motif from it."""
+    sides = []
+    for collection in (first, second):
+        labels = accepted().filter(tale__collection=collection)
+        by_chapter = labels.values_list(Substr("motif", 1, 1)).annotate(Count("tale", distinct=True))
+        sides.append((labels.values("tale").distinct().count(), dict(by_chapter)))
+    return {
+        "labelled": [total for total, _ in sides],
+        "chapters": [
+            {
+                "code": code,
+                "caption": caption,
+                "tales": [counts.get(code, 0) for _, counts in sides],
+                "shares": [counts.get(code, 0) / (total or 1) for total, counts in sides],
+            }
+            for code, caption in codes.CHAPTERS.items()
+        ],
+    }

@@ -1,0 +1,66 @@
+"""Which tales a reviewer sees, and in what order."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from motifs.index import tree
+from motifs.models import Collection, Decision, Label, Review, Tale
+
+SHOW = {
+    "open": _("To review"),
+    "second": _("For a second opinion"),
+    "finished": _("Finished by me"),
+    "labelled": _("With labels"),
+    "all": _("All tales"),
+}
+ORDERS = {"imported": _("As imported"), "teaches": _("Teaches most first")}
+
+
+def labelled() -> Exists:
+    return Exists(Label.objects.filter(tale=OuterRef("pk"), state=Label.State.ACCEPTED))
+
+
+def unfinished() -> Q:
+    """Nobody has finished it, and it did not come with labels."""
+    imported = Decision.objects.filter(tale=OuterRef("pk"), current=True, origin=Decision.Origin.IMPORT)
+    return Q(~Exists(Review.objects.filter(tale=OuterRef("pk"))), ~Exists(imported))
+
+
+def select(
+    reviewer: str = "",
+    *,
+    show: str = "all",
+    collection: Collection | None = None,
+    search: str = "",
+    motif: str = "",
+    order: str = "imported",
+) -> QuerySet[Tale]:
+    tales = Tale.objects.filter(collection=collection) if collection else Tale.objects.all()
+    mine = Q(Exists(Review.objects.filter(tale=OuterRef("pk"), reviewer=reviewer)))
+    shown = {"open": unfinished(), "second": ~unfinished() & ~mine, "finished": mine, "labelled": labelled()}
+    tales = tales.filter(shown.get(show, Q()))
+    for word in search.split()[:8]:
+        fields = ("identifier", "title", "text", "translation")
+        tales = tales.filter(Q(*((f"{name}__icontains", word) for name in fields), _connector=Q.OR))
+    if motif:
+        tales = tales.filter(pk__in=labels_under(tree.current().find(motif)).values("tale"))
+    return tales.order_by("-lesson", "pk") if order == "teaches" else tales.order_by("pk")
+
+
+def labels_under(top: str) -> QuerySet[Label]:
+    """Accepted labels with this motif or any below it."""
+    index = tree.current()
+    accepted = Label.objects.filter(state=Label.State.ACCEPTED)
+    used = accepted.filter(motif__code__startswith=top[0]).values_list("motif", flat=True).distinct()
+    return accepted.filter(motif__in=[code for code in used if index.holds(top, code)])
+
+
+def following(tale: Tale, reviewer: str, **filters: Any) -> int | None:
+    """The tale after this one in the queue, going round to the start."""
+    others = select(reviewer, **filters).exclude(pk=tale.pk).values_list("pk", flat=True)
+    later = Q(pk__gt=tale.pk)
+    if filters.get("order") == "teaches":
+        later = Q(lesson__lt=tale.lesson) | Q(later, lesson=tale.lesson)
+    return others.filter(later).first() or others.first()

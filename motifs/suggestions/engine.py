@@ -1,0 +1,168 @@
+"""The rankers' view of this installation: its index, its models and its tales."""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+
+from kataribe.core.database import chunks
+from kataribe.core.errors import InputError
+from kataribe.core.progress import SILENT, Outcome, Progress
+from motifs import ranking
+from motifs.index import codes, tree
+from motifs.models import Decision, Label, Motif, Tale, Verdict, Workspace
+from motifs.wording import link
+
+NO_MODEL = "none"
+_DEFAULT_MODELS = {"english": ranking.ENGLISH_MODEL, "multilingual": ranking.MULTILINGUAL_MODEL}
+_searching = threading.Lock()
+
+
+class Translated(Progress):
+    """The rankers name their steps in English."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+
+    def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
+        self.progress(gettext(step), done, total)
+
+
+def index() -> "ranking.MotifIndex":
+    return _index(tree.required())
+
+
+@lru_cache(maxsize=1)
+def _index(known: tree.Tree) -> "ranking.MotifIndex":
+    notes = dict(Motif.objects.exclude(notes="").values_list("code", "notes"))
+    return ranking.MotifIndex(
+        ranking.Motif(code, caption, known.parents[code], notes.get(code, ""), not codes.is_motif(code))
+        for code, caption in known.captions.items()
+    )
+
+
+def model_names() -> dict[str, str]:
+    """The environment wins over the settings page. A model that is turned off has no name."""
+    workspace = Workspace.get()
+    names = {
+        kind: os.environ.get(f"KATARIBE_{kind.upper()}_MODEL")
+        or getattr(workspace, f"{kind}_model")
+        or default
+        for kind, default in _DEFAULT_MODELS.items()
+    }
+    return {kind: "" if name.lower() == NO_MODEL else name for kind, name in names.items()}
+
+
+def encoders(download: bool) -> "ranking.Encoders":
+    """Without `download`, only the models that are here already."""
+    names = model_names()
+    return _encoders(*(name if download or _is_here(name) else "" for name in names.values()))
+
+
+@lru_cache(maxsize=2)
+def _encoders(english: str, multilingual: str) -> "ranking.Encoders":
+    return ranking.Encoders(settings.KATARIBE_HOME / "models", english, multilingual)
+
+
+def _is_here(name: str) -> bool:
+    return bool(name) and ranking.Encoder(name, settings.KATARIBE_HOME / "models").is_ready()
+
+
+def status() -> dict[str, Any]:
+    """What the models' absence costs, and what to do about it."""
+    names = model_names()
+    here = {kind: _is_here(name) for kind, name in names.items()}
+    can_prepare = any(names[kind] and not here[kind] for kind in names)
+    lines = []
+    if not any(here.values()):
+        lines.append(
+            gettext(
+                "No language model is here yet, so suggestions rest on shared words alone, and tales that are"
+                " not in English need a translation."
+            )
+        )
+    elif not here["multilingual"]:
+        lines.append(
+            gettext("Without the multilingual model, tales that are not in English need a translation.")
+        )
+    elif can_prepare:
+        lines.append(gettext("The English model is not here yet."))
+    if can_prepare:
+        lines.append(Workspace.get().model_problem or gettext("Getting it takes some minutes, once."))
+    elif lines:
+        lines.append(gettext("An admin can turn the models on under Languages."))
+    models = [{"kind": kind, "name": name, "ready": here[kind]} for kind, name in names.items()]
+    return {"models": models, "missing": " ".join(lines), "can_prepare": can_prepare}
+
+
+def note_problems(problems: Iterable[InputError]) -> str:
+    text = " ".join(dict.fromkeys(problem.render(gettext) for problem in problems))
+    Workspace.change(model_problem=text)
+    return text
+
+
+def prepare_models(progress: Progress = SILENT) -> Outcome:
+    """Download the models and have them read the index. An interrupted run goes on where it stopped."""
+    wanted = encoders(download=True)
+    if not list(wanted):
+        raise InputError("Both models are turned off.")
+    problems = wanted.prepare(index(), Translated(progress))
+    note_problems(problems)
+    if problems:
+        raise problems[0]
+    return Outcome(gettext("The models are ready. Suggest motifs again to use them."), link("motifs"))
+
+
+def search_passage(text: str, language: str = "", top: int = 20) -> "ranking.Ranking":
+    """Runs in the web process, so it never downloads a model or embeds the index."""
+    with _searching:  # Built once, however many reviewers open the desk together.
+        return _passage_search(index(), encoders(download=False)).search(text, language, top)
+
+
+@lru_cache(maxsize=1)
+def _passage_search(motifs: "ranking.MotifIndex", models: "ranking.Encoders") -> "ranking.PassageSearch":
+    return ranking.PassageSearch(motifs, models)
+
+
+def passages(places: Iterable[tuple[int, int, str]]) -> list["ranking.Passage"]:
+    found = defaultdict(set)
+    for start, end, code in places:
+        found[start, end].add(code)
+    return [ranking.Passage(start, end, sorted(some)) for (start, end), some in found.items() if end]
+
+
+def read(tales: QuerySet[Tale], size: int = 200) -> Iterator[list[tuple["ranking.Tale", int]]]:
+    """Batches of tales with their decisions, and the revision of each."""
+    for chunk in chunks(tales, "text", "language", "translation", "revision", size=size):
+        ids = [row[0] for row in chunk]
+        labels = defaultdict(list)
+        for pk, code, state in Label.objects.filter(tale__in=ids).values_list("tale", "motif", "state"):
+            labels[pk, state].append(code)
+        placed = Decision.objects.filter(
+            tale__in=ids, current=True, verdict=Verdict.ACCEPT, in_translation=False, end__gt=0
+        )
+        places = defaultdict(list)
+        for pk, code, start, end in placed.values_list("tale", "motif", "start", "end"):
+            if code in labels[pk, "accepted"]:
+                places[pk].append((start, end, code))
+        yield [
+            (
+                ranking.Tale(
+                    pk,
+                    text,
+                    language,
+                    translation,
+                    accepted=sorted(labels[pk, "accepted"]),
+                    rejected=sorted(labels[pk, "rejected"]),
+                    passages=passages(places[pk]),
+                ),
+                revision,
+            )
+            for pk, text, language, translation, revision in chunk
+        ]

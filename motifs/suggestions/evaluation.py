@@ -1,0 +1,83 @@
+"""Measuring the methods on labelled tales, beside always guessing the commonest labels."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.utils.translation import gettext
+
+from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import NamedPath
+from motifs import ranking
+from motifs.index import tree
+from motifs.review import label_files
+from motifs.suggestions import engine, methods
+from motifs.tales import reading
+from motifs.wording import link, some
+
+
+def evaluate_labels(
+    chosen: Sequence[str] = ranking.METHODS,
+    settings: dict[str, Any] | None = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Five-fold cross-validation on the installation's own labels. Tuning would have seen them all."""
+    tree.required()
+    return _evaluate(
+        chosen, {**(settings or {}), "tune": False}, methods.training_tales(), None, [], progress
+    )
+
+
+def evaluate_files(
+    train: NamedPath,
+    test: NamedPath,
+    chosen: Sequence[str],
+    settings: dict[str, Any],
+    translations: bool = True,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Nothing is stored, and the installation's own tales take no part."""
+    unknown: list[str] = []
+    known, held_out = (_read(file, translations, unknown) for file in (train, test))
+    notes = [gettext("Unknown codes were left out: {codes}.").format(codes=some(unknown))] if unknown else []
+    return _evaluate(chosen, settings, known, held_out, notes, progress)
+
+
+def _read(file: NamedPath, translations: bool, unknown: list[str]) -> list["ranking.Tale"]:
+    index = tree.required()
+    tales = []
+    for number, record in enumerate(reading.read_files([file], [])):
+        unknown += [code for code in record.motifs if code not in index]
+        placed = label_files.of_tale(record, index)
+        accepted = [made for made in placed if made.verdict == "accept"]
+        tales.append(
+            ranking.Tale(
+                number,
+                record.text,
+                record.language,
+                record.translation if translations else "",
+                accepted=[*record.motifs, *(made.motif_id for made in accepted)],
+                rejected=[made.motif_id for made in placed if made.verdict == "reject"],
+                passages=engine.passages(
+                    (made.start, made.end, made.motif_id) for made in accepted if not made.in_translation
+                ),
+            )
+        )
+    return tales
+
+
+def _evaluate(
+    chosen: Sequence[str],
+    settings: dict[str, Any],
+    train: list["ranking.Tale"],
+    test: list["ranking.Tale"] | None,
+    notes: list[str],
+    progress: Progress,
+) -> Outcome:
+    steps = engine.Translated(progress)
+    rankers = {name: methods.make(name, methods.tuned(name, settings, train, steps), True) for name in chosen}
+    reports = ranking.evaluate(rankers, train, test, progress=steps)
+    notes += dict.fromkeys(each.render(gettext) for ranker in rankers.values() for each in ranker.warnings_)
+    summary = gettext("Labelled tales scored: {count:,}.").format(count=reports["baseline"].tales)
+    result = {"reports": [{"method": name, **asdict(report)} for name, report in reports.items()]}
+    return Outcome(" ".join([summary, *notes]), link("motifs_evaluation"), result)

@@ -1,0 +1,164 @@
+"""Suggesting motifs. A run replaces suggestions and never touches a decision."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from kataribe.core.database import chunks, insert
+from kataribe.core.errors import InputError
+from kataribe.core.exports import Export
+from kataribe.core.progress import SILENT, Outcome, Progress
+from motifs import ranking
+from motifs.index import tree
+from motifs.models import Label, Step, Suggestion, Tale, Workspace
+from motifs.review import queue
+from motifs.suggestions import engine, methods, translation
+from motifs.wording import link
+
+DEFAULT_TOP = 20
+MAX_TOP = 1000
+_REFRESHED = 30
+
+
+def suggest(
+    method: str = "hybrid",
+    top: int = DEFAULT_TOP,
+    everything: bool = False,
+    collection_id: int | None = None,
+    tale_ids: Sequence[int] = (),
+    download: bool = True,
+    settings: dict[str, Any] | None = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    if not 1 <= top <= MAX_TOP:
+        raise InputError("The number of suggestions must be from 1 to {limit}.", limit=MAX_TOP)
+    tree.required()
+    tales = Tale.objects.all() if everything else Tale.objects.filter(~queue.labelled())
+    tales = tales.filter(collection=collection_id) if collection_id else tales
+    tales = tales.filter(pk__in=tale_ids) if tale_ids else tales
+    if not tales.exists():
+        if not Tale.objects.exists():
+            raise InputError("There are no tales yet. Import some first.")
+        summary = gettext(
+            "Every tale has an accepted motif. Ask for all tales (--all) to get suggestions anyway."
+        )
+        return Outcome(summary, link("motifs"))
+    warnings = []
+    try:
+        translation.translate(tales, progress)
+    except InputError as error:
+        warnings.append(gettext("Translating stopped: {reason}").format(reason=error.render(gettext)))
+    known = methods.training_tales()
+    settings = methods.tuned(method, settings or {}, known, engine.Translated(progress))
+    ranker = methods.make(method, settings, download).fit(known, engine.Translated(progress))
+    if download and method == "hybrid":
+        warnings.append(engine.note_problems(ranker.warnings_))
+    if not tale_ids or not Workspace.get().last_run:
+        Workspace.change(last_run={"method": method, "top": top, "settings": settings})
+    problems = _rank(ranker, method, top, tales, progress)
+    lines = [gettext("Tales with new suggestions: {count:,}.").format(count=problems.pop("", 0))]
+    lines += [
+        gettext("Tales with none: {count:,}. {reason}").format(count=count, reason=gettext(problem))
+        for problem, count in problems.items()
+    ]
+    return Outcome(" ".join(filter(None, lines + warnings)), link("motifs"))
+
+
+def refit(progress: Progress = SILENT) -> Outcome:
+    """Learn from the latest decisions, and renew the suggestions of the tales likely to be opened next."""
+    last = Workspace.get().last_run
+    started = Exists(Step.objects.filter(tale=OuterRef("pk")))
+    waiting = Tale.objects.filter(queue.unfinished(), ~started).exclude(suggested=None)
+    latest = Step.objects.order_by("pk").values_list("tale", "tale__collection").last() or (0, None)
+    likely = [
+        waiting.filter(pk__gt=latest[0], collection=latest[1]),
+        waiting,
+        waiting.order_by("-lesson"),
+        waiting.order_by("suggested"),
+    ]
+    ids = {pk for tales in likely for pk in tales.values_list("pk", flat=True)[:_REFRESHED]}
+    if last and ids:
+        ranker = methods.make(last["method"], last["settings"], download=False)
+        ranker.fit(methods.training_tales(), engine.Translated(progress))
+        _rank(ranker, last["method"], last["top"], Tale.objects.filter(pk__in=ids), progress)
+    elif last:  # Passage search needs any new motif embedded.
+        engine.encoders(download=False).prepare(engine.index(), engine.Translated(progress))
+    return Outcome("")
+
+
+def _rank(
+    ranker: "ranking.Ranker", method: str, top: int, tales: QuerySet[Tale], progress: Progress
+) -> Counter[str]:
+    """Counts the tales by their problem, which is empty for those that got suggestions."""
+    problems: Counter[str] = Counter()
+    total = tales.count()
+    for batch in engine.read(tales, size=25):
+        found = {}
+        for tale, revision in batch:
+            progress(gettext("Suggesting motifs"), problems.total(), total)
+            found[tale.id, revision] = result = ranker.suggest(tale, top, skip=tale.rejected)
+            problems[result.problem] += 1
+        _save(found, method, progress)
+    return problems
+
+
+@transaction.atomic
+def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress: Progress) -> None:
+    progress.confirm()
+    index, now = tree.current(), timezone.now()
+    # A tale corrected or deleted meanwhile is left out: its offsets would be wrong.
+    fresh = {
+        pk: result
+        for (pk, revision), result in found.items()
+        if Tale.objects.filter(pk=pk, revision=revision).update(
+            suggested=now, method=method, problem=result.problem, lesson=result.teaching
+        )
+    }
+    Suggestion.objects.filter(tale__in=fresh).delete()
+    insert(
+        Suggestion,
+        ["tale", "motif", "rank", "score", "start", "end", "in_translation", "neighbours"],
+        [
+            (
+                pk,
+                each.code,
+                rank,
+                each.score,
+                int(each.start),
+                int(each.end),
+                False,
+                str(list(each.neighbours)),
+            )
+            for pk, result in fresh.items()
+            for rank, each in enumerate(result.suggestions, 1)
+            if each.code in index
+        ],
+    )
+
+
+def export(tales: QuerySet[Tale]) -> Export:
+    columns = ["tale", "collection", "rank", "motif", "score", "start", "end", "caption", "passage", "method"]
+    return Export("suggestions", columns, _rows(tales))
+
+
+def _rows(tales: QuerySet[Tale]) -> Iterator[tuple[object, ...]]:
+    captions = tree.current().captions
+    rejected = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="rejected")
+    standing = Suggestion.objects.filter(~Exists(rejected)).order_by("tale", "rank")
+    for chunk in chunks(
+        tales.exclude(suggested=None), "identifier", "collection__name", "text", "method", size=200
+    ):
+        by_id = {row[0]: row[1:] for row in chunk}
+        ranks: Counter[int] = Counter()
+        for pk, code, score, start, end in standing.filter(tale__in=by_id).values_list(
+            "tale", "motif", "score", "start", "end"
+        ):
+            identifier, collection, text, method = by_id[pk]
+            ranks[pk] += 1
+            shown = captions.get(code, ""), text[start:end], method
+            yield identifier, collection, ranks[pk], code, round(score, 6), start, end, *shown

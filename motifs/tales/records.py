@@ -1,0 +1,121 @@
+"""A tale or a label as read from a file, before anything is stored."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+
+from django.conf.locale import LANG_INFO
+
+from kataribe.core.errors import InputError
+from motifs.files import MAX_TALE_CHARACTERS
+
+# XML cannot hold these. A space for each keeps every offset.
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LIMITS = {"identifier": 200, "title": 500, "source": 500, "language": 35, "collection": 200}
+_OTHER_NAMES = {
+    "en": "eng 英語",
+    "nl": "nld dut オランダ語",
+    "fa": "fas per farsi ペルシア語 ペルシャ語",
+    "ja": "jpn jp",
+    "de": "deu ger ドイツ語",
+    "fr": "fra fre フランス語",
+}
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+@cache
+def _languages() -> dict[str, str]:
+    names = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
+    for code, info in LANG_INFO.items():
+        names.update({str(info[key]).casefold(): code for key in ("name", "name_local") if key in info})
+    return names
+
+
+def language_code(typed: str) -> str:
+    """`Dutch`, `Nederlands` and `NL` are nl. A language that is not known stays as typed."""
+    plain = typed.strip().casefold().replace("_", "-")
+    return _languages().get(plain) or (plain if re.fullmatch(r"[a-z]{2,3}(-\w+)*", plain) else typed.strip())
+
+
+@dataclass(kw_only=True)
+class Record:
+    file: str = ""
+    row: int | None = None
+
+    def error(self, template: str, /, **values: object) -> InputError:
+        return InputError(template, source=self.file, row=self.row, **values)
+
+
+@dataclass(kw_only=True)
+class LabelRecord(Record):
+    """Cells as written; `label_files` checks them against the tale."""
+
+    tale: str
+    motif: str
+    collection: str = ""
+    verdict: str = ""
+    start: str = ""
+    end: str = ""
+    part: str = ""
+    passage: str = ""
+    reviewer: str = ""
+    origin: str = ""
+    settles: str = ""
+    decided: str = ""
+
+    def time(self) -> datetime:
+        try:
+            time = datetime.fromisoformat(self.decided) if self.decided else datetime.now(UTC)
+            return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+        except (ValueError, OverflowError) as error:
+            raise self.error(
+                "“{value}” is not a time such as 2026-05-31T09:30.", value=self.decided
+            ) from error
+
+
+@dataclass(kw_only=True)
+class TaleRecord(Record):
+    identifier: str
+    text: str
+    title: str = ""
+    language: str = ""
+    source: str = ""
+    translation: str = ""
+    translated_by: str = ""
+    collection: str = ""
+    sample: bool = False
+    metadata: dict[str, str] = field(default_factory=dict)
+    motifs: list[str] = field(default_factory=list)
+    passages: list[tuple[str, list[str]]] = field(default_factory=list)  # Quoted text and its motifs.
+    labels: list[LabelRecord] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.text, self.language = printable(self.text), language_code(self.language)
+        self.translation = printable(self.translation) if self.translation.strip() else ""
+        self.translated_by = printable(self.translated_by)[:300]
+        self.metadata = {printable(key): printable(value) for key, value in self.metadata.items()}
+        if not self.text.strip():
+            raise self.error("The tale has no text.")
+        if max(len(self.text), len(self.translation)) > MAX_TALE_CHARACTERS:
+            raise self.error("The tale is longer than 500,000 characters. Split it.")
+        for name, limit in _LIMITS.items():
+            setattr(self, name, value := " ".join(printable(getattr(self, name)).split()))
+            if len(value) > limit:
+                raise self.error("“{value}” is longer than {limit} characters.", value=value, limit=limit)
+        self.motifs = list(
+            dict.fromkeys([*self.motifs, *(code for _, some in self.passages for code in some)])
+        )
+        if not self.identifier:
+            raise self.error("The tale has no id.")
+
+
+def is_right_to_left(text: str) -> bool:
+    """By most of its letters: a Persian tale may well begin with a Latin shelf mark."""
+    kinds = Counter(map(unicodedata.bidirectional, text[:2000]))
+    return kinds["R"] + kinds["AL"] > kinds["L"]

@@ -1,0 +1,19 @@
+"""Pieces of the summaries that jobs and commands report."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from django.urls import reverse_lazy
+
+_SHOWN = 30
+
+
+def link(name: str) -> str:
+    """Lazy, so that a command, which shows no link, never loads every page and the API."""
+    return cast(str, reverse_lazy(name))
+
+
+def some(items: Iterable[str]) -> str:
+    """A list that stays readable however long it is."""
+    found = [item if len(item) <= 60 else f"…{item[-60:]}" for item in dict.fromkeys(items)]
+    return ", ".join(found[:_SHOWN]) + (f" … (+{len(found) - _SHOWN})" if len(found) > _SHOWN else "")

@@ -1,0 +1,75 @@
+// The cards in the desk's side panel. `desk` is the state that desk.js keeps.
+
+import { element, motifAddress, pathLine } from "./common.js";
+
+export const say = document.getElementById("words").dataset;
+
+function button(label, key, onclick, attributes = {}) {
+  const hint = key && element("kbd", { "aria-hidden": "true" }, key);
+  return element("button", { type: "button", onclick, ...attributes }, label, hint);
+}
+
+function link(href, text) {
+  return element("a", { href, target: "_blank", rel: "noopener", dir: "auto" }, text);
+}
+
+function others(label) {
+  const given = label?.decisions.filter((decision) => !decision.mine) ?? [];
+  const lines = given.map((one) => `${one.reviewer || say.imported}: ${say[`${one.verdict}Done`]}`);
+  return lines.length > 0 && element("div", { class: "others" }, [...new Set(lines)].join(" · "));
+}
+
+function passages(label, desk) {
+  const accepted = label?.decisions.filter((decision) => decision.verdict === "accept") ?? [];
+  return accepted.filter((one) => one.quote || one.mine).map((one) =>
+    element("div", { class: "passage" },
+      element("q", { dir: "auto", class: !one.end && one.quote && "gone", onclick: () => desk.show(one) },
+        one.quote || say.wholeTale),
+      one.mine && one.id && button(say.remove, "", () => desk.withdraw(one), { class: "link" })));
+}
+
+function choices(item, desk, verdict) {
+  const decide = (value) => () => desk.decide(item, value);
+  const pressed = (value) => ({ "aria-pressed": String(verdict === value), class: value });
+  const swap = button(say.swap, "W", () => desk.swap(item), { class: "link" });
+  if (desk.list === "found") {
+    return [button(desk.attachLabel(), "A", decide("accept"), { class: "accept" }), swap];
+  }
+  return [
+    button(say.accept, "A", decide("accept"), pressed("accept")),
+    button(say.reject, "R", decide("reject"), pressed("reject")),
+    button(say.skip, "S", decide("skip"), pressed("skip")),
+    swap,
+  ];
+}
+
+function settling(item, desk) {
+  const settle = (verdict) => () => desk.decide(item, verdict, { settles: true });
+  return element("div", { class: "settle" }, say.settle, " ",
+    button(say.keep, "", settle("accept"), { class: "link" }), button(say.drop, "", settle("reject"), { class: "link" }));
+}
+
+export function card(item, desk) {
+  const { motif } = item;
+  const label = desk.labelOf(motif.code);
+  const verdict = desk.verdictOn(motif.code);
+  const current = item === desk.current();
+  const status = label?.state === "disputed" ? "disputed" : verdict || { accepted: "accept", rejected: "reject" }[label?.state];
+  const badge = status ? say[`${status}Done`] : item.relation ? say[item.relation] : item.rank && `#${item.rank}`;
+  const evidence = current && item.end > 0 && status !== "accept" && desk.quote(item);
+  const onclick = (event) => !event.target.closest("a, button, q") && !current && desk.focus(item);
+  return element("li", { class: `motif ${status ?? "open"}`, "aria-current": current && "true", "data-code": motif.code, onclick },
+    element("div", { class: "title" },
+      element("span", {},
+        current ? link(motifAddress(motif.code), motif.code) : element("b", { class: "code" }, motif.code), " ",
+        element("span", { class: "caption", dir: "auto" }, motif.caption)),
+      badge && element("span", { class: "badge" }, badge)),
+    (current || !status) && pathLine(motif),
+    evidence && element("blockquote", { dir: "auto" }, evidence),
+    current && item.neighbours?.length > 0 && element("div", { class: "others" }, say.leansOn, " ",
+      item.neighbours.slice(0, 3).flatMap((tale, at) => [at ? ", " : "", link(`/motifs/tales/${tale.id}/`, tale.name)])),
+    current && passages(label, desk),
+    others(label),
+    current && element("div", { class: "choices" }, choices(item, desk, verdict)),
+    current && status === "disputed" && settling(item, desk));
+}

@@ -1,0 +1,49 @@
+// What the motif pages share.
+
+export const API = "/api/v1/motifs/";
+
+// Strings among the children become text, never markup.
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) made.setAttribute(name, value === true ? "" : value);
+  }
+  made.append(...children.flat().filter((child) => child !== false && child != null && child !== ""));
+  return made;
+}
+
+// The server's own explanation of a refusal.
+export class Refusal extends Error {}
+
+export async function call(path, body, method = body ? "POST" : "GET") {
+  const reply = await fetch(API + path, {
+    method,
+    keepalive: method !== "GET" && !path.startsWith("index/"), // A decision outlives a closed tab.
+    headers: {
+      "Content-Type": "application/json",
+      "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value,
+    },
+    body: body && JSON.stringify(body),
+  });
+  if (reply.status >= 400 && reply.status < 500) throw new Refusal(Object.values(await reply.json()).join(" "));
+  if (!reply.ok) throw new Error(reply.statusText);
+  return reply.status === 204 ? null : reply.json();
+}
+
+// Replies can overtake one another; only that to the latest question is used.
+export function latestOnly() {
+  let latest = 0;
+  return async (question, use) => {
+    const mine = ++latest;
+    const answer = await question;
+    if (mine === latest) use(answer);
+  };
+}
+
+export const motifAddress = (code) => `/motifs/index/${code}/`;
+
+export function pathLine(motif) {
+  const steps = motif.path.map((step) => step.caption.replace(/\.$/, ""));
+  return element("div", { class: "path", title: motif.path.map((step) => step.code).join(" › ") }, steps.join(" › "));
+}

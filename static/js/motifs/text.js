@@ -1,0 +1,62 @@
+// A tale's text on the page. The server counts code points and the browser UTF-16 units; they meet only here.
+
+import { element } from "./common.js";
+
+export class Text {
+  constructor(node, text, inTranslation) {
+    Object.assign(this, { node, inTranslation, characters: Array.from(text), drawn: null });
+    this.mark([]);
+  }
+
+  slice(start, end) {
+    return this.characters.slice(start, end).join("");
+  }
+
+  // Marks are {start, end, kind}, and may overlap.
+  mark(marks) {
+    const signature = JSON.stringify(marks);
+    if (signature === this.drawn) return;
+    this.drawn = signature;
+    const edges = new Set([0, this.characters.length, ...marks.flatMap((mark) => [mark.start, mark.end])]);
+    const cuts = [...edges].sort((a, b) => a - b);
+    const pieces = cuts.slice(1).map((end, at) => {
+      const over = marks.filter((mark) => mark.start < end && mark.end > cuts[at]);
+      const text = this.slice(cuts[at], end);
+      if (!over.length) return text;
+      const title = over.map((mark) => mark.title).filter(Boolean).join("\n") || null;
+      return element("mark", { class: [...new Set(over.map((mark) => mark.kind))].join(" "), title }, text);
+    });
+    this.node.replaceChildren(...pieces);
+  }
+
+  // The part of the browser's selection that lies in this text, without the spaces at its ends.
+  selected() {
+    const selection = getSelection();
+    if (selection.isCollapsed || !this.node.contains(selection.anchorNode)) return null;
+    const range = selection.getRangeAt(0);
+    const offset = (container, at) => {
+      const before = document.createRange();
+      before.selectNodeContents(this.node);
+      if (before.comparePoint(container, at) < 0) return 0;
+      if (before.comparePoint(container, at) === 0) before.setEnd(container, at);
+      return Array.from(before.toString()).length;
+    };
+    let start = offset(range.startContainer, range.startOffset);
+    let end = offset(range.endContainer, range.endOffset);
+    while (start < end && /\s/.test(this.characters[start])) start++;
+    while (start < end && /\s/.test(this.characters[end - 1])) end--;
+    return start < end ? { start, end, in_translation: this.inTranslation } : null;
+  }
+
+  // Scrolls the text's own pane, and only if the passage is out of sight.
+  reveal() {
+    const marks = this.node.querySelectorAll("mark.evidence");
+    if (!marks.length) return;
+    const pane = this.node.getBoundingClientRect();
+    const top = marks[0].getBoundingClientRect().top;
+    const bottom = marks[marks.length - 1].getBoundingClientRect().bottom;
+    if (top < pane.top || bottom > pane.bottom) {
+      this.node.scrollTop += top - pane.top - Math.max(16, (pane.height - (bottom - top)) / 3);
+    }
+  }
+}

@@ -1,0 +1,171 @@
+import contextlib
+import io
+import zipfile
+
+import pytest
+from django.core.management import CommandError
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kataribe.core.errors import InputError
+from motifs.files import Prose
+from motifs.index import codes
+from motifs.index import reading as index_reading
+from motifs.models import Tale
+from motifs.tales import reading
+from motifs.tales.offsets import Shift
+from tests.motifs.helpers import ROPE, add_tales, labels, tale
+
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="vos"><teiHeader><fileDesc><titleStmt>
+<title>De vos</title></titleStmt><sourceDesc><p>Friesland, 1950</p></sourceDesc></fileDesc><profileDesc>
+<textClass><keywords scheme="#tmi"><term>K 1021.</term></keywords></textClass></profileDesc></teiHeader>
+<text xml:lang="nl"><body><p>De <hi>vos</hi>
+   zag <choice><sic>eeen</sic><corr>een</corr></choice> beer.<note>Editor</note></p>
+<p>Ein<lb break="no"/>de.</p>
+</body></text></TEI>"""
+DOCUMENT = """<w:document xmlns:w="w"><w:body><w:p><w:r><w:t>昔、</w:t></w:r>
+<w:r><w:ruby><w:rt><w:t>つる</w:t></w:rt>
+<w:rubyBase><w:t>鶴</w:t></w:rubyBase></w:ruby></w:r><w:del><w:r><w:t>x</w:t></w:r></w:del></w:p>
+<w:p><w:ins><w:r><w:t>おわり</w:t></w:r></w:ins></w:p></w:body></w:document>"""
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def test_a_zip_of_every_kind_of_file_imports(indexed):
+    from openpyxl import Workbook
+
+    book, sheet = Workbook(), io.BytesIO()
+    book.active.append(["ID", "Text", "Language", "Motifs", "Teller"])
+    book.active.append([7, "شیری بود.", "Persian", "f 51.", "anonymous"])
+    book.save(sheet)
+    files = {
+        "rope.txt": ROPE,
+        "tsuru.docx": zipped({"word/document.xml": DOCUMENT}),
+        "a.xml": TEI,
+        "list.xlsx": sheet.getvalue(),
+        "cover.jpg": "",
+    }
+    output = indexed.run("import_tales", indexed.file(zipped(files), ".zip"), "--collection", "Mixed")
+    assert "added: 4" in output and "cover.jpg" in output
+    assert tale("rope").text == ROPE
+    assert tale("tsuru").text == "昔、鶴\nおわり"
+    fox = tale("vos")
+    assert (fox.title, fox.language, fox.source) == ("De vos", "nl", "Friesland, 1950")
+    assert (fox.text, labels("vos")) == ("De vos zag een beer.\n\nEinde.", ["K1021"])
+    assert (tale("7").language, tale("7").metadata, labels("7")) == ("fa", {"Teller": "anonymous"}, ["F51"])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Er was eens één reus in België, die zei: “Ik heb geen ideeën.”", "cp1252"),
+        ("روزي روزگاري پادشاهي بود كه سه دختر داشت و در شهر بزرگي زندگي مي كرد.", "cp1256"),
+        ("昔々、ある所におじいさんとおばあさんが住んでいました。", "cp932"),
+    ],
+)
+def test_files_saved_by_windows_keep_their_letters(indexed, text, encoding):
+    indexed.run("import_tales", indexed.file(f"id;text\r\n1;{text}\r\n".encode(encoding)))
+    assert tale("1").text == text
+
+
+@pytest.mark.parametrize(
+    ("content", "suffix", "message"),
+    [
+        ("id,text\n1,Fine\n2,\n", ".csv", "row 3: The column “text” is empty"),
+        ("id,text\n1,One\n1,Two\n", ".csv", "row 3: The id “1” is given to two different texts"),
+        ("id,text\n1," + "a" * 500_001, ".csv", "row 2: The tale is longer"),
+        ("id,text\n", ".csv", "holds no tale"),
+        ("<html/>", ".xml", "not TEI"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]><TEI>&b;</TEI>', ".xml", "XML cannot be read"),
+        ("not a zip", ".docx", "cannot be read"),
+        ("%PDF", ".pdf", "Save the document as"),
+    ],
+    ids=range(8),
+)
+def test_bad_input_names_its_cause_and_stores_nothing(indexed, content, suffix, message):
+    with pytest.raises(CommandError, match=message):
+        indexed.run("import_tales", indexed.file(ROPE, ".txt"), indexed.file(content, suffix))
+    assert not Tale.objects.exists()
+
+
+def test_another_text_needs_update_and_keeps_reviewers_decisions(indexed, first):
+    add_tales(indexed, {"id": "rope", "text": ROPE, "motifs": "A2"})
+    first.decide("rope", "F51", quote="a rope to the sky")
+    assert "Already there: 1" in add_tales(indexed, {"id": "rope", "text": ROPE + "\r\n"})
+    corrected = {"id": "rope", "text": "𠮷 said: " + ROPE, "motifs": "D672"}
+    with pytest.raises(CommandError, match="--update"):
+        add_tales(indexed, corrected)
+    add_tales(indexed, corrected, options=["--update"])
+    assert labels("rope") == ["D672", "F51"]
+    made = tale("rope").decisions.get(motif="F51")
+    assert corrected["text"][made.start : made.end] == "a rope to the sky"
+
+
+def test_ids_are_unique_only_within_a_collection(stocked):
+    add_tales(stocked, {"id": "rope", "text": "Another."}, options=["--collection", "Other"])
+    assert Tale.objects.filter(identifier="rope").count() == 2
+
+
+def test_passages_that_come_with_a_tale_are_placed(indexed):
+    add_tales(indexed, {"id": "a", "text": ROPE, "passages": [{"text": "a comb", "motifs": ["D672"]}]})
+    assert list(tale("a").decisions.values_list("motif", "start")) == [("D672", ROPE.index("a comb"))]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a 😀 [b c] d", "𠮷𠮷 a 😀 [b c] d"),
+        ("one\r\n[two\r\nthree]\r\nfour", "one\n[two\nthree]\nfour"),
+        ("the fox ran. [the fox ran.] end", "Lo! the fox ran. [the fox ran.] The end"),
+        ("he [climbd the rope] fast", "she [climbed the long rope] fast"),
+        ("شیر [در چاه] پرید", "آن شیر بزرگ [در چاه] پرید"),
+        ("昔、[鶴が来た]。", "大昔、[鶴が飛んで来た]。"),
+        ("[Up she went.] A b c d e f.", "A b c d e f. [Up she went.]"),
+        ("keep [this goes] keep", "[]keep keep"),
+        ("keep [this goes] keep", "[]keep unrelated keep"),
+    ],
+)
+def test_a_passage_follows_its_words(old, new):
+    def marked(text):
+        return text.replace("[", "").replace("]", ""), (text.index("["), text.index("]") - 1)
+
+    (before, place), (after, expected) = marked(old), marked(new)
+    assert Shift(before, after)(*place) == expected
+
+
+@SEEDED
+@given(st.text("ab 😀\r\n鶴", min_size=1), st.text("ab 😀\r\n鶴"), st.data())
+def test_a_moved_passage_is_always_inside_the_new_text(old, new, data):
+    start = data.draw(st.integers(0, len(old) - 1))
+    begin, end = Shift(old, new)(start, data.draw(st.integers(start + 1, len(old))))
+    assert (begin, end) == (0, 0) or 0 <= begin < end <= len(new)
+
+
+PIECES = [
+    *TEI.replace("><", ">\0<").split("\0"),
+    *'id,text,passages code,caption F51 A0-A9 [{ , " \\'.split(),
+    "\n",
+]
+
+
+@SEEDED
+@given(
+    st.one_of(
+        st.binary(), st.lists(st.one_of(st.sampled_from(PIECES), st.text())).map("".join).map(str.encode)
+    ),
+    st.sampled_from([".txt", ".csv", ".jsonl", ".xml", ".docx", ".xlsx"]),
+)
+def test_any_file_gives_a_result_or_a_message(data, suffix):
+    source = Prose.from_bytes(f"file{suffix}", data)
+    with contextlib.suppress(InputError):
+        assert all(record.text.strip() for record in reading.read(source))
+    with contextlib.suppress(InputError):
+        assert all(codes.parse(entry.code) == entry.code for entry in index_reading.read(source, []))
+    assert all(codes.parse_list(data.decode(errors="replace")))
