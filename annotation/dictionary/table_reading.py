@@ -1,6 +1,9 @@
 """Reading a dictionary in the long layout, as it was exported or as a spreadsheet saved it again."""
 
+import math
 import re
+import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 
 from django.conf import settings
@@ -101,10 +104,25 @@ class _Reader:
     def place_words(self) -> None:
         for event in self.dictionary.events.values():
             words = self.words[event.place]
-            event.arguments = {argument.case: argument for argument in _arguments(event.text, words)}
+            composed = {case: (_composed(word), row) for case, (word, row) in words.items()}
+            try:
+                arguments = _arguments(_composed(event.text), composed)
+                event.text, event.frame, event.verb = map(_composed, (event.text, event.frame, event.verb))
+            except InputError:  # The offsets may count the marks apart.
+                arguments = _arguments(event.text, words)
+            event.arguments = {argument.case: argument for argument in arguments}
+
+
+def _composed(text: str) -> str:
+    """Joins か and ゛, which macOS can save apart. Old forms of kanji, which NFC also changes, stay."""
+    composed = unicodedata.normalize("NFC", text)
+    return composed if len(composed) < len(text) else text
 
 
 def _arguments(text: str, words: dict[str, tuple[str, Row]]) -> list[language.Argument]:
+    for word, row in words.values():
+        if word not in text:
+            raise row.error("“{word}” is not in the sentence.", word=word)
     if not all(row["start"] for _, row in words.values()):
         return _located(text, words)
     found: list[language.Argument] = []
@@ -121,8 +139,7 @@ def _arguments(text: str, words: dict[str, tuple[str, Row]]) -> list[language.Ar
 
 
 def _located(text: str, words: dict[str, tuple[str, Row]]) -> list[language.Argument]:
-    rows = [row for _, row in words.values()]
-    row = next((row for row in rows if row["word"] not in text), rows[0])
+    _, row = next(iter(words.values()))
     # Brackets are part of an imported text, not marks to take out.
     masked = str.maketrans("【】", "\ufffc\ufffd")
     try:
@@ -131,7 +148,7 @@ def _located(text: str, words: dict[str, tuple[str, Row]]) -> list[language.Argu
         )
     except InputError as error:
         raise row.error(
-            "“{word}” is not in the sentence just once. Give its place in a column “start”.",
+            "“{word}” could stand in more than one place. Give its place in a column “start”.",
             word=error.values.get("word", row["word"]),
         ) from error
     return [language.Argument(a.case, words[a.case][0], a.start, a.end) for a in found.arguments]
@@ -147,6 +164,8 @@ def _number(row: Row, column: str) -> float:
 
 @lru_cache(maxsize=4096)
 def _parse(cell: str) -> float | None:
+    with suppress(ValueError):  # Nearly every cell is plain and needs no tidying.
+        return plain if math.isfinite(plain := float(cell)) else None
     if cell.endswith(("%", "％")):
         number = parse_number(cell[:-1])
         return number and round(number / 100, 12)

@@ -1,6 +1,7 @@
 import io
 import json
 import random
+import unicodedata
 import zipfile
 from contextlib import suppress
 
@@ -158,12 +159,21 @@ Sentence;Verb;Case;Word;Feature;Increase;Decrease;No change;Not applicable;Sourc
     assert Release.objects.get().model_labelled
 
 
+@pytest.mark.parametrize(("start", "form"), [(2, "NFC"), (3, "NFD")])
+def test_marks_saved_apart_are_joined_unless_the_offsets_count_them(app, start, form):
+    table = f"start,{HEADER}{start},犬がガイドを脅す,脅す,wo,ガイド,fear,1,0,0,0,3"
+    app.run("import_dictionary", app.file(unicodedata.normalize("NFD", table)))
+    (row,) = app.table("export_dictionary", "--release", 1)
+    assert (row["word"], row["start"]) == (unicodedata.normalize(form, "ガイド"), str(start))
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
         ("父が座る,座る,de,父,joy,0,0,1,0,3", "not a case"),
         ("父が座る,座る,ga,父,jay,0,0,1,0,3", "no feature “jay”"),
         ("父が座る,座る,ga,兄,joy,0,0,1,0,3", "“兄” is not in the sentence"),
+        ("父が父と父が座る,座る,ga,父,joy,0,0,1,0,3", "more than one place"),
         ("父が座る,,ga,父,joy,0,0,1,0,3", "frame or its verb"),
         ("父が座る,座る,ga,父,joy,0,nan,1,0,3", "not a number"),
         ("父が座る,座る,ga,父,joy,0,0,7,3,10", "add up to 1"),
