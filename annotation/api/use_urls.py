@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from annotation.use import api
+
+router = SimpleRouter()
+router.register("use/results", api.Results, "use-result")
+router.register("use", api.Use, "use")
+
+urlpatterns = router.urls

@@ -1,0 +1,212 @@
+"""A release in memory: the frame that fits an event's nouns, or an estimate from similar predicates."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.anaphora import parser
+from annotation.anaphora.events import Event
+from annotation.anaphora.parser import Vector
+from annotation.language.cases import CASES, PARTICLES, parse_case
+from kataribe.core.errors import InputError
+
+ESTIMATE = "estimate"
+NEIGHBOURS = 5
+_LEAST_SIMILARITY = 0.4
+_MOST_TESTED = 2000
+# Whether a rise is good for the one it happens to.
+_FORTUNE = {
+    **dict.fromkeys(("joy", "trust", "polarity", "power", "possession"), 1.0),
+    **dict.fromkeys(("disgust", "fear", "sadness", "anger", "pain", "tiredness"), -1.0),
+}
+
+# By case and feature: the chances of increase, decrease and anything else. Zeros where nothing is known.
+Values = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    verb: str
+    name: str
+    sentence: str
+    source: str
+    values: Values
+    words: dict[str, str] = field(default_factory=dict)
+    similar: tuple[str, ...] = ()  # The predicates that an estimate was made from.
+
+    @cached_property
+    def nouns(self) -> dict[str, str]:
+        """Its sentence's nouns, also those of cases that no campaign asked about."""
+        rest = self.sentence.removesuffix("。").removesuffix(self.verb)
+        for case, word in self.words.items():
+            rest = rest.replace(word + PARTICLES[case], "", 1)
+        unasked = re.findall("(.+?)([がをに])(?![ぁ-ん])", rest)
+        return {**{parse_case(particle) or "": word for word, particle in unasked}, **self.words}
+
+    def has(self, case: str) -> bool:
+        return case in CASES and bool(self.values[CASES.index(case)].any())
+
+    def case_for(self, event: Event, case: str) -> str:
+        """A passive's subject is the ニ of a verb that has no ヲ: 犬が人に噛みつく, 人が噛みつかれる."""
+        moved = event.predicate.voice == "passive" and case == "wo" and not self.has("wo")
+        return "ni" if moved and self.has("ni") and not event.filling("ni") else case
+
+    def of(self, event: Event, case: str) -> Values:
+        case = self.case_for(event, case)
+        return np.asarray(self.values[CASES.index(case)] if case else np.zeros_like(self.values[0]))
+
+
+class Dictionary:
+    """Built from the rows of a release's long export. Rows in other languages than Japanese are skipped."""
+
+    def __init__(self, rows: Iterable[Mapping[str, Any]], name: str = "") -> None:
+        self.name = name
+        features: dict[str, int] = {}
+        about: dict[tuple[str, str], tuple[int, str, set[str], dict[str, str]]] = {}
+        places, chances = [], []
+        for row in rows:
+            if row.get("language", "ja") != "ja":
+                continue
+            key = (row["sentence"], row["frame"])
+            if key not in about:
+                verb = row.get("verb") or row["frame"].partition(":")[0]
+                about[key] = (len(about), verb, set(), {})
+            number, _, sources, words = about[key]
+            sources.add(row.get("source", ""))
+            words[row["case"]] = row["word"]
+            places.append(
+                (number, CASES.index(row["case"]), features.setdefault(row["feature"], len(features)))
+            )
+            chances.append((float(row["increase"]), float(row["decrease"])))
+        if not places:
+            raise InputError("This dictionary has no Japanese entry.")
+        self.features = tuple(features)
+        self.sources = sorted({source for frame in about.values() for source in frame[2]} - {""})
+        values = np.zeros((len(about), len(CASES), len(features), 3), np.float32)
+        known = np.array(chances)
+        values[tuple(np.array(places).T)] = np.column_stack([known, (1 - known.sum(axis=1)).clip(0)])
+        self.frames: dict[str, list[Frame]] = {}
+        for (sentence, frame), (number, verb, sources, words) in about.items():
+            source = ", ".join(sorted(sources - {""}))  # An imported file may mix them.
+            self.frames.setdefault(verb, []).append(
+                Frame(verb, frame, sentence, source, values[number], words)
+            )
+
+    @classmethod
+    def starter(cls) -> "Dictionary":
+        from annotation import lexicon
+
+        return cls(lexicon.rows(), "starter")
+
+    @cached_property
+    def _respelled(self) -> dict[str, list[Frame]]:
+        frames: dict[str, list[Frame]] = defaultdict(list)
+        for verb, own in self.frames.items():
+            stem, ending = _split(verb)
+            frames["".join(parser.normal_forms(stem)) + ending] += own
+        return dict(frames)
+
+    def find(self, event: Event, estimate: bool = False) -> Frame | None:
+        predicate = event.predicate
+        idioms = [
+            participant.text + PARTICLES[participant.case] + predicate.forms[-1]
+            for participant in event.participants[-1:]
+            if participant.case
+        ]
+        exact = next(filter(None, map(self.frames.get, [*idioms, *predicate.forms])), None)
+        if frames := exact or self._respelled.get(predicate.normal):
+            return max(frames, key=lambda frame: _fit(frame, event)) if len(frames) > 1 else frames[0]
+        return self._estimate(predicate.lemma, vector_of(predicate.normal)) if estimate else None
+
+    @cached_property
+    def space(self) -> tuple[list[str], Vector, Values]:
+        """Each predicate, its word vector and the mean of its frames."""
+        verbs = list(self.frames)
+        totals = np.stack([sum(frame.values for frame in self.frames[verb]) for verb in verbs])
+        return verbs, np.stack([vector_of(verb) for verb in verbs]), _shares(totals)
+
+    @cached_property
+    def fortune(self) -> Vector:
+        return np.array([_FORTUNE.get(feature, 0) for feature in self.features], np.float32)
+
+    @cached_property
+    def tone_axis(self) -> Vector:
+        """The direction in word vectors along which a predicate's subject fares better, by ridge regression.
+        It lets the dictionary speak of nouns too, such as 利益 and 病気."""
+        _, vectors, values = self.space
+        lots = np.tanh((values[:, 0, :, 0] - values[:, 0, :, 1]) @ self.fortune)
+        penalised = vectors.T @ vectors + np.eye(parser.DIMENSIONS)
+        return np.linalg.solve(penalised, vectors.T @ (lots - lots.mean())).astype(np.float32)
+
+    def _estimate(self, lemma: str, vector: Vector, without: str = "") -> Frame | None:
+        verbs, vectors, values = self.space
+        similarity = vectors @ vector
+        if without:
+            similarity[verbs.index(without)] = 0
+        nearest = np.argsort(-similarity, kind="stable")[:NEIGHBOURS]
+        nearest = nearest[similarity[nearest] >= _LEAST_SIMILARITY]
+        if not len(nearest):
+            return None
+        mixed = _shares(np.tensordot(similarity[nearest] ** 4, values[nearest], 1))
+        return Frame(lemma, "", "", ESTIMATE, mixed, similar=tuple(verbs[at] for at in nearest))
+
+    @cached_property
+    def estimate_accuracy(self) -> dict[str, float] | None:
+        """Leave one verb out: how often its estimate gives each entry's likeliest outcome."""
+        verbs, vectors, _ = self.space
+        tested = range(0, len(verbs), -(-len(verbs) // _MOST_TESTED))
+        pairs = [
+            np.stack([frame.values, guess.values])[:, frame.values.any(axis=2)]
+            for at in tested
+            if (guess := self._estimate(verbs[at], vectors[at], without=verbs[at]))
+            for frame in self.frames[verbs[at]]
+        ]
+        if not pairs:
+            return None
+        truth, guessed = likeliest(np.concatenate(pairs, axis=1))
+        right = truth == guessed
+        return {
+            "predicates": len(tested),
+            "entries": len(truth),
+            "accuracy": float(right.mean()),
+            "baseline": float((truth == 2).mean()),
+            "precision": float(right[guessed < 2].sum() / max((guessed < 2).sum(), 1)),
+            "recall": float(right[truth < 2].sum() / max((truth < 2).sum(), 1)),
+        }
+
+
+def likeliest(values: Values) -> NDArray[np.intp]:
+    """0 for increase, 1 for decrease, and 2 for anything else, a tie or an unknown."""
+    return np.asarray(2 - values[..., ::-1].argmax(axis=-1))
+
+
+def vector_of(predicate: str) -> Vector:
+    return parser.phrase_vector(_split(predicate)[0])
+
+
+def _split(verb: str) -> Sequence[str]:
+    ending = next((end for end in ("する", "だ") if verb.endswith(end) and verb != end), "")
+    return verb.removesuffix(ending), ending
+
+
+def _shares(totals: Any) -> Values:
+    return np.asarray(totals / np.maximum(totals.sum(axis=-1, keepdims=True), 1e-9), np.float32)
+
+
+def _fit(frame: Frame, event: Event) -> float:
+    """The likeness of the nouns. The subject says least about a verb's sense."""
+    score = 0.0
+    written = {frame.case_for(event, p.case): p.text for p in event.participants if p.case}
+    for case in CASES:
+        if case in written and case in frame.nouns:
+            likeness = float(parser.phrase_vector(written[case]) @ parser.phrase_vector(frame.nouns[case]))
+            score += (0.5 if case == "ga" else 1) * (1 if written[case] == frame.nouns[case] else likeness)
+        elif case in written or (case in frame.nouns and case != "ga"):
+            score -= 0.1
+    return score

@@ -1,0 +1,159 @@
+"""GiNZA, reduced to plain words and word vectors. Nothing else in the package touches spaCy."""
+
+import re
+import threading
+import unicodedata
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kataribe.core.errors import InputError
+from kataribe.core.exports import batched
+from kataribe.core.progress import SILENT, Progress
+
+Vector = NDArray[np.float32]
+
+DIMENSIONS = 300
+MAX_SENTENCE = 1000
+JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
+_KEPT_SENTENCES = 30_000
+_SENTENCE = re.compile(r"(?=\S)(?:「[^「」\n]{0,200}」|[^。．！？!?\n]|(?<=\d)．(?=\d))+[。．！？!?」』）]*")
+_UNREADABLE = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\ufeff\u200b]")
+
+# Sudachi's tokenizer cannot be shared between threads, and a web server has several.
+_lock = threading.RLock()
+_parsed: OrderedDict[str, list["Word"]] = OrderedDict()
+
+
+class Word(NamedTuple):
+    text: str
+    lemma: str
+    normal: str  # One spelling for 行う and 行なう.
+    pos: str
+    tag: str
+    conjugation: str
+    dep: str
+    head: int
+    start: int
+    sentence: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def is_installed() -> bool:
+    return bool(find_spec("ginza") and find_spec("ja_ginza"))
+
+
+def require() -> None:
+    if not is_installed():
+        raise InputError(
+            "This needs the Japanese parser GiNZA. In Kataribe's folder run {command}, then start again.",
+            command='pip install ".[ginza]"',
+        )
+
+
+@cache
+def _load() -> Any:
+    require()
+    import spacy
+
+    return spacy.load("ja_ginza", exclude=["ner", "compound_splitter", "bunsetu_recognizer"])
+
+
+def _model() -> Any:
+    with _lock:
+        return _load()
+
+
+def sentences(text: str) -> Iterator[tuple[int, str]]:
+    """Each sentence with its offset. A full stop inside a short quotation ends none."""
+    for found in _SENTENCE.finditer(_UNREADABLE.sub(" ", text)):
+        if len(found[0]) > MAX_SENTENCE:
+            raise InputError(
+                "The sentence “{start}…” has more than {most} characters. Split it.",
+                start=found[0][:20],
+                most=MAX_SENTENCE,
+            )
+        yield found.start(), found[0].rstrip()
+
+
+def parse(texts: Sequence[str], progress: Progress = SILENT, step: str = "") -> list[list[Word]]:
+    """The words of each text. Sentences are parsed apart and remembered, so a second run is cheap."""
+    split = [list(sentences(text)) for text in texts]
+    wanted = list(dict.fromkeys(sentence for pieces in split for _, sentence in pieces))
+    known: dict[str, list[Word]] = {}
+    for batch in batched(wanted, 64):
+        progress(step, len(known), len(wanted))
+        with _lock:
+            new = [sentence for sentence in batch if sentence not in _parsed]
+            if new:
+                _parsed.update(zip(new, map(_words, _model().pipe(new)), strict=True))
+            known.update((sentence, _parsed[sentence]) for sentence in batch)
+            while len(_parsed) > _KEPT_SENTENCES:
+                _parsed.popitem(last=False)
+    return [_joined((offset, known[sentence]) for offset, sentence in pieces) for pieces in split]
+
+
+def _words(doc: Any) -> list[Word]:
+    return [
+        Word(
+            token.text,
+            token.lemma_,
+            token.norm_,
+            token.pos_,
+            token.tag_,
+            "".join(token.morph.get("Inflection")),
+            token.dep_.removesuffix("_bunsetu"),
+            token.head.i,
+            token.idx,
+            0,
+        )
+        for token in doc
+    ]
+
+
+def _joined(pieces: Iterable[tuple[int, list[Word]]]) -> list[Word]:
+    words: list[Word] = []
+    for number, (offset, sentence) in enumerate(pieces):
+        first = len(words)
+        words += [w._replace(head=w.head + first, start=w.start + offset, sentence=number) for w in sentence]
+    return words
+
+
+@lru_cache(maxsize=100_000)
+def normal_forms(text: str) -> tuple[str, ...]:
+    """The normal spelling of each word of a phrase out of context."""
+    text = _UNREADABLE.sub(" ", unicodedata.normalize("NFKC", text))[:MAX_SENTENCE]
+    with _lock:
+        return tuple(found.normalized_form() for found in _model().tokenizer.tokenizer.tokenize(text))
+
+
+@lru_cache(maxsize=50_000)
+def raw_vector(word: str) -> Vector:
+    """Zeros for a word without one."""
+    vocabulary = _model().vocab
+    if vocabulary.has_vector(word):
+        return np.asarray(vocabulary.get_vector(word), np.float32)
+    return np.zeros(DIMENSIONS, np.float32)
+
+
+def unit(vector: Vector) -> Vector:
+    length = np.linalg.norm(vector)
+    return vector / length if length else vector
+
+
+def mean_vector(words: Iterable[str]) -> Vector:
+    """The normalised mean."""
+    return unit(sum(map(raw_vector, words), np.zeros(DIMENSIONS, np.float32)))
+
+
+@lru_cache(maxsize=50_000)
+def phrase_vector(text: str) -> Vector:
+    return mean_vector(normal_forms(text))

@@ -1,0 +1,119 @@
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_safe
+
+from annotation.anaphora import parser
+from annotation.use import dictionaries, exports, gaps, jobs, wording, work
+from annotation.use.forms import ApplyForm, EvaluationForm, MissingForm, ProblemForm, ProblemsForm
+from kataribe.core.errors import InputError
+from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web import download, page_of
+
+Json = dict[str, Any]
+
+
+def _tab(request: HttpRequest, name: str, form: forms.Form, result: Json | None = None) -> HttpResponse:
+    context: Json = {"form": form}
+    try:
+        parser.require()
+    except InputError as error:
+        context["unavailable"] = error.render(gettext)
+    if result:
+        context.update(_shown(result, result.get("events", result.get("problems"))))
+        context["campaign_form"] = _campaign_form(result)
+    return render(request, f"annotation/use/{name}.html", context)
+
+
+def _shown(result: Json, items: Any, first: int = 1) -> Json:
+    words = wording.Wording()
+    about = result["dictionary"]
+    context = {"result": result, "credit": dictionaries.credit(about), "estimates": about["estimates"]}
+    if result["kind"] == "apply":
+        return {**context, "events": [words.event(event) for event in items]}
+    problems = [words.problem(problem, number) for number, problem in enumerate(items, first)]
+    return {**context, "problems": problems, "method": wording.METHODS[result["method"]]}
+
+
+def _campaign_form(result: Json) -> MissingForm:
+    return MissingForm(None, result["missing"], result["dictionary"]["features"])
+
+
+def apply(request: HttpRequest) -> HttpResponse:
+    form, result = ApplyForm(*bound(request)), None
+    if form.is_valid():
+        given = dict(form.cleaned_data)
+        upload = given.pop("upload")
+        with errors_shown_on(form):
+            if upload or len(given["text"]) > work.MAX_AT_ONCE:
+                return redirect(jobs.start("apply", [upload], **given))
+            result = work.apply(**given).result
+    return _tab(request, "apply", form, result)
+
+
+def resolve_one(request: HttpRequest) -> HttpResponse:
+    form, result = ProblemForm(*bound(request)), None
+    if form.is_valid():
+        given = dict(form.cleaned_data)
+        with errors_shown_on(form):
+            result = work.resolve_one(candidates=[given.pop("candidate1"), given.pop("candidate2")], **given)
+    return _tab(request, "resolve", form, result)
+
+
+def _start(request: HttpRequest, kind: str, name: str, form: forms.Form) -> HttpResponse:
+    if form.is_valid():
+        given = dict(form.cleaned_data)
+        with errors_shown_on(form):
+            return redirect(jobs.start(kind, [given.pop("upload"), given.pop("train", None)], **given))
+    return _tab(request, name, form)
+
+
+def resolve_file(request: HttpRequest) -> HttpResponse:
+    return _start(request, "resolve", "problems", ProblemsForm(*bound(request)))
+
+
+def evaluate(request: HttpRequest) -> HttpResponse:
+    return _start(request, "evaluate", "evaluate", EvaluationForm(*bound(request)))
+
+
+def campaign(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("use")
+    form = MissingForm(request.POST)
+    if form.is_valid():
+        given = form.cleaned_data
+        chosen = [form.missing[at] for at in sorted(set(given["chosen"]))]
+        with errors_shown_on(form):
+            settings = (given["features"], given["quota"], given["screening"], form.least())
+            return redirect(gaps.start_campaign(given["name"], chosen, *settings).campaign)
+    return render(request, "annotation/use/campaign.html", {"campaign_form": form})
+
+
+@require_safe
+def result(request: HttpRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(jobs.finished(), pk=pk)
+    found: Any = job.result
+    page = page_of(request, found.get("events", found.get("problems")), 30)
+    context = {**_shown(found, page, page.start_index()), "job": job, "page": page}
+    if "figures" in found and page.number == 1:
+        context["figures"] = wording.figures(found["figures"])
+    return render(request, "annotation/use/result.html", context)
+
+
+@require_safe
+def missing(request: HttpRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(jobs.finished(), pk=pk)
+    found: Any = job.result
+    context = {**_shown(found, ()), "job": job, "campaign_form": _campaign_form(found)}
+    return render(request, "annotation/use/result.html", context)
+
+
+@require_safe
+def export(request: HttpRequest, pk: int, table: str, file_type: str) -> HttpResponseBase:
+    found: Any = get_object_or_404(jobs.finished(), pk=pk).result
+    if export := exports.export(found, table):
+        return download(export, file_type)
+    raise Http404

@@ -1,0 +1,165 @@
+"""Applying, resolving and evaluating. Each result is JSON, the same for a page, the API and a command."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import gettext
+
+from annotation.anaphora import Dictionary, Problem, Resolver, application, evaluation, mentions, paper
+from annotation.anaphora.language_model import LanguageModel
+from annotation.anaphora.problems import ProblemSet, read_problems
+from annotation.anaphora.resolvers import METHODS, Resolution, check_training, untrainable
+from annotation.use import dictionaries
+from kataribe.core.errors import InputError
+from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import NamedPath, Source
+
+# Parsing this much takes about a second. More is a job.
+MAX_AT_ONCE = 3000
+
+Json = dict[str, Any]
+
+
+def _source(file: NamedPath) -> Source:
+    return Source.from_path(file.path, file.name)
+
+
+def apply(
+    text: str = "",
+    files: Sequence[NamedPath] = (),
+    problems: bool = False,
+    estimate: bool = False,
+    progress: Progress = SILENT,
+    **choice: Any,
+) -> Outcome:
+    """To a text, a text file, or with `problems` the texts of a problem set."""
+    dictionary = dictionaries.load(**choice)
+    if files and problems:
+        texts = [problem.text for problem in read_problems(_source(files[0])).problems]
+        text = "\n".join(dict.fromkeys(texts))
+    elif files:
+        text = _source(files[0]).text()
+    try:
+        analysis = application.analyse(text, progress, gettext("Parsing"))
+    except InputError as error:
+        error.source = files[0].name if files else ""
+        raise
+    result: Json = {
+        "kind": "apply",
+        "dictionary": dictionaries.about(dictionary, estimate),
+        "events": application.describe(analysis, dictionary, estimate),
+        "missing": application.missing([analysis], dictionary),
+    }
+    summary = gettext("Events: {events:,}. Predicates that the dictionary lacks: {missing:,}.")
+    summary = summary.format(events=len(result["events"]), missing=len(result["missing"]))
+    if tested := result["dictionary"]["estimates"]:
+        note = gettext(
+            "With each verb left out in turn, estimates get {accuracy:.1%} of the entries right "
+            "(always “no change”: {baseline:.1%}), and {precision:.0%} of the changes they name are right."
+        )
+        summary += "\n" + note.format(**tested)
+    return _outcome(result, summary)
+
+
+def resolve_one(text: str, pronoun: str, candidates: Sequence[str], **choice: Any) -> Json:
+    """With the untrained resolver."""
+    dictionary = dictionaries.load(**choice)
+    problem = Problem(text, pronoun, (candidates[0], candidates[1]))
+    if problem.absent:
+        raise InputError("“{word}” is not in the text.", word=problem.absent[0])
+    return _resolved("resolve", Resolver(dictionary).resolve([problem]), dictionary, "untrained")
+
+
+def resolve(
+    files: Sequence[NamedPath],
+    method: str = "default",
+    language_model: str = "",
+    progress: Progress = SILENT,
+    **choice: Any,
+) -> Outcome:
+    """The problems of the first file. A second file is for training."""
+    dictionary = dictionaries.load(**choice)
+    if len(files) == 1 and method in paper.CONDITIONS:
+        raise untrainable(method)
+    problems = read_problems(_source(files[0])).problems
+    training = _with_answers(files[1]) if len(files) > 1 and method != "untrained" else None
+    model = _language_model(language_model, [method], progress)
+    resolver = Resolver(dictionary, method, model)
+    if training:
+        readings = mentions.read(training.problems, progress, gettext("Parsing"))
+        if model:
+            model.leads(readings, progress, gettext("Asking the language model"))
+        resolver.fit(training.problems, training.answers)
+    else:
+        method = "untrained"
+    resolutions = resolver.resolve(problems, progress, gettext("Resolving"))
+    result = _resolved("resolve", resolutions, dictionary, method, model)
+    summary = gettext("Problems resolved: {count:,}. Method: {method}.")
+    return _outcome(result, summary.format(count=len(problems), method=method), problems)
+
+
+def evaluate(
+    files: Sequence[NamedPath],
+    methods: Sequence[str] = METHODS,
+    seed: int = 0,
+    language_model: str = "",
+    progress: Progress = SILENT,
+    **choice: Any,
+) -> Outcome:
+    dictionary = dictionaries.load(**choice)
+    given = _with_answers(files[0])
+    model = _language_model(language_model, methods, progress)
+    found = evaluation.evaluate(given, dictionary, methods, seed, model, progress, gettext)
+    result = {
+        **_resolved("evaluate", found.resolutions, dictionary, methods[0], model),
+        "figures": found.figures,
+    }
+    for shown, problem, answer in zip(result["problems"], given.problems, given.answers, strict=True):
+        shown["answer"] = problem.candidates[answer]
+    summary = gettext("Accuracy of {method} on {count:,} problems: {value:.1%} ({low:.1%} to {high:.1%}).")
+    accuracy = found.figures["methods"][0]["all"]["accuracy"]
+    summary = summary.format(method=methods[0], count=len(given.problems), **accuracy)
+    return _outcome(result, summary, given.problems)
+
+
+def _language_model(name: str, methods: Sequence[str], progress: Progress) -> LanguageModel | None:
+    if not name:
+        return None
+    if set(methods) <= set(paper.CONDITIONS):
+        raise InputError("The paper's methods use no language model.")
+    progress(gettext("Loading the language model"))
+    return LanguageModel(name)
+
+
+def _with_answers(file: NamedPath) -> ProblemSet:
+    given = read_problems(_source(file), answers=True)
+    check_training(len(given.problems))
+    return given
+
+
+def _resolved(
+    kind: str,
+    resolutions: Sequence[Resolution],
+    dictionary: Dictionary,
+    method: str,
+    model: LanguageModel | None = None,
+) -> Json:
+    estimate = method not in paper.CONDITIONS
+    return {
+        "kind": kind,
+        "method": method,
+        "language_model": model.name if model else None,
+        "dictionary": dictionaries.about(dictionary, estimate),
+        "problems": [application.explain(found, dictionary, estimate) for found in resolutions],
+        "missing": application.missing((found.reading.analysis for found in resolutions), dictionary),
+    }
+
+
+def _outcome(result: Json, summary: str, problems: Sequence[Problem] = ()) -> Outcome:
+    lines = [summary, dictionaries.credit(result["dictionary"])]
+    if inexact := [number for number, problem in enumerate(problems, 1) if problem.absent]:
+        warning = gettext(
+            "Problems with a pronoun or candidate that is not in the text: {count:,} ({first})."
+        )
+        lines.append(warning.format(count=len(inexact), first=", ".join(map(str, inexact[:10]))))
+    return Outcome("\n".join(lines), result=result)
