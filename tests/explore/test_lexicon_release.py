@@ -72,8 +72,9 @@ def test_its_sentences_stay_out_of_the_crowds_work(app, admin, small_lexicon, ki
 
 
 def test_a_new_edition_replaces_the_old_and_leaves_nothing_of_it(app, small_lexicon):
+    items = Item.objects.count()
     app.run("import_dictionary", "--lexicon")
     del small_lexicon[1:]
     app.run("import_dictionary", "--lexicon")
     assert [(release.number, release.sentence_count) for release in Release.objects.all()] == [(0, 1)]
-    assert Item.objects.count() == 1 + len(small_lexicon[0].participants)
+    assert Item.objects.count() == items + 1 + len(small_lexicon[0].participants)

@@ -183,10 +183,11 @@ def test_marks_saved_apart_are_joined_unless_the_offsets_count_them(app, start, 
     ],
 )
 def test_a_bad_row_is_named_and_nothing_is_stored(app, row, message):
+    items = Item.objects.count()
     with pytest.raises(CommandError, match=rf"file0\.csv, row 3: .*{message}"):
         app.run("import_dictionary", app.file(HEADER + ROW + row))
     assert not Release.objects.exists()
-    assert not Item.objects.exists()
+    assert Item.objects.count() == items
 
 
 def test_an_interrupted_import_shows_nothing_and_is_cleared_later(app):
