@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from crowd.models import Assignment, Check, Question
 from crowd.quality.exclusion import SHIFT
-from kataribe.core.database import execute, fetch
+from kataribe.core.database import execute, fetch, stamp, writing
 
 STATUSES = ("saved", "surplus", "replaced", "unchanged", "closed", "unknown", "invalid", "not_stored")
 _HELD, _LAPSED, _COUNTED, _SURPLUS = map(int, list(Assignment.State)[:4])
@@ -59,7 +59,7 @@ _COUNT = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WH
 
 
 def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> list[dict[str, Any]]:
-    with transaction.atomic():
+    with writing():
         # This takes the campaign's lock and calls for a review in one statement.
         execute("UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s", campaign_id)
         rows = (row for pk in {answer.id for answer in answers} for row in fetch(_LEASES, pk, enrollment_id))
@@ -99,7 +99,7 @@ def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
     revision = lease.revision if answer.revision is None else answer.revision
     if lease.label is None:
         status = _count(enrollment_id, lease)
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        now = stamp(timezone.now())
         statement = f"{_LABEL}, state = %s, answered_at = %s WHERE id = %s"
         execute(statement, label, revision, lease.state, now, lease.id)
     elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
@@ -130,7 +130,7 @@ def _count(enrollment_id: int, lease: _Lease) -> str:
     if lease.kind != Check.Kind.PRACTICE:
         execute("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id)
         if lease.visit and not lease.visit_ended:
-            now = connection.ops.adapt_datetimefield_value(timezone.now())
+            now = stamp(timezone.now())
             execute(
                 "UPDATE crowd_visit SET answered = answered + 1, active = %s WHERE id = %s", now, lease.visit
             )

@@ -69,6 +69,10 @@ class AnswersSerializer(serializers.Serializer[Any]):
     answers = AnswerSerializer(many=True, max_length=1000)  # type: ignore[call-arg]
 
 
+# Building its fields for each request would cost more than storing the answer.
+_ANSWERS = AnswersSerializer()
+
+
 def _texts(*names: str) -> dict[str, Any]:
     return {name: serializers.CharField() for name in names}
 
@@ -149,9 +153,7 @@ class Answers(WorkerView):
     @extend_schema(request=AnswersSerializer, responses={200: _STATUSES, 400: _STATUSES})
     def post(self, request: Request) -> Response:
         """Store answers, all or none. Repeating the call changes nothing."""
-        answers = [
-            answering.Answer(**answer) for answer in validated(AnswersSerializer, request.data)["answers"]
-        ]
+        answers = [answering.Answer(**answer) for answer in _ANSWERS.run_validation(request.data)["answers"]]
         try:
             return Response(
                 {"answers": answering.submit(self.holder.enrollment, self.holder.campaign, answers)}

@@ -138,7 +138,7 @@ def finish_review(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
 def awaiting_review() -> list[int]:
     """Also brings back overdue leases where no worker is left to ask for them."""
     for campaign_id in Campaign.objects.filter(completed=None).values_list("pk", flat=True):
-        if slots.overdue(campaign_id).exists():
+        if slots.overdue(campaign_id):
             with slots.locked(campaign_id) as campaign:
                 slots.expire(campaign)
     stale = Snapshot.objects.filter(

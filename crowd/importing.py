@@ -4,7 +4,6 @@ from array import array
 from collections import Counter
 
 import numpy as np
-from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -12,7 +11,7 @@ from django.utils.translation import gettext
 from crowd import records, slots
 from crowd.models import ANSWERED, Assignment, Campaign, Enrollment, Reason, Task, Worker
 from crowd.quality import exclusion
-from kataribe.core.database import CHUNK_ROWS, by_amount, insert
+from kataribe.core.database import CHUNK_ROWS, by_amount, insert, stamp
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Progress
@@ -138,9 +137,9 @@ def store(campaign: Campaign, rows: records.Ints, progress: Progress = SILENT) -
 
 def _store_chunk(campaign: Campaign, rows: list[list[int]]) -> int:
     now = timezone.now()
-    stamp = connection.ops.adapt_datetimefield_value(now)
+    when = stamp(now)
     fields = ("enrollment", "label", "state", "campaign", "answered_at")
-    checks = [(-row[0], *row[1:], campaign.pk, stamp) for row in rows if row[0] < 0]
+    checks = [(-row[0], *row[1:], campaign.pk, when) for row in rows if row[0] < 0]
     added = insert(Assignment, ("known", *fields), checks, skip_known=True) if checks else 0
 
     tasks = Task.objects.filter(pk__in={row[0] for row in rows})
@@ -159,7 +158,7 @@ def _store_chunk(campaign: Campaign, rows: list[list[int]]) -> int:
     insert(
         Assignment,
         ("task", *fields),
-        [(*row, campaign.pk, stamp) for row in rows if (row[0], row[1]) not in known],
+        [(*row, campaign.pk, when) for row in rows if (row[0], row[1]) not in known],
     )
 
     if rows or added:

@@ -5,18 +5,15 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from crowd import slots
-from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Task, Terms, Visit
+from crowd import offers, slots
+from crowd.models import Campaign, Enrollment, Terms, Visit
 from crowd.quality import mixing, practice, rules
 from crowd.recruiting import networks, visits
+from kataribe.core.database import by_id
 
 BATCH = 10
-_LOOK_AHEAD = 100
-_QUOTES = {"ja": "「{}」", "en": "“{}”"}
 
 
 @dataclass
@@ -33,9 +30,11 @@ class Lease:
 def lease(enrollment_id: int, campaign_id: int) -> Lease:
     """The worker's held questions, renewed and topped up. Asking again costs nothing."""
     with slots.locked(campaign_id) as campaign:
-        enrollment = Enrollment.objects.get(pk=enrollment_id)
+        enrollment = by_id(Enrollment, enrollment_id)
         turn = _Turn(campaign, enrollment)
-        return turn.in_visit(enrollment.visit, campaign.terms) if enrollment.visit else turn.unlimited()
+        if enrollment.visit_id is None:
+            return turn.unlimited()
+        return turn.in_visit(by_id(Visit, enrollment.visit_id), by_id(Terms, campaign_id))
 
 
 class _Turn:
@@ -43,10 +42,6 @@ class _Turn:
         self.campaign, self.enrollment = campaign, enrollment
         self.now = timezone.now()
         self.expires: datetime = self.now + timedelta(seconds=settings.KATARIBE_LEASE_SECONDS)
-        self.mine = Assignment.objects.filter(enrollment=enrollment, state=Assignment.State.HELD)
-        self.readable = Task.objects.filter(campaign=campaign)
-        if enrollment.language:
-            self.readable = self.readable.filter(language=enrollment.language)
 
     def unlimited(self) -> Lease:
         """For a trusted campaign or a named annotator."""
@@ -55,12 +50,14 @@ class _Turn:
             return Lease("done", answered)
         if self.campaign.paused:
             return Lease("done" if self.campaign.completed else "wait", answered, paused=True)
-        holding, offered = self._look(self.readable)
-        taken = self._take([(task, None) for task, _, _ in offered[: BATCH - holding]], offered)
+        holding, offered = self._look()
+        taken = offers.take(
+            self.enrollment, [(task, None) for task, _, _ in offered[: BATCH - holding]], self.expires
+        )
         if not holding and not taken:
             return Lease("wait" if self._more_may_come() else "done", answered)
-        remaining = holding + len(offered) if len(offered) < _LOOK_AHEAD else None
-        return Lease("work", answered, self._questions(), remaining)
+        remaining = holding + len(offered) if len(offered) < offers.LOOK_AHEAD else None
+        return Lease("work", answered, offers.held(self.enrollment), remaining)
 
     def in_visit(self, visit: Visit, terms: Terms) -> Lease:
         campaign, enrollment = self.campaign, self.enrollment
@@ -76,7 +73,7 @@ class _Turn:
         if campaign.paused and visit.state == Visit.State.NEW:
             return Lease("done" if campaign.completed else "wait", 0, paused=True)
 
-        holding, offered = self._look(networks.within_share(campaign, terms, enrollment, self.readable))
+        holding, offered = self._look(networks.most_answers(campaign, terms) if enrollment.address else None)
         if visit.state == Visit.State.NEW:
             if not visits.may_begin(terms, enrollment):
                 return self._over(visit, terms)
@@ -90,21 +87,21 @@ class _Turn:
                 return self._over(visit, terms)
             visits.change(visit, active=self.now)
             if visit.state == Visit.State.PRACTICE:
-                questions = self._questions()
+                questions = offers.held(self.enrollment)
                 done = max(0, practice.QUESTIONS - len(questions))
                 return Lease("work", done, questions, len(questions), practice_try=visit.tries + 1)
         return self._work(visit, terms, holding, [] if campaign.paused else offered)
 
-    def _work(self, visit: Visit, terms: Terms, holding: int, offered: list[mixing.Offer]) -> Lease:
+    def _work(self, visit: Visit, terms: Terms, holding: int, offered: list[offers.Offer]) -> Lease:
         left = visit.length - visit.answered
         if offered:
             picks = mixing.mix(
                 terms, self.enrollment, visit, visit.answered + holding, min(BATCH, left) - holding, offered
             )
-            holding += self._take(picks, offered)
+            holding += offers.take(self.enrollment, picks, self.expires)
         if holding and left > 0:
             visits.change(visit, active=self.now)
-            return Lease("work", visit.answered, self._questions(), left)
+            return Lease("work", visit.answered, offers.held(self.enrollment), left)
         # Somebody who is paid by the visit is not kept waiting for work, and gets their code.
         patient = visit.active is not None and visit.active > self.now - visits.LONGEST_WAIT
         if left > 0 and patient and (self.campaign.paused or self._more_may_come()):
@@ -115,86 +112,16 @@ class _Turn:
     def _over(self, visit: Visit, terms: Terms) -> Lease:
         return Lease("done", visit.answered, ending=visits.ending(terms, self.enrollment, visit))
 
-    def _look(self, tasks: QuerySet[Task]) -> tuple[int, list[mixing.Offer]]:
+    def _look(self, most_from_address: int | None = None) -> tuple[int, list[offers.Offer]]:
         """Renew the worker's leases; returns their number, and the tasks next on offer."""
-        holding = self.mine.update(expires=self.expires)
+        holding = offers.renew(self.enrollment, self.expires)
         if slots.expire(self.campaign):
             self.enrollment.refresh_from_db(fields=["cursor"])
-        ahead = self._new(tasks.filter(HAS_FREE_SLOT, pk__gt=self.enrollment.cursor))
-        offered = list(ahead.order_by("pk").values_list("pk", "question", "language")[:_LOOK_AHEAD])
-        if not offered:
-            self._advance(self.campaign.tasks.aggregate(last=Max("pk", default=0))["last"])
-        return holding, offered
-
-    def _new(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
-        mine = Assignment.objects.filter(task=OuterRef("pk"), enrollment=self.enrollment)
-        return tasks.filter(~Exists(mine.exclude(state=Assignment.State.LAPSED)))
-
-    def _take(self, picks: list[mixing.Pick], offered: list[mixing.Offer]) -> int:
-        if not picks:
-            return 0
-        tasks, checks = [task for task, _ in picks if task], [check for _, check in picks if check]
-        Task.objects.filter(pk__in=tasks).update(held=F("held") + 1)
-        held = {"state": Assignment.State.HELD, "expires": self.expires, "visit_id": self.enrollment.visit_id}
-        theirs = Assignment.objects.filter(enrollment=self.enrollment)
-        lapsed = {
-            (task, check): pk
-            for earlier in (Q(task__in=tasks), Q(known__in=checks, known__isnull=False))
-            for task, check, pk in theirs.filter(earlier).values_list("task", "known", "pk")
-        }
-        Assignment.objects.filter(pk__in=lapsed.values()).update(**held)
-        Assignment.objects.bulk_create(
-            Assignment(
-                campaign=self.campaign, enrollment=self.enrollment, task_id=task, known_id=check, **held
-            )
-            for task, check in picks
-            if (task, check) not in lapsed
-        )
-        if tasks:
-            self._advance(offered[len(tasks) - 1][0])
-        return len(picks)
-
-    def _advance(self, cursor: int) -> None:
-        if cursor != self.enrollment.cursor:
-            Enrollment.objects.filter(pk=self.enrollment.pk).update(cursor=cursor)
+        return holding, offers.ahead(self.enrollment, most_from_address)
 
     def _more_may_come(self) -> bool:
-        campaign = self.campaign
-        if campaign.expecting:
+        if self.campaign.expecting:
             return True
-        if campaign.minimum and not campaign.completed:  # The stopping rule may reopen any task.
-            return self._new(self.readable.filter(status=Task.Status.OPEN)).exists()
-        leases = Assignment.objects.filter(campaign=campaign, state=Assignment.State.HELD)
-        if self.enrollment.language:
-            leases = leases.filter(task__language=self.enrollment.language)
-        return self._new(Task.objects.filter(pk__in=leases.values("task"))).exists()
-
-    def _questions(self) -> list[dict[str, Any]]:
-        names = (
-            "question__wording",
-            "question__choices",
-            "language",
-            "item__text",
-            "item__start",
-            "item__end",
-        )
-        rows = self.mine.values_list("pk", *(Coalesce(f"task__{name}", f"known__{name}") for name in names))
-        return [{"id": pk, **worded(*shown)} for pk, *shown in sorted(rows, key=lambda row: row[0])]
-
-
-def worded(
-    wordings: dict[str, Any], values: list[str], language: str, text: str, start: int, end: int
-) -> dict[str, Any]:
-    wording, word = wordings[language], text[start:end]
-    return {
-        "language": language,
-        # In three pieces, because JavaScript counts offsets differently from Python.
-        "before": text[:start],
-        "word": word,
-        "after": text[end:],
-        "question": wording["question"].replace("{word}", _QUOTES[language].format(word)),
-        "explanation": wording["explanation"],
-        "choices": [
-            {"value": value, "label": label} for value, label in zip(values, wording["choices"], strict=True)
-        ],
-    }
+        if self.campaign.minimum and not self.campaign.completed:  # The stopping rule may reopen any task.
+            return offers.one_is_unanswered(self.enrollment)
+        return offers.others_hold_one(self.enrollment)

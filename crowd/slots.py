@@ -8,20 +8,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Expression, F, Min, QuerySet, Value
 from django.utils import timezone
 
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Task
-from kataribe.core.database import by_amount
+from kataribe.core.database import by_amount, by_id, fetch, stamp, writing
 
 _EXPIRY_BATCH = 500
 
 
 @contextmanager
 def locked(campaign_id: int) -> Iterator[Campaign]:
-    with transaction.atomic():
-        yield Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+    with writing():
+        yield by_id(Campaign, campaign_id, lock=True)
 
 
 def note_change(campaign: Campaign, **fields: Any) -> None:
@@ -32,14 +31,16 @@ def note_change(campaign: Campaign, **fields: Any) -> None:
         setattr(campaign, name, value)
 
 
-def overdue(campaign_id: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(
-        campaign=campaign_id, state=Assignment.State.HELD, expires__lte=timezone.now()
+def overdue(campaign_id: int) -> list[int]:
+    statement = (
+        "SELECT id FROM crowd_assignment WHERE campaign_id = %s AND state = 0 AND expires <= %s LIMIT %s"
     )
+    return [pk for (pk,) in fetch(statement, campaign_id, stamp(timezone.now()), _EXPIRY_BATCH)]
 
 
 def expire(campaign: Campaign) -> bool:
-    return release(campaign, overdue(campaign.pk)[:_EXPIRY_BATCH])
+    lease_ids = overdue(campaign.pk)
+    return bool(lease_ids) and release(campaign, Assignment.objects.filter(pk__in=lease_ids))
 
 
 def release(campaign: Campaign, leases: QuerySet[Assignment]) -> bool:

@@ -3,12 +3,10 @@
 import random
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
 
-from crowd.models import Assignment, Check, Enrollment, Terms, Visit
-
-Offer = tuple[int, int, str]  # A task, its question and its language.
-Pick = tuple[int | None, int | None]  # A task or a check.
+from crowd.models import Check, Enrollment, Terms, Visit
+from crowd.offers import Offer, Pick
+from kataribe.core.database import fetch
 
 
 def mix(
@@ -40,13 +38,14 @@ def mix(
 
 def _unseen(enrollment: Enrollment, kind: str, question: int, language: str) -> list[int]:
     """A question that came twice would give itself away."""
-    theirs = Assignment.objects.filter(enrollment=enrollment).exclude(state=Assignment.State.LAPSED)
-    checks = Check.objects.filter(
-        ~Exists(theirs.filter(known=OuterRef("pk"))), kind=kind, language=language, active=True
-    )
-    if kind == Check.Kind.GOLD:
-        as_task = theirs.filter(
-            task__campaign=enrollment.campaign_id, task__question=question, task__item=OuterRef("item")
-        )
-        checks = checks.filter(~Exists(as_task), question=question)
-    return list(checks.order_by("pk").values_list("pk", flat=True))
+    statement = """
+        SELECT k.id FROM crowd_check k
+        WHERE k.question_id = COALESCE(%s, k.question_id) AND k.kind = %s AND k.language = %s AND k.active
+        AND NOT EXISTS (SELECT 1 FROM crowd_assignment
+                        WHERE enrollment_id = %s AND known_id = k.id AND state <> 1)
+        AND NOT EXISTS (SELECT 1 FROM crowd_task t JOIN crowd_assignment a ON a.task_id = t.id
+                        WHERE t.item_id = k.item_id AND t.question_id = k.question_id
+                        AND a.enrollment_id = %s)
+    """
+    about = question if kind == Check.Kind.GOLD else None
+    return sorted(pk for (pk,) in fetch(statement, about, str(kind), language, enrollment.pk, enrollment.pk))

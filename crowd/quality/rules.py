@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from crowd.labels import CHANGES
-from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms, Visit
+from crowd.models import Campaign, Check, Enrollment, Reason, Terms, Visit
 from crowd.quality import exclusion
+from kataribe.core.database import fetch
 
 # A guesser gets a quarter right and a careless but honest worker three quarters, so each wrong answer beyond
 # the right ones triples the odds of guessing. At three they are 27 to 1.
@@ -63,11 +64,13 @@ def apply(
 
 def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
     """The rules that need only the worker's own answers, so that they act before a code is given."""
-    answers = Assignment.objects.filter(enrollment=enrollment, known__isnull=False, label__isnull=False)
+    statement = """
+        SELECT k.kind, a.visit_id, a.label, k.label
+        FROM crowd_assignment a JOIN crowd_check k ON k.id = a.known_id
+        WHERE a.enrollment_id = %s AND a.known_id IS NOT NULL AND a.label IS NOT NULL AND k.active
+    """
     lead = missed = 0
-    for kind, answered_in, given, right in answers.filter(known__active=True).values_list(
-        "known__kind", "visit", "label", "known__label"
-    ):
+    for kind, answered_in, given, right in fetch(statement, enrollment.pk):
         if kind == Check.Kind.GOLD:
             lead += points(given, right)
         elif kind == Check.Kind.ATTENTION and answered_in == visit.pk:

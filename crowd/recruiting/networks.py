@@ -7,12 +7,11 @@ Private addresses are exempt: they are a lab's own network, or a proxy that spea
 import ipaddress
 from datetime import timedelta
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from crowd.models import Assignment, Campaign, Enrollment, Task, Terms
+from crowd.models import Campaign, Terms
 from kataribe.core.errors import InputError
 
 NAMES_AN_HOUR = 120
@@ -37,20 +36,6 @@ def admit(campaign: Campaign, address: str) -> str:
 
 def most_answers(campaign: Campaign, terms: Terms) -> int:
     return max(1, campaign.quota * terms.address_share // 100)
-
-
-def within_share(
-    campaign: Campaign, terms: Terms, enrollment: Enrollment, tasks: QuerySet[Task]
-) -> QuerySet[Task]:
-    if not enrollment.address or terms.address_share == 100:
-        return tasks
-    taken = Assignment.objects.filter(
-        task=OuterRef("pk"),
-        enrollment__address=enrollment.address,
-        state__in=[Assignment.State.HELD, Assignment.State.COUNTED],
-    )
-    count = Subquery(taken.values("task").annotate(count=Count("pk")).values("count"))
-    return tasks.alias(taken=Coalesce(count, 0)).filter(taken__lt=most_answers(campaign, terms))
 
 
 def largest_group(campaign: Campaign) -> int:

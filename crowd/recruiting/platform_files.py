@@ -12,8 +12,8 @@ from typing import Any
 
 from crowd import labels
 from crowd.importing import AnswerBatch
-from crowd.leasing import worded
 from crowd.models import HAS_FREE_SLOT, Campaign, Check, Question
+from crowd.offers import worded
 from kataribe.core.database import scan
 from kataribe.core.errors import InputError
 from kataribe.core.exports import guard

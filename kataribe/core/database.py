@@ -1,16 +1,33 @@
 """Bulk reads and writes in short pieces, so that neither holds up a worker's answer."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from datetime import datetime
+from functools import cache
 from typing import Any, TypeVar
 
-from django.db import connection
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
 
 CHUNK_ROWS = 5000
 
 Amount = TypeVar("Amount")
+Stored = TypeVar("Stored", bound=Model)
+
+_writers = threading.RLock()
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A short transaction. SQLite makes waiting writers poll, which starves some, so threads queue here."""
+    # A thread that already has SQLite's lock must not wait for one that is waiting for it.
+    queued = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _writers if queued else nullcontext(), transaction.atomic():
+        yield
 
 
 def chunks(queryset: QuerySet[Any], *fields: str, size: int = CHUNK_ROWS) -> Iterator[list[tuple[Any, ...]]]:
@@ -38,7 +55,7 @@ def insert(
         ops.insert_statement(on_conflict=conflict),
         ops.quote_name(model._meta.db_table),
         ", ".join(ops.quote_name(columns[name]) for name in fields),
-        ", ".join(["%s"] * len(fields)),
+        marks(fields),
         ops.on_conflict_suffix_sql([], conflict, [], []),
     )
     with connection.cursor() as cursor:
@@ -65,3 +82,37 @@ def fetch(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return list(cursor.fetchall())
+
+
+def marks(values: Sequence[object]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+def stamp(time: datetime) -> Any:
+    """A time as a value of a plain statement."""
+    return connection.ops.adapt_datetimefield_value(time)
+
+
+def by_id(model: type[Stored], pk: int, lock: bool = False) -> Stored:
+    """Like `get(pk=pk)`, with the query compiled only once."""
+    statement, columns = _selection(model, lock)
+    for values in fetch(statement, pk):
+        converted = []
+        for value, (column, converters) in zip(values, columns, strict=True):
+            for convert in converters:
+                value = convert(value, column, connection)
+            converted.append(value)
+        return model.from_db(
+            connection.alias, [field.attname for field in model._meta.concrete_fields], converted
+        )
+    raise ObjectDoesNotExist
+
+
+@cache
+def _selection(model: type[Model], lock: bool) -> tuple[str, list[tuple[Any, list[Any]]]]:
+    rows = model._default_manager.filter(pk=1).order_by()
+    statement, _ = (rows.select_for_update(no_key=True) if lock else rows).query.sql_with_params()
+    columns: list[Any] = [field.cached_col for field in model._meta.concrete_fields]
+    return statement, [
+        (c, connection.ops.get_db_converters(c) + c.get_db_converters(connection)) for c in columns
+    ]

@@ -1,0 +1,206 @@
+"""Server CPU and latency an answer, on loopback, beside Potato. Every run ends by itself.
+
+python -m benchmarks.load FOLDER [--tasks N] [--stored N] [--workers N] [--pause S] [--potato PROGRAM]
+"""
+
+import argparse
+import http.client
+import json
+import random
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+import requests
+
+from benchmarks import scene
+from tests.support.processes import ROOT, eventually
+from tests.support.services import free_port
+
+LABELS = ["increase", "decrease", "no_change", "not_applicable"]
+Answer = Callable[[], None]
+
+
+def kataribe_worker(port: int, invite: str) -> Answer:
+    """As the worker page: one answer a request, and a lease when fewer than four questions are left."""
+    connection, headers = (
+        http.client.HTTPConnection("127.0.0.1", port, 60),
+        {"Content-Type": "application/json"},
+    )
+
+    def post(path: str, body: object) -> Any:
+        connection.request("POST", f"/api/v1/{path}/", json.dumps(body).encode(), headers)
+        reply = connection.getresponse()
+        content = reply.read()
+        if reply.status != 200:
+            raise OSError(reply.status)
+        return json.loads(content)
+
+    headers["Authorization"] = "Bearer " + post(f"join/{invite}", {})["token"]
+    queue = post("work/lease", {})["questions"]
+
+    def answer() -> None:
+        post(
+            "work/answers",
+            {"answers": [{"id": queue.pop(0)["id"], "label": random.choice(LABELS), "revision": 1}]},
+        )
+        if len(queue) < 4:
+            queue[:] = post("work/lease", {})["questions"]
+
+    return answer
+
+
+def potato_worker(port: int, number: int) -> Answer:
+    """Two requests an answer, where its own page makes more."""
+    session, url = requests.Session(), f"http://127.0.0.1:{port}"
+    session.trust_env = False
+    pages = [session.get(f"{url}/?PROLIFIC_PID=p{number}&STUDY_ID=s&SESSION_ID=x{number}")]
+
+    def answer() -> None:
+        found = re.search(r'id="instance_id"[^>]*value="([^"]+)"', pages.pop().text)
+        assert found, "Potato gave no task"
+        label = random.choice(LABELS)
+        given = {"instance_id": found[1], "annotations": {f"change:{label}": label}}
+        session.post(f"{url}/updateinstance", json=given).raise_for_status()
+        pages.append(
+            session.post(f"{url}/annotate", json={"action": "next_instance", "instance_id": found[1]})
+        )
+
+    return answer
+
+
+def cpu_seconds(pids: list[int]) -> float:
+    total = 0.0
+    for pid in pids:
+        for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:4])
+    return total
+
+
+def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pause: float) -> float:
+    for answer in workers[:16]:
+        answer()
+    times: list[float] = []
+    errors: list[Exception] = []
+    before, end = cpu_seconds(pids), time.monotonic() + seconds
+
+    def work(answer: Answer) -> None:
+        time.sleep(random.uniform(0, pause))
+        while (started := time.monotonic()) < end:
+            try:
+                answer()
+            except (OSError, http.client.HTTPException, IndexError, AssertionError) as error:
+                errors.append(error)
+                return
+            times.append(time.monotonic() - started)
+            time.sleep(max(0, started + pause - time.monotonic()))
+
+    with ThreadPoolExecutor(len(workers)) as pool:
+        list(pool.map(work, workers))
+    cost = 1000 * (cpu_seconds(pids) - before) / len(times)
+    cuts = [1000 * cut for cut in statistics.quantiles(times, n=100)]
+    print(
+        f"{name}: {len(times):,} answers, {cost:.2f} CPU ms each, p50 {cuts[49]:.0f} ms, "
+        f"p95 {cuts[94]:.0f} ms, longest {1000 * max(times):.0f} ms, {len(errors)} errors {errors[:1] or ''}",
+        flush=True,
+    )
+    return cost
+
+
+def run_kataribe(options: argparse.Namespace) -> float:
+    site, invite = scene.build(options.folder, options.tasks, options.stored, options.database_url)
+    site.env.update({"REDIS_URL": options.redis_url} if options.redis_url else {})
+    port = free_port()
+    try:
+        if options.database_url:
+            for lane in ("quick", "bulk"):
+                site.start("worker", "--lane", lane)
+            command = [sys.executable, "-m", "gunicorn", "-b", f"127.0.0.1:{port}", "--log-level", "warning"]
+            command += ["-w", "2", "--threads", "4", "--keep-alive", "75", "kataribe.site.wsgi"]
+            site.processes.append(subprocess.Popen(command, env=site.env, cwd=ROOT))
+        else:
+            site.serve(port=port)
+        time.sleep(15)  # Every process has finished starting.
+        pids = [process.pid for process in site.processes] + options.also
+        workers = [kataribe_worker(port, invite) for _ in range(options.workers)]
+        beside = site.start(*options.during.split())[0] if options.during else None
+        cost = drive("Kataribe", workers, pids, options.seconds, options.pause)
+        if beside:
+            print(f"The exit code of `{options.during}` so far: {beside.poll()}")
+        return cost
+    finally:
+        for process in site.processes:
+            process.terminate()
+            process.wait()
+
+
+def run_potato(options: argparse.Namespace) -> float:
+    folder, port = options.folder / f"potato-{time.time_ns()}", free_port()
+    folder.mkdir()
+    lines = (
+        json.dumps({"id": f"t{n}", "text": f"人{n}が<mark>箱{n}</mark>を押す"}) for n in range(options.tasks)
+    )
+    (folder / "tasks.jsonl").write_text("\n".join(lines))
+    scheme = {"annotation_type": "radio", "name": "change", "description": "Joy", "labels": LABELS}
+    config = {
+        "annotation_task_name": "load",
+        "task_dir": ".",
+        "output_annotation_dir": "out",
+        "data_files": ["tasks.jsonl"],
+        "item_properties": {"id_key": "id", "text_key": "text"},
+        "login": {"type": "url_direct", "url_argument": "PROLIFIC_PID"},
+        "num_annotators_per_item": 10,
+        "max_annotations_per_user": 1000,
+        "annotation_telemetry": {"enabled": False},
+        "secret_key": "for this benchmark only",
+        "annotation_schemes": [scheme],
+    }
+    (folder / "config.yaml").write_text(json.dumps(config))
+    command = [options.potato, "start", "config.yaml", "--host", "127.0.0.1", "-p", str(port)]
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, cwd=folder, stdout=log, stderr=log) as server,
+    ):
+        try:
+            eventually(
+                lambda: any(c.status == "LISTEN" for c in psutil.Process(server.pid).net_connections()), 300
+            )
+            workers = [potato_worker(port, number) for number in range(options.workers)]
+            return drive("Potato", workers, [server.pid], options.seconds, options.pause)
+        finally:
+            server.kill()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("folder", type=Path, help="for the installation; used again if it is there")
+    add("--tasks", type=int, default=10_000)
+    add("--stored", type=int, default=0, help="simulated answers stored beforehand")
+    add("--workers", type=int, default=16)
+    add("--pause", type=float, default=0, help="seconds from one answer of a worker to the next")
+    add("--seconds", type=float, default=15)
+    add("--database-url", default="", help="an empty PostgreSQL database; serves with gunicorn")
+    add("--redis-url", default="")
+    add(
+        "--also", type=int, nargs="*", default=[], metavar="PID", help="count these too: PostgreSQL and Redis"
+    )
+    add("--during", metavar="COMMAND", help="a kataribe command to run meanwhile")
+    add("--potato", metavar="PROGRAM", help="also measure Potato, started with this program")
+    options = parser.parse_args()
+    ours = run_kataribe(options)
+    if options.potato:
+        print(f"Potato takes {run_potato(options) / ours:.1f} times the CPU.")
+
+
+if __name__ == "__main__":
+    main()

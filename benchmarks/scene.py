@@ -1,0 +1,66 @@
+"""An installation of a given size, with simulated answers, for the benchmarks of the whole app."""
+
+import math
+import resource
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.processes import Installation
+
+FEATURES = "emotion,evaluation,sensation,contact,power"  # Fourteen, as in the paper.
+_TASKS_A_SENTENCE = 28
+
+# Ten different workers a task, of whom about eight in ten agree.
+_FILL = """
+from django.db import connection, transaction
+from crowd.models import Campaign, Enrollment, Task, Worker
+campaign = Campaign.objects.get()
+workers = Worker.objects.bulk_create([Worker(simulated=True) for _ in range(5000)])
+first = Enrollment.objects.bulk_create([Enrollment(campaign=campaign, worker=w) for w in workers])[0].pk
+last = campaign.tasks.order_by("pk")[{tasks} - 1].pk
+with transaction.atomic(), connection.cursor() as cursor:
+    cursor.execute(f'''
+        WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 9)
+        INSERT INTO crowd_assignment (campaign_id, task_id, enrollment_id, state, label, answered_at)
+        SELECT campaign_id, id, {{first}} + (id / 50 * 7 + i * 499) % 5000, 2,
+               (id * 7919 / 13 + CASE WHEN (id * 31 + i * 17) % 97 < 20 THEN i % 3 + 1 ELSE 0 END) % 4,
+               CURRENT_TIMESTAMP
+        FROM crowd_task CROSS JOIN n WHERE id <= {{last}}''')
+    Task.objects.filter(pk__lte=last).update(answered=10)
+    Campaign.objects.update(changes=2, next_review=None)
+if connection.vendor == "postgresql":
+    connection.cursor().execute("VACUUM ANALYZE")
+from annotation.surveys.review import review
+review(campaign.pk)
+"""
+
+
+@contextmanager
+def measured(name: str) -> Iterator[None]:
+    """Prints the time of the commands that end inside it."""
+    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
+    yield
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    wall = time.monotonic() - started
+    print(f"{name}: {seconds:.1f} CPU s, {wall:.1f} s, peak so far {after.ru_maxrss // 1024} MB", flush=True)
+
+
+def build(folder: Path, tasks: int, answers: int, database_url: str = "") -> tuple[Installation, str]:
+    """Returns it and its campaign's invitation. A folder that was built before is used again."""
+    folder.mkdir(parents=True, exist_ok=True)
+    site, invite = Installation(folder), folder / "invite"
+    site.env.update({"DATABASE_URL": database_url} if database_url else {})
+    if not invite.exists():
+        site.run("migrate")
+        numbers = range(math.ceil(tasks / _TASKS_A_SENTENCE))
+        rows = (f"押{n % 900}す,ga,人{n},1,f{n}\n押{n % 900}す,wo,箱{n},1,f{n}\n" for n in numbers)
+        site.sentences("verb,case,word,count,frame\n" + "".join(rows))
+        with measured(f"Publishing {tasks:,} tasks"):
+            published = site.publish(features=FEATURES, answers=10)
+        if answers:
+            site.run("shell", "-c", _FILL.format(tasks=answers // 10))
+        invite.write_text(published)
+    return site, invite.read_text()
