@@ -59,7 +59,7 @@ def describe(analysis: Analysis, dictionary: Dictionary, estimate: bool = False)
                 "changes": _changes(dictionary, event, frame, case),
             }
             for participant in event.participants
-            if (case := frame.case_for(event, participant.case) if frame else participant.case)
+            if (case := frame.case_for(event, participant) if frame else participant.case)
         ]
         place = {"start": head.start, "end": analysis.words[predicate.last].end}
         around = {"sentence": sentence, "sentence_start": offset}
@@ -68,8 +68,9 @@ def describe(analysis: Analysis, dictionary: Dictionary, estimate: bool = False)
 
 
 def _about(event: Event | None, frame: Frame | None) -> Json:
+    own_entry = bool(event and frame and frame.verb == event.predicate.causative)
     return {
-        "predicate": event.predicate.lemma if event else "",
+        "predicate": (event.predicate.causative if own_entry else event.predicate.lemma) if event else "",
         "negated": bool(event and event.predicate.negated),
         "voice": event.predicate.voice if event else "",
         "mood": event.predicate.mood if event else "",
@@ -115,8 +116,8 @@ def explain(resolution: Resolution, dictionary: Dictionary, estimate: bool = Tru
     def about(mention: Mention) -> Json:
         event = mention.event
         frame = dictionary.find(event, estimate) if event else None
-        case, sign = cues.borne_case(reading, mention) if estimate else (mention.case, 1)
-        case = frame.case_for(event, case) if event and frame else case
+        participant, sign = cues.bearer(reading, mention) if estimate else (mention.participant, 1)
+        case = frame.case_for(event, participant) if event and frame else mention.case
         return {
             "word": mention.text,
             "start": mention.start,

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotation.anaphora import nouns, parser
 from annotation.anaphora.dictionary import Dictionary
-from annotation.anaphora.events import Event
+from annotation.anaphora.events import Event, Participant
 from annotation.anaphora.mentions import Mention, Reading
 from annotation.anaphora.parser import Vector, Word
 from annotation.language.records import word_set
@@ -64,23 +64,23 @@ def effect(reading: Reading, mention: Mention, dictionary: Dictionary, estimate:
     """Increase less decrease for each feature, turned round by negation."""
     event = mention.event
     frame = event and dictionary.find(event, estimate)
-    case, sign = borne_case(reading, mention)
-    if not (event and frame and case):
+    participant, sign = bearer(reading, mention)
+    if not (event and frame):
         return np.zeros(len(dictionary.features), np.float32)
-    values = frame.of(event, case)
+    values = frame.of(event, participant)
     return (values[:, 0] - values[:, 1]) * (-sign if event.predicate.negated else sign)
 
 
-def borne_case(reading: Reading, mention: Mention) -> tuple[str, int]:
+def bearer(reading: Reading, mention: Mention) -> tuple[Participant | None, int]:
     """An owner shares the lot of what is owned, and what follows より has the opposite of the subject's."""
     if mention.case or mention.head is None or not mention.event:
-        return mention.case, 1
+        return mention.participant, 1
     if mention.particle.startswith("より"):
-        return "ga", -1
+        return next(iter(mention.event.filling("ga")), None), -1
     if mention.particle == "の" or mention.text.endswith("の"):
         owned = reading.analysis.phrase_end(reading.analysis.words[mention.head].head)
-        return next((p.case for p in mention.event.participants if p.head == owned), ""), 1
-    return "", 1
+        return next((p for p in mention.event.participants if p.head == owned), None), 1
+    return mention.participant, 1
 
 
 def gather(reading: Reading, dictionary: Dictionary, estimate: bool = True) -> Evidence:

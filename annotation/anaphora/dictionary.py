@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.anaphora import parser
-from annotation.anaphora.events import Event
+from annotation.anaphora.events import Event, Participant
+from annotation.anaphora.nouns import PERSON, animacy
 from annotation.anaphora.parser import Vector
 from annotation.language.cases import CASES, PARTICLES, parse_case
 from kataribe.core.errors import InputError
@@ -52,13 +53,30 @@ class Frame:
     def has(self, case: str) -> bool:
         return case in CASES and bool(self.values[CASES.index(case)].any())
 
-    def case_for(self, event: Event, case: str) -> str:
-        """A passive's subject is the ニ of a verb that has no ヲ: 犬が人に噛みつく, 人が噛みつかれる."""
-        moved = event.predicate.voice == "passive" and case == "wo" and not self.has("wo")
-        return "ni" if moved and self.has("ni") and not event.filling("ni") else case
+    def case_for(self, event: Event, participant: Participant | None) -> str:
+        """Grammar alone leaves some cases open, and the frame settles them."""
+        if not participant:
+            return ""
+        case, voice = participant.case, event.predicate.voice
+        if self.verb == event.predicate.causative:  # It has an entry of its own: 母が父を怒らせる.
+            caused = "ni" if event.filling("wo") else "wo"
+            return "ga" if participant.subject else caused if case == "ga" else case
+        if not participant.subject:
+            return case
+        if voice == "passive" and case == "wo" and "wo" not in self.nouns:
+            if "ni" in self.nouns and (event.filling("ga") or self._is_person("ni")):
+                return "ni"  # 人が噛みつかれる
+            return case if event.filling("ga") else "ga"  # The honorific: 先生が来られる.
+        thing = participant.particle in ("は", "も") and participant.thing
+        if thing and voice == "active" and "wo" in self.nouns and not event.filling("wo"):
+            return "wo" if self._is_person("ga") else case  # ケーキは食べた
+        return case
 
-    def of(self, event: Event, case: str) -> Values:
-        case = self.case_for(event, case)
+    def _is_person(self, case: str) -> bool:
+        return case in self.nouns and animacy(self.nouns[case]) > PERSON
+
+    def of(self, event: Event, participant: Participant | None) -> Values:
+        case = self.case_for(event, participant)
         return np.asarray(self.values[CASES.index(case)] if case else np.zeros_like(self.values[0]))
 
 
@@ -109,7 +127,7 @@ class Dictionary:
         frames: dict[str, list[Frame]] = defaultdict(list)
         for verb, own in self.frames.items():
             stem, ending = _split(verb)
-            frames["".join(parser.normal_forms(stem)) + ending] += own
+            frames["".join(_normal_forms(stem)) + ending] += own
         return dict(frames)
 
     def find(self, event: Event, estimate: bool = False) -> Frame | None:
@@ -119,7 +137,9 @@ class Dictionary:
             for participant in event.participants[-1:]
             if participant.case
         ]
-        exact = next(filter(None, map(self.frames.get, [*idioms, *predicate.forms])), None)
+        exact = next(
+            filter(None, map(self.frames.get, [*idioms, predicate.causative, *predicate.forms])), None
+        )
         if frames := exact or self._respelled.get(predicate.normal):
             return max(frames, key=lambda frame: _fit(frame, event)) if len(frames) > 1 else frames[0]
         return self._estimate(predicate.lemma, vector_of(predicate.normal)) if estimate else None
@@ -187,7 +207,13 @@ def likeliest(values: Values) -> NDArray[np.intp]:
 
 
 def vector_of(predicate: str) -> Vector:
-    return parser.phrase_vector(_split(predicate)[0])
+    return parser.mean_vector(_normal_forms(_split(predicate)[0]))
+
+
+def _normal_forms(stem: str) -> tuple[str, ...]:
+    forms = parser.normal_forms(stem)
+    # Without a particle before it, だます reads as だ and ます.
+    return forms if len(forms) < 2 else parser.normal_forms("を" + stem)[1:] or forms
 
 
 def _split(verb: str) -> Sequence[str]:
@@ -202,7 +228,7 @@ def _shares(totals: Any) -> Values:
 def _fit(frame: Frame, event: Event) -> float:
     """The likeness of the nouns. The subject says least about a verb's sense."""
     score = 0.0
-    written = {frame.case_for(event, p.case): p.text for p in event.participants if p.case}
+    written = {frame.case_for(event, p): p.text for p in event.participants}
     for case in CASES:
         if case in written and case in frame.nouns:
             likeness = float(parser.phrase_vector(written[case]) @ parser.phrase_vector(frame.nouns[case]))

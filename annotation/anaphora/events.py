@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from annotation.anaphora import predicates
-from annotation.anaphora.nouns import animacy
+from annotation.anaphora.nouns import THING, animacy
 from annotation.anaphora.parser import Word
 from annotation.anaphora.predicates import Predicate
 from annotation.language.records import word_set
@@ -20,6 +20,7 @@ _COMPARED = ("の方が", "のほうが")
 _TIMES = word_set(
     "今 今日 昨日 明日 今朝 今夜 今年 去年 昨年 来年 昔 最近 今度 今回 最初 最後 朝 昼 夜 日 頃 当時 現在 実"
 )
+_MANNERS = word_set("常 毎 ごと 共 一緒 同時 一度 実際 本当 次 代わり 様 為 序で")
 _TOPICS = word_set("は も こそ さえ だけ しか って など")
 _AGENT_MARKS = word_set("に には にも から によって により")
 _JOINERS = word_set("と や か および 及び とか 、")
@@ -42,6 +43,7 @@ class Participant:
     case: str = ""  # Empty for one outside ガ, ヲ and ニ, such as a causer or a source.
     subject: bool = False  # Of the sentence as written, whatever its voice.
     inferred: bool = False  # Shared with another clause, or the noun that the clause modifies.
+    thing: bool = False  # Clearly not a person.
 
     @property
     def end(self) -> int:
@@ -117,7 +119,11 @@ class Analysis:
         )
         while first and (self.phrase_end(first - 1) == at or words[first - 1].tag == "接頭辞"):
             first -= 1
-        return Participant(at, self.text[words[first].start : words[last].end], words[first].start, particle)
+        while first < last and words[first].tag.startswith("補助記号"):
+            first += 1
+        start, noun = words[first].start, words[last]
+        thing = noun.tag.startswith("名詞-普通名詞") and animacy(noun.normal) < THING
+        return Participant(at, self.text[start : noun.end], start, particle, thing=thing)
 
     def _dependent_nouns(self) -> Iterator[tuple[int, Participant]]:
         """Each noun with a particle, and the number of the predicate that it belongs to."""
@@ -137,12 +143,19 @@ class Analysis:
         for child in self._children[participant.head]:
             word = self.words[child]
             joiner = self.particle(child) or "".join(w.text for w in self.words[child + 1 : child + 2])
+            if joiner == "、" and not self._starts_at(child + 2, participant):  # むかしむかし、ある所に…
+                continue
             if word.dep in ("nmod", "conj") and word.tag.startswith(_NOMINAL_TAGS) and joiner in _JOINERS:
                 other = self._participant(child, participant.particle)
                 yield from self._with_conjuncts(
                     replace(participant, head=child, text=other.text, start=other.start)
                 )
         yield participant
+
+    def _starts_at(self, at: int, participant: Participant) -> bool:
+        """Whether nothing but a list of nouns stands between this word and the participant."""
+        between = self.words[at : participant.head]
+        return not any(word.tag.startswith("助詞") and word.text not in _JOINERS | {"の"} for word in between)
 
     def _written(self, predicate: Predicate, found: list[Participant]) -> list[Participant]:
         """A predicate's nouns in their surface cases."""
@@ -160,6 +173,9 @@ class Analysis:
             acts = predicate.kind == "verb" and predicate.normal not in ("有る", "居る", "成る")
             transitive = acts or predicate.normal in _GA_OBJECT
             second = topic is not topics[0] and topics[0].particle == "は" and "wo" not in taken
+            if topic.particle == "は" and not topic.thing and predicate.normal not in _GA_OBJECT:
+                fronted = fronted and topic is topics[0]
+                second = False  # Two people, each with は, are two subjects.
             cases[topic.head] = "wo" if (fronted or second) and transitive else "ga"
         return [
             each
@@ -171,7 +187,8 @@ class Analysis:
         word = self.words[participant.head]
         particle = participant.particle.removeprefix("だけ").removeprefix("など")
         case = "ga" if particle == "の" else _SURFACE_CASES.get(particle, "")
-        return "" if case == "ni" and ("副詞可能" in word.tag or word.normal in _FORMAL_NOUNS) else case
+        adverbial = "副詞可能" in word.tag or word.normal in _FORMAL_NOUNS or word.normal in _MANNERS
+        return "" if case == "ni" and adverbial else case
 
     def _understood(
         self, number: int, found: list[Predicate], written: list[list[Participant]]

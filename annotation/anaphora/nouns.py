@@ -5,6 +5,9 @@ from functools import cache
 from annotation.anaphora import parser
 from annotation.anaphora.parser import Vector
 
+# Between these two lie animals, firms and nouns that the vectors know badly.
+PERSON, THING = 0.1, -0.05
+
 _PEOPLE = "人 彼 彼女 男 女 子供 友人 先生 医者 客 母 父 学生 社長 兵士 太郎"
 _THINGS = "物 道具 機械 箱 机 建物 部屋 車 食べ物 水 石 本 服 問題 計画 道"
 _WOMEN = "女 女性 母 娘 姉 妻 少女 花子 メアリー"

@@ -50,7 +50,9 @@ def _feature_changes(reading: Reading, dictionary: Dictionary) -> Vector:
 
     def of_mention(mention: Mention) -> Vector:
         frame = mention.event and dictionary.find(mention.event)
-        return (frame.of(mention.event, mention.case) if frame and mention.event else nothing[0]).ravel()
+        return (
+            frame.of(mention.event, mention.participant) if frame and mention.event else nothing[0]
+        ).ravel()
 
     analysis = reading.analysis
     sentences = []

@@ -11,6 +11,8 @@ _GRAMMAR_TAGS = (
     *("形状詞-助動詞語幹", "接尾辞-動詞的", "接尾辞-形容詞的"),
 )
 _CLOSERS = frozenset(["から", "が", "けれど", "けれども", "し", "ながら", "つつ", "たり"])
+# The tokenizer takes these for negated verbs.
+_ADJECTIVES = frozenset(["つまらない", "詰まらない", "くだらない", "たまらない", "すまない"])
 _NEGATORS = frozenset(["ない", "無い", "ず", "まい"])
 # Matched against normal forms joined with spaces. The parser attaches these in no steady way.
 _SET_PHRASES = re.compile(
@@ -32,6 +34,7 @@ class Predicate:
     voice: str  # active, passive, causative or received (てもらう)
     negated: bool
     mood: str  # Empty for a plain statement, or wish, attempt, obligation or ability.
+    causative: str = ""  # 怒らせる for a causative 怒る.
 
     @property
     def lemma(self) -> str:
@@ -70,7 +73,9 @@ def _kind(words: Sequence[Word], at: int) -> str:
         return "verb"
     if following and following.normal == "為る" and word.pos == "VERB":
         return "verb"
-    if word.tag.startswith(("形容詞", "形状詞-一般", "形状詞-タリ")) or word.pos == "ADJ":
+    if word.tag.startswith(("形容詞", "形状詞-一般", "形状詞-タリ")) or (
+        word.pos == "ADJ" and _can_describe(word)
+    ):
         if following and following.normal in ("成る", "為る"):
             return "adjective"
         manner = word.conjugation.endswith("連用形-一般") or (following and following.text == "に")
@@ -79,12 +84,16 @@ def _kind(words: Sequence[Word], at: int) -> str:
             w and (w.normal in ("成る", "為る", "無い", "有る", "て", "、", "は", "も")) for w in beyond
         )
         adverb = manner and not continues and word.dep != "ROOT"
-        return "" if adverb or word.dep == "compound" or word.tag == "接尾辞-名詞的-一般" else "adjective"
-    if word.pos in ("NOUN", "PROPN", "PRON", "NUM", "VERB", "ADV"):
+        return "" if adverb or word.dep == "compound" else "adjective"
+    if word.pos in ("NOUN", "PROPN", "PRON", "NUM", "VERB", "ADV", "ADJ"):
         copula = following and following.lemma in ("だ", "です") and following.tag == "助動詞"
         if word.dep == "ROOT" or (copula and word.dep != "obl"):
             return "adjective" if "形状詞可能" in word.tag else "noun"
     return ""
+
+
+def _can_describe(word: Word) -> bool:
+    return word.tag.startswith("形容詞") or "形状詞" in word.tag or "形容詞的" in word.tag
 
 
 def _last(words: Sequence[Word], first: int) -> int:
@@ -134,15 +143,21 @@ def _describe(words: Sequence[Word], first: int, last: int, kind: str) -> Predic
     normals = [word.normal for word in rest]
     tail = " ".join(normals)
     negations = sum(normal in _NEGATORS for normal in _EMPTY_NEGATION.sub("", tail).split())
+    if rest and head.text + rest[0].lemma in _ADJECTIVES:
+        adjective = head.text + rest[0].lemma
+        return Predicate(first, last, (adjective,), adjective, "adjective", "active", negations % 2 == 0, "")
+    voice = _voice(normals) if kind == "verb" else "active"
+    caused = voice == "causative" and normals[0] in ("せる", "させる")
     return Predicate(
         first,
         last,
         tuple(forms),
         head.normal + ending if forms[-1] == head.lemma + ending else forms[-1],
         kind,
-        _voice(normals) if kind == "verb" else "active",
+        voice,
         negations % 2 == 1,
         _mood(head, rest, tail),
+        head.text + rest[0].lemma if caused else "",
     )
 
 
