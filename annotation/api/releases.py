@@ -1,4 +1,3 @@
-from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponseBase
 from django.utils.translation import gettext
 from drf_spectacular.types import OpenApiTypes
@@ -19,6 +18,7 @@ from annotation.api.releases_serializers import (
     EntryPairSerializer,
     EntrySerializer,
     FeatureCoverageSerializer,
+    OrderedSearchSerializer,
     ReleaseSerializer,
     SearchSerializer,
 )
@@ -33,7 +33,7 @@ from annotation.dictionary import (
     reading,
 )
 from annotation.dictionary.difference import Difference
-from annotation.models import Entry, Release, Sentence
+from annotation.models import Release, Sentence
 from kataribe.core.api import _AnyAccept, file_action, paginated, validated
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.api import JobSerializer, accepted
@@ -62,9 +62,6 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
             return sentence
         raise exceptions.NotFound
 
-    def _entries(self, release: Release) -> QuerySet[Entry]:
-        return reading.search(release, **validated(SearchSerializer, self.request.query_params))
-
     @extend_schema(request=AggregateSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Aggregate the answers of every campaign, or of one."""
@@ -72,17 +69,18 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
         campaign = given["campaign"]
         return accepted(aggregation.queue_release(campaign and campaign.pk, given.get("method", "")))
 
-    @extend_schema(parameters=[_NUMBER, SearchSerializer], responses=EntrySerializer(many=True))
+    @extend_schema(parameters=[_NUMBER, OrderedSearchSerializer], responses=EntrySerializer(many=True))
     @action(["get"], detail=True)
     def entries(self, request: Request, number: str) -> Response:
         """Search a release."""
-        related = ("release", "argument__sentence", "feature__question")
-        return paginated(self, self._entries(self.get_object()).prefetch_related(*related), EntrySerializer)
+        found = reading.listed(self.get_object(), **validated(OrderedSearchSerializer, request.query_params))
+        return paginated(self, found, EntrySerializer)
 
     @file_action("export/(?P<layout>long|wide|workers)", detail=True, parameters=[_NUMBER, SearchSerializer])
     def export(self, request: Request, number: str, layout: str, file_type: str) -> HttpResponseBase:
         release = self.get_object()
-        return download(reading.export(release, layout, self._entries(release)), file_type)
+        entries = reading.search(release, **validated(SearchSerializer, request.query_params))
+        return download(reading.export(release, layout, entries), file_type)
 
     @extend_schema(request=DictionaryFileSerializer, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import", parser_classes=[parsers.MultiPartParser])

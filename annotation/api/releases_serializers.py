@@ -30,7 +30,10 @@ class SearchSerializer(serializers.Serializer[Any]):
     feature = serializers.CharField(default="", allow_blank=True)
     case = serializers.ChoiceField(Case.choices, required=False)
     change = serializers.ChoiceField(CHANGES, required=False, help_text="The likeliest answer.")
-    order = serializers.ChoiceField(reading.ORDERS, required=False, help_text="Exports keep their own order.")
+
+
+class OrderedSearchSerializer(SearchSerializer):
+    order = serializers.ChoiceField(reading.ORDERS, required=False, help_text="By default, by sentence.")
 
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):

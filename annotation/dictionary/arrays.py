@@ -76,8 +76,8 @@ def pack(release: Release) -> bytes:
     }
     order = np.argsort(columns["key"])
     file = io.BytesIO()
-    ordered = {name: column[order] for name, column in columns.items()}
-    np.savez(file, allow_pickle=False, sentence_ids=sentence_ids, **ordered)
+    ordered: dict[str, Any] = {name: column[order] for name, column in columns.items()}
+    np.savez(file, sentence_ids=sentence_ids, **ordered)
     PackedEntries.objects.bulk_create(
         [PackedEntries(release=release, data=file.getvalue())], ignore_conflicts=True
     )

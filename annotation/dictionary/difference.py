@@ -71,8 +71,7 @@ class Difference:
 
         def read(part: slice) -> list[Pair]:
             rows = self._rows(order[part])
-            entries = Entry.objects.prefetch_related("release", "argument__sentence", "feature__question")
-            found = entries.in_bulk([pk for row in rows for pk in row[2:]])
+            found = reading.entries_by_id([pk for _, _, old, new in rows for pk in (old, new) if pk])
             return [
                 Pair(status, shift, found.get(old), found.get(new), found[new or old])
                 for status, shift, old, new in rows

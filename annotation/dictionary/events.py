@@ -61,7 +61,7 @@ def parse_effects(texts: Sequence[str]) -> list[Effect]:
 def find(release: Release, search: str = "", effects: Sequence[Effect] = ()) -> Listing[Event]:
     """Sentences where each effect is the likeliest answer. The score is the lowest of their probabilities."""
     data = arrays.of(release)
-    scores = _matching(release, search)
+    scores = reading.matching(release, search).astype(np.float64)
     for effect in effects:
         found = (data.feature == effect.feature) & (data.likeliest == CHANGES.index(effect.change))
         if effect.case:
@@ -111,14 +111,6 @@ def export(release: Release, events: Listing[Event]) -> Export:
     return Export(
         reading.file_name(release, "events"), ("sentence", "frame", "score", "effects", "source"), rows
     )
-
-
-def _matching(release: Release, search: str) -> arrays.Array:
-    ids = arrays.of(release).sentence_ids
-    if not search:
-        return np.ones(len(ids))
-    found = reading.sentences_for(release).matching(search).values_list("pk", flat=True)
-    return np.isin(ids, list(found)).astype(np.float64)
 
 
 def _ranked(release: Release, scores: arrays.Array, scored: bool) -> Listing[Event]:

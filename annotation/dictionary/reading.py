@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from django.db.models import QuerySet
-from django.db.models.functions import Greatest
 
+from annotation.dictionary import arrays
+from annotation.dictionary.listing import Listing
 from annotation.models import (
     LEXICON_NUMBER,
     VOTES,
@@ -24,6 +26,7 @@ from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
 
 LAYOUTS = ("long", "wide", "workers")
+_ID_BITS = 42
 ORDERS = ("strongest", "least-certain")
 COLUMNS = (
     *("sentence", "frame", "case", "word", "feature", *CHANGES, "answers"),
@@ -64,7 +67,7 @@ def sentences_for(release: Release) -> SentenceQuerySet:
 
 
 def search(
-    release: Release, search: str = "", feature: str = "", case: str = "", change: str = "", order: str = ""
+    release: Release, search: str = "", feature: str = "", case: str = "", change: str = ""
 ) -> QuerySet[Entry]:
     entries = Entry.objects.filter(release=release)
     if search or case:
@@ -74,8 +77,43 @@ def search(
         entries = entries.filter(feature__in=Feature.objects.filter(question__key=feature))
     if change:
         entries = entries.filter(likeliest=CHANGES.index(change))
-    top = Greatest(*CHANGES)
-    return entries.order_by(*{"strongest": [top.desc()], "least-certain": [top.asc()]}.get(order, []), "pk")
+    return entries.order_by("pk")
+
+
+def listed(release: Release, order: str = "", **filters: str) -> Listing[Entry]:
+    """What `search` finds, ready to show. The database would take a second to sort it by probability."""
+    data = arrays.of(release)
+    found = matching(release, filters.get("search", ""))[data.sentence]
+    if key := filters.get("feature"):
+        found &= (
+            data.feature == Feature.objects.filter(question__key=key).values_list("pk", flat=True).first()
+        )
+    if case := filters.get("case"):
+        found &= data.case == Case.values.index(case)
+    if change := filters.get("change"):
+        found &= data.likeliest == CHANGES.index(change)
+    sureness = (data.top[found] * 1_000_000).round().astype(np.int64)
+    ranks = {"strongest": 1_000_000 - sureness, "least-certain": sureness}.get(order, 0)
+    ids = np.sort(ranks << _ID_BITS | data.entry[found]) & (1 << _ID_BITS) - 1
+
+    def read(part: slice) -> list[Entry]:
+        return list(entries_by_id(ids[part].tolist()).values())
+
+    return Listing(len(ids), read)
+
+
+def entries_by_id(ids: list[int]) -> dict[int, Entry]:
+    """In the order given, with all that showing them needs."""
+    found = Entry.objects.prefetch_related("release", "argument__sentence", "feature__question").in_bulk(ids)
+    return {pk: found[pk] for pk in ids}
+
+
+def matching(release: Release, search: str) -> arrays.Array:
+    """Whether each of its sentences holds these words."""
+    ids = arrays.of(release).sentence_ids
+    if not search:
+        return np.ones(len(ids), bool)
+    return np.isin(ids, list(sentences_for(release).matching(search).values_list("pk", flat=True)))
 
 
 def source_of(entry: Entry) -> str:

@@ -60,7 +60,9 @@ class SearchForm(forms.Form):
         self.fields["feature"].choices = feature_choices(release)  # type: ignore[attr-defined]
 
     def entries(self) -> QuerySet[Entry]:
-        return reading.search(self.release, **self.cleaned_data) if self.is_valid() else Entry.objects.none()
+        if not self.is_valid():
+            return Entry.objects.none()
+        return reading.search(self.release, **{k: v for k, v in self.cleaned_data.items() if k != "order"})
 
 
 def release_list(request: HttpRequest) -> HttpResponse:
@@ -87,7 +89,7 @@ def load_lexicon(request: HttpRequest) -> HttpResponse:
 def release(request: HttpRequest, number: int) -> HttpResponse:
     release = get_object_or_404(Release, number=number)
     form = SearchForm(release, request.GET)
-    page = page_of(request, form.entries().prefetch_related("argument__sentence", "feature__question"))
+    page = page_of(request, reading.listed(release, **form.cleaned_data) if form.is_valid() else [])
     context = {"release": release, "form": form, "page": page, "changes": CHANGE_NAMES}
     return render(request, "annotation/release.html", context)
 

@@ -43,6 +43,22 @@ def test_search_by_effect_is_the_same_on_page_api_and_command(app, admin, shared
     )
 
 
+@pytest.mark.parametrize(
+    ("query", "increases"),
+    [
+        ("case=wo&change=increase&order=strongest", [0.95, 0.9, 0.7]),
+        ("feature=power&order=least-certain", [0.6, 0.8]),
+        ("search=子供&case=ga", [0.8, 1]),
+        ("feature=jay", []),
+    ],
+)
+def test_entries_are_listed_in_order_and_exported_alike(admin, shared, query, increases):
+    assert [entry["increase"] for entry in results(admin, f"1/entries/?{query}")] == increases
+    assert [entry.increase for entry in admin.get(f"/dictionary/1/?{query}").context["page"]] == increases
+    rows = downloaded(admin.get(f"/dictionary/1/long.csv?{query}"))
+    assert sorted(float(row["increase"]) for row in rows) == sorted(increases)
+
+
 def test_words_narrow_a_search_by_effect(admin, shared):
     (found,) = results(admin, "1/events/?effect=fear:increase&search=村人")
     assert (found["score"], [effect["word"] for effect in found["effects"]]) == (0.95, ["熊", "村人"])
