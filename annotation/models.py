@@ -7,6 +7,9 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotation.choices import Case as Case
+from annotation.choices import Method as Method
+from annotation.choices import Origin as Origin
 from crowd.labels import CHANGES
 from crowd.models import Campaign, Item, Question, Worker
 
@@ -16,29 +19,6 @@ CHANGE_NAMES = dict(
 VOTES = tuple(f"votes_{change}" for change in CHANGES)
 LEXICON_NUMBER = 0
 SURE_FROM = 0.9  # The paper's bar for screening.
-
-
-class Origin(models.TextChoices):
-    """The `source` column of an export. An imported file may bring other words."""
-
-    CROWD = "crowd"
-    SETTLED = "settled"
-    SIMULATED = "simulated"
-    MODEL = "model-labelled"
-    IMPORTED = "imported"
-
-
-class Case(models.TextChoices):
-    GA = "ga", _("Subject (ガ)")
-    WO = "wo", _("Object (ヲ)")
-    NI = "ni", _("Indirect object (ニ)")
-
-
-class Method(models.TextChoices):
-    GLAD = "glad", _("GLAD, as in the paper")
-    CALIBRATED = "calibrated", _("Calibrated: the most honest probabilities")
-    DAWID_SKENE = "dawid-skene", _("Dawid-Skene")
-    MAJORITY = "majority", _("Majority vote")
 
 
 class Corpus(models.Model):

@@ -127,7 +127,7 @@ def describe(release: Release) -> dict[str, Any]:
     if release.card:
         return dict(release.card)
     is_lexicon = release.kind == Release.Kind.LEXICON
-    usual_title = "Kataribe starter lexicon (model-labelled)" if is_lexicon else "ACF dictionary"
+    usual_title = "Kataribe starter lexicon" if is_lexicon else "ACF dictionary"
     return {
         "format": FORMAT,
         "title": release.title or usual_title,

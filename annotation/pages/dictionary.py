@@ -100,6 +100,7 @@ def quality(request: HttpRequest, number: int) -> HttpResponse:
     context = {
         "release": release,
         "card": release.card,
+        "workers": release.card["workers"] if release.card else release.worker_count,
         "page": page_of(
             request, release.reliabilities.select_related("worker").order_by("reliability", "pk")
         ),

@@ -48,7 +48,7 @@ def test_an_admin_explores_and_shares_on_a_desktop_and_a_phone(installation, new
         fits(f"event{number}")
 
     for tab in ("", "coverage/", "difference/", "quality/", "share/"):
-        page.goto(f"{server.url}/dictionary/2/{tab}")
+        assert page.goto(f"{server.url}/dictionary/2/{tab}").status == 200, tab
         fits(tab.strip("/") or "entries")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the bundle").click()

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from annotation.dictionary import arrays
 from annotation.models import PackedEntries, Release
 from crowd.inference.agreement import krippendorff_alpha
-from tests.explore.samples import HEADER, SHARED, event_id, results
+from tests.explore.samples import HEADER, SHARED, event_id, exported, results
 from tests.support.app import downloaded
 
 
@@ -167,6 +167,15 @@ def test_the_difference_of_two_releases(app, admin, shared):
     (pair,) = results(admin, "2/difference/?against=1&feature=power")
     assert (pair["before"]["increase"], pair["after"]["increase"]) == (0.6, 0.8)
     assert admin.get("/api/v1/releases/2/difference/?against=9").status_code == 400
+
+
+def test_every_page_opens_for_every_kind_of_release(app, admin, crowd, shared, small_lexicon):
+    app.run("import_dictionary", "--lexicon")
+    app.run("import_dictionary", exported(app, suffix=".zip"))
+    for number in range(4):
+        event = f"events/{results(admin, f'{number}/events/')[0]['id']}/"
+        for tab in ("", "events/", event, "coverage/", "difference/", "quality/", "share/"):
+            assert admin.get(f"/dictionary/{number}/{tab}").status_code == 200, (number, tab)
 
 
 def test_one_release_has_nothing_to_compare_with(admin, shared):
