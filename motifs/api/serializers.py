@@ -187,6 +187,10 @@ class DeskState(Shape):
     undone = s.CharField(required=False, help_text="After an undo, the motif that it was about.")
 
 
+class Rejection(Shape):
+    motifs = s.ListField(child=s.CharField(max_length=60), allow_empty=False, max_length=runs.MAX_TOP)
+
+
 class Withdrawal(Shape):
     decision = s.IntegerField()
 

@@ -91,6 +91,14 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
         decisions.decide(tale.pk, self.reviewer, **validated(shapes.NewDecision, request.data))
         return self._state(tale)
 
+    @extend_schema(request=shapes.Rejection, responses=shapes.DeskState)
+    @action(["post"], detail=True)
+    def reject(self, request: Request, pk: str) -> Response:
+        """Reject several suggestions in one step."""
+        tale = self.get_object()
+        decisions.reject_suggestions(tale.pk, self.reviewer, **validated(shapes.Rejection, request.data))
+        return self._state(tale)
+
     @extend_schema(request=shapes.Withdrawal, responses=shapes.DeskState)
     @action(["post"], detail=True)
     def withdraw(self, request: Request, pk: str) -> Response:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django import forms
 from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef, Prefetch
+from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -45,6 +46,7 @@ def tale_list(request: HttpRequest) -> HttpResponse:
     shown = (
         Tale.objects.defer("text", "translation")
         .annotate(finished=Exists(Review.objects.filter(tale=OuterRef("pk"))))
+        .annotate(opening=Left("text", 80))
         .select_related("collection")
         .prefetch_related(accepted)
         .in_bulk(list(page))

@@ -63,11 +63,25 @@ def decide(
     if instead_of and (swapped := index.find(instead_of)) != code:
         made[0].origin = Decision.Origin.SWAP
         made.append(Decision(motif_id=swapped, verdict=Verdict.REJECT, origin=Decision.Origin.SWAP))
+    _record(tale, reviewer, made)
+
+
+@transaction.atomic
+def reject_suggestions(tale_id: int, reviewer: str, motifs: Iterable[str]) -> None:
+    """Several at once, as one step."""
+    codes = dict.fromkeys(map(tree.current().find, motifs))
+    made = [
+        Decision(motif_id=code, verdict=Verdict.REJECT, origin=Decision.Origin.SUGGESTION) for code in codes
+    ]
+    _record(lock(tale_id), reviewer, made)
+
+
+def _record(tale: Tale, reviewer: str, made: list[Decision]) -> None:
     step = Step.objects.create(tale=tale, reviewer=reviewer)
     for decision in made:
         decision.tale, decision.reviewer, decision.step = tale, reviewer, step
         replaced = tale.decisions.filter(reviewer=reviewer, motif=decision.motif_id, current=True)
-        if decision.verdict == Verdict.ACCEPT and (decision.end or settles):
+        if decision.verdict == Verdict.ACCEPT and (decision.end or decision.settles):
             same = Q(start=decision.start, end=decision.end, in_translation=decision.in_translation)
             replaced = replaced.filter(same | Q(end=0) | ~Q(verdict=Verdict.ACCEPT))
         replaced.update(current=False, ended_by=step)
@@ -103,7 +117,7 @@ def undo(tale_id: int, reviewer: str) -> str:
     step.undone = True
     step.save()
     conclude([tale.pk])
-    return touched[-1].motif_id
+    return next((one for one in touched if one.verdict == Verdict.REJECT), touched[0]).motif_id
 
 
 def finish(tale: Tale, reviewer: str, finished: bool = True) -> None:

@@ -57,7 +57,10 @@ export function card(item, desk) {
   const status = label?.state === "disputed" ? "disputed" : verdict || { accepted: "accept", rejected: "reject" }[label?.state];
   const badge = status ? say[`${status}Done`] : item.relation ? say[item.relation] : item.rank && `#${item.rank}`;
   const evidence = current && item.end > 0 && status !== "accept" && desk.quote(item);
-  const onclick = (event) => !event.target.closest("a, button, q") && !current && desk.focus(item);
+  const onclick = ({ target }) => {
+    const copying = current && !getSelection().isCollapsed;
+    if (!target.closest("a, button, q") && !copying) desk.focus(item);
+  };
   return element("li", { class: `motif ${status ?? "open"}`, "aria-current": current && "true", "data-code": motif.code, onclick },
     element("div", { class: "title" },
       element("span", {},

@@ -41,6 +41,23 @@ export function latestOnly() {
   };
 }
 
+const FEW = 5;
+const PAUSE_MS = 200;
+
+// By code or words. When few captions have the words and the typing has paused, by meaning as well.
+export async function searchIndex(field) {
+  const search = field.value;
+  const found = await call(`index/search/?${new URLSearchParams({ search })}`);
+  if (found.length >= FEW || /\p{Nd}/u.test(search) || (found.length && !/\S\s+\S/.test(search))) return found;
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  if (field.value !== search) return found;
+  const meant = call("index/match/", { text: search }).catch(() => []);
+  // While the model is still loading, the captions that were found do not wait for it.
+  const late = new Promise((resolve) => found.length && setTimeout(resolve, 2 * PAUSE_MS, []));
+  const more = await Promise.race([meant, late]);
+  return [...found, ...more.filter((motif) => !found.some(({ code }) => code === motif.code))];
+}
+
 export const motifAddress = (code) => `/motifs/index/${code}/`;
 
 export function pathLine(motif) {

@@ -1,7 +1,7 @@
 // The review desk. A decision shows at once and is saved in the background, in order.
 
 import { card, say } from "./cards.js";
-import { Refusal, call, element, latestOnly } from "./common.js";
+import { Refusal, call, element, latestOnly, searchIndex } from "./common.js";
 import { Text } from "./text.js";
 
 const byId = (id) => document.getElementById(id);
@@ -68,6 +68,8 @@ const desk = {
   passage: null, // Selected by the reviewer.
   swapping: null,
   shown: null,
+  subject: null, // The card that was current when the passage was selected.
+  looking: null, // A search under way.
 
   labelOf: (code) => desk.state.labels.find((label) => label.motif.code === code),
   verdictOn: (code) => desk.labelOf(code)?.decisions.findLast((decision) => decision.mine)?.verdict,
@@ -109,7 +111,7 @@ const desk = {
 
   back() {
     latest(null, () => {});
-    desk.passage = null;
+    desk.passage = desk.subject = desk.looking = null;
     desk.found = [];
     search.value = "";
     search.blur();
@@ -119,22 +121,31 @@ const desk = {
 
   decide(item, verdict, more = {}) {
     if (!item || (desk.list === "found" && verdict !== "accept")) return;
+    const from = item === desk.subject ? desk.before : desk.list;
     const place = verdict === "accept" ? desk.placeOf(item) : {};
     const replaced = desk.swapping?.motif;
-    const origin = desk.list === "suggestions" ? "suggestion" : "manual";
+    const origin = from === "suggestions" ? "suggestion" : "manual";
     expect(item.motif, verdict, place);
     if (replaced && replaced.code !== item.motif.code) expect(replaced, "reject", {});
     const body = { motif: item.motif.code, verdict, origin, instead_of: replaced?.code, revision: given.revision };
     save("decide/", { ...body, ...place, ...more }, { repeatable: true });
-    const advance = desk.list === "suggestions" || (replaced && desk.before === "suggestions");
     desk.back();
-    if (advance) desk.advance();
+    if (from === "suggestions" || (desk.list === "suggestions" && !desk.isOpen(desk.current()))) desk.advance();
   },
 
+  isOpen: (item) => item && !desk.verdictOn(item.motif.code) && desk.labelOf(item.motif.code)?.state !== "accepted",
+
   advance() {
-    const open = (item) => !desk.verdictOn(item.motif.code) && desk.labelOf(item.motif.code)?.state !== "accepted";
-    const next = desk.suggestions.slice(desk.at.suggestions).find(open) ?? desk.suggestions.find(open);
+    const next = desk.suggestions.slice(desk.at.suggestions).find(desk.isOpen) ?? desk.suggestions.find(desk.isOpen);
     desk.focus(next ?? desk.current());
+  },
+
+  rejectRest() {
+    const rest = desk.list === "suggestions" ? desk.suggestions.filter(desk.isOpen) : [];
+    if (!rest.length) return;
+    for (const item of rest) expect(item.motif, "reject", {});
+    save("reject/", { motifs: rest.map((item) => item.motif.code) }, { repeatable: true });
+    desk.draw();
   },
 
   withdraw: (decision) => save("withdraw/", { decision: decision.id }),
@@ -158,17 +169,26 @@ const desk = {
     });
   },
 
+  // The list opens at once, so that a key pressed meanwhile cannot decide on the card that it replaces.
   look(question, itemsOf = (motifs) => motifs.map((motif) => ({ motif }))) {
-    desk.looking = latest(question, (answer) => {
-      desk.found = itemsOf(answer);
+    if (desk.list !== "found") desk.found = [];
+    const answered = question.catch((error) => (error instanceof Refusal ? error.message : say.failed));
+    desk.looking = latest(answered, (answer) => {
+      const failed = typeof answer === "string";
+      byId("nothing").textContent = failed ? answer : say.nothing;
+      desk.found = failed ? [] : itemsOf(answer);
       desk.at.found = 0;
-      desk.open("found");
-    }).catch((error) => tell(error instanceof Refusal ? error.message : say.failed, true));
+      desk.looking = null;
+      desk.draw(desk.list === "found");
+    });
+    byId("nothing").textContent = say.searching;
+    desk.open("found");
   },
 
   async finish() {
+    const waited = unsaved > 0;
     await saving;
-    if (byId("status").classList.contains("trouble")) return tell(""); // A failure is seen before leaving.
+    if (waited && byId("status").classList.contains("trouble")) return; // A failure is seen before leaving.
     if (!(await saveNote())) return;
     await save("finish/", { finished: true }, { repeatable: true });
     if (desk.state.finished) location.assign(byId("next").href);
@@ -190,6 +210,9 @@ const desk = {
     byId("label-count").textContent = desk.labels().length;
     byId("found-tab").hidden = !desk.found.length && desk.list !== "found";
     byId("undo").disabled = !desk.state.can_undo;
+    byId("reject-rest").hidden = desk.list !== "suggestions" || !desk.suggestions.some(desk.isOpen);
+    byId("use-passage").hidden = !desk.subject || Boolean(desk.swapping);
+    byId("subject").textContent = desk.subject?.motif.code;
     byId("context").hidden = !desk.passage && !desk.swapping;
     byId("context-kind").textContent = desk.swapping ? say.insteadOf : say.passage;
     byId("context-text").textContent = desk.swapping
@@ -199,7 +222,7 @@ const desk = {
     if (!texts.some((text) => text.selected())) for (const text of texts) text.mark(marksOn(text, place));
     if (reveal) {
       byId("cards").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-      if (!desk.passage) textOf(place).reveal();
+      if (!desk.passage) for (const text of texts) text.reveal();
     }
   },
 };
@@ -217,7 +240,9 @@ function expect(motif, verdict, place) {
 function marksOn(text, evidence) {
   const labelled = desk.labels().flatMap(({ motif, decisions }) =>
     decisions.map((one) => ({ ...one, kind: "labelled", title: `${motif.code} ${motif.caption}` })));
-  return [...labelled, { ...evidence, kind: "evidence" }]
+  const elsewhere = evidence.end > 0 && textOf(evidence) !== text;
+  const echo = elsewhere && { ...text.counterpart(textOf(evidence), evidence), kind: "echo", title: say.about };
+  return [...labelled, echo || { ...evidence, kind: "evidence" }]
     .filter((place) => place.end && textOf(place) === text)
     .map(({ start, end, kind, title }) => ({ start, end, kind, title }));
 }
@@ -231,6 +256,7 @@ function takeSelection() {
   const passage = texts.map((text) => text.selected()).find(Boolean);
   if (!passage || JSON.stringify(passage) === JSON.stringify(desk.passage)) return;
   desk.passage = passage;
+  if (desk.list !== "found") desk.subject = desk.current();
   desk.draw();
   if (!desk.swapping && !search.value.trim()) searchPassage();
 }
@@ -248,9 +274,12 @@ document.addEventListener("selectionchange", () => { // By touch or keyboard.
 });
 
 search.addEventListener("input", () => {
-  if (search.value.trim()) desk.look(call(`index/search/?${new URLSearchParams({ search: search.value })}`));
+  if (search.value.trim()) desk.look(searchIndex(search));
   else if (desk.passage) searchPassage();
-  else latest(null, () => desk.open(desk.list === "found" ? desk.before : desk.list));
+  else {
+    desk.back();
+    search.focus();
+  }
 });
 
 async function saveNote() {
@@ -272,6 +301,8 @@ const KEYS = {
   r: () => desk.decide(desk.current(), "reject"),
   s: () => desk.decide(desk.current(), "skip"),
   w: () => desk.swap(desk.current()),
+  e: () => desk.swapping || desk.decide(desk.subject, "accept"),
+  x: desk.rejectRest,
   u: desk.undo,
   j: () => desk.move(1),
   k: () => desk.move(-1),
@@ -283,9 +314,10 @@ const KEYS = {
   "/": () => search.select(),
 };
 
-async function attachFound() {
-  await desk.looking; // Enter can come before the results do.
-  if (desk.list === "found") KEYS.a();
+// Keys can come before the results that they are meant for.
+async function onceFound(action) {
+  await desk.looking;
+  if (desk.list === "found" && !desk.looking) action();
 }
 
 document.addEventListener("keydown", (event) => {
@@ -295,16 +327,21 @@ document.addEventListener("keydown", (event) => {
   const key = (latin ? event.key : event.code.replace("Key", "")).toLowerCase();
   let action = event.target.matches("input, textarea, select") ? null : KEYS[key];
   if (event.target === search) {
-    action = { enter: attachFound, escape: desk.back, arrowdown: KEYS.j, arrowup: KEYS.k }[key];
+    action = { enter: () => onceFound(KEYS.a), escape: desk.back, arrowdown: KEYS.j, arrowup: KEYS.k }[key];
   }
   if (!action || (event.shiftKey && key.startsWith("arrow"))) return;
   event.preventDefault();
-  if (!event.repeat || /^(j|k|arrow)/.test(key)) action(); // A key held down decides only once.
+  const moves = /^(j|k|arrow.*)$/.test(key);
+  if (event.repeat && !moves) return; // A key held down decides only once.
+  if (desk.looking && desk.list === "found" && (moves || key === "a")) onceFound(action);
+  else action();
 });
 
 for (const tab of document.querySelectorAll("[data-list]")) tab.onclick = () => desk.open(tab.dataset.list);
 byId("undo").onclick = desk.undo;
 byId("finish").onclick = desk.finish;
+byId("reject-rest").onclick = desk.rejectRest;
+byId("use-passage").onclick = KEYS.e;
 byId("cancel").onclick = desk.back;
 byId("note-form").onsubmit = (event) => {
   event.preventDefault();
@@ -336,4 +373,5 @@ byId("suggest-now").onclick = suggestNow;
 
 if (desk.list === "suggestions") desk.advance();
 else desk.draw(true);
+for (const text of texts) text.node.scrollTop = 0; // A tale is read from its beginning.
 call("index/match/", { text: "tale", language: "en" }).catch(() => {}); // Loads the model before it is needed.

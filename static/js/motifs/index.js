@@ -1,6 +1,6 @@
 // The index page: search as you type.
 
-import { call, element, latestOnly, motifAddress, pathLine } from "./common.js";
+import { element, latestOnly, motifAddress, pathLine, searchIndex } from "./common.js";
 
 const field = document.getElementById("search");
 const latest = latestOnly();
@@ -21,5 +21,5 @@ function show(motifs) {
 field?.addEventListener("input", () => {
   const query = new URLSearchParams({ search: field.value });
   history.replaceState(null, "", field.value ? `?${query}` : location.pathname);
-  latest(field.value.trim() ? call(`index/search/?${query}`) : [], show);
+  latest(field.value.trim() ? searchIndex(field) : [], show);
 });

@@ -48,9 +48,27 @@ export class Text {
     return start < end ? { start, end, in_translation: this.inTranslation } : null;
   }
 
+  // Where each sentence ends.
+  get stops() {
+    let at = 0;
+    const sentences = () => new Intl.Segmenter("en", { granularity: "sentence" }).segment(this.slice());
+    return (this.knownStops ??= [0, ...Array.from(sentences(), ({ segment }) => (at += Array.from(segment).length))]);
+  }
+
+  // The sentences that lie about as far into this text as a passage lies into its translation or original.
+  counterpart(other, { start, end }) {
+    const nearest = (stops, offset) => {
+      const wanted = (offset / other.characters.length) * this.characters.length;
+      return stops.reduce((best, stop) => (Math.abs(stop - wanted) < Math.abs(best - wanted) ? stop : best));
+    };
+    const from = nearest(this.stops.slice(0, -1), start);
+    const to = nearest(this.stops.filter((stop) => stop > from), end);
+    return { start: from, end: to, in_translation: this.inTranslation };
+  }
+
   // Scrolls the text's own pane, and only if the passage is out of sight.
   reveal() {
-    const marks = this.node.querySelectorAll("mark.evidence");
+    const marks = this.node.querySelectorAll("mark.evidence, mark.echo");
     if (!marks.length) return;
     const pane = this.node.getBoundingClientRect();
     const top = marks[0].getBoundingClientRect().top;
