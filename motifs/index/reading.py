@@ -19,7 +19,8 @@ _COLUMNS = [
 ]
 _HEADING_COLUMNS = ("chapter", "division1", "division2", "division3", fold('section ("tens")'))
 _LINE = re.compile(
-    r"([A-Z]\d+\.? ?[-–—]+ ?[A-Z]?\d+|[A-Z]\d+(?:\.\d+)*|[A-Z](?=\.\s))\.?([\s,;|]*)(.*)", re.DOTALL
+    r'"?([A-Z]\d+\.? ?[-–—]+ ?[A-Z]?\d+|[A-Za-z]\d+(?:\.\d+)*|[A-Z](?=\.\s))\.?'
+    r'(?:"(?=[\t,;|]))?([\s,;|]*)(.*)'
 )
 # Three small letters before the stop, so that “St. Peter” stays whole.
 _AFTER_CAPTION = re.compile(r"(?<=[a-z)\"”]{3}\.)\s+(?:[–-]\s+)?")
@@ -55,9 +56,9 @@ def _entry(text: str, heading: bool = False) -> Entry | None:
     found = _LINE.fullmatch(text.strip())
     if not found or not (code := codes.parse(found[1])) or code[0] not in codes.CHAPTERS:
         return None
-    caption = found[3]
-    if caption.startswith('"') and set(found[2]) & set(",;"):
-        caption = next(csv.reader([" ".join(caption.split())]))[0]
+    caption = found[3].partition("\t")[0].rstrip(",;|")
+    if caption.startswith('"') and (text.startswith('"') or set(found[2]) & set(",;")):  # Quoted as in CSV.
+        caption = next(csv.reader([caption], delimiter=";" if ";" in found[2] else ","))[0]
     caption = " ".join(caption.split())
     if not codes.is_motif(code):
         caption = (caption.capitalize() if caption.isupper() else caption).rstrip(".")
@@ -92,4 +93,4 @@ def _rows(table: Table, skipped: list[str]) -> Iterator[Entry]:
             notes = " ".join([*rest, notes]).strip()
         yield Entry(code, caption, "" if notes == "NA" else notes, row["bibliography"])
         headings.update(row.cells[at] for at in heading_cells)
-    yield from filter(None, (_entry(text, heading=True) for text in sorted(headings)))
+    yield from filter(None, (_entry(" ".join(text.split()), heading=True) for text in sorted(headings)))

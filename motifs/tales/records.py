@@ -39,7 +39,7 @@ def _languages() -> dict[str, str]:
 
 def language_code(typed: str) -> str:
     """`Dutch`, `Nederlands` and `NL` are nl. A language that is not known stays as typed."""
-    plain = typed.strip().casefold().replace("_", "-")
+    plain = unicodedata.normalize("NFKC", typed).strip().rstrip(".").casefold().replace("_", "-")
     return _languages().get(plain) or (plain if re.fullmatch(r"[a-z]{2,3}(-\w+)*", plain) else typed.strip())
 
 

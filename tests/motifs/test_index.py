@@ -54,6 +54,14 @@ def test_published_tables_import(app, table):
     assert Motif.objects.values_list("caption", "notes").get(pk="F51") == ("Sky-rope.", "A way up.")
 
 
+@pytest.mark.parametrize(
+    "line", ["f51 Sky-rope.", '"F51.","Sky-rope."', "F51.\tSky-rope.\tchecked", "F51;Sky-rope.;"]
+)
+def test_a_list_needs_no_header(app, line):
+    app.run("import_tmi", app.file(line, ".txt"))
+    assert Motif.objects.get(pk="F51").caption == "Sky-rope."
+
+
 def test_the_real_layouts_import(app, shared_data):
     folder = shared_data / "motifs"
     app.run("import_tmi", folder / "layouts" / "mellmann-sample.csv")

@@ -26,6 +26,13 @@ def test_a_swap_is_one_step(stocked, first):
     assert not tale("rope").labels.exists()
 
 
+def test_rejecting_the_rest_is_one_step(stocked, first):
+    first.on("rope", "reject", motifs=["A2", "A10"])
+    assert labels("rope", "rejected") == ["A10", "A2"]
+    first.on("rope", "undo")
+    assert not tale("rope").labels.exists()
+
+
 def test_a_motif_can_have_several_passages_and_each_can_be_withdrawn(stocked, first, second):
     first.decide("rope", "F51", quote="a rope")
     first.decide("rope", "F51", quote="a rope")
