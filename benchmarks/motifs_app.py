@@ -41,9 +41,8 @@ def repeated(name: str, request: Callable[[], object]) -> None:
             started = time.process_time()
             assert getattr(request(), "status_code", 0) == 200, name
             times.append(1000 * (time.process_time() - started))
-    print(
-        f"{name:44}{statistics.median(times[1:]):8.1f} CPU ms {len(queries):3} queries (first {times[0]:.0f} ms)"
-    )
+    usual = statistics.median(times[1:])
+    print(f"{name:44}{usual:8.1f} CPU ms {len(queries):3} queries (first {times[0]:.0f} ms)")
 
 
 def write_tales(source: Path, target: Path, count: int) -> None:

@@ -107,5 +107,5 @@ def queue_refit() -> None:
     due = Workspace.objects.filter(refit_due__lte=timezone.now())
     if due.exists() and not queue.is_pending(_REFIT):
         with transaction.atomic():
-            if due.update(refit_due=None) and Workspace.get().last_run:
+            if due.update(refit_due=None):
                 _start(runs.refit, gettext_noop("Learn from decisions"), key=_REFIT, routine=True)

@@ -86,8 +86,8 @@ def refit(progress: Progress = SILENT) -> Outcome:
         ranker = methods.make(last["method"], last["settings"], download=False)
         ranker.fit(methods.training_tales(), engine.Translated(progress))
         _rank(ranker, last["method"], last["top"], Tale.objects.filter(pk__in=ids), progress)
-    elif last:  # Passage search needs any new motif embedded.
-        engine.encoders(download=False).prepare(engine.index(), engine.Translated(progress))
+    elif tree.current().motifs and list(models := engine.encoders(download=False)):
+        models.prepare(engine.index(), engine.Translated(progress))  # Passage search needs new motifs read.
     return Outcome("")
 
 

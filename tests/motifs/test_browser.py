@@ -89,6 +89,11 @@ def test_from_an_empty_installation_to_exported_labels(installation, signed_in):
     page.context.set_offline(False)
     expect(status).to_have_text("Saved")
 
+    page.keyboard.press("x")
+    expect(page.locator(".motif.open")).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".motif.reject")).to_have_count(1)
+
     page.keyboard.press("/")
     page.keyboard.type("d 672")
     page.keyboard.press("Enter")
