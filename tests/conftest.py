@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,18 @@ def shared_data():
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="fail any skip but that for the data sets")
+
+
+def pytest_collection_modifyitems(config, items):
+    """On another database, only the tests that use it are worth running again."""
+    if "TEST_DATABASE_URL" in os.environ:
+        others = {item for item in items if not _uses_database(item)}
+        config.hook.pytest_deselected(items=list(others))
+        items[:] = [item for item in items if item not in others]
+
+
+def _uses_database(item):
+    return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,6 +8,8 @@ from django.utils.crypto import salted_hmac
 
 from kataribe.core.models import ApiToken, Role, User
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 
 def digest(secret: str) -> str:
     """Secrets are long and random, so a fast hash is enough."""

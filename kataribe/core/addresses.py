@@ -1,9 +1,12 @@
-"""The address that links start with."""
+"""The address that links start with, and the address that a request comes from."""
 
 import ipaddress
+from collections.abc import Callable, Mapping
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
 
 _LAST_SERVED = "address"
 
@@ -26,3 +29,23 @@ def is_loopback(url: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost" or host.endswith(".localhost")
+
+
+def of_client(environ: Mapping[str, Any]) -> str:
+    """Each trusted proxy appends whom it heard from. What stands further left, the client wrote itself."""
+    forwarded = environ.get("HTTP_X_FORWARDED_FOR")
+    if forwarded and settings.KATARIBE_PROXIES:
+        return str(forwarded.split(",")[-settings.KATARIBE_PROXIES :][0].strip())
+    return str(environ.get("REMOTE_ADDR", ""))
+
+
+def assume_https(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    """An https KATARIBE_URL means a TLS proxy. One that does not say so must not cause a redirect loop."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return respond

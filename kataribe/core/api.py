@@ -12,6 +12,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from kataribe.core import limits
 from kataribe.core.errors import InputError
 from kataribe.core.exports import CONTENT_TYPES
 
@@ -19,6 +20,10 @@ from kataribe.core.exports import CONTENT_TYPES
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
         error = exceptions.ParseError(error.render(gettext))
+    elif isinstance(error, RecursionError):
+        error = exceptions.ParseError(gettext("The request is nested too deeply."))
+    elif message := limits.outage(error):
+        return Response({"detail": message}, status=503)
     return exception_handler(error, context)
 
 

@@ -42,6 +42,7 @@ class Job(models.Model):
         RUNNING = "running", _("Running")
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
 
     class Lane(models.TextChoices):
         """Each has its own worker, so that a long import never holds up a running campaign."""
@@ -58,6 +59,7 @@ class Job(models.Model):
     key = models.CharField(max_length=200, blank=True, help_text="Jobs with one key never wait together.")
     routine = models.BooleanField(default=False, help_text="Listed only when it fails.")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    cancelling = models.BooleanField(default=False, db_default=False, help_text="Asked to stop.")
     attempt = models.PositiveSmallIntegerField(default=0)
     step = models.CharField(max_length=200, blank=True)
     done = models.BigIntegerField(default=0)
@@ -92,6 +94,23 @@ class Job(models.Model):
     @property
     def name(self) -> str:
         return gettext(self.title)
+
+
+class UploadPart(models.Model):
+    """A block of an uploaded file. Blocks are in the order of their ids."""
+
+    upload = models.CharField(max_length=64, db_index=True)
+    data = models.BinaryField()
+    created = models.DateTimeField(auto_now_add=True)
+
+
+class SharedKey(models.Model):
+    """The secret key of machines that share a database server and set no KATARIBE_SECRET_KEY."""
+
+    key = models.TextField()
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_shared_key")]
 
 
 class AuditEvent(models.Model):

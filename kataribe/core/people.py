@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from kataribe.core import addresses, audit
+from kataribe.core import accounts, addresses, audit
 from kataribe.core.forms import bound
 from kataribe.core.models import AuditEvent, Role, User
 from kataribe.core.web import page_of
@@ -74,6 +74,7 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
 class Welcome(PasswordResetConfirmView):
     template_name = "core/welcome.html"
     post_reset_login = True
+    post_reset_login_backend = accounts.BACKEND
     success_url = reverse_lazy("overview")
 
 

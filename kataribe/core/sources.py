@@ -13,12 +13,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple, cast
+from typing import IO, Any, NamedTuple
+from xml.parsers import expat
 
+from kataribe.core import workbooks
 from kataribe.core.errors import InputError
 
 MAX_TEXT_BYTES = 2**30
 MAX_UNPACKED_BYTES = 32 * 2**30
+MAX_XML_DEPTH = 200
+MAX_MEMBERS = 500_000
+MAX_EXPANSION = 200  # Corpora and tables shrink 5 to 30 times.
+_ANY_EXPANSION_BYTES = 2**26
 _IN_MEMORY_BYTES = 2**25
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 # Windows-1252 is left out: it accepts any bytes, so it would garble a file with little Japanese in it.
@@ -47,18 +53,27 @@ class Source:
         stream = self.opener()
         if not self.name.lower().endswith(".gz"):
             return stream
-        unzipped = gzip.GzipFile(fileobj=stream)
-        unzipped.myfileobj = cast(io.FileIO, stream)  # Closed along with its reader.
-        return cast(IO[bytes], unzipped)
+        return io.BufferedReader(_Gunzipped(stream, self.name), 2**16)
 
     def read(self) -> bytes:
-        data = bytearray()
         with reading(self.name), self.open() as stream:
+            if stream.seekable():
+                self._check_size(stream.seek(0, io.SEEK_END))
+                stream.seek(0)
+            gathered = io.BytesIO()
             while block := stream.read(2**20):
-                data += block
-                if len(data) > MAX_TEXT_BYTES:
-                    raise InputError("The file is larger than 1 GB. Split it.", source=self.name)
-        return bytes(data)
+                gathered.write(block)
+                self._check_size(gathered.tell())
+            data = gathered.getvalue()
+        if self.suffix in workbooks.SUFFIXES:
+            workbooks.check(data, self.name)
+        elif self.suffix in (".xml", ".tei"):
+            check_xml_depth(data, self.name)
+        return data
+
+    def _check_size(self, size: int) -> None:
+        if size > MAX_TEXT_BYTES:
+            raise InputError("The file is larger than 1 GB. Split it.", source=self.name)
 
     def text(self) -> str:
         import chardet
@@ -81,6 +96,38 @@ class Source:
             ) from error
 
 
+class _Gunzipped(io.RawIOBase):
+    """A gzip file states no size, so it is watched as it grows."""
+
+    def __init__(self, packed: IO[bytes], name: str) -> None:
+        self.packed, self.name = packed, name
+        self.unpacked = gzip.GzipFile(fileobj=packed)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self.unpacked.readinto(buffer)
+        _check_expansion(self.name, self.packed.tell(), self.unpacked.tell())
+        return count
+
+    def close(self) -> None:
+        self.unpacked.close()
+        self.packed.close()
+        super().close()
+
+
+def _check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise InputError("The archive unpacks to more than 32 GB.", source=name)
+    if unpacked > max(_ANY_EXPANSION_BYTES, MAX_EXPANSION * packed):
+        raise InputError(
+            "The archive unpacks to more than {times} times its size. If that is right, unpack it first.",
+            source=name,
+            times=MAX_EXPANSION,
+        )
+
+
 class NamedPath(NamedTuple):
     """A file or folder, and what its user calls it."""
 
@@ -100,6 +147,35 @@ def reading(name: str) -> Iterator[None]:
     except (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError("The file cannot be read ({reason}).", source=name, reason=reason) from error
+    except MemoryError as error:
+        raise InputError("The file does not fit into the memory. Split it.", source=name) from error
+
+
+def too_deep(name: str, row: int | None = None) -> InputError:
+    return InputError("The XML is nested more than {most} deep.", source=name, row=row, most=MAX_XML_DEPTH)
+
+
+def check_xml_depth(data: bytes, name: str) -> None:
+    """For a reader that builds a tree. Any other fault is left for that reader to name."""
+    parser, depth = expat.ParserCreate(), 0
+
+    def step(change: int, *_: object) -> None:
+        nonlocal depth
+        depth += change
+        if depth > MAX_XML_DEPTH:
+            raise too_deep(name, parser.CurrentLineNumber)
+
+    def stop(*_: object) -> None:
+        raise expat.ExpatError
+
+    parser.StartElementHandler, parser.EndElementHandler = partial(step, 1), partial(step, -1)
+    parser.EntityDeclHandler = stop
+    try:
+        parser.Parse(data, True)
+    except InputError:
+        raise
+    except (expat.ExpatError, ValueError, LookupError):
+        return
 
 
 def walk(path: Path, name: str = "", packed: bool = False) -> Iterator[Source]:
@@ -112,9 +188,9 @@ def walk(path: Path, name: str = "", packed: bool = False) -> Iterator[Source]:
                 if file.is_file() and not _is_hidden(inner):
                     yield from walk(file, f"{name}/{inner}", packed=True)
         elif name.lower().endswith(".zip"):
-            yield from _unpack(name, _zip_members(path, name))
+            yield from _unpack(name, path.stat().st_size, _zip_members(path, name))
         elif name.lower().endswith(_TAR_SUFFIXES):
-            yield from _unpack(name, _tar_members(path))
+            yield from _unpack(name, path.stat().st_size, _tar_members(path))
         else:
             path.stat()
             yield Source.from_path(path, name, packed)
@@ -139,6 +215,7 @@ def _is_hidden(inner: str) -> bool:
 
 def _zip_members(path: Path, name: str) -> Iterator[tuple[str, int, IO[bytes]]]:
     with zipfile.ZipFile(path) as archive:
+        _check_expansion(name, path.stat().st_size, sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             if member.is_dir():
                 continue
@@ -159,18 +236,22 @@ def _tar_members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
                 yield member.name, member.size, stream
 
 
-def _unpack(archive: str, members: Iterator[tuple[str, int, IO[bytes]]]) -> Iterator[Source]:
+def _unpack(archive: str, packed: int, members: Iterator[tuple[str, int, IO[bytes]]]) -> Iterator[Source]:
     """Members never land under their own names, so an archive cannot choose where it writes."""
     unpacked = 0
-    for inner, size, stream in members:
+    for count, (inner, size, stream) in enumerate(members, 1):
         unpacked += size
-        if unpacked > MAX_UNPACKED_BYTES:
-            raise InputError("The archive unpacks to more than 32 GB.", source=archive)
+        _check_expansion(archive, packed, unpacked)
+        if count > MAX_MEMBERS:
+            raise InputError(
+                "An archive holds at most {most} files.", source=archive, most=f"{MAX_MEMBERS:,}"
+            )
         if _is_hidden(inner):
             continue
         name = f"{archive}/{inner}"
         if size <= _IN_MEMORY_BYTES:
-            yield Source.from_bytes(name, stream.read(), packed=True)
+            # Without a size, a zip member that understates its own is unpacked whole.
+            yield Source.from_bytes(name, stream.read(size + 1), packed=True)
             continue
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, "member")

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from kataribe.core import people, views
+from kataribe.core import health, people, views
 from kataribe.core.access import allow
 from kataribe.core.jobs import views as jobs
 from kataribe.core.models import Role
@@ -20,4 +20,6 @@ urlpatterns = [
     path("welcome/<uidb64>/<token>/", people.Welcome.as_view(), name="welcome"),
     path("jobs/", jobs.job_list, name="jobs"),
     path("jobs/<int:pk>/", jobs.job_detail, name="job"),
+    path("jobs/<int:pk>/cancel/", jobs.cancel_job, name="cancel_job"),
+    path("health/", health.health, name="health"),
 ]

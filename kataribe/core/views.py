@@ -30,7 +30,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "core/setup.html", status=404)
     form = FirstAdminForm(*bound(request), instance=User(role=Role.ADMIN))
     if form.is_valid():
-        auth.login(request, form.save())
+        auth.login(request, form.save(), accounts.BACKEND)
         return redirect("overview")
     return render(request, "core/setup.html", {"form": form})
 

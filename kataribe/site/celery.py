@@ -9,21 +9,29 @@ from celery import Celery
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 from django.conf import settings
-from django.db import close_old_connections
+from django.core.management import call_command
+from django.db import Error, close_old_connections
+from kombu.exceptions import OperationalError
 
-from kataribe.core.jobs import queue, runner
+from kataribe.core.jobs import queue, runner, uploads
 
 logger = logging.getLogger(__name__)
 _POLL_SECONDS = 0.25
+_RETRY_SECONDS = 2
+_TIDY_SECONDS = 3600
+_REDIS = {"socket_connect_timeout": 5, "socket_timeout": 30, "socket_keepalive": True}
 
 # The warning is about running as root; messages here are only JSON job numbers.
 warnings.filterwarnings("ignore", category=SecurityWarning)
 
 app = Celery("kataribe", broker=settings.REDIS_URL or "memory://localhost")
 app.conf.update(
-    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.05},
+    broker_transport_options=_REDIS if settings.REDIS_URL else {"polling_interval": 0.05},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    task_acks_late=True,  # Otherwise a busy worker takes the next job while another is idle.
+    task_publish_retry=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_prefetch_multiplier=1,
@@ -32,19 +40,37 @@ app.conf.update(
 run_job = app.task(name="kataribe.run_job")(runner.run)
 
 
+def _dispatch(lane: str) -> None:
+    due = queue.take_due(lane)
+    try:
+        for job_id in due:
+            run_job.apply_async([job_id], queue=f"kataribe-{lane}")
+    except Exception:
+        queue.put_back(due)
+        raise
+
+
 def _dispatch_forever(lane: str) -> None:
+    next_tidying = 0.0
     while True:
+        pause: float = _RETRY_SECONDS
         try:
             close_old_connections()
-            for job_id in queue.take_due(lane):
-                run_job.apply_async([job_id], queue=f"kataribe-{lane}")
+            _dispatch(lane)
+            if time.monotonic() > next_tidying:
+                next_tidying = time.monotonic() + _TIDY_SECONDS
+                uploads.sweep()
+                call_command("clearsessions")
+            pause = _POLL_SECONDS
+        except (Error, OperationalError) as error:
+            logger.warning("Jobs wait for the database or Redis: %s", error)
         except Exception:
             logger.exception("Could not dispatch jobs; trying again")
-            time.sleep(5)
-        time.sleep(_POLL_SECONDS)
+        time.sleep(pause)
 
 
 def work(lane: str) -> None:
+    runner.logger.setLevel(min(logging.INFO, runner.logger.getEffectiveLevel()))  # A line for each job.
     dispatcher = threading.Thread(target=_dispatch_forever, args=[lane], name="dispatcher", daemon=True)
     worker_ready.connect(lambda **_: dispatcher.start(), weak=False)
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

@@ -1,24 +1,17 @@
 """The data folder and what a first run puts into it."""
 
 import os
-import secrets
-import tempfile
 import zlib
 from pathlib import Path
 
 import platformdirs
 
+from kataribe.core.files import written_whole
+
 
 def data_folder() -> Path:
     chosen = os.environ.get("KATARIBE_HOME") or platformdirs.user_data_dir("kataribe", appauthor=False)
     return Path(chosen).expanduser().resolve()
-
-
-def secret_key(home: Path) -> str:
-    path = home / "secret-key"
-    if not path.exists():
-        _write_whole(path, secrets.token_urlsafe(50).encode())
-    return path.read_text().strip()
 
 
 def compiled_locale(catalogues: Path, home: Path) -> Path:
@@ -32,14 +25,6 @@ def compiled_locale(catalogues: Path, home: Path) -> Path:
             import polib
 
             target.parent.mkdir(parents=True, exist_ok=True)
-            _write_whole(target, polib.pofile(str(path)).to_binary())
+            with written_whole(target) as file:
+                file.write(polib.pofile(str(path)).to_binary())
     return folder
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    """Readable by the owner alone, and never seen half written."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-        draft.write(content)
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)

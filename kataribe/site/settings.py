@@ -1,14 +1,17 @@
 """Settings, from the environment. docs/running.md lists the variables."""
 
+import os
 import sqlite3
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
 
-from kataribe.site import home, sqlite
+from kataribe.site import home, secret, sqlite
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -23,13 +26,15 @@ KATARIBE_URL: str = env.str("KATARIBE_URL", "").strip().rstrip("/")
 KATARIBE_LEASE_SECONDS: float = env.float("KATARIBE_LEASE_SECONDS", 300)
 KATARIBE_JOB_STALE_SECONDS: float = env.float("KATARIBE_JOB_STALE_SECONDS", 45)
 KATARIBE_PROXIES: int = env.int("KATARIBE_PROXIES", 0)
+KATARIBE_MAX_UPLOAD_BYTES: int = env.int("KATARIBE_MAX_UPLOAD_MB", 1024) * 2**20
+KATARIBE_REQUESTS_A_MINUTE: int = env.int("KATARIBE_REQUESTS_A_MINUTE", 20_000)
+KATARIBE_SECRET_KEY: str = os.environ.get("KATARIBE_SECRET_KEY", "").strip()
 KATARIBE_PROLIFIC_KEYS_URL: str = env.str(
     "KATARIBE_PROLIFIC_KEYS_URL", "https://api.prolific.com/.well-known/study/jwks.json"
 )
 REDIS_URL: str = env.str("REDIS_URL", "")
 
 DEBUG = False
-SECRET_KEY = home.secret_key(KATARIBE_HOME)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 _public = urlsplit(KATARIBE_URL)
 if KATARIBE_URL:
@@ -38,6 +43,13 @@ if KATARIBE_URL:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
     CSRF_TRUSTED_ORIGINS = [KATARIBE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if SESSION_COOKIE_SECURE:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    # Browsers' preload lists take only a year or more, so the default commits nobody.
+    SECURE_HSTS_SECONDS = env.int("KATARIBE_HSTS_DAYS", 30) * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -53,6 +65,10 @@ else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": KATARIBE_HOME / "kataribe.sqlite3"}
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = sqlite.options(sqlite3.sqlite_version_info)
+    SECRET_KEY = KATARIBE_SECRET_KEY or secret.local(KATARIBE_HOME)
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    SECRET_KEY = KATARIBE_SECRET_KEY or lazy(secret.shared, str)(KATARIBE_HOME)
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -68,8 +84,10 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
 ]
 MIDDLEWARE = [
+    "kataribe.core.addresses.assume_https",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -78,12 +96,15 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "kataribe.core.limits.LimitMiddleware",
     "kataribe.core.access.RoleMiddleware",
     "kataribe.core.audit.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kataribe.site.urls"
+WSGI_APPLICATION = "kataribe.site.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -106,12 +127,23 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20  # The longest tale and its translation, escaped.
 
 AUTH_USER_MODEL = "core.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name and address together, so that a stranger cannot lock an admin out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_CLIENT_IP_CALLABLE = "kataribe.core.limits.signing_in_from"
+AXES_USERNAME_CALLABLE = "kataribe.core.limits.signing_in_as"
+AXES_LOCKOUT_CALLABLE = "kataribe.core.limits.locked_out"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "overview"
@@ -150,8 +182,11 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "root": {"handlers": ["stderr"], "level": env.str("KATARIBE_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

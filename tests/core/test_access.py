@@ -8,7 +8,7 @@ from django.utils.regex_helper import normalize
 from kataribe.core import accounts
 from kataribe.core.models import ApiToken, User
 
-PUBLIC = {"login", "logout", "setup", "set_language", "join", "api:join", "welcome"}
+PUBLIC = {"login", "logout", "setup", "set_language", "join", "api:join", "welcome", "health"}
 OPEN_TO = {
     "anonymous": set(),
     "worker": {"api:lease", "api:answers", "api:reports"},

@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 
 import pytest
@@ -5,8 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from kataribe.core.errors import InputError
-from kataribe.core.jobs import queue, runner
-from kataribe.core.models import Job
+from kataribe.core.jobs import queue, runner, uploads
+from kataribe.core.models import Job, UploadPart, User
 from kataribe.core.progress import Outcome
 from kataribe.site.sqlite import wal_is_safe
 
@@ -22,6 +23,11 @@ def work(progress, fault=""):
         raise KeyError("x")
     if fault == "taken over":
         Job.objects.update(attempt=2)
+        progress.confirm()
+        calls.append("published")
+    if fault.startswith("cancelled"):
+        queue.cancel(Job.objects.get())
+    if fault == "cancelled":
         progress.confirm()
         calls.append("published")
     return Outcome("Fine.")
@@ -74,11 +80,77 @@ def test_jobs_with_one_key_wait_once():
     assert queue.enqueue(work, "Work", key="k") == queue.enqueue(work, "Work", key="k")
 
 
-def test_an_upload_is_removed_when_its_job_ends(app, admin, settings):
+def test_a_job_waits_while_its_twin_runs():
+    first = queue.enqueue(work, "Work", key="k")
+    Job.objects.update(state="running", heartbeat=timezone.now())
+    second = queue.enqueue(work, "Work", key="k")
+    assert queue.take_due("bulk") == []
+    Job.objects.filter(pk=first.pk).update(state="done")
+    assert queue.take_due("bulk") == [second.pk]
+
+
+def test_a_fault_in_periodic_work_holds_up_no_job(monkeypatch):
+    monkeypatch.setattr(queue, "PERIODIC", ["os.no_such_function"])
+    job = queue.enqueue(work, "Work", lane="quick")
+    assert queue.take_due("quick") == [job.pk]
+
+
+def upload(admin):
     admin.post("/frames/", {"upload": SimpleUploadedFile("a.csv", b"nothing")})
-    assert list((settings.KATARIBE_HOME / "uploads").iterdir())
+    job = Job.objects.get()
+    [(stored, _)] = job.arguments["uploads"]
+    assert uploads.path_of(stored).read_bytes() == b"nothing"
+    return job, stored
+
+
+def test_an_upload_is_removed_when_its_job_ends(app, admin):
+    _, stored = upload(admin)
     app.settle()
-    assert not list((settings.KATARIBE_HOME / "uploads").iterdir())
+    assert not uploads.path_of(stored).exists()
+
+
+def test_an_upload_is_swept_only_when_it_is_old(admin):
+    _, stored = upload(admin)
+    uploads.sweep()
+    os.utime(uploads.path_of(stored), (0, 0))
+    UploadPart.objects.update(created=timezone.now() - timedelta(days=8))
+    uploads.sweep()
+    assert not uploads.path_of(stored).exists()
+
+
+def test_a_waiting_job_is_cancelled_from_its_page(app, admin):
+    job, stored = upload(admin)
+    assert "Cancel the job" in admin.get(job.get_absolute_url()).text
+    page = admin.post(f"/jobs/{job.pk}/cancel/", follow=True).text
+    assert "cancelled before it began" in page
+    assert "Cancel the job" not in page
+    app.settle()
+    assert Job.objects.get().state == "cancelled"
+    assert not uploads.path_of(stored).exists()
+
+
+def test_a_job_cancelled_while_it_runs_publishes_nothing():
+    assert run(fault="cancelled").state == "cancelled"
+    assert "published" not in calls
+
+
+def test_a_job_cancelled_too_late_says_that_it_is_done(admin):
+    job = run(fault="cancelled late")
+    assert job.state == "done"
+    assert admin.post(f"/api/v1/jobs/{job.pk}/cancel/").json() == {"detail": "The job has already ended."}
+
+
+def test_a_cancelled_job_is_not_tried_again_when_its_worker_dies():
+    queue.enqueue(work, "Work")
+    Job.objects.update(state="running", cancelling=True, heartbeat=timezone.now() - timedelta(hours=1))
+    assert (queue.take_due("bulk"), Job.objects.get().state) == ([], "cancelled")
+
+
+@pytest.mark.parametrize(("role", "status"), [("folklorist", 202), ("admin", 404)])
+def test_a_folklorist_cancels_only_folklorists_jobs(client, role, status):
+    client.force_login(User.objects.create_user("guest", role="folklorist"))
+    job = queue.enqueue(work, "Work", role=role)
+    assert client.post(f"/api/v1/jobs/{job.pk}/cancel/").status_code == status
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import requests
 
@@ -21,11 +19,6 @@ def is_running(pid):
         ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
     ).stdout.strip()
     return state[:1] not in ("", "Z")
-
-
-def query(site, statement):
-    with closing(sqlite3.connect(site.home / "kataribe.sqlite3", timeout=30)) as database, database:
-        return database.execute(statement).fetchall()
 
 
 def test_a_command_before_migrate_says_what_to_do(empty_installation):
@@ -63,11 +56,11 @@ def test_a_job_whose_worker_is_killed_is_finished_by_the_next(installation):
     enqueue = "from annotation import jobs; jobs.generate(None, 'joint')"
     installation.run("shell", "-c", enqueue)
     server = installation.serve()
-    eventually(lambda: query(installation, "SELECT state FROM core_job") == [("running",)])
+    eventually(lambda: installation.query("SELECT state FROM core_job") == [("running",)])
     for worker in children(server.process.pid):
         os.kill(worker, signal.SIGKILL)
-    eventually(lambda: query(installation, "SELECT state FROM core_job") == [("done",)])
-    assert query(installation, "SELECT attempt FROM core_job") == [(2,)]
+    eventually(lambda: installation.query("SELECT state FROM core_job") == [("done",)])
+    assert installation.query("SELECT attempt FROM core_job") == [(2,)]
     assert len(installation.table("export_sentences")) == 15_000
 
 
@@ -98,6 +91,6 @@ def test_a_wheel_serves_outside_the_checkout(tmp_path):
         assert "はじめる" in requests.get(f"{server.url}/join/{invite}/").text
         assert requests.get(f"{server.url}/static/js/work.js").ok
         server.worker(invite).work()
-        eventually(lambda: query(site, "SELECT number FROM annotation_release") == [(1,)])
+        eventually(lambda: site.query("SELECT number FROM annotation_release") == [(1,)])
     finally:
         site.stop()

@@ -3,9 +3,12 @@
 import os
 import re
 import shutil
+import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -25,23 +28,39 @@ def eventually(check, seconds=90):
     return result
 
 
+def new_session():
+    session = requests.Session()
+    session.trust_env = False
+    return session
+
+
 class Server:
-    def __init__(self, process, log):
-        self.process, self.log = process, log
+    def __init__(self, process, log, announcement=r"Kataribe is at (\S+)/\n"):
+        self.process, self.log, self.announcement = process, log, announcement
         self.url = eventually(self._address)
 
     def _address(self):
         assert self.process.poll() is None, self.log.read_text()
-        found = re.search(r"Kataribe is at (\S+)/\n", self.log.read_text())
+        found = re.search(self.announcement, self.log.read_text())
         return found and found[1]
 
     @property
     def setup_link(self):
         return eventually(lambda: re.search(r"http\S+/setup/\S+", self.log.read_text()))[0]
 
+    @property
+    def port(self):
+        return self.url.rpartition(":")[2]
+
+    def call(self, method, path, token="", **options):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        with new_session() as session:
+            return session.request(
+                method, self.url + path, headers=headers | options.pop("headers", {}), **options
+            )
+
     def worker(self, invite, **joining):
-        session = requests.Session()
-        session.trust_env = False
+        session = new_session()
         return Worker(
             lambda url, body, headers: session.post(self.url + url, json=body, headers=headers),
             invite,
@@ -73,10 +92,39 @@ class Installation(Commands):
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    def start(self, *arguments):
+    def python(self, code):
+        return self.run("shell", "-v", 0, "-c", code).strip()
+
+    def query(self, statement):
+        if "DATABASE_URL" in self.env:
+            import psycopg
+
+            database = psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
+        else:
+            database = sqlite3.connect(self.home / "kataribe.sqlite3", timeout=30, isolation_level=None)
+        with closing(database):
+            cursor = database.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
+    def admin_token(self):
+        return self.python(
+            "from kataribe.core import accounts, models\n"
+            "admin = models.User.objects.create_user('admin', role='admin')\n"
+            "print(accounts.issue_token(admin, 'tests'))"
+        )
+
+    def machine(self, name):
+        """Another one, which shares nothing but the addresses of the database and Redis."""
+        (self.folder / name).mkdir()
+        other = Installation(self.folder / name, self.command)
+        other.env = self.env | {"KATARIBE_HOME": str(other.home)}
+        other.processes = self.processes
+        return other
+
+    def start(self, *arguments, program=None):
         log = self.file("", ".log")
         with log.open("w") as output:
-            command = [*self.command, *map(str, arguments)]
+            command = [*(program or self.command), *map(str, arguments)]
             process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=output)
         self.processes.append(process)
         return process, log
@@ -84,8 +132,17 @@ class Installation(Commands):
     def serve(self, *options, command="serve", port=0):
         return Server(*self.start(command, "--port", port, *options))
 
+    def gunicorn(self):
+        options = ["--bind", "127.0.0.1:0", "--workers", 2, "--threads", 2, "--pythonpath", ROOT]
+        # In a group of its own, so that its workers can be killed with it.
+        program = ["setsid", sys.executable, "-m", "gunicorn", "kataribe.site.wsgi:application"]
+        return Server(*self.start(*options, program=program), r"Listening at: (\S+) ")
+
     def stop(self):
         for process in self.processes:
+            if process.poll() is None and process.args[0] == "setsid":
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
             process.kill()
             process.wait()
 
@@ -110,15 +167,21 @@ def installation(empty_installation, migrated_home):
     return empty_installation
 
 
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory, new_database):
+    installation = Installation(tmp_path_factory.mktemp("migrated"))
+    installation.env["DATABASE_URL"] = new_database()
+    installation.run("migrate")
+    return installation.env["DATABASE_URL"]
+
+
+@pytest.fixture
+def deployment(empty_installation, new_database, migrated_database, redis_url):
+    """On PostgreSQL and Redis. Another machine migrated its database."""
+    empty_installation.env.update(DATABASE_URL=new_database(migrated_database), REDIS_URL=redis_url)
+    return empty_installation
+
+
 @pytest.fixture(params=["sqlite", "postgres-redis"])
 def any_installation(request):
-    if request.param == "sqlite":
-        return request.getfixturevalue("installation")
-    services = {
-        "DATABASE_URL": request.getfixturevalue("database_url"),
-        "REDIS_URL": request.getfixturevalue("redis_url"),
-    }
-    installation = request.getfixturevalue("empty_installation")
-    installation.env.update(services)
-    installation.run("migrate")
-    return installation
+    return request.getfixturevalue("installation" if request.param == "sqlite" else "deployment")

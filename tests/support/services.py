@@ -14,6 +14,7 @@ import pytest
 from tests.support.processes import eventually
 
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+_QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def free_port():
@@ -22,62 +23,93 @@ def free_port():
         return probe.getsockname()[1]
 
 
+class Service:
+    """A server that a test may stop and start again at the same address."""
+
+    def __init__(self, url, command, is_ready, halt, **options):
+        self.url, self.command, self.is_ready, self.halt, self.options = url, command, is_ready, halt, options
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, **_QUIET, **self.options)
+        eventually(self.is_ready)
+
+    def stop(self):
+        """As in a crash: nothing is saved on the way out."""
+        self.process.send_signal(self.halt)
+        self.process.wait()
+
+
+def succeeds(*command):
+    return lambda: subprocess.run(command, **_QUIET).returncode == 0
+
+
 @pytest.fixture(scope="session")
-def postgres():
+def postgres_server():
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     if not found:
         pytest.skip("PostgreSQL is not installed")
-    programs, port = Path(found).resolve().parent, free_port()
-    quietly = {
-        "stdout": subprocess.DEVNULL,
-        "stderr": subprocess.DEVNULL,
-        "user": "postgres" if IS_ROOT else None,
-    }
+    programs, port = Path(found).resolve().parent, str(free_port())
     with tempfile.TemporaryDirectory() as folder:
+        options = {"cwd": folder, "user": "postgres" if IS_ROOT else None}
         if IS_ROOT:  # PostgreSQL refuses to run as root.
             shutil.chown(folder, "postgres")
-        create = [
-            programs / "initdb",
-            "-D",
-            folder,
-            "-U",
-            "kataribe",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-sync",
-        ]
-        subprocess.run([*create, "--locale", "C"], check=True, cwd=folder, **quietly)
-        serve = [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", folder]
-        with subprocess.Popen(serve, cwd=folder, **quietly) as server:
-            try:
-                ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
-                eventually(lambda: subprocess.run(ready).returncode == 0)
-                yield f"postgres://kataribe@127.0.0.1:{port}"
-            finally:
-                server.send_signal(signal.SIGINT)
+        create = [programs / "initdb", "-D", folder, "-U", "kataribe", "-A", "trust", "-E", "UTF8"]
+        subprocess.run([*create, "--no-sync", "--locale", "C"], check=True, **_QUIET, **options)
+        server = Service(
+            f"postgres://kataribe@127.0.0.1:{port}",
+            # Processes are killed here, never the machine, so what the system holds is safe.
+            [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"],
+            succeeds(programs / "pg_isready", "-h", "127.0.0.1", "-p", port),
+            signal.SIGQUIT,
+            **options,
+        )
+        yield server
+        server.stop()
 
 
-@pytest.fixture
-def database_url(postgres):
+@pytest.fixture(scope="session")
+def postgres(postgres_server):
+    return postgres_server.url
+
+
+@pytest.fixture(scope="session")
+def new_database(postgres):
     import psycopg
 
-    name = f"test_{secrets.token_hex(4)}"
-    with psycopg.connect(f"{postgres}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{postgres}/{name}"
+    def create(template="template1"):
+        name = f"test_{secrets.token_hex(4)}"
+        with psycopg.connect(f"{postgres}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template.rpartition('/')[2]}")
+        return f"{postgres}/{name}"
+
+    return create
 
 
 @pytest.fixture
-def redis_url(tmp_path):
+def database_url(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def redis_server(tmp_path):
     if not shutil.which("redis-server"):
         pytest.skip("Redis is not installed")
-    port = free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as server:
-        yield f"redis://127.0.0.1:{port}/0"
-        server.terminate()
+    port = str(free_port())
+    server = Service(
+        f"redis://127.0.0.1:{port}/0",
+        ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""],
+        succeeds("redis-cli", "-h", "127.0.0.1", "-p", port, "ping"),
+        signal.SIGKILL,
+        cwd=tmp_path,
+    )
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    return redis_server.url
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from xml.parsers import expat
 from annotation.language.japanese.words import spelling, standard_verb, with_suru
 from annotation.language.records import Evidence, Filler, ready_made
 from kataribe.core.errors import InputError
-from kataribe.core.sources import Source
+from kataribe.core.sources import MAX_XML_DEPTH, Source, too_deep
 
 _CASES = {"ガ格": "ga", "ヲ格": "wo", "ニ格": "ni"}
 _NOUNS_A_CASE = 20  # A common frame lists many thousands, and a sentence needs the first.
@@ -61,7 +61,7 @@ class _Parser:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.entries = 0
+        self.entries = self.depth = 0
         self.finished: list[Evidence] = []
         self.verb = self.label = self.case = ""
         self.frame_count = self.count = 0.0
@@ -86,6 +86,9 @@ class _Parser:
         return finished
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        if self.depth > MAX_XML_DEPTH:
+            raise too_deep(self.name, self.expat.CurrentLineNumber)
         if tag == "component":
             if self.case:
                 self.count, self.text = self._frequency(attributes.get("frequency", "")), ""
@@ -107,6 +110,7 @@ class _Parser:
             self.text += text
 
     def _end(self, tag: str) -> None:
+        self.depth -= 1
         if tag == "component" and self.text is not None:
             self._add_noun(self.text)
             self.text = None

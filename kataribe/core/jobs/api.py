@@ -1,9 +1,12 @@
 from django.db.models import QuerySet
 from django.urls import path
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from kataribe.core.access import allow
+from kataribe.core.jobs import queue
 from kataribe.core.models import Job, Role
 
 
@@ -18,9 +21,7 @@ def accepted(job: Job) -> Response:
 
 
 @allow(Role.FOLKLORIST)
-class JobDetail(generics.RetrieveAPIView[Job]):
-    """How far a job has come, and its result or error."""
-
+class _JobView(generics.GenericAPIView[Job]):
     queryset = Job.objects.none()
     serializer_class = JobSerializer
 
@@ -28,4 +29,20 @@ class JobDetail(generics.RetrieveAPIView[Job]):
         return Job.seen_by(self.request.user)
 
 
-urlpatterns = [path("jobs/<int:pk>/", JobDetail.as_view(), name="job")]
+class JobDetail(_JobView, generics.RetrieveAPIView[Job]):
+    """How far a job has come, and its result or error."""
+
+
+class JobCancel(_JobView):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """End a waiting job now, or a running one at its next step. What it has stored stays."""
+        job = self.get_object()
+        queue.cancel(job)
+        return accepted(job)
+
+
+urlpatterns = [
+    path("jobs/<int:pk>/", JobDetail.as_view(), name="job"),
+    path("jobs/<int:pk>/cancel/", JobCancel.as_view(), name="cancel_job"),
+]

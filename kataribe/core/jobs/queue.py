@@ -1,19 +1,28 @@
 """Putting jobs into the database and handing them out."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import DatabaseError, connection, transaction
 from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
+from kataribe.core import audit
+from kataribe.core.database import fetch
+from kataribe.core.errors import InputError
 from kataribe.core.jobs import uploads
 from kataribe.core.models import Job, Role
 from kataribe.core.progress import Outcome
 
+logger = logging.getLogger(__name__)
+
 MAX_ATTEMPTS = 3
+_PERIODIC_LOCK = 0x4B415441  # Any number that nothing else locks.
 
 # Dotted paths of functions that the dispatcher calls on every round. Apps add theirs when ready.
 PERIODIC: list[str] = []
@@ -55,25 +64,77 @@ def is_pending(key: str) -> bool:
     ).exists()
 
 
+def cancel(job: Job) -> None:
+    """A waiting job ends now, and a running one at its next step."""
+    if job.routine:
+        raise InputError("This job is routine and would only start again.")
+    row = Job.objects.filter(pk=job.pk)
+    if row.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED):
+        uploads.discard(job.arguments)
+    elif not row.filter(state=Job.State.RUNNING).update(cancelling=True):
+        raise InputError("The job has already ended.")
+    audit.record(translation.gettext_noop("Cancelled a job"), job.title)
+    job.refresh_from_db()
+
+
 def take_due(lane: str) -> list[int]:
     """The jobs to send to a worker now. One that still waits is sent again later: messages get lost."""
-    for function in PERIODIC if lane == Job.Lane.QUICK else ():
-        import_string(function)()
+    if lane == Job.Lane.QUICK:
+        _run_periodic()
     now = timezone.now()
     stale = now - timedelta(seconds=settings.KATARIBE_JOB_STALE_SECONDS)
-    for job in list(Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=stale)):
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    for job in list(running.filter(heartbeat__lt=stale)):
         _recover(job)
     due = Job.objects.filter(Q(dispatched=None) | Q(dispatched__lt=stale), state=Job.State.QUEUED, lane=lane)
+    # A job waits for its twin: with several workers, the older might otherwise finish last.
+    due = due.exclude(key__in=running.exclude(key="").values("key"))
     waiting = list(due.order_by("pk").values_list("pk", flat=True))
     return [pk for pk in waiting if due.filter(pk=pk).update(dispatched=now)]
 
 
-def _recover(job: Job) -> None:
-    unchanged = Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt, heartbeat=job.heartbeat)
-    if job.attempt < MAX_ATTEMPTS:
-        unchanged.update(state=Job.State.QUEUED, dispatched=None, key="")
+def put_back(job_ids: list[int]) -> None:
+    """These could not be sent, so they are due again at once."""
+    Job.objects.filter(pk__in=job_ids, state=Job.State.QUEUED).update(dispatched=None)
+
+
+def _run_periodic() -> None:
+    with _turn() as mine:
+        for function in PERIODIC if mine else ():
+            try:
+                import_string(function)()
+            except DatabaseError:
+                raise
+            except Exception:  # A fault in one app must not stop every job.
+                logger.exception("%s failed", function)
+
+
+@contextmanager
+def _turn() -> Iterator[bool]:
+    """True in one dispatcher at a time. The lock goes with its process, however that ends."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic():
+            yield fetch("SELECT pg_try_advisory_xact_lock(%s)", _PERIODIC_LOCK)[0][0]
         return
-    with translation.override(job.language):
-        error = translation.gettext("The job worker stopped three times during this job. Is memory short?")
-    if unchanged.update(state=Job.State.FAILED, error=error, heartbeat=timezone.now()):
+    from filelock import FileLock
+
+    with FileLock(settings.KATARIBE_HOME / ".periodic.lock"):
+        yield True
+
+
+def _recover(job: Job) -> None:
+    logger.warning("Job %s (%s) fell silent in attempt %s", job.pk, job.title, job.attempt)
+    unchanged = Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt, heartbeat=job.heartbeat)
+    if job.cancelling:
+        ended = unchanged.update(state=Job.State.CANCELLED)
+    elif job.attempt < MAX_ATTEMPTS:
+        unchanged.filter(cancelling=False).update(state=Job.State.QUEUED, dispatched=None, key="")
+        return
+    else:
+        with translation.override(job.language):
+            error = translation.gettext(
+                "The job worker stopped three times during this job. Is memory short?"
+            )
+        ended = unchanged.update(state=Job.State.FAILED, error=error, heartbeat=timezone.now())
+    if ended:
         uploads.discard(job.arguments)

@@ -2,13 +2,15 @@
 
 import logging
 import threading
+import time
 from typing import Any
 
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
 from kataribe.core.errors import InputError
+from kataribe.core.files import is_disk_full
 from kataribe.core.jobs import uploads
 from kataribe.core.models import Job
 from kataribe.core.progress import Progress
@@ -21,21 +23,32 @@ class TakenOver(Exception):
     """The job was thought dead and given to another run."""
 
 
+class Cancelled(Exception):
+    """Somebody asked the job to stop."""
+
+
 class Attempt(Progress):
     def __init__(self, job: Job) -> None:
         self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt + 1)
         self.latest: dict[str, Any] = {}
         self.ended = threading.Event()
-        self.taken_over = False
+        self.taken_over = self.cancelled = False
 
     def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
         if self.taken_over:
             raise TakenOver
+        if self.cancelled:
+            raise Cancelled
         self.latest = {"step": step[:200], "done": done, "total": total}
 
     def confirm(self) -> None:
         if not self.save():
             raise TakenOver
+        if self.is_cancelled():
+            raise Cancelled
+
+    def is_cancelled(self) -> bool:
+        return self.row.filter(cancelling=True).exists()
 
     def save(self, **fields: Any) -> bool:
         return bool(self.row.update(heartbeat=timezone.now(), **self.latest, **fields))
@@ -44,8 +57,9 @@ class Attempt(Progress):
         while not self.ended.wait(_HEARTBEAT_SECONDS):
             try:
                 self.taken_over = not self.save()
-            except DatabaseError:
-                logger.exception("Missed a heartbeat")
+                self.cancelled = self.is_cancelled()
+            except Error as error:
+                logger.warning("Missed a heartbeat: %s", error)
                 connection.close()
         connection.close()
 
@@ -57,7 +71,9 @@ def run(job_id: int) -> None:
         state=Job.State.RUNNING, attempt=job.attempt + 1, heartbeat=timezone.now()
     ):
         return
-    attempt = Attempt(job)
+    attempt, started = Attempt(job), time.monotonic()
+    level = logging.DEBUG if job.routine else logging.INFO
+    logger.log(level, "Job %s (%s) began attempt %s", job.pk, job.title, job.attempt + 1)
     threading.Thread(target=attempt.beat, name="heartbeat", daemon=True).start()
     try:
         with translation.override(job.language):
@@ -66,6 +82,7 @@ def run(job_id: int) -> None:
         return
     finally:
         attempt.ended.set()
+    logger.log(level, "Job %s is %s after %.1f s", job.pk, result["state"], time.monotonic() - started)
     if job.routine and result["state"] == Job.State.DONE:
         attempt.row.delete()
     elif attempt.save(**result):
@@ -79,10 +96,19 @@ def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
         outcome = import_string(job.function)(progress=attempt, **uploads.opened(job.arguments))
     except TakenOver:
         raise
+    except Cancelled:
+        return {"state": Job.State.CANCELLED}
     except InputError as error:
         return {"state": Job.State.FAILED, "error": error.render(translation.gettext)}
     except Exception as error:
+        if isinstance(error, Error) and not (connection.connection and connection.is_usable()):
+            logger.warning("Job %s lost the database and will be tried again: %s", job.pk, error)
+            connection.close()
+            raise TakenOver from error
         logger.exception("Job %s failed", job.pk)
+        if is_disk_full(error):
+            full = translation.gettext("The server's disk is full. Make room, then start the job again.")
+            return {"state": Job.State.FAILED, "error": full}
         message = translation.gettext("The job failed unexpectedly ({reason}). The server's log has more.")
         return {"state": Job.State.FAILED, "error": message.format(reason=repr(error))}
     return {

@@ -1,33 +1,51 @@
-"""Uploaded files, kept until their job ends. A job given `uploads=` is called with `files=`."""
+"""Uploaded files, kept until their job ends. A job given `uploads=` is called with `files=`.
+
+A database server is all that several machines are sure to share, so there a file is kept in its rows and the
+data folder holds only copies. With SQLite there is one machine, and the data folder holds the file itself.
+"""
 
 import secrets
-import time
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.files import File
 from django.core.files.uploadedfile import UploadedFile
+from django.db import connection, transaction
+from django.utils import timezone
 
+from kataribe.core.database import chunks
+from kataribe.core.files import written_whole
+from kataribe.core.models import UploadPart
 from kataribe.core.sources import NamedPath
+
+_PART_BYTES = 2**20
+_KEPT_FOR = timedelta(days=7)
+
+
+def _folder() -> Path:
+    return settings.KATARIBE_HOME / "uploads"
 
 
 def path_of(stored: str) -> Path:
-    return settings.KATARIBE_HOME / "uploads" / stored
+    """The file on this machine, fetched if another received it."""
+    path, parts = _folder() / stored, UploadPart.objects.filter(upload=stored)
+    if not path.exists() and parts.exists():
+        _write(path, (data for [(_, data)] in chunks(parts, "data", size=1)))
+    return path
 
 
 def keep(files: Iterable["UploadedFile[bytes]"]) -> list[tuple[str, str]]:
-    for old in path_of("").glob("*"):  # Left by a preview that nobody confirmed.
-        with suppress(FileNotFoundError):
-            if old.stat().st_mtime < time.time() - 7 * 24 * 3600:
-                old.unlink()
     names = []
     for file in files:
         stored = secrets.token_hex(16)
-        path_of(stored).parent.mkdir(exist_ok=True)
-        with path_of(stored).open("wb") as target:
-            target.writelines(file.chunks())
+        if connection.vendor == "sqlite":
+            _write(_folder() / stored, file.chunks())
+        else:
+            _share(stored, file)
         names.append((stored, str(file.name)))
     return names
 
@@ -41,4 +59,37 @@ def opened(arguments: dict[str, Any]) -> dict[str, Any]:
 
 def discard(arguments: dict[str, Any]) -> None:
     for stored, _ in arguments.get("uploads", ()):
-        path_of(stored).unlink(missing_ok=True)
+        UploadPart.objects.filter(upload=stored).delete()
+        with suppress(OSError):  # Windows keeps a file that is open; `sweep` gets it later.
+            (_folder() / stored).unlink()
+
+
+def sweep() -> None:
+    """Remove what a preview that nobody confirmed has left, and copies whose job ran elsewhere."""
+    limit = timezone.now() - _KEPT_FOR
+    UploadPart.objects.filter(created__lt=limit).delete()
+    for path in _folder().glob("*"):
+        with suppress(OSError):
+            if path.stat().st_mtime < limit.timestamp():
+                path.unlink()
+
+
+def share_all() -> None:
+    """After a move from SQLite, the files of waiting jobs must reach the other machines."""
+    for path in _folder().glob("*") if connection.vendor != "sqlite" else ():
+        if not UploadPart.objects.filter(upload=path.name).exists():
+            with path.open("rb") as stream:
+                _share(path.name, File(stream))
+
+
+@transaction.atomic
+def _share(stored: str, file: "File[bytes]") -> None:
+    for block in file.chunks(_PART_BYTES):
+        UploadPart.objects.create(upload=stored, data=block)
+
+
+def _write(path: Path, blocks: Iterable[bytes]) -> None:
+    """Whole or not at all, so that a full disk never leaves half a table to be imported."""
+    path.parent.mkdir(exist_ok=True)
+    with written_whole(path) as target:
+        target.writelines(blocks)

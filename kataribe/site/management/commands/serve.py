@@ -1,26 +1,17 @@
-import logging
-import os
 import signal
-import subprocess
 import sys
-import threading
-import time
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import reverse
 from waitress.server import create_server
 
-import kataribe
 from kataribe.core import accounts, addresses
 from kataribe.core.commands import KataribeCommand
-from kataribe.core.models import Job
-
-logger = logging.getLogger(__name__)
+from kataribe.site import supervisor
 
 
 class Command(KataribeCommand):
@@ -37,12 +28,14 @@ class Command(KataribeCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         try:
             server: Any = create_server(
-                get_wsgi_application(),
+                get_internal_wsgi_application(),
                 host=host,
                 port=port,
                 threads=8,
                 connection_limit=1000,
                 asyncore_use_poll=True,
+                max_request_body_size=settings.KATARIBE_MAX_UPLOAD_BYTES,
+                clear_untrusted_proxy_headers=False,  # KATARIBE_PROXIES says how far to trust them.
                 url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
             )
         except (OSError, ValueError, OverflowError) as error:
@@ -52,8 +45,7 @@ class Command(KataribeCommand):
         name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
         addresses.remember(f"http://{name}:{getattr(server, 'effective_port', port)}")
-        for lane in Job.Lane.values:
-            threading.Thread(target=_supervise_worker, args=[lane], name="supervisor", daemon=True).start()
+        supervisor.start()
 
         self.stdout.write(f"Data folder: {settings.KATARIBE_HOME}")
         if everywhere and not settings.KATARIBE_URL:
@@ -65,17 +57,3 @@ class Command(KataribeCommand):
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         server.run()
-
-
-def _supervise_worker(lane: str) -> None:
-    package_root = str(Path(kataribe.__file__).parent.parent)
-    search_path = os.pathsep.join(filter(None, [package_root, os.environ.get("PYTHONPATH")]))
-    while True:
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", "kataribe", "worker", "--lane", lane, "--child"],
-            stdin=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": search_path},
-            start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
-        ) as worker:
-            logger.warning("The job worker ended with code %s; starting another", worker.wait())
-        time.sleep(1)

@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 import threading
 from argparse import SUPPRESS
@@ -8,16 +9,24 @@ from django.core.management.base import CommandParser
 
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.models import Job
+from kataribe.site import supervisor
 
 
 class Command(KataribeCommand):
-    help = "Run one more Celery worker. `serve` runs one for each lane."
+    help = "Run job workers without the web app: one for each lane, or one for --lane."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--lane", choices=Job.Lane.values, default=Job.Lane.BULK)
+        parser.add_argument(
+            "--lane", choices=Job.Lane.values, help="quick: campaigns and releases; bulk: the rest"
+        )
         parser.add_argument("--child", action="store_true", help=SUPPRESS)
 
-    def handle(self, *, lane: str, child: bool, **options: Any) -> None:
+    def handle(self, *, lane: str | None, child: bool, **options: Any) -> None:
+        if lane is None:
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+            for thread in supervisor.start():
+                thread.join()
+            return
         if child:
             threading.Thread(target=_exit_with_parent, daemon=True).start()
         os.environ["CELERY_SKIP_CHECKS"] = "1"

@@ -1,0 +1,122 @@
+"""Replacing a whole database, all or nothing."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+
+from kataribe.core.database import fetch
+from kataribe.site.backup import layout
+from kataribe.site.backup.archive import Rows
+from kataribe.site.backup.layout import Migration, Table
+
+
+@contextmanager
+def replacement(migrations: Sequence[Migration], tables: Sequence[Table], scratch: Path) -> Iterator[None]:
+    """Empty tables as these migrations left them. They take the place of the present ones on success."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic():
+            _drop_tables()
+            _build(migrations, tables)
+            with _without_foreign_keys(tables):
+                yield
+            _execute(connection.ops.sequence_reset_sql(no_style(), [table.model for table in tables]))
+            _execute(f"ANALYZE {table.quoted}" for table in tables)
+        return
+    live, draft = connection.settings_dict["NAME"], scratch / ".database"
+    with _connected_to(draft):
+        _execute(["PRAGMA synchronous=OFF"])
+        _build(migrations, tables)
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            yield
+            connection.check_constraints()
+    _take_over(draft, Path(live))
+
+
+def load(table: Table, columns: Sequence[str], batches: Iterable[Rows]) -> int:
+    count, target = 0, f"{table.quoted} ({', '.join(map(connection.ops.quote_name, columns))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for rows in batches:
+                    count += len(rows)
+                    for row in rows:
+                        copy.write_row(row)
+        else:
+            marks = ", ".join(["%s"] * len(columns))
+            for rows in batches:
+                count += len(rows)
+                cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)
+    return count
+
+
+def _execute(statements: Iterable[str]) -> None:
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)
+
+
+def _drop_tables() -> None:
+    """Only Kataribe's: the database may hold others."""
+    applied = set(layout.applied_migrations()) & layout.known_migrations()
+    names = [table.quoted for table in layout.tables(applied)] + [MigrationRecorder.Migration._meta.db_table]
+    _execute(["SET LOCAL lock_timeout = '30s'", f"DROP TABLE IF EXISTS {', '.join(names)} CASCADE"])
+
+
+def _build(migrations: Sequence[Migration], tables: Sequence[Table]) -> None:
+    """The executor, unlike `migrate`, installs no built-in rows. Those of data migrations are removed."""
+    executor = MigrationExecutor(connection)
+    nodes = executor.loader.graph.node_map
+    earlier = {parent.key for key in migrations for parent in nodes[key].parents if parent.key[0] == key[0]}
+    executor.migrate([key for key in migrations if key not in earlier])
+    connection.check_constraints()  # PostgreSQL empties no table that has checks pending.
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), [table.name for table in tables]))
+
+
+@contextmanager
+def _without_foreign_keys(tables: Sequence[Table]) -> Iterator[None]:
+    """PostgreSQL checks a new key in one pass, but an existing one row by row, from a list in memory."""
+    keys = fetch(
+        "SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(oid) FROM pg_constraint"
+        " WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
+        [table.quoted for table in tables],
+    )
+    _execute(f"ALTER TABLE {table} DROP CONSTRAINT {name}" for table, name, _ in keys)
+    yield
+    _execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {rule}" for table, name, rule in keys)
+
+
+@contextmanager
+def _connected_to(path: Path) -> Iterator[None]:
+    live = connection.settings_dict["NAME"]
+    connection.close()
+    connection.settings_dict["NAME"] = path
+    try:
+        yield
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = live
+
+
+def _take_over(draft: Path, live: Path) -> None:
+    """Through SQLite and in one transaction, since a journal or a reader may belong to the present file."""
+    try:
+        with closing(sqlite3.connect(draft)) as source, closing(sqlite3.connect(live, timeout=30)) as target:
+            source.backup(target)
+    except sqlite3.DatabaseError as error:
+        if not is_corruption(error):
+            raise
+        for end in ("", "-journal", "-wal", "-shm"):  # Set aside, in case something can be saved from it.
+            if (ruin := Path(f"{live}{end}")).exists():
+                ruin.replace(live.with_name(f".damaged-{ruin.name}"))
+        _take_over(draft, live)
+
+
+def is_corruption(error: BaseException) -> bool:
+    name = getattr(error.__cause__ or error, "sqlite_errorname", "")
+    return name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
