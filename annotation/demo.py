@@ -2,18 +2,21 @@
 
 import csv
 import random
+from datetime import timedelta
 from importlib.resources import files
 
-import numpy as np
 from django.db import transaction
+from django.utils import timezone
 
 from annotation import editing, features
 from annotation.dictionary import aggregation
 from annotation.models import Argument, Case, Method, Sentence
 from annotation.surveys import publishing, review
-from crowd import campaigns, importing
+from crowd import answering, campaigns, leasing
 from crowd.labels import CHANGES
-from crowd.models import HAS_FREE_SLOT, Assignment, Campaign
+from crowd.models import Assignment, Campaign, Terms, Visit, Worker
+from crowd.quality import settling
+from crowd.recruiting import joining, payments, visits
 from kataribe.core.jobs import runner
 from kataribe.core.models import Job
 from kataribe.core.progress import SILENT, Outcome, Progress
@@ -24,7 +27,7 @@ _NONSENSE = {
     "ja": ("机が意味に朝を飲む", "飲む", {"ga": "机", "ni": "意味", "wo": "朝"}),
     "en": ("The table drinks the morning.", "drink", {"ga": "table", "wo": "morning"}),
 }
-_CROWD = 24
+_VISITS_AT_ONCE = 10
 
 
 def fill(progress: Progress = SILENT) -> Outcome:
@@ -32,45 +35,70 @@ def fill(progress: Progress = SILENT) -> Outcome:
         return Outcome("The demo is filled already. Its answers are simulated.")
     chance = random.Random(0)
     with transaction.atomic():
-        _simulate("Demo: 日本語", "ja", None, 1.0, chance)
-        _simulate("Demo: English", "en", campaigns.default_minimum(10), 0.6, chance)
+        _simulate("Demo: 日本語", "ja", None, 150, chance)
+        _simulate("Demo: English", "en", campaigns.default_minimum(10), 40, chance)
+        Worker.objects.update(simulated=True)
         Job.objects.all().delete()
     for method in (Method.CALIBRATED, Method.GLAD):
         runner.run(aggregation.queue_release(method=method).pk)
     return Outcome("Filled the demo with simulated answers.")
 
 
-def _simulate(name: str, language: str, minimum: int | None, share: float, chance: random.Random) -> None:
+def _simulate(name: str, language: str, minimum: int | None, most_visits: int, chance: random.Random) -> None:
     truth = _truth(language)
+    chosen = list(
+        Sentence.objects.filter(arguments__in={item for item, _ in truth}).values_list("pk", flat=True)
+    )
     text, verb, words = _NONSENSE[language]
     nonsense = editing.write(text, verb, language, words)
-    chosen = Sentence.objects.filter(arguments__in={item for item, _ in truth}).values_list("pk", flat=True)
+    truth[nonsense.item_id, features.SCREENING] = 1
     sentences = Sentence.objects.filter(pk__in=[*chosen, nonsense.pk])
     plan = publishing.Plan(sentences, features.named(_FEATURES), Case.values, 10, True, minimum)
     campaign = publishing.publish(name, plan).campaign
-    names = [f"simulated-{language}-{number:02}" for number in range(1, _CROWD + 1)]
-    batch = importing.AnswerBatch(campaign)
-    batch.workers, batch.simulated = dict.fromkeys(names, 0), set(names)
-    care = {pk: chance.choice([0.1, 0.7, 0.8, 0.9, 0.95]) for pk in batch.enrol()}
-    crowds: dict[int, list[int]] = {}
-    while True:
+    # A simulated worker takes no time, so the speed rule has nothing to go by.
+    terms = {"pay": 2, "currency": "USD", "fee": 30, "budget": 400, "on_speed": Terms.Action.NOTHING}
+    campaigns.set_terms(campaign, terms)
+    for _ in range(most_visits // _VISITS_AT_ONCE):
         review.review(campaign.pk)
-        tasks = list(campaign.tasks.order_by("pk").values_list("pk", flat=True))
-        reached = campaign.tasks.filter(HAS_FREE_SLOT, pk__lte=tasks[int(share * len(tasks)) - 1])
-        screening = campaign.tasks.filter(HAS_FREE_SLOT, question__key=features.SCREENING)
-        rows = []
-        for task in (screening or reached).select_related("question").order_by("pk"):
-            right = truth.get((task.item_id, task.question.key), int(task.item_id == nonsense.item_id))
-            for worker in crowds.setdefault(task.pk, chance.sample(list(care), 10))[
-                task.answered : task.quota
-            ]:
-                label = (
-                    right if chance.random() < care[worker] else chance.randrange(len(task.question.choices))
-                )
-                rows.append((task.pk, worker, label, Assignment.State.COUNTED))
-        if not rows:
-            return
-        importing.store(campaign, np.array(rows))
+        if Campaign.objects.get(pk=campaign.pk).completed:
+            break
+        for _ in range(_VISITS_AT_ONCE):
+            _visit(campaign, truth, chance)
+    review.review(campaign.pk)
+    campaigns.set_terms(campaign, {"on_speed": Terms.Action.FLAG})
+    codes = campaign.visits.filter(state__in=Visit.PAYABLE).values_list("code", flat=True)
+    claims = [
+        (f"simulated-{number}", code) for number, code in enumerate([*codes[1:], codes[1], "KWRONGCODE"])
+    ]
+    payments.store_claims(campaign, claims)
+
+
+def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random.Random) -> None:
+    care = chance.choice([0.1, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95])
+    holder = joining.holder_of(joining.join(joining.Door(campaign, None), joining.Arrival()))
+    assert holder is not None
+    while (lease := leasing.lease(holder.enrollment, campaign.pk)).state == "work":
+        held = Assignment.objects.filter(pk__in=[question["id"] for question in lease.questions])
+        about = {
+            row[0]: row[1:]
+            for row in held.values_list("pk", "task__item", "task__question__key", "known__label")
+        }
+        answers = []
+        for question in lease.questions:
+            item, key, known = about[question["id"]]
+            right = truth.get((item, key), 0) if known is None else known
+            careful = lease.practice_try or chance.random() < care
+            choice = question["choices"][right] if careful else chance.choice(question["choices"])
+            answers.append(answering.Answer(question["id"], choice["value"]))
+            if chance.random() < 0.001:
+                settling.report(holder.enrollment, campaign.pk, question["id"], "A simulated report")
+        answering.submit(holder.enrollment, campaign.pk, answers)
+    for visit in Visit.objects.filter(enrollment=holder.enrollment, started__isnull=False):
+        if not visit.ended:
+            visits.end(campaign, visit, Visit.State.FINISHED)
+        visits.change(
+            visit, started=timezone.now() - timedelta(seconds=visit.answered * chance.uniform(6, 10))
+        )
 
 
 def _truth(language: str) -> dict[tuple[int, str], int]:

@@ -1,5 +1,6 @@
 """Any table of answers, read for a model without a database."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -25,9 +26,9 @@ class Triples:
     labels: list[str] = field(default_factory=list)
 
     def add(self, task: str, worker: str, label: str) -> None:
-        self.tasks.append(task)
-        self.workers.append(worker)
-        self.labels.append(label)
+        self.tasks.append(sys.intern(task))
+        self.workers.append(sys.intern(worker))
+        self.labels.append(sys.intern(label))
 
 
 def read(file: NamedPath, classes: Sequence[str] = ()) -> tuple[Triples, list[str]]:

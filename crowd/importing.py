@@ -93,7 +93,7 @@ class AnswerBatch:
                 found[name.removeprefix(self.prefix)] = pk
         return found
 
-    def enrol(self) -> records.Ints:
+    def _enrol(self) -> records.Ints:
         """The enrolment of each worker. A name is one person in every campaign."""
         enrollments = []
         for batch in batched(self.workers, CHUNK_ROWS):
@@ -114,17 +114,17 @@ class AnswerBatch:
 
     def store(self, progress: Progress = SILENT) -> int:
         rows = self.new_rows()
-        enrollments = self.enrol()
+        enrollments = self._enrol()
         rows[:, 1] = enrollments[rows[:, 1]]
         # Only a worker new to this campaign is excluded by the file: an admin may have reinstated another.
         marked = [enrollments[self.workers[name]] for name in self.excluded]
         for enrollment in Enrollment.objects.filter(pk__in=marked, answered=0):
             with slots.locked(self.campaign.pk) as campaign:
                 exclusion.exclude(campaign, enrollment, Reason.ADMIN)
-        return store(self.campaign, rows, progress)
+        return _store(self.campaign, rows, progress)
 
 
-def store(campaign: Campaign, rows: records.Ints, progress: Progress = SILENT) -> int:
+def _store(campaign: Campaign, rows: records.Ints, progress: Progress) -> int:
     """Store rows of (task, enrolment, label, state), sorted by task. A worker's earlier answer stands."""
     added = 0
     for start in range(0, len(rows), CHUNK_ROWS):

@@ -18,6 +18,7 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 
 _CLASSES = list(range(len(CHANGES)))
 _DECIMALS = 6
+_COMPARED_ANSWERS = 300_000  # The comparison takes twelve fits.
 
 
 def queue_release(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> Job:
@@ -125,5 +126,5 @@ def _gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:
     if not pool.gold:
         return {}
     progress(gettext("Comparing the models on gold"))
-    scores = inference.compare_on_gold(*pool.evidence(), _CLASSES)
+    scores = inference.compare_on_gold(*pool.evidence(_COMPARED_ANSWERS), _CLASSES)
     return {"tasks": len(pool.gold), "methods": {name: score._asdict() for name, score in scores.items()}}

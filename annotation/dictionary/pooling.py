@@ -21,9 +21,16 @@ class Pool:
     base: int
     checks: records.Answers  # To the gold questions that were mixed in, which only inform the fit.
 
-    def evidence(self) -> tuple[records.Ints, records.Ints, records.Ints, dict[int, int]]:
-        """What a model is fitted to."""
-        answers = self.answers.joined(self.checks)
+    def evidence(
+        self, most: int | None = None
+    ) -> tuple[records.Ints, records.Ints, records.Ints, dict[int, int]]:
+        """What a model is fitted to: all answers, or the first `most` and those to gold."""
+        answers = self.answers
+        if most is not None and len(answers) > most:
+            answers = answers.where(
+                (np.arange(len(answers)) < most) | np.isin(answers.tasks, list(self.gold))
+            )
+        answers = answers.joined(self.checks)
         return answers.tasks, answers.workers, answers.labels, self.gold
 
 

@@ -1,15 +1,16 @@
 """Deciding from the crowd's answers which sentences make sense."""
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import features
 from annotation.models import Member, Survey
 from crowd import records, slots
 from crowd.inference import GLAD
-from crowd.models import Campaign, Task
+from crowd.models import Campaign, Question, Task
 from kataribe.core.database import by_amount
 
 PASS_PER_CENT = 90
+_YES = 0
 
 
 def refit(survey: Survey, campaign: Campaign) -> None:
@@ -18,24 +19,9 @@ def refit(survey: Survey, campaign: Campaign) -> None:
     tasks = Task.objects.filter(campaign=campaign, question=question)
     if not (campaign.expecting or tasks.filter(changed__gt=campaign.reviewed).exists()):
         return
-    rows = records.read_tasks(tasks, "item", "quota")
-    answers = records.read_answers(rows[:, 0])
-    if not len(answers):
+    sense, full = _fit(campaign, question, tasks)
+    if not sense:
         return
-    settled = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
-    gold, known = records.read_gold([campaign.pk], [question.pk])
-    answers = answers.joined(gold)
-    model = GLAD(classes=range(len(question.choices)))
-    model.fit(answers.tasks, answers.workers, answers.labels, known | settled)
-    task_of = {task: (item, quota) for task, item, quota in rows.tolist()}
-    sense, full = {}, set()
-    for task, yes, count in zip(model.tasks_, model.probabilities_[:, 0], model.answer_counts_, strict=True):
-        if task not in task_of:
-            continue
-        item, quota = task_of[task]
-        sense[item] = int(yes * 100)
-        if count >= quota:
-            full.add(item)
 
     members = survey.members.values_list(
         "pk", "sentence__item", "sense", "verdict", "judge", "sentence__excluded", "sentence__superseded"
@@ -59,3 +45,26 @@ def refit(survey: Survey, campaign: Campaign) -> None:
             campaign=campaign, item__argument__sentence=OuterRef("sentence"), answered__gt=0
         )
         crowd.filter(~Exists(paid), pk__in=failed).update(verdict=Member.Verdict.FAILED, synced=False)
+
+
+def _fit(campaign: Campaign, question: Question, tasks: QuerySet[Task]) -> tuple[dict[int, int], set[int]]:
+    """By item: the per cent chance of making sense, and whether the answers are all in."""
+    rows = records.read_tasks(tasks, "item", "quota")
+    task_of = {task: (item, quota) for task, item, quota in rows.tolist()}
+    settled = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
+    sense = {task_of[task][0]: 100 * (label == _YES) for task, label in settled.items()}
+    full = set(sense)
+    if len(answers := records.read_answers(rows[:, 0])):
+        gold, known = records.read_gold([campaign.pk], [question.pk])
+        answers = answers.joined(gold)
+        model = GLAD(classes=range(len(question.choices)))
+        model.fit(answers.tasks, answers.workers, answers.labels, known | settled)
+        for task, yes, count in zip(
+            model.tasks_, model.probabilities_[:, _YES], model.answer_counts_, strict=True
+        ):
+            if task in task_of:
+                item, quota = task_of[task]
+                sense[item] = int(yes * 100)
+                if count >= quota:
+                    full.add(item)
+    return sense, full

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
 from annotation import language
 from annotation.models import Argument, Sentence
 from crowd import labels
@@ -39,32 +42,29 @@ def export_tasks(campaign: Campaign) -> Export:
     return Export(f"{campaign.name}-tasks", ["task", *ABOUT, "language", "answers", "wanted"], rows())
 
 
+def _workers(campaign: Campaign) -> dict[int, tuple[str, str]]:
+    rows = scan(campaign.enrollments.all(), "worker__name", "worker__simulated")
+    return {pk: (name, "simulated" if simulated else "crowd") for pk, name, simulated in rows}
+
+
 def export_answers(campaign: Campaign) -> Export:
     def rows() -> Iterator[tuple[object, ...]]:
         questions = {
             pk: (key, choices) for pk, key, choices in Question.objects.values_list("pk", "key", "choices")
         }
+        workers = _workers(campaign)
         for chunk in chunks(campaign.tasks.all(), "item", "question", size=500):
             about = describe(row[1] for row in chunk)
             tasks = {pk: (about[item], *questions[question]) for pk, item, question in chunk}
             answers = Assignment.objects.filter(task__in=tasks, state__in=ANSWERED).order_by("task", "pk")
-            worker_fields = ("enrollment__worker__name", "enrollment__worker__simulated")
-            for task, label, state, time, worker, simulated in answers.values_list(
-                "task", "label", "state", "answered_at", *worker_fields
-            ):
-                item, key, choices = tasks[task]
+            # As text, since parsing each time only to print it again takes a third of the export.
+            fields = ("task", "enrollment", "label", "state", Cast("answered_at", TextField()))
+            for task, enrollment, label, state, time in answers.values_list(*fields):
+                if enrollment not in workers:  # They joined while this export runs.
+                    workers.update(_workers(campaign))
+                (item, key, choices), (name, source) = tasks[task], workers[enrollment]
                 counted = _COUNTED.get(state, "excluded")
-                source = "simulated" if simulated else "crowd"
-                yield (
-                    task,
-                    worker,
-                    choices[label],
-                    *item,
-                    key,
-                    counted,
-                    time.isoformat("T", "seconds"),
-                    source,
-                )
+                yield task, name, choices[label], *item, key, counted, f"{time[:10]}T{time[11:19]}Z", source
 
     columns = ["task", "worker", "label", *ABOUT, "counted", "time", "source"]
     return Export(f"{campaign.name}-answers", columns, rows())

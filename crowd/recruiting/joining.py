@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from crowd import slots
@@ -129,8 +130,8 @@ def _choose_visit(campaign: Campaign, door: Door, enrollment: Enrollment, arriva
     if door.link:
         link = Link.objects.select_related("visit").get(pk=door.link.pk)
         visit = link.visit
-        if visit and visit.enrollment_id != enrollment.pk and visit.state == Visit.State.NEW:
-            # The reply to that join never arrived, so the link is not used up.
+        if visit and visit.started is None and (visit != current or visit.ended):
+            # A visit that never began, as when the reply to a join is lost, does not use the link up.
             visits.end(campaign, visit, Visit.State.ABANDONED, code=new_code())
             visit = None
         fields = {"code": link.code}
@@ -143,7 +144,8 @@ def _choose_visit(campaign: Campaign, door: Door, enrollment: Enrollment, arriva
     if visit and visit.enrollment_id != enrollment.pk:
         raise InputError("This link has been used already.")
     if current and not current.ended and current != visit:
-        if visit:
+        at_work = current.active is not None and current.active > timezone.now() - visits.IDLE
+        if visit or (door.link and at_work):
             raise InputError("Finish the visit that you have begun first.")
         visits.end(campaign, current, Visit.State.ABANDONED)
     if visit is None:

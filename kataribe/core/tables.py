@@ -176,12 +176,16 @@ def _readings(source: Source) -> Iterable[Callable[[], Lines]]:
         raise InputError("The file holds binary data, not text.", source=source.name, row=row)
     if source.suffix in _JSON_SUFFIXES:
         return [partial(_json_lines, source.name, text)]
-    return [partial(_delimited_lines, source.name, text, separator) for separator in ",\t;|"]
+    data = text.encode()  # StringIO would hold four bytes a character.
+    return [partial(_delimited_lines, source.name, data, separator) for separator in ",\t;|"]
 
 
-def _delimited_lines(name: str, text: str, separator: str) -> Lines:
+def _delimited_lines(name: str, data: bytes, separator: str) -> Lines:
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+        io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
     )
     number = 0
     try:

@@ -105,6 +105,15 @@ def test_an_admins_verdict_outlasts_the_crowds(app, admin):
     assert set(map(text_of, app.worker(invite).lease()["questions"])) == {SENSELESS}
 
 
+def test_a_settled_screening_task_needs_no_answers(app, admin):
+    app.publish(screening=True)
+    for row in app.table("export_tasks", "c"):
+        decision = {"task": row["task"], "action": int(row["sentence"] == SENSELESS)}
+        admin.post(f"/campaigns/{app.campaign().pk}/review/", decision)
+    app.settle()
+    assert asked(app) == {SENSIBLE}
+
+
 def test_a_sentence_is_not_screened_twice(app):
     app.worker(app.publish(screening=True, answers=1)).work(judge)
     app.settle()

@@ -8,6 +8,9 @@ PAGES = """
 /campaigns/ /campaigns/new/ /campaigns/1/ /campaigns/2/ /campaigns/2/quota/
 /campaigns/2/add/ /campaigns/2/import/ /campaigns/1/sentences/ /dictionary/ /dictionary/2/
 /dictionary/2/quality/ /jobs/ /jobs/{job}/ /account/ /account/password/
+/account/people/ /account/audit/ /assigned/ /features/known/ /features/known/new/ /campaigns/2/recruiting/
+/campaigns/2/workers/ /campaigns/1/workers/1/
+/campaigns/1/review/ /campaigns/2/quality/ /campaigns/2/payments/ /campaigns/2/platform/
 """.split()
 
 
@@ -33,4 +36,8 @@ def test_every_page_opens_and_fits_a_phone(installation, new_page):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") == width, path
             if folder := os.environ.get("KATARIBE_SCREENSHOTS"):
-                page.screenshot(path=Path(folder, f"{width}{path.replace('/', '-')}.png"))
+                page.screenshot(
+                    path=Path(folder, f"{width}{path.replace('/', '-')}.png"),
+                    full_page=True,
+                    clip={"x": 0, "y": 0, "width": width, "height": 1300},
+                )

@@ -91,6 +91,6 @@ def test_on_a_phone_it_is_small_all_japanese_and_fits(installation, new_page):
     expect(page.locator("#sentence mark")).to_have_text("𠮷田<b>")
     assert len(sizes) > 4
     assert sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes) < 60_000
-    assert not re.search("[A-Za-z]{2}", page.locator("main").text_content())
+    assert not re.search("[A-Za-z]{2}", "".join(page.locator("main > :not(noscript)").all_text_contents()))
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     expect(page.locator("#choices button").last).to_be_in_viewport(ratio=1)

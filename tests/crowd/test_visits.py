@@ -126,6 +126,17 @@ def test_a_single_use_link_gives_its_exported_code_once(app, admin, paid):
     assert app.worker(unused).reply.status_code == 404
 
 
+def test_a_second_link_does_not_cost_a_worker_the_visit_that_they_are_in(app, admin, paid):
+    (first, first_code), (second, second_code) = links(app, admin, action="make", count=2)
+    worker = app.worker(first, token=app.worker(second).token)
+    worker.lease()
+    assert "Finish the visit" in app.worker(second, token=worker.token).reply.json()["detail"]
+    for invite, code in ((first, first_code), (second, second_code)):
+        worker = app.worker(invite, token=worker.token)
+        worker.work()
+        assert ending(worker)["code"] == code
+
+
 def test_a_revoked_shared_link_never_works_again(app, admin, paid):
     links(app, admin, action="close")
     assert app.worker(app.campaign().invite).reply.status_code == 404
