@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from crowd import labels
 from kataribe.core.errors import InputError
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, fold, read_table
+from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, fold, plain_id, read_table
 
 TASK = Column("task", aliases=("task_id", "item", "question", "タスク", "タスクID", "設問ID"))
 WORKER = Column("worker", aliases=("worker_id", "annotator", "performer", "ワーカー", "作業者", "回答者"))
@@ -36,7 +36,8 @@ def read(file: NamedPath, classes: Sequence[str] = ()) -> tuple[Triples, list[st
     triples, first_seen = Triples(), dict[str, tuple[str, int]]()
     for source in table_sources([file], TABLE_SUFFIXES):
         for task, worker, label, row in _answers(source):
-            triples.add(task, worker, label)
+            label = plain_id(label)
+            triples.add(plain_id(task), plain_id(worker), label)
             if label not in first_seen:
                 first_seen[label] = source.name, row
     if not triples.tasks:

@@ -14,7 +14,7 @@ from kataribe.core.database import by_amount
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES, Column, read_table
+from kataribe.core.tables import TABLE_SUFFIXES, Column, plain_id, read_table
 
 _COLUMNS = [TASK, WORKER, LABEL, *ABOUT_COLUMNS, COUNTED, Column("source", required=False)]
 
@@ -26,7 +26,7 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
         before = len(batch)
         for row in read_table(source, _COLUMNS):
             task, label = finder.find(row)
-            name, counted = row["worker"], row["counted"].lower()
+            name, counted = plain_id(row["worker"]), row["counted"].lower()
             if row["source"].lower() == "simulated":
                 batch.simulated.add(name)
             if counted == "excluded":

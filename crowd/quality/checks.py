@@ -117,6 +117,8 @@ def store(drafts: Sequence[Draft], origin: str) -> int:
 
 def import_checks(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     drafts = list(read(files))
+    if not drafts:
+        raise InputError("The table has no rows under its header.", source=files[0].name)
     summary = gettext("Read {read:,} questions; {added:,} were new.")
     return Outcome(
         summary.format(read=len(drafts), added=store(drafts, Check.Origin.ADMIN)), reverse("checks")

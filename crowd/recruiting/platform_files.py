@@ -18,7 +18,7 @@ from kataribe.core.database import scan
 from kataribe.core.errors import InputError
 from kataribe.core.exports import guard
 from kataribe.core.sources import Source
-from kataribe.core.tables import Column, read_table
+from kataribe.core.tables import Column, plain_id, read_table
 
 MAX_ROWS = 10_500
 MAX_CHARACTERS = 10_000
@@ -128,5 +128,5 @@ def read_results(campaign: Campaign, source: Source, task: str, person: str, lab
         if name not in question_of:
             raise row.error("This campaign has no task “{task}”.", task=row[task])
         number = -int(name[1:]) if name.startswith("c") else int(name)
-        batch.add(row, number, row[person], spellings[question_of[name]].place(row, row[label]))
+        batch.add(row, number, plain_id(row[person]), spellings[question_of[name]].place(row, row[label]))
     return batch

@@ -19,6 +19,7 @@ from kataribe.core.sources import Source
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON_SUFFIXES = (".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", *_WORKBOOK_SUFFIXES, *_JSON_SUFFIXES)
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
 _HEADER_SEARCH_ROWS = 30
 _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"\d+,\d+")
@@ -29,6 +30,11 @@ Lines = Iterator[tuple[int, list[str]]]
 def fold(text: str) -> str:
     """A typed word without its case, width, spaces, underscores and hyphens. A minus sign stays."""
     return re.sub(r"[\s_\ufeff\u200b]+|-(?!\d)", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def plain_id(text: str) -> str:
+    """An id typed with full-width digits or letters, or with loose accents, is the same id."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_FULL_WIDTH))
 
 
 def parse_number(text: str) -> float | None:

@@ -33,6 +33,7 @@ def test_labels_and_probabilities_keep_the_ids_as_typed(command, method):
         "task,a,b,c\n007,cat,cat,dog\nNA,dog,dog,\n",
         answers_csv(ANSWERS).replace("worker", "performer"),
         answers_csv(ANSWERS + ANSWERS[:2]),
+        answers_csv(ANSWERS).replace("007,b,cat", "００７,ｂ,ｃａｔ"),
     ],
 )
 def test_other_layouts_give_the_same_result(command, text):
