@@ -109,7 +109,7 @@ def apply_quota(campaign: Campaign, progress: Progress) -> None:
     tasks = Task.objects.filter(campaign=campaign, status=Task.Status.OPEN)
     for number, chunk in enumerate(chunks(tasks)):
         progress(gettext("Changing the quota"), number * CHUNK_ROWS)
-        with slots.locked(campaign.pk) as locked:
+        with slots.locked(campaign.pk, bulk=True) as locked:
             still_open = tasks.filter(pk__range=(chunk[0][0], chunk[-1][0]))
             slots.resize(locked, list(still_open.values_list("pk", flat=True)), _fitting_quota(campaign))
     Campaign.objects.filter(pk=campaign.pk, quota=campaign.quota, minimum=campaign.minimum).update(

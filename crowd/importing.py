@@ -130,7 +130,7 @@ def _store(campaign: Campaign, rows: records.Ints, progress: Progress) -> int:
     for start in range(0, len(rows), CHUNK_ROWS):
         progress(gettext("Storing answers"), start, len(rows))
         chunk = rows[start : start + CHUNK_ROWS].tolist()
-        with slots.locked(campaign.pk) as locked:
+        with slots.locked(campaign.pk, bulk=len(rows) > CHUNK_ROWS) as locked:
             added += _store_chunk(locked, chunk)
     return added
 

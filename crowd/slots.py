@@ -18,8 +18,8 @@ _EXPIRY_BATCH = 500
 
 
 @contextmanager
-def locked(campaign_id: int) -> Iterator[Campaign]:
-    with writing():
+def locked(campaign_id: int, bulk: bool = False) -> Iterator[Campaign]:
+    with writing(bulk):
         yield by_id(Campaign, campaign_id, lock=True)
 
 

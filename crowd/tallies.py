@@ -35,18 +35,36 @@ class Tally:
 
 
 def _by_language(campaign: Campaign) -> list[dict[str, Any]]:
+    """In ranges of ids, since on SQLite one long read would hold up every answer."""
+    ids = campaign.tasks.order_by("pk").values_list("pk", flat=True)
+    totals: dict[str, dict[str, Any]] = {}
+    start = ids.first()
+    while start is not None:
+        for group in _count(campaign, start, start + _COUNTED_LIVE - 1):
+            if (total := totals.setdefault(group["language"], group)) is not group:
+                total.update({name: total[name] + group[name] for name in _SUMS})
+                total.update({name: max(total[name], group[name]) for name in ("deepest", "emptiest")})
+        start = ids.filter(pk__gte=start + _COUNTED_LIVE).first()
+    return list(totals.values())
+
+
+def _count(campaign: Campaign, first: int, last: int) -> list[dict[str, Any]]:
     live = Q(status__lt=Task.Status.VOID)
     full = Q(answered__gte=F("quota"))
     stopped_early = full & Q(adaptive=True, status=Task.Status.OPEN, answered__lt=campaign.quota)
-    groups = campaign.tasks.values("language").annotate(
-        tasks=Count("pk", filter=live),
-        finished=Count("pk", filter=live & full),
-        answers=Sum("answered"),
-        filled=Sum(Least("answered", "quota")),
-        wanted=Sum("quota"),
-        saved=Sum(campaign.quota - F("answered"), filter=stopped_early, default=0),
-        deepest=Max("quota", filter=~full, default=0),
-        emptiest=Max(F("quota") - F("answered"), filter=~full, default=0),
+    groups = (
+        campaign.tasks.filter(pk__range=(first, last))
+        .values("language")
+        .annotate(
+            tasks=Count("pk", filter=live),
+            finished=Count("pk", filter=live & full),
+            answers=Sum("answered"),
+            filled=Sum(Least("answered", "quota")),
+            wanted=Sum("quota"),
+            saved=Sum(campaign.quota - F("answered"), filter=stopped_early, default=0),
+            deepest=Max("quota", filter=~full, default=0),
+            emptiest=Max(F("quota") - F("answered"), filter=~full, default=0),
+        )
     )
     return [dict(group) for group in groups]
 

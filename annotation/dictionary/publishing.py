@@ -41,7 +41,7 @@ def write_entries(columns: Mapping[str, NDArray[Any]], order: NDArray[Any], prog
         progress(gettext("Writing the release"), start, len(order))
         part = order[start : start + CHUNK_ROWS]
         rows = list(zip(*(column[part].tolist() for column in columns.values()), strict=True))
-        with transaction.atomic():
+        with writing(bulk=len(order) > CHUNK_ROWS):
             insert(Entry, list(columns), rows)
 
 

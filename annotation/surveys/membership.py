@@ -78,7 +78,7 @@ def sync_all(survey: Survey, progress: Progress) -> None:
     size = _BLOCK * max(1, CHUNK_ROWS // (_BLOCK * 2 * survey.features.count()))
     for number, member_ids in enumerate(batched(waiting, size)):
         progress(gettext("Publishing tasks"), number * size, len(waiting))
-        with slots.locked(survey.pk) as campaign:
+        with slots.locked(survey.pk, bulk=len(waiting) > size) as campaign:
             _sync(campaign, survey, member_ids)
 
 

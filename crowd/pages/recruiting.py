@@ -48,7 +48,9 @@ class QualityForm(forms.ModelForm[Terms]):
             *("on_attention", "on_speed", "least_seconds"),
         ]
         help_texts = {
-            "practice": _("Five questions with feedback. A worker needs three right, and has two tries."),
+            "practice": _(
+                "Five questions with feedback. A worker needs most of them right, and has two tries."
+            ),
             "gold_rate": _("Questions with known answers, which look like any other."),
             "attention_checks": _(
                 "Explicit instructions. Prolific accepts only these as grounds for rejection."

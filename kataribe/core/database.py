@@ -1,6 +1,7 @@
 """Bulk reads and writes in short pieces, so that neither holds up a worker's answer."""
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -18,16 +19,33 @@ CHUNK_ROWS = 5000
 Amount = TypeVar("Amount")
 Stored = TypeVar("Stored", bound=Model)
 
+_POLL_SECONDS = 0.11  # Just over the longest that a writer waiting for SQLite sleeps.
 _writers = threading.RLock()
+_last_pause: dict[str, Any] = {}
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """A short transaction. SQLite makes waiting writers poll, which starves some, so threads queue here."""
+def writing(bulk: bool = False) -> Iterator[None]:
+    """A short transaction. SQLite makes waiting writers poll, which starves some, so threads queue here.
+
+    `bulk` marks one of a long run of transactions.
+    """
     # A thread that already has SQLite's lock must not wait for one that is waiting for it.
     queued = connection.vendor == "sqlite" and not connection.in_atomic_block
     with _writers if queued else nullcontext(), transaction.atomic():
+        started = time.monotonic()
         yield
+        seconds = time.monotonic() - started
+    if queued and bulk:
+        _give_way(seconds)
+
+
+def _give_way(seconds: float) -> None:
+    """Leave SQLite to other processes half the time while they write, and look for them twice a second."""
+    version, now = fetch("PRAGMA data_version"), time.monotonic()
+    if version != _last_pause.get("version") or now > _last_pause["time"] + 0.5:
+        time.sleep(_POLL_SECONDS if version == _last_pause.get("version") else max(seconds, _POLL_SECONDS))
+        _last_pause.update(version=version, time=time.monotonic())
 
 
 def chunks(queryset: QuerySet[Any], *fields: str, size: int = CHUNK_ROWS) -> Iterator[list[tuple[Any, ...]]]:
@@ -88,9 +106,9 @@ def marks(values: Sequence[object]) -> str:
     return ", ".join(["%s"] * len(values))
 
 
-def stamp(time: datetime) -> Any:
+def stamp(moment: datetime) -> Any:
     """A time as a value of a plain statement."""
-    return connection.ops.adapt_datetimefield_value(time)
+    return connection.ops.adapt_datetimefield_value(moment)
 
 
 def by_id(model: type[Stored], pk: int, lock: bool = False) -> Stored:

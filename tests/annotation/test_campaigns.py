@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.models import Release, Sentence
+from crowd import tallies
 from tests.support.app import SENTENCES, text_of
 
 SENSIBLE, SENSELESS = SENTENCES
@@ -142,6 +143,16 @@ def test_the_page_says_how_many_people_are_missing(app, admin):
     assert "waiting for at least 2 more people" in page(app, admin)
     app.worker(invite), app.worker(invite)
     assert "waiting for" not in page(app, admin)
+
+
+def test_a_large_campaign_shows_the_same_figures_from_its_snapshot(app, admin, monkeypatch):
+    app.worker(app.publish(features="emotion")).work()
+    url = app.campaign().get_absolute_url()
+    live = admin.get(url).context["tally"]
+    monkeypatch.setattr(tallies, "_COUNTED_LIVE", 5)
+    app.settle()
+    assert admin.get(url).context["tally"] == live
+    assert (live.tasks, live.answers, live.outstanding, live.people_missing) == (32, 32, 64, 2)
 
 
 def test_the_page_says_when_nobody_else_can_open_the_link(app, admin, settings):

@@ -45,7 +45,7 @@ class Command(KataribeCommand):
                 workers
             )
         self.stdout.write(
-            f"Labelled {len(model.tasks_):,} tasks from {len(answers.tasks):,} answers with {len(classes)} labels; "
-            f"{model.n_repeated_:,} repeated answers counted once. "
+            f"Labelled {len(model.tasks_):,} tasks from {len(answers.tasks):,} answers "
+            f"with {len(classes)} labels; {model.n_repeated_:,} repeated answers counted once. "
             f"The fit {'converged' if model.converged_ else 'did not converge'} in {model.n_iter_} sweeps."
         )
