@@ -7,14 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from django.db import transaction
 from django.db.models import F
 from django.urls import reverse
 from django.utils.translation import gettext
 
 from annotation import language
 from annotation.models import Corpus, Evidence, Verb
-from kataribe.core.database import by_amount, insert
+from kataribe.core.database import by_amount, insert, writing
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Outcome, Progress
@@ -37,7 +36,9 @@ def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress
         added = 0
         for number in range(len(sizes)):
             progress(gettext("Storing frames"), number, len(sizes))
-            added += _store(corpus, pickle.load(spool))
+            chunk = pickle.load(spool)
+            with writing(bulk=len(sizes) > 1):
+                added += _store(corpus, chunk)
     summary = gettext("Read {read:,} verb uses and frames; {added:,} were new.")
     return Outcome(summary.format(read=sum(sizes), added=added), reverse("frames"))
 
@@ -60,7 +61,6 @@ def _read(files: Sequence[NamedPath], progress: Progress) -> Iterator[language.E
             raise InputError("It holds no verb with a ガ, ヲ or ニ argument.", source=file.name)
 
 
-@transaction.atomic
 def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
     known = set(Evidence.objects.filter(key__in=[found.key for found in chunk]).values_list("key", flat=True))
     chunk = list({found.key: found for found in chunk if found.key not in known}.values())

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext
 
 from annotation import frames, language, sentences
 from annotation.models import Sentence, Verb
+from kataribe.core.database import writing
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Outcome, Progress
@@ -30,7 +30,7 @@ def generate(top_verbs: int | None = None, method: str = "joint", progress: Prog
     for number, batch in enumerate(batched(verbs, _VERBS_A_CHUNK)):
         progress(gettext("Making sentences"), number * _VERBS_A_CHUNK, len(verbs))
         drafts = _drafts(batch, method)
-        with transaction.atomic():
+        with writing(bulk=len(drafts) > _VERBS_A_CHUNK * 5):
             removed += _remove_outdated(batch, {draft.text for draft, _ in drafts})
             added += len(sentences.store(_new(batch, drafts)))
     summary = gettext(

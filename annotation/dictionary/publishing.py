@@ -15,7 +15,7 @@ from annotation import sentences
 from annotation.dictionary import arrays
 from annotation.models import LEXICON_NUMBER, Entry, Feature, Release, Sentence
 from crowd.inference.agreement import alpha_of_votes
-from kataribe.core.database import CHUNK_ROWS, chunks, insert
+from kataribe.core.database import CHUNK_ROWS, chunks, insert, writing
 from kataribe.core.progress import Progress
 
 
