@@ -12,6 +12,8 @@ from django.urls import resolve, reverse
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kataribe.site.settings")
 django.setup(set_prefix=False)
 
+from kataribe.core import limits  # noqa: E402 (it needs the apps)
+
 
 class Handler(WSGIHandler):
     """The two calls that every answer makes go straight to their views.
@@ -26,7 +28,7 @@ class Handler(WSGIHandler):
         self.respond_directly = convert_exception_to_response(self._call_view)
 
     def _call_view(self, request: HttpRequest) -> Any:
-        return self.direct[request.path_info](request).render()
+        return limits.refused(request) or self.direct[request.path_info](request).render()
 
     def get_response(self, request: HttpRequest) -> HttpResponseBase:
         if request.path_info not in self.direct:
