@@ -52,6 +52,7 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
     index: MotifIndex
     level = "motif"
     GRID: Mapping[str, Sequence[Any]] = {}
+    USES_REJECTIONS = False
     NO_REFIT: frozenset[str] = frozenset()  # Settings that can change after fitting.
 
     def fit(self, tales: Iterable[Tale], progress: Progress = SILENT) -> Self:
@@ -61,7 +62,7 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"level must be 'motif' or 'chapter', not {self.level!r}")
         tales = list(tales)
         self.labels_ = self.index.labels(self.level)
-        self.examples_ = Examples(tales, self.index, self.level)
+        self.examples_ = Examples(tales, self.index, self.level, self.USES_REJECTIONS)
         self.warnings_: list[InputError] = []
         self._fit(tales, progress)
         return self

@@ -236,6 +236,7 @@ class Encoders:
             try:
                 encoder.prepare(progress)
                 encoder.encode_each(index.descriptions, progress)
+                encoder.encode_each(list(index.common_words), progress)
             except InputError as error:
                 problems.append(error)
         return problems

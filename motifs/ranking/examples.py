@@ -1,7 +1,7 @@
 """The labelled tales that a ranker learns from."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from .arrays import count_rows
 from .index import MotifIndex
@@ -18,8 +18,14 @@ def identities(tale: Tale) -> Iterator[Hashable]:
 
 
 class Examples:
-    def __init__(self, tales: Iterable[Tale], index: MotifIndex, level: str = "motif") -> None:
-        self.tales = [tale for tale in tales if index.locate(tale.labels, level)]
+    """`rejections` also keeps the tales whose review has so far only rejected motifs."""
+
+    def __init__(self, tales: Iterable[Tale], index: MotifIndex, level: str, rejections: bool) -> None:
+        self.tales = [
+            tale
+            for tale in tales
+            if index.locate(tale.labels, level) or (rejections and index.locate(tale.rejected))
+        ]
         rows = [index.locate(tale.labels, level) for tale in self.tales]
         self.labels = count_rows(rows, len(index.labels(level)))
         self._rows: dict[Hashable, list[int]] = defaultdict(list)
@@ -33,3 +39,8 @@ class Examples:
     def own(self, tale: Tale) -> list[int]:
         """The rows that must not be used to label this tale."""
         return sorted({row for identity in identities(tale) for row in self._rows.get(identity, ())})
+
+
+def shuffled(tales: Sequence[Tale]) -> list[int]:
+    """Positions in an order set by the texts, so that a sample barely changes when a tale is added."""
+    return sorted(range(len(tales)), key=lambda at: content_key(tales[at].text))

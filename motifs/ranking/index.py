@@ -1,6 +1,7 @@
 """The motif index as arrays."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
@@ -8,10 +9,11 @@ import numpy as np
 
 from .arrays import Ints, Sparse, Vocabulary
 from .records import Motif
-from .text import terms
+from .text import english_term, lemma, stop_words, terms, words
 
 _CHAPTER = re.compile(r"[A-Z](?=\d|$)")
 _NOTES_LENGTH = 300
+_COMMON_WORDS = 7000
 
 
 class MotifIndex:
@@ -63,6 +65,14 @@ class MotifIndex:
     def term_counts(self) -> tuple[Vocabulary, Sparse]:
         vocabulary = Vocabulary()
         return vocabulary, vocabulary.learn(map(terms, self.descriptions))
+
+    @cached_property
+    def common_words(self) -> dict[str, int]:
+        """The captions' commoner lemmas and the stop words, with their counts."""
+        counts = Counter(
+            lemma(word) for text in self.descriptions for word in words(text) if english_term(word)
+        )
+        return dict(counts.most_common(_COMMON_WORDS)) | dict.fromkeys(sorted(stop_words()), 100)
 
 
 def _ancestors(motif: Motif, entries: dict[str, Motif]) -> list[str]:

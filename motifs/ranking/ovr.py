@@ -50,7 +50,7 @@ class OneVsRest(Ranker):
         index: MotifIndex,
         *,
         level: str = "motif",
-        features: str = "tfidf2",
+        features: str = "bow",
         penalty: str = "l2",
         C: float = 1.0,
         descriptions: bool = True,

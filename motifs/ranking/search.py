@@ -1,42 +1,86 @@
 """Search the index for a passage, and a collection for tales like one."""
 
+import threading
+import time
 from collections.abc import Hashable, Iterable
 from typing import Self
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfTransformer
 
 from kataribe.core.progress import SILENT, Progress
 
-from .arrays import Vocabulary, best
+from .arrays import Floats, best, unit
 from .encoder import Encoders
+from .examples import shuffled
 from .hybrid import Hybrid
 from .index import MotifIndex
+from .lexicon import WordVectors
+from .reading import Reading
 from .records import Ranking, Tale
-from .text import tale_terms
+from .space import READING, Space
+from .text import language_of, tale_terms
+
+_RECHECK_SECONDS = 20
+_BACKGROUND = 400
 
 
 class PassageSearch:
+    """The hybrid ranker with no tales. Threads may share it."""
+
     def __init__(self, index: MotifIndex, encoders: Encoders | None = None) -> None:
-        self._ranker = Hybrid(index, encoders).fit([])
+        self._index, self._encoders = index, encoders
+        self._lock = threading.Lock()
+        self._ranker = Hybrid(index, encoders, download=False).fit([])
+        self._checked = time.monotonic()
 
     def search(self, text: str, language: str = "", top: int = 20) -> Ranking:
-        return self._ranker.suggest(Tale(None, text, language), top)
+        with self._lock:
+            if self._ranker.warnings_ and time.monotonic() - self._checked > _RECHECK_SECONDS:
+                missing = set(self._encoders or ()) - set(self._ranker.encoders_.values())
+                if any(each.has_read(self._index.descriptions) for each in missing):
+                    self._ranker = Hybrid(self._index, self._encoders, download=False).fit([])
+                self._checked = time.monotonic()
+            return self._ranker.suggest(Tale(None, text, language), top)
 
 
 class SimilarTales:
+    """By words and, where a model is here already, by meaning and across languages. Downloads nothing."""
+
     def __init__(self, encoders: Encoders | None = None) -> None:
         self.encoders = encoders
 
     def fit(self, tales: Iterable[Tale], progress: Progress = SILENT) -> Self:
-        self._tales, self._vocabulary = list(tales), Vocabulary({"": 0})
-        counts = self._vocabulary.learn([*map(tale_terms, self._tales), []])
-        self._tfidf = TfidfTransformer(sublinear_tf=True).fit(counts)
-        self._rows = self._tfidf.transform(counts)
+        tales = list(tales)
+        self._ids = [tale.id for tale in tales]
+        self._words = WordVectors((language_of(tale.text, tale.language), tale_terms(tale)) for tale in tales)
+        self._space = None
+        background = [Reading(tales[at]) for at in shuffled(tales)[:_BACKGROUND]]
+        # English tales are read faster, and better, by the English model.
+        encoders = [each for each in self.encoders or () if each.is_ready()]
+        if self.encoders and encoders:
+            encoder = encoders[0 if all(each.english for each in background) else -1]
+            english = encoder is self.encoders.english
+            if any(each.english if english else each.texts for each in background):
+                self._space = Space(encoder, english, (), background, progress)
+                self._wholes = np.zeros((len(tales), self._space.width), np.float32)
+                for row, tale in enumerate(tales):
+                    progress(READING, row, len(tales))
+                    self._wholes[row] = _whole(self._space, tale)
         return self
 
     def similar(self, tale: Tale, top: int = 10) -> list[tuple[Hashable, float]]:
-        query = self._tfidf.transform(self._vocabulary.count([tale_terms(tale)]))
-        scores = np.ravel((self._rows @ query.T).toarray())
-        found = [(self._tales[at].id, float(scores[at])) for at in best(scores, top + 1) if scores[at] > 0]
+        """Other tales, nearest first, with similarities from 0 to 1."""
+        scores = self._words.similarities(tale_terms(tale))
+        if self._space:
+            scores = (2 * scores + self._wholes @ _whole(self._space, tale)) / 3
+        found = [(self._ids[at], float(scores[at])) for at in best(scores, top + 1) if scores[at] > 0]
         return [pair for pair in found if pair[0] != tale.id][:top]
+
+
+def _whole(space: Space, tale: Tale) -> Floats:
+    reading = Reading(tale)
+    return (
+        unit(space.read(reading).sum(axis=0))
+        if space.can_read(reading)
+        else np.zeros(space.width, np.float32)
+    )

@@ -1,7 +1,11 @@
 """Sentences, windows and search terms, in any script."""
 
+import gzip
+import re
 import unicodedata
 from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import regex
@@ -10,12 +14,13 @@ from .records import Tale
 
 Span = tuple[int, int]
 
-WINDOW_WORDS = 20
+WINDOW_WORDS = 8
 _LONGEST_WORDS = 45
 DENSE = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # Written without spaces.
 _LETTERS = rf"[[\p{{L}}\p{{M}}\u200c]--[{DENSE}]]"
 _WORD = regex.compile(rf"(?V1)([[{DENSE}]&&[\p{{L}}\p{{M}}]]+)|{_LETTERS}+")
 _UNIT = regex.compile(rf"(?V1)[{DENSE}]{{1,2}}|[\S--[{DENSE}]]{{1,40}}")  # About a word.
+_ASCII_WORD = re.compile("[a-z]+")
 _CLOSERS = r"""["'”’»«“)\]」』）]*+"""
 _SENTENCE_END = regex.compile(
     rf"[。！？｡]++{_CLOSERS}(?!と|って)"
@@ -74,6 +79,8 @@ def fold_letters(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Lower-case words; pairs of characters in scripts that are written without spaces."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     found: list[str] = []
     for match in _WORD.finditer(fold_letters(text)):
         if run := match[1]:
@@ -98,12 +105,21 @@ def _stemmer() -> Any:
     return Stemmer.Stemmer("english", 0)
 
 
-@lru_cache(maxsize=200_000)
-def lemma(word: str) -> str:
-    from lemminflect import getAllLemmas  # Slow to load.
+@cache
+def _lemmas() -> dict[str, str]:
+    """LemmInflect's dictionary, verbs first. Importing the package would load spaCy, which takes seconds."""
+    package = find_spec("lemminflect")
+    assert package and package.origin
+    path = Path(package.origin).with_name("resources") / "lemma_lu.csv.gz"
+    rows = [line.split(",", 2) for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
+    found = {word: word for word, _, _ in rows}
+    for wanted in ("noun", "verb"):
+        found |= {word: forms.partition("/")[0] for word, kind, forms in rows if kind == wanted}
+    return found
 
-    found = getAllLemmas(word)
-    return str((found.get("VERB") or found.get("NOUN") or (word,))[0])
+
+def lemma(word: str) -> str:
+    return _lemmas().get(word, word)
 
 
 @lru_cache(maxsize=200_000)
@@ -131,9 +147,7 @@ def language_of(text: str, tag: str = "") -> str:
         return ""
     if tag.startswith("en") or sum(word in _ENGLISH_MARKS for word in found) > 0.08 * len(found):
         return "en"
-    from lemminflect import getAllLemmas
-
-    known = sum(word in stop_words() or bool(getAllLemmas(word)) for word in found[:100])
+    known = sum(word in stop_words() or word in _lemmas() for word in found[:100])
     return "en" if known >= 0.66 * len(found[:100]) else ""
 
 

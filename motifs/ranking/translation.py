@@ -31,7 +31,7 @@ def to_english(text: str, language: str, translator: Translator, table: WordTabl
     if language == "en":
         return text
     text = table.apply(text) if table else text
-    spans = windows(text)
+    spans = windows(text, 20)
     english: list[str] = []
     for at in range(0, len(spans), _BATCH):
         english += translator.translate([text[start:end] for start, end in spans[at : at + _BATCH]], language)
