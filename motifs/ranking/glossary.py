@@ -1,4 +1,4 @@
-"""The index's commoner words in an encoder's space: near-synonyms in English, and glosses of foreign words."""
+"""The commoner words of the index as vectors: near-synonyms in English, and glosses of foreign words."""
 
 import numpy as np
 from scipy import sparse

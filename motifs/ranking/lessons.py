@@ -100,7 +100,7 @@ class Teacher:
         )
 
     def _settings(self, row: int, whole: bool) -> Iterator[tuple[frozenset[int], Ints, bool]]:
-        """For each lesson from a tale: the half that it knows nothing of, what to hide, and if all variants."""
+        """For each lesson: the half that it knows nothing of, what to hide, and whether variants are."""
         assert self._signals.memory
         own = np.array(self._examples.own(self._examples.tales[row]))
         variants = np.union1d(own, self._signals.memory.variants(row))

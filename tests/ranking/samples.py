@@ -29,7 +29,8 @@ MOTIFS = [
 INDEX = MotifIndex(MOTIFS)
 
 ICE = "The bear put his tail through a hole in the ice to fish."
-WINTER = f"😀𠮷 It was a very long and bitter season that year.\r\n\r\n{ICE} Then he went home, much the sadder for it."
+_OPENING = "😀𠮷 It was a very long and bitter season that year."
+WINTER = f"{_OPENING}\r\n\r\n{ICE} Then he went home, much the sadder for it."
 MILLER = "The miller sifted barley for the abbot. The abbot paid him with a cracked bell and a goose."
 TALES = [
     Tale("race", "The hare laughed at the tortoise, slept by the road, and lost the race.", accepted=["K11"]),
