@@ -20,7 +20,7 @@ from kataribe.core.errors import InputError
 ESTIMATE = "estimate"
 NEIGHBOURS = 5
 _LEAST_SIMILARITY = 0.4
-_MOST_TESTED = 2000
+_MOST_TESTED = 4000
 # Whether a rise is good for the one it happens to.
 _FORTUNE = {
     **dict.fromkeys(("joy", "trust", "polarity", "power", "possession"), 1.0),
