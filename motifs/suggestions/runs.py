@@ -71,7 +71,7 @@ def suggest(
 
 def refit(progress: Progress = SILENT) -> Outcome:
     """Learn from the latest decisions, and renew the suggestions of the tales likely to be opened next."""
-    last = Workspace.get().last_run
+    last, began = Workspace.get().last_run, timezone.now()
     started = Exists(Step.objects.filter(tale=OuterRef("pk")))
     waiting = Tale.objects.filter(queue.unfinished(), ~started).exclude(suggested=None)
     latest = Step.objects.order_by("pk").values_list("tale", "tale__collection").last() or (0, None)
@@ -88,6 +88,9 @@ def refit(progress: Progress = SILENT) -> Outcome:
         _rank(ranker, last["method"], last["top"], Tale.objects.filter(pk__in=ids), progress)
     elif tree.current().motifs and list(models := engine.encoders(download=False)):
         models.prepare(engine.index(), engine.Translated(progress))  # Passage search needs new motifs read.
+    # However slow a fit is, steady reviewing keeps the worker busy for only a third of the time.
+    rested = timezone.now() + 2 * (timezone.now() - began)
+    Workspace.objects.filter(refit_due__lt=rested).update(refit_due=rested)
     return Outcome("")
 
 

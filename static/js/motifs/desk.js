@@ -3,6 +3,7 @@
 import { card, say } from "./cards.js";
 import { Refusal, call, element, latestOnly, searchIndex } from "./common.js";
 import { Text } from "./text.js";
+import "./warm.js";
 
 const byId = (id) => document.getElementById(id);
 const given = JSON.parse(byId("desk-data").textContent);
@@ -126,6 +127,7 @@ const desk = {
     const replaced = desk.swapping?.motif;
     const origin = from === "suggestions" ? "suggestion" : "manual";
     expect(item.motif, verdict, place);
+    byId("last").textContent = `${say[`${verdict}Done`]}: ${item.motif.code} ${item.motif.caption}`;
     if (replaced && replaced.code !== item.motif.code) expect(replaced, "reject", {});
     const body = { motif: item.motif.code, verdict, origin, instead_of: replaced?.code, revision: given.revision };
     save("decide/", { ...body, ...place, ...more }, { repeatable: true });
@@ -144,6 +146,7 @@ const desk = {
     const rest = desk.list === "suggestions" ? desk.suggestions.filter(desk.isOpen) : [];
     if (!rest.length) return;
     for (const item of rest) expect(item.motif, "reject", {});
+    byId("last").textContent = `${say.rejectDone}: ${rest.length}`;
     save("reject/", { motifs: rest.map((item) => item.motif.code) }, { repeatable: true });
     desk.draw();
   },
@@ -152,6 +155,7 @@ const desk = {
 
   undo() {
     if (!desk.state.can_undo) return;
+    byId("last").textContent = "";
     const then = ({ undone }) => {
       const item = desk.items().find((each) => each.motif.code === undone);
       if (item) desk.focus(item);
@@ -268,6 +272,9 @@ document.addEventListener("mouseup", () => {
   pointing = false;
   takeSelection();
 });
+for (const { node } of texts) { // A click in the text lets go of the passage, as it does of the selection.
+  node.onclick = () => desk.passage && getSelection().isCollapsed && !desk.swapping && !search.value && desk.back();
+}
 document.addEventListener("selectionchange", () => { // By touch or keyboard.
   clearTimeout(settle);
   settle = setTimeout(() => pointing || takeSelection(), 400);
@@ -374,4 +381,3 @@ byId("suggest-now").onclick = suggestNow;
 if (desk.list === "suggestions") desk.advance();
 else desk.draw(true);
 for (const text of texts) text.node.scrollTop = 0; // A tale is read from its beginning.
-call("index/match/", { text: "tale", language: "en" }).catch(() => {}); // Loads the model before it is needed.
