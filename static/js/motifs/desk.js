@@ -381,3 +381,4 @@ byId("suggest-now").onclick = suggestNow;
 if (desk.list === "suggestions") desk.advance();
 else desk.draw(true);
 for (const text of texts) text.node.scrollTop = 0; // A tale is read from its beginning.
+if (innerWidth < 600) document.querySelector(".desk").scrollIntoView(); // A phone has no room for the menu too.
