@@ -58,6 +58,8 @@ def test_decisions_refit_the_ranker_in_the_background(indexed, first):
         indexed,
         {"id": "one", "text": "The miller baked a pancake for the goblin.", "language": "en"},
         {"id": "two", "text": "A goblin stole the pancake of a miller.", "language": "en"},
+        {"id": "rope", "text": ROPE, "motifs": "F51"},
+        {"id": "bear", "text": BEAR, "motifs": "K1021"},
     )
     indexed.run("suggest_motifs")
     indexed.settle()

@@ -30,10 +30,10 @@ function passages(label, desk) {
 
 function choices(item, desk, verdict) {
   const decide = (value) => () => desk.decide(item, value);
-  const pressed = (value) => ({ "aria-pressed": String(verdict === value), class: value });
+  const pressed = (value) => ({ "aria-pressed": String(verdict === value), class: `to-${value}` });
   const swap = button(say.swap, "W", () => desk.swap(item), { class: "link" });
   if (desk.list === "found") {
-    return [button(desk.attachLabel(), "A", decide("accept"), { class: "accept" }), swap];
+    return [button(desk.attachLabel(), "A", decide("accept"), { class: "to-accept" }), swap];
   }
   return [
     button(say.accept, "A", decide("accept"), pressed("accept")),
@@ -55,13 +55,13 @@ export function card(item, desk) {
   const verdict = desk.verdictOn(motif.code);
   const current = item === desk.current();
   const status = label?.state === "disputed" ? "disputed" : verdict || { accepted: "accept", rejected: "reject" }[label?.state];
-  const badge = status ? say[`${status}Done`] : item.relation ? say[item.relation] : item.rank && `#${item.rank}`;
+  const badge = say[item.relation] ?? say[`${status}Done`] ?? (item.rank && `#${item.rank}`);
   const evidence = current && item.end > 0 && status !== "accept" && desk.quote(item);
   const onclick = ({ target }) => {
     const copying = current && !getSelection().isCollapsed;
     if (!target.closest("a, button, q") && !copying) desk.focus(item);
   };
-  return element("li", { class: `motif ${status ?? "open"}`, "aria-current": current && "true", "data-code": motif.code, onclick },
+  return element("li", { class: `motif is-${status ?? "open"}`, "aria-current": current && "true", "data-code": motif.code, onclick },
     element("div", { class: "title" },
       element("span", {},
         current ? link(motifAddress(motif.code), motif.code) : element("b", { class: "code" }, motif.code), " ",
