@@ -128,7 +128,9 @@ def finish_review(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
     complete = not expecting and locked.changes == seen and is_filled(locked)
     completed = (locked.completed or timezone.now()) if complete else None
     # Reviews of a busy campaign may take a quarter of a job worker's time.
-    next_review = timezone.now() + timedelta(seconds=min(max(0.5, 3 * seconds_taken), 30))
+    next_review = timezone.now() + timedelta(
+        seconds=min(max(0.5 if expecting or locked.minimum else 2, 3 * seconds_taken), 30)
+    )
     Campaign.objects.filter(pk=locked.pk).update(
         reviewed=seen, expecting=expecting, completed=completed, next_review=next_review
     )

@@ -3,14 +3,15 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from functools import cache
+from operator import attrgetter, methodcaller
 from typing import Any, TypeVar
 
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
 
@@ -91,15 +92,24 @@ def by_amount(amounts: Mapping[int, Amount]) -> Iterable[tuple[Amount, list[int]
 
 def execute(statement: str, *values: Any) -> int:
     """For the few statements on which the ORM would spend more than the database does."""
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return int(cursor.rowcount)
+    return int(_run(statement, values, attrgetter("rowcount")))
 
 
 def fetch(statement: str, *values: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall())
+    return list(_run(statement, values, methodcaller("fetchall")))
+
+
+def _run(statement: str, values: Sequence[Any], result: Callable[[Any], Any]) -> Any:
+    """On the driver's own cursor. PostgreSQL would take longer to plan these than to run them."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    database.close_if_health_check_failed()
+    if database.connection is None:
+        database.ensure_connection()
+    with database.wrap_database_errors:
+        if database.vendor == "sqlite":
+            return result(database.connection.execute(statement.replace("%s", "?"), values))
+        database.connection.prepare_threshold = 0  # Django's own cursors never prepare.
+        return result(database.Database.Cursor(database.connection).execute(statement, values))
 
 
 def marks(values: Sequence[object]) -> str:
