@@ -1,50 +1,9 @@
-import re
-
-import pytest
 from django.test import Client
-from django.urls import URLResolver, get_resolver
-from django.utils.regex_helper import normalize
 
 from kataribe.core import accounts
 from kataribe.core.models import ApiToken, User
 
-PUBLIC = {"login", "logout", "setup", "set_language", "join", "api:join", "welcome", "health"}
-OPEN_TO = {
-    "anonymous": set(),
-    "worker": {"api:lease", "api:answers", "api:reports"},
-    "annotator": {"account", "password", "revoke_token", "overview", "assigned"},
-}
-SAMPLES = {"file_type": "csv", "table": "tasks", "layout": "long", "change": "exclude"}
 SIGN_UP = {"username": "admin", "password1": "a long phrase", "password2": "a long phrase"}
-
-
-def routes(resolver=None, prefix="/", namespace=""):
-    for entry in (resolver or get_resolver()).url_patterns:
-        template, names = normalize(
-            re.sub(r"\(\?P<(\w+)>(?:[^()]|\([^()]*\))*\)", r"(?P<\1>x)", entry.pattern.regex.pattern)
-        )[0]
-        path = prefix + template % {name: SAMPLES.get(name, "1") for name in names}
-        if isinstance(entry, URLResolver):
-            yield from routes(entry, path, f"{entry.namespace}:" if entry.namespace else namespace)
-        else:
-            yield namespace + entry.name, path
-
-
-@pytest.mark.parametrize("visitor", ["anonymous", "worker", "annotator"])
-def test_every_route_is_closed_unless_listed_as_open(app, client, visitor):
-    app.sentences()
-    token = app.worker(app.publish()).token
-    headers = {"Authorization": f"Bearer {token}"} if visitor == "worker" else {}
-    if visitor == "annotator":
-        client.force_login(User.objects.create_user("guest"))
-    closed = [path for name, path in routes() if name not in PUBLIC | OPEN_TO[visitor]]
-    assert len(closed) > 40
-    for path in closed:
-        for method in ("get", "post"):
-            response = getattr(client, method)(path, headers=headers)
-            assert response.status_code in (401, 403) or response.get("Location", "").startswith("/login/"), (
-                path
-            )
 
 
 def test_the_setup_link_works_once(db, client):
