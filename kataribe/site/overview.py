@@ -15,7 +15,7 @@ from kataribe.core.models import Role, User
 def overview(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     if not user.is_admin:
-        return redirect("/motifs/" if user.role == Role.FOLKLORIST else "assigned")
+        return redirect("motifs" if user.role == Role.FOLKLORIST else "assigned")
     campaigns = campaign_rows()
     context = {
         "verbs": Verb.objects.count(),

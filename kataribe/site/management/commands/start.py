@@ -6,6 +6,7 @@ from annotation import demo, generation
 from annotation.dictionary import lexicon_release
 from annotation.models import Corpus
 from kataribe.site.management.commands import serve
+from motifs import demo as motif_demo
 
 
 class Command(serve.Command):
@@ -25,3 +26,4 @@ class Command(serve.Command):
             self.report(lexicon_release.load)
         if options["demo"]:
             self.report(demo.fill)
+            self.report(motif_demo.fill)
