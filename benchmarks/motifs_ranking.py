@@ -25,6 +25,8 @@ def report(ranker: Ranker, path: Path) -> None:
     rows = list(measure(ranker, tales))
     seconds, words = time.process_time() - started, sum(len(tale.text.split()) for tale in tales)
     motif, chapter = means(row.motif for row in rows), means(row.chapter for row in rows)
+    if ranker.for_chapters():  # It ranks chapters in a run of their own: see motifs_ranking_paper.
+        chapter = {}
     kept = [(row.motif, kind) for row, kind in zip(rows, read_types(path), strict=True) if row.motif]
     spread = interval([row["average_precision"] for row, _ in kept], [kind for _, kind in kept])
     print(

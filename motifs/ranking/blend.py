@@ -44,7 +44,7 @@ class Blend:
 
     def _by_hand(self, signals: Mapping[str, Floats]) -> Floats:
         parts = [weight * signals[name] for name, weight in self.weights.items() if name in signals]
-        return np.sum(parts, axis=0, dtype=float)
+        return np.asarray(np.sum(parts, axis=0, dtype=float))
 
     def _fit(self, lessons: Sequence[Lesson]) -> None:
         contexts = np.array([each.context for each in lessons])

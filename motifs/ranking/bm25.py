@@ -1,6 +1,7 @@
 """The paper's BM25: all texts with one label form a pseudo-document, which is ranked against the tale."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,8 @@ from .reading import Reading
 from .records import Tale
 from .text import english_text, tale_terms
 from .wordnet import WordNet
+
+_TALE_SHARE = 0.1
 
 
 def bm25_weights(counts: Sparse, lengths: Floats, k: float, b: float, printed_idf: bool = False) -> Sparse:
@@ -31,10 +34,14 @@ def bm25_weights(counts: Sparse, lengths: Floats, k: float, b: float, printed_id
 class BM25(Ranker):
     """`descriptions` adds the index's captions to the pseudo-documents, and `wordnet` their words' synonyms
     and hypernyms. `printed_idf` uses the paper's formula, which is negative for common words.
+
+    `pooled` puts a label's caption and tales in one document, as the paper does. That buries the motifs that
+    have only a caption, so by default motifs are pooled only where most labelled tales have a twin with the
+    same labels. Otherwise captions and tales are scored apart, and the tales count for a tenth.
     """
 
     GRID = {"k": (0.01, 0.5, 1.2, 2.0, 4.0), "b": (0.01, 0.25, 0.5, 0.75, 1.0)}
-    NO_REFIT = frozenset({"k", "b", "printed_idf"})
+    NO_REFIT = frozenset({"k", "b", "printed_idf", "pooled"})
 
     def __init__(
         self,
@@ -46,6 +53,7 @@ class BM25(Ranker):
         descriptions: bool = True,
         wordnet: WordNet | None = None,
         printed_idf: bool = False,
+        pooled: bool | None = None,
     ) -> None:
         self.index = index
         self.level = level
@@ -54,6 +62,7 @@ class BM25(Ranker):
         self.descriptions = descriptions
         self.wordnet = wordnet
         self.printed_idf = printed_idf
+        self.pooled = pooled
 
     def _fit(self, tales: Sequence[Tale], progress: Progress) -> None:
         progress(LEARNING)
@@ -62,15 +71,19 @@ class BM25(Ranker):
         if self.wordnet:
             captions = self.vocabulary_.learn(map(self.wordnet.expand, self.index.descriptions))
         self.tale_counts_ = self.vocabulary_.learn(map(self._terms, self.examples_.tales))
-        counts = self.examples_.labels.T @ self.tale_counts_
-        if self.descriptions:
-            captions = captions.copy()
-            captions.resize(len(self.index), len(self.vocabulary_))
-            if self.level == "chapter":
-                captions = count_rows(self.index.chapter_of[:, None], len(self.labels_)).T @ captions
-            counts = counts + captions
-        self.counts_ = sparse.csc_array(counts)
-        self.lengths_ = self.counts_.sum(axis=1)
+        captions = captions.copy() if self.descriptions else count_rows([[]] * len(self.index), 0)
+        captions.resize(len(self.index), len(self.vocabulary_))
+        if self.level == "chapter":
+            captions = count_rows(self.index.chapter_of[:, None], len(self.labels_)).T @ captions
+        self.captions_ = sparse.csc_array(captions)
+        self.counts_ = sparse.csc_array(self.examples_.labels.T @ self.tale_counts_)
+        self.caption_lengths_, self.lengths_ = self.captions_.sum(axis=1), self.counts_.sum(axis=1)
+
+    def _pools(self, own: list[int]) -> bool:
+        if self.pooled is not None or self.level == "chapter":
+            return self.pooled is not False
+        sizes = np.bincount(np.delete(self.examples_.kinds, own))
+        return bool(sizes[sizes > 1].sum() >= sizes.sum() / 2)
 
     def _terms(self, tale: Tale) -> list[str]:
         return tale_terms(tale) + (self.wordnet.related(english_text(tale)) if self.wordnet else [])
@@ -83,9 +96,15 @@ class BM25(Ranker):
             labels, own_counts = self.examples_.labels[own].T, self.tale_counts_[own]
             counts = counts - labels @ own_counts[:, columns]
             lengths = lengths - labels @ own_counts.sum(axis=1)
-        if not counts.nnz:
+        captions = self.captions_[:, columns]
+        if not counts.nnz + captions.nnz:
             raise UnreadableError.of(reading)
-        weights = bm25_weights(counts, lengths, self.k, self.b, self.printed_idf)
+        weigh = partial(bm25_weights, k=self.k, b=self.b, printed_idf=self.printed_idf)
+        if self._pools(own):
+            weights = weigh(captions + counts, self.caption_lengths_ + lengths)
+        else:
+            weights = weigh(captions, self.caption_lengths_) + _TALE_SHARE * weigh(counts, lengths)
+            weights = sparse.csc_array(weights * np.log1p(windows.sum(axis=0)[columns]))
         scores = np.full(len(lengths), -np.inf)
         scores[weights.indices] = weights.sum(axis=1)[weights.indices]
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
+import numpy as np
+
 from .arrays import count_rows
 from .index import MotifIndex
 from .records import Tale
@@ -28,6 +30,9 @@ class Examples:
         ]
         rows = [index.locate(tale.labels, level) for tale in self.tales]
         self.labels = count_rows(rows, len(index.labels(level)))
+        kinds: dict[frozenset[str], int] = {}
+        #: Tales with the very same labels share a number.
+        self.kinds = np.array([kinds.setdefault(tale.labels, len(kinds)) for tale in self.tales], int)
         self._rows: dict[Hashable, list[int]] = defaultdict(list)
         for row, tale in enumerate(self.tales):
             for identity in identities(tale):

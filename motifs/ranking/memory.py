@@ -66,8 +66,7 @@ class Memory:
         self._rejecters = sparse.csr_array(count_rows(rejected, len(index)).T)
         chapters = (index.locate(tale.labels, "chapter") for tale in examples.tales)
         self._chapters = sparse.csr_array(count_rows(chapters, len(index.chapters)).T)
-        kinds: dict[frozenset[str], int] = {}
-        self.kinds = np.array([kinds.setdefault(tale.labels, len(kinds)) for tale in examples.tales], int)
+        self.kinds = examples.kinds
 
     def variants(self, row: int) -> Ints:
         """The tales that share most of a tale's labels, and so are probably of its type."""

@@ -109,7 +109,7 @@ class OneVsRest(Ranker):
                 bar = np.repeat(np.minimum.reduceat(means[truth.indices], truth.indptr[:-1]), sizes)
             used = values.indices[values.data >= bar - 1e-6]
         holders = np.bincount(used)
-        return np.sort(best(holders.astype(float), min(_MOST_WORDS, np.count_nonzero(holders))))
+        return np.sort(best(holders.astype(float), min(_MOST_WORDS, len(holders.nonzero()[0]))))
 
     def score_labels(self, reading: Reading) -> Scored:
         # A labelled tale is scored by classifiers trained without its fifth of the tales.

@@ -42,4 +42,4 @@ def _align(translated: list[Span], original: list[Span]) -> Ints:
         return np.zeros(0, np.intp)
     middles = np.mean(translated, axis=1) / translated[-1][1]
     ends = np.array(original)[:, 1] / original[-1][1]
-    return np.searchsorted(ends, middles).clip(max=len(original) - 1)
+    return np.asarray(np.searchsorted(ends, middles).clip(max=len(original) - 1))

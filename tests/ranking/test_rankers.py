@@ -142,6 +142,13 @@ def test_bm25_is_the_textbook_formula():
     assert BM25(index, printed_idf=True).fit([]).suggest(Tale(1, "wolf", "en")).suggestions[0].score < 0
 
 
+def test_bm25_pools_captions_with_tales_only_where_types_recur():
+    tale = Tale("new", "The hare met a bear on the ice.")
+    for tales, pooled in ((TALES[:3], True), (TALES, False)):
+        found = [BM25(INDEX, pooled=each).fit(tales).suggest(tale) for each in (None, pooled, not pooled)]
+        assert found[0] == found[1] != found[2]
+
+
 def test_wordnet_adds_synonyms_and_hypernyms(tmp_path):
     (tmp_path / "data.noun").write_text(SYNSETS)
     ranker = BM25(INDEX, wordnet=WordNet(tmp_path)).fit([])
