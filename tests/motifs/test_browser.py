@@ -37,7 +37,7 @@ def signed_in(installation, new_page):
     for field in page.locator("main input:visible").all():
         field.fill("a-folklorist")
     page.get_by_role("button", name="Create and sign in").click()
-    page.get_by_role("link", name="Motifs", exact=True).click()
+    page.get_by_label("Sections").get_by_role("link", name="Motifs").click()
     return page
 
 
