@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connection
+from django.db import OperationalError, connection
 from tqdm import tqdm
 
 from kataribe.core import audit
@@ -31,12 +31,14 @@ class KataribeCommand(BaseCommand):
     needs_database = True
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        if self.needs_database:
-            _require_migrations()
         try:
+            if self.needs_database:
+                _require_migrations()
             result = super().execute(*args, **options)
         except InputError as error:
             raise CommandError(str(error)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database failed: {error}") from error
         if self.needs_database and options.get("output"):
             audit.record(
                 audit.EXPORTED, f"{self.__module__.rpartition('.')[2]} {options.get('name', '')}".strip()

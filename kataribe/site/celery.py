@@ -6,7 +6,7 @@ import time
 import warnings
 
 from celery import Celery
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import worker_ready
 from django.conf import settings
 from django.core.management import call_command
@@ -23,6 +23,8 @@ _REDIS = {"socket_connect_timeout": 5, "socket_timeout": 30, "socket_keepalive":
 
 # The warning is about running as root; messages here are only JSON job numbers.
 warnings.filterwarnings("ignore", category=SecurityWarning)
+# A job must outlive a lost broker, and the setting below says so.
+warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
 
 app = Celery("kataribe", broker=settings.REDIS_URL or "memory://localhost")
 app.conf.update(

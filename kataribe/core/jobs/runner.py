@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Any
 
-from django.db import Error, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
@@ -91,6 +91,13 @@ def run(job_id: int) -> None:
         Job.objects.filter(state=Job.State.FAILED, key=job.key, pk__lt=job.pk).delete()
 
 
+def _will_pass(error: Exception) -> bool:
+    """A lost connection, a deadlock or a restart. Django may have reconnected since."""
+    state = getattr(error.__cause__, "sqlstate", "")  # Only PostgreSQL has one: None if it never answered.
+    passing = state is None or state.startswith(("08", "40", "57P"))
+    return passing and isinstance(error, OperationalError | InterfaceError)
+
+
 def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
     try:
         outcome = import_string(job.function)(progress=attempt, **uploads.opened(job.arguments))
@@ -101,7 +108,7 @@ def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
     except InputError as error:
         return {"state": Job.State.FAILED, "error": error.render(translation.gettext)}
     except Exception as error:
-        if isinstance(error, Error) and not (connection.connection and connection.is_usable()):
+        if _will_pass(error):
             logger.warning("Job %s lost the database and will be tried again: %s", job.pk, error)
             connection.close()
             raise TakenOver from error
