@@ -24,10 +24,10 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
 
 
 def is_disk_full(error: BaseException) -> bool:
-    """As the system, SQLite or PostgreSQL says it."""
+    """As the system, SQLite or PostgreSQL says it. SQLite calls a full quota a failed write."""
     cause = error.__cause__
     return (
         getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
+        or getattr(cause, "sqlite_errorname", None) in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
         or getattr(cause, "sqlstate", None) == "53100"
     )

@@ -85,7 +85,8 @@ class Job(models.Model):
 
     @classmethod
     def seen_by(cls, user: Any) -> "models.QuerySet[Job]":
-        return cls.objects.all() if user.is_admin else cls.objects.filter(role=user.role)
+        jobs = cls.objects.defer("result")  # It can be megabytes.
+        return jobs if user.is_admin else jobs.filter(role=user.role)
 
     @property
     def active(self) -> bool:

@@ -1,5 +1,6 @@
 """The Celery worker. A `Job` row is the truth; a message only says that it is worth looking at."""
 
+import itertools
 import logging
 import threading
 import time
@@ -42,8 +43,8 @@ app.conf.update(
 run_job = app.task(name="kataribe.run_job")(runner.run)
 
 
-def _dispatch(lane: str) -> None:
-    due = queue.take_due(lane)
+def _dispatch(lane: str, periodic: bool) -> None:
+    due = queue.take_due(lane, periodic)
     try:
         for job_id in due:
             run_job.apply_async([job_id], queue=f"kataribe-{lane}")
@@ -54,11 +55,11 @@ def _dispatch(lane: str) -> None:
 
 def _dispatch_forever(lane: str) -> None:
     next_tidying = 0.0
-    while True:
+    for periodic in itertools.cycle([True, False]):
         pause: float = _RETRY_SECONDS
         try:
             close_old_connections()
-            _dispatch(lane)
+            _dispatch(lane, periodic)
             if time.monotonic() > next_tidying:
                 next_tidying = time.monotonic() + _TIDY_SECONDS
                 uploads.sweep()

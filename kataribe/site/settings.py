@@ -6,14 +6,13 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
-from kataribe.site import home, secret, sqlite
+from kataribe.site import generics, home, secret, sqlite
 
-django_stubs_ext.monkeypatch()
+generics.allow_subscripts()
 env = environ.Env()
 
 _PACKAGE = Path(__file__).resolve().parent.parent

@@ -84,7 +84,7 @@ def test_a_full_disk_refuses_plainly_and_loses_nothing(installation):
         eventually(lambda: 503 in crowd.failures)
         refused = server.call("post", "/api/v1/frames/", token, files={"file": ("a.csv", FRAMES * 2000)})
         assert (refused.status_code, "disk is full" in refused.json()["detail"]) == (503, True)
-        assert not any((installation.home / "uploads").iterdir())
+        assert not any(installation.home.glob("uploads/*"))
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
         crowd.answers_more()
         wait_for(server, token, upload(server, token))

@@ -77,10 +77,13 @@ def cancel(job: Job) -> None:
     job.refresh_from_db()
 
 
-def take_due(lane: str) -> list[int]:
+def take_due(lane: str, periodic: bool = True) -> list[int]:
     """The jobs to send to a worker now. One that still waits is sent again later: messages get lost."""
-    if lane == Job.Lane.QUICK:
+    if periodic and lane == Job.Lane.QUICK:
         _run_periodic()
+    # Asked several times a second and nearly always in vain, so without the ORM.
+    if not fetch("SELECT 1 FROM core_job WHERE state IN ('queued', 'running') LIMIT 1"):
+        return []
     now = timezone.now()
     stale = now - timedelta(seconds=settings.KATARIBE_JOB_STALE_SECONDS)
     running = Job.objects.filter(state=Job.State.RUNNING)
