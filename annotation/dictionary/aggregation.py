@@ -45,6 +45,10 @@ def aggregate(
     covered = dict(campaigns.order_by("pk").values_list("name", "changes"))
     if automatic and any(release.campaigns == covered for release in Release.objects.crowd()[:5]):
         return Outcome(gettext("A release has these answers already."))
+    if since := progress.retrying_since:
+        for earlier in Release.objects.crowd().filter(method=method, created__gte=since):
+            if earlier.campaigns == covered:
+                return Outcome(gettext("A release has these answers already."), earlier.get_absolute_url())
 
     pool = gather(list(campaigns.values_list("pk", flat=True)), progress)
     if not len(pool.answers):

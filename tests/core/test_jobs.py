@@ -5,6 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from annotation.dictionary import aggregation
+from annotation.models import Release
 from kataribe.core.errors import InputError
 from kataribe.core.jobs import queue, runner, uploads
 from kataribe.core.models import Job, UploadPart, User
@@ -67,6 +69,16 @@ def test_a_silent_job_is_tried_again_up_to_three_times(attempt, age, state):
     Job.objects.update(state="running", attempt=attempt, heartbeat=timezone.now() - timedelta(seconds=age))
     assert queue.take_due("bulk") == ([job.pk] if state == "queued" else [])
     assert Job.objects.get().state == state
+
+
+def test_a_job_that_dies_just_after_publishing_publishes_once(app):
+    app.sentences()
+    app.worker(app.publish()).work()
+    job = aggregation.queue_release()
+    for _ in range(2):
+        Job.objects.filter(pk=job.pk).update(state="queued")
+        runner.run(job.pk)
+    assert Job.objects.get(pk=job.pk).link == Release.objects.get().get_absolute_url()
 
 
 def test_a_lost_message_is_sent_again():

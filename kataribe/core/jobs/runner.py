@@ -30,6 +30,7 @@ class Cancelled(Exception):
 class Attempt(Progress):
     def __init__(self, job: Job) -> None:
         self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt + 1)
+        self.retrying_since = job.created if job.attempt else None
         self.latest: dict[str, Any] = {}
         self.ended = threading.Event()
         self.taken_over = self.cancelled = False
