@@ -40,6 +40,7 @@ def try_reranker(default: Hybrid, tales: list[Tale]) -> None:
     tokenizer = AutoTokenizer.from_pretrained(RERANKER)
     model = AutoModelForSequenceClassification.from_pretrained(RERANKER).requires_grad_(False)
     index, rows = default.index, []
+    tales = [tale for tale in tales if not default.suggest(tale).problem]
     for tale in tales:
         found = default.suggest(tale, 10).suggestions
         captions = [index.descriptions[index.positions[each.code]] for each in found]

@@ -45,7 +45,7 @@ class Episodes:
                 if inside.any():
                     shown[np.isin(motifs, index.locate(passage.motifs))] = unit(windows[inside].sum(axis=0))
             self.passages[cells] = shown
-        self.readable = self.wholes.any(axis=1)
+        self.readable = np.asarray(self.wholes.any(axis=1))
 
     def alignment(self, windows: Floats, rows: Ints) -> Floats:
         """For the given tales, how well each scene of either text finds a counterpart in the other."""

@@ -137,4 +137,6 @@ class Teacher:
         rejected = np.isin(labels, index.locate(case.tale.rejected)) & (level == "motif")
         # Neither a tale with many labels nor a type with many tales may drown the rest.
         gains = accepted / (len(truth) ** 0.75 * repeats[case.kind] ** 0.5)
-        return Lesson(signals, case.found.context, gains, ~accepted * np.where(rejected, _REJECTED_COST, 1.0))
+        return Lesson(
+            signals, case.found.context, gains, np.select([accepted, rejected], [0, _REJECTED_COST], 1.0)
+        )

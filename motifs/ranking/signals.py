@@ -148,7 +148,7 @@ class Signals:
 
         def share(values: Floats, chapters: Ints) -> Floats:
             mass = np.bincount(chapters, np.exp(values - values.max()), len(self.index.chapters))
-            return np.log(mass / mass.sum() + 1e-3)
+            return np.asarray(np.log(mass / mass.sum() + 1e-3))
 
         chapters = self.index.chapter_of[found.motifs]
         return {
