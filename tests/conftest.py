@@ -29,6 +29,19 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if item not in others]
 
 
+@pytest.fixture(autouse=True)
+def _same_ids_on_postgresql(request):
+    """Ids seed what workers are shown, and PostgreSQL does not roll its sequences back after a test."""
+    if "TEST_DATABASE_URL" in os.environ:
+        from django.apps import apps
+        from django.core.management.color import no_style
+        from django.db import connection
+
+        request.getfixturevalue("db")
+        with connection.cursor() as cursor:
+            cursor.execute("".join(connection.ops.sequence_reset_sql(no_style(), apps.get_models())))
+
+
 def _uses_database(item):
     return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
 

@@ -52,13 +52,17 @@ def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: lis
     found = Check.objects.filter(kind=Check.Kind.PRACTICE, active=True, language=language).annotate(
         asked=asked
     )
-    candidates = list(found.exclude(pk__in=seen).order_by("pk").values_list("pk", "label", "asked"))
+    candidates = list(
+        found.exclude(pk__in=seen).order_by("pk").values_list("pk", "label", "asked", "question__choices")
+    )
     chance = random.Random(enrollment.pk)
     chance.shuffle(candidates)
     chosen: list[int] = []
     labels = Counter[int]()  # “No change” and “not applicable” count as one.
-    for pk, label, _ in sorted(candidates, key=lambda candidate: not candidate[2]):
-        if labels[min(label, 2)] < QUESTIONS // 2 and len(chosen) < QUESTIONS:
-            labels[min(label, 2)] += 1
+    for pk, label, _, choices in sorted(candidates, key=lambda candidate: not candidate[2]):
+        # Always pressing a late button answers a yes-or-no question too. A round has room for one of those.
+        places = Counter({label: 1, 2: 1, -1: 2} if len(choices) == 2 else {min(label, 2): 1})
+        if max((labels + places).values()) <= QUESTIONS // 2 and len(chosen) < QUESTIONS:
+            labels += places
             chosen.append(pk)
     return chosen
