@@ -12,4 +12,4 @@ from django.forms import BaseModelForm, ModelChoiceField
 
 def allow_subscripts() -> None:
     for generic in (BaseModelForm, Field, FileProxyMixin, ModelChoiceField, Paginator, SuccessMessageMixin):
-        generic.__class_getitem__ = classmethod(lambda cls, _: cls)  # type: ignore[attr-defined]
+        generic.__class_getitem__ = classmethod(lambda cls, _: cls)  # type: ignore[union-attr]
