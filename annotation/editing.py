@@ -18,7 +18,9 @@ def write(
         with transaction.atomic():
             if old is None:
                 return sentences.store([(draft, {**fields, "frame": verb})])[0]
-            if _says(old, draft, fields) and not old.superseded:
+            if _says(old, draft, language) and not old.superseded:
+                old.verb = verb  # Workers never see it, so nothing is asked again.
+                old.save(update_fields=["verb"])
                 return old
             if not Sentence.objects.filter(pk=old.pk, superseded=False).update(superseded=True):
                 raise InputError("This sentence has been edited since. Open it again from the list.")
@@ -32,17 +34,15 @@ def write(
         raise InputError("This sentence exists already; it may be among the excluded ones.") from error
 
 
-def _says(sentence: Sentence, draft: language.Sentence, fields: dict[str, str]) -> bool:
-    return (
-        (sentence.text, sentence.language, sentence.verb) == (draft.text, fields["language"], fields["verb"])
-    ) and {(a.case, a.word, a.start) for a in sentence.arguments.all()} == {
-        (a.case, a.word, a.start) for a in draft.arguments
-    }
+def _says(sentence: Sentence, draft: language.Sentence, code: str) -> bool:
+    return (sentence.text, sentence.language) == (draft.text, code) and {
+        (a.case, a.word, a.start) for a in sentence.arguments.all()
+    } == {(a.case, a.word, a.start) for a in draft.arguments}
 
 
 def _successor(old: Sentence, draft: language.Sentence, fields: dict[str, str]) -> Sentence:
     for earlier in Sentence.objects.filter(text=draft.text, superseded=True):
-        if _says(earlier, draft, fields):  # An undone edit gets its answers back.
+        if _says(earlier, draft, fields["language"]):  # An undone edit gets its answers back.
             earlier.superseded, earlier.excluded = False, old.excluded
             earlier.save(update_fields=["superseded", "excluded"])
             membership.refresh(earlier)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from crowd.models import Assignment, Check, Question
 from crowd.quality.exclusion import SHIFT
+from crowd.recruiting.visits import IDLE
 from kataribe.core.database import execute, fetch, stamp, writing
 
 STATUSES = ("saved", "surplus", "replaced", "unchanged", "closed", "unknown", "invalid", "not_stored")
@@ -53,6 +54,11 @@ _LEASES = """
     LEFT JOIN crowd_check k ON k.id = a.known_id
     LEFT JOIN crowd_visit v ON v.id = a.visit_id
     WHERE a.id = %s AND a.enrollment_id + 0 = %s
+"""
+# A visit that was left stays so until its next lease has checked the budget.
+_COUNT_IN_VISIT = """
+    UPDATE crowd_visit SET answered = answered + 1, active = CASE WHEN active > %s THEN %s ELSE active END
+    WHERE id = %s
 """
 _LABEL = "UPDATE crowd_assignment SET label = %s, revision = %s"
 _COUNT = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
@@ -130,10 +136,8 @@ def _count(enrollment_id: int, lease: _Lease) -> str:
     if lease.kind != Check.Kind.PRACTICE:
         execute("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id)
         if lease.visit and not lease.visit_ended:
-            now = stamp(timezone.now())
-            execute(
-                "UPDATE crowd_visit SET answered = answered + 1, active = %s WHERE id = %s", now, lease.visit
-            )
+            now = timezone.now()
+            execute(_COUNT_IN_VISIT, stamp(now - IDLE), stamp(now), lease.visit)
     return "saved" if lease.state == _COUNTED else "surplus"
 
 

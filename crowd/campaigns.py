@@ -106,7 +106,9 @@ def _fitting_quota(campaign: Campaign) -> Case | int:
 def apply_quota(campaign: Campaign, progress: Progress) -> None:
     if not campaign.resizing:
         return
-    tasks = Task.objects.filter(campaign=campaign, status=Task.Status.OPEN)
+    # A finished task with a fixed quota, as in screening, has given its verdict and is not paid for again.
+    unfinished = Q(adaptive=True) | Q(answered__lt=F("quota"))
+    tasks = Task.objects.filter(unfinished, campaign=campaign, status=Task.Status.OPEN)
     for number, chunk in enumerate(chunks(tasks)):
         progress(gettext("Changing the quota"), number * CHUNK_ROWS)
         with slots.locked(campaign.pk, bulk=True) as locked:

@@ -8,9 +8,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from crowd import offers, slots
-from crowd.models import Campaign, Enrollment, Terms, Visit
+from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Terms, Visit
 from crowd.quality import mixing, practice, rules
-from crowd.recruiting import networks, visits
+from crowd.recruiting import visits
 from kataribe.core.database import by_id
 
 BATCH = 10
@@ -65,20 +65,21 @@ class _Turn:
             rules.check_visit(campaign, terms, enrollment, visit)
             if enrollment.stopped:
                 visit.refresh_from_db()
-        idle = visit.active is not None and visit.active < self.now - visits.IDLE
-        if idle and not visit.ended and not visits.affordable(terms, visit.pay):
+        if visits.is_left(visit) and not visit.ended and not visits.affordable(terms, visit.pay):
             visits.end(campaign, visit, Visit.State.ABANDONED)
         if visit.ended or enrollment.stopped:
             return self._over(visit, terms)
         if campaign.paused and visit.state == Visit.State.NEW:
             return Lease("done" if campaign.completed else "wait", 0, paused=True)
 
-        holding, offered = self._look(networks.most_answers(campaign, terms) if enrollment.address else None)
+        holding, offered = self._look(terms.address_share if enrollment.address else 100)
         if visit.state == Visit.State.NEW:
             if not visits.may_begin(terms, enrollment):
                 return self._over(visit, terms)
             if not offered:
                 return Lease("wait", 0) if self._more_may_come() else self._over(visit, terms)
+            if not visits.enough_work(campaign, terms, enrollment, len(offered)):
+                return Lease("wait", 0)
             visits.begin(terms, enrollment, visit)
         if visit.state == Visit.State.PRACTICE:
             language = enrollment.language or (offered[0][2] if offered else campaign.languages[0])
@@ -112,16 +113,26 @@ class _Turn:
     def _over(self, visit: Visit, terms: Terms) -> Lease:
         return Lease("done", visit.answered, ending=visits.ending(terms, self.enrollment, visit))
 
-    def _look(self, most_from_address: int | None = None) -> tuple[int, list[offers.Offer]]:
+    def _look(self, address_share: int = 100) -> tuple[int, list[offers.Offer]]:
         """Renew the worker's leases; returns their number, and the tasks next on offer."""
         holding = offers.renew(self.enrollment, self.expires)
         if slots.expire(self.campaign):
             self.enrollment.refresh_from_db(fields=["cursor"])
-        return holding, offers.ahead(self.enrollment, most_from_address)
+        return holding, offers.ahead(self.enrollment, address_share)
 
     def _more_may_come(self) -> bool:
-        if self.campaign.expecting:
+        if self.campaign.expecting and self._expected_in_their_language():
             return True
         if self.campaign.minimum and not self.campaign.completed:  # The stopping rule may reopen any task.
             return offers.one_is_unanswered(self.enrollment)
         return offers.others_hold_one(self.enrollment)
+
+    def _expected_in_their_language(self) -> bool:
+        campaign, language = self.campaign, self.enrollment.language
+        if not language or len(campaign.languages) == 1 or campaign.changes != campaign.reviewed:
+            return True
+        leases = Assignment.objects.filter(campaign=campaign, state=Assignment.State.HELD)
+        deciding = campaign.tasks.filter(language=language, adaptive=False)
+        return (
+            deciding.filter(HAS_FREE_SLOT).exists() or deciding.filter(pk__in=leases.values("task")).exists()
+        )

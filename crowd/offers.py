@@ -23,8 +23,9 @@ _NEW_TO_WORKER = """
     AND COALESCE((SELECT state FROM crowd_assignment WHERE task_id = t.id AND enrollment_id = %s), 1) = 1
 """
 _WITHIN_SHARE = """
-    AND (SELECT COUNT(*) FROM crowd_assignment a JOIN crowd_enrollment e ON e.id = a.enrollment_id
-         WHERE a.task_id = t.id AND a.state IN (0, 2) AND e.address = %s) < %s
+    AND (SELECT CASE WHEN COUNT(*) = 0 THEN 0 ELSE 100 * (COUNT(*) + 1) END
+         FROM crowd_assignment a JOIN crowd_enrollment e ON e.id = a.enrollment_id
+         WHERE a.task_id = t.id AND a.state IN (0, 2) AND e.address = %s) <= t.quota * %s
 """
 _parse = lru_cache(maxsize=256)(json.loads)
 
@@ -35,9 +36,9 @@ def renew(enrollment: Enrollment, expires: datetime) -> int:
     return execute(statement, stamp(expires), enrollment.pk)
 
 
-def ahead(enrollment: Enrollment, most_from_address: int | None) -> list[Offer]:
+def ahead(enrollment: Enrollment, address_share: int) -> list[Offer]:
     """The next tasks with a free slot for this worker."""
-    share = [] if most_from_address is None else [enrollment.address, most_from_address]
+    share = [enrollment.address, address_share] if address_share < 100 else []
     statement = f"""
         SELECT t.id, t.question_id, t.language FROM crowd_task t
         WHERE t.campaign_id = %s AND t.quota > (t.answered + t.held) AND t.id > %s AND {_NEW_TO_WORKER}

@@ -40,8 +40,8 @@ def aggregate(
     campaigns = Campaign.objects.filter(survey__isnull=False)
     if campaign_id is not None:
         campaigns = campaigns.filter(pk=campaign_id)
-        method = method or campaigns.get().survey.method
-    method = method or Method.GLAD
+    chosen = set(campaigns.values_list("survey__method", flat=True))
+    method = method or (chosen.pop() if len(chosen) == 1 else Method.GLAD)
     covered = dict(campaigns.order_by("pk").values_list("name", "changes"))
     if automatic and any(release.campaigns == covered for release in Release.objects.crowd()[:5]):
         return Outcome(gettext("A release has these answers already."))

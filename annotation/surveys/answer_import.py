@@ -21,10 +21,32 @@ _COLUMNS = [TASK, WORKER, LABEL, *ABOUT_COLUMNS, COUNTED, Column("source", requi
 
 def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     campaign = Campaign.objects.get(pk=campaign_id)
-    finder, batch, step = TaskFinder(campaign), AnswerBatch(campaign), gettext("Reading answers")
+    added = 0
+    while True:
+        batch, unasked = _read(TaskFinder(campaign), files, progress)
+        if new := batch.store(progress) if len(batch) else 0:
+            review.review(campaign_id, progress)
+        added += new
+        # Screening answers in the file may have made the tasks that its other rows answer.
+        if not (unasked and new):
+            break
+    summary = gettext("Read {read:,} answers; {added:,} were new.").format(
+        read=len(batch) + unasked, added=added
+    )
+    if unasked:
+        left_out = gettext("{count:,} were left out: this campaign does not ask their questions.")
+        summary += " " + left_out.format(count=unasked)
+    return Outcome(summary, campaign.get_absolute_url())
+
+
+def _read(finder: TaskFinder, files: Sequence[NamedPath], progress: Progress) -> tuple[AnswerBatch, int]:
+    batch, unasked, step = AnswerBatch(finder.campaign), 0, gettext("Reading answers")
     for source in table_sources(files, TABLE_SUFFIXES):
-        before = len(batch)
+        before = len(batch) + unasked
         for row in read_table(source, _COLUMNS):
+            if finder.is_unasked(row):
+                unasked += 1
+                continue
             task, label = finder.find(row)
             name, counted = plain_id(row["worker"]), row["counted"].lower()
             if row["source"].lower() == "simulated":
@@ -34,13 +56,9 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
             batch.add(row, task, name, label, surplus=counted != "excluded" and says_no(counted))
             if not row.number % 5000:
                 progress(step, len(batch))
-        if len(batch) == before:
+        if len(batch) + unasked == before:
             raise InputError("The table has no rows under its header.", source=source.name)
-    added = batch.store(progress)
-    if added:
-        review.review(campaign_id, progress)
-    summary = gettext("Read {read:,} answers; {added:,} were new.").format(read=len(batch), added=added)
-    return Outcome(summary, campaign.get_absolute_url())
+    return batch, unasked
 
 
 def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:

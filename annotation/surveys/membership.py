@@ -82,10 +82,10 @@ def sync_all(survey: Survey, progress: Progress) -> None:
             _sync(campaign, survey, member_ids)
 
 
-def _statuses(verdict: str, excluded: bool, superseded: bool) -> tuple[Task.Status, Task.Status]:
+def _statuses(verdict: str, judge: str, excluded: bool, superseded: bool) -> tuple[Task.Status, Task.Status]:
     """Of a sentence's screening task and of its feature tasks."""
     asking = not (excluded or superseded)
-    screening = Task.Status.OPEN if asking and verdict == Member.Verdict.PENDING else Task.Status.CLOSED
+    screening = Task.Status.OPEN if asking and judge == Member.Judge.CROWD else Task.Status.CLOSED
     if excluded or verdict != Member.Verdict.PASSED:
         return screening, Task.Status.VOID
     return screening, Task.Status.OPEN if asking else Task.Status.CLOSED
@@ -114,6 +114,7 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
         "sentence__item",
         "sentence__language",
         "verdict",
+        "judge",
         "sentence__excluded",
         "sentence__superseded",
     )

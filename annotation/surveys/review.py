@@ -38,7 +38,7 @@ def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     survey = Survey.objects.get(pk=campaign_id)
     campaign = Campaign.objects.get(pk=campaign_id)
     campaigns.apply_quota(campaign, progress)
-    screening.refit(survey, campaign)
+    reopened = screening.refit(survey, campaign)
     membership.sync_all(survey, progress)
     adaptive.reallocate(campaign, progress)
     # Nothing is called complete before the rules have seen its last answers.
@@ -47,7 +47,8 @@ def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     snapshots.refresh(campaign, "tally", tallies.take, urgent=filled or campaign.next_review is None)
     undecided = Q(verdict=Member.Verdict.PENDING, sentence__excluded=False, sentence__superseded=False)
     with slots.locked(campaign_id) as locked:
-        more_to_come = locked.expecting and survey.members.filter(undecided | Q(synced=False)).exists()
+        screening_goes_on = (locked.expecting or reopened) and survey.members.filter(undecided).exists()
+        more_to_come = screening_goes_on or survey.members.filter(synced=False).exists()
         if campaigns.finish_review(locked, campaign.changes, more_to_come, time.monotonic() - started):
             aggregation.queue_release(method=survey.method, automatic=True)
     return Outcome(

@@ -1,6 +1,6 @@
 """Deciding from the crowd's answers which sentences make sense."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import features
 from annotation.models import Member, Survey
@@ -13,38 +13,42 @@ PASS_PER_CENT = 90
 _YES = 0
 
 
-def refit(survey: Survey, campaign: Campaign) -> None:
-    """A verdict needs the full quota: with fewer answers GLAD's prior alone would pass a sentence."""
+def refit(survey: Survey, campaign: Campaign) -> bool:
+    """A verdict needs the full quota: with fewer answers GLAD's prior alone would pass a sentence.
+
+    Returns whether a sentence may have gone back to screening.
+    """
     question = features.screening_question()
     tasks = Task.objects.filter(campaign=campaign, question=question)
     if not (campaign.expecting or tasks.filter(changed__gt=campaign.reviewed).exists()):
-        return
+        return False
     sense, full = _fit(campaign, question, tasks)
-    if not sense:
-        return
-
     members = survey.members.values_list(
         "pk", "sentence__item", "sense", "verdict", "judge", "sentence__excluded", "sentence__superseded"
     )
-    senses, passed, failed = {}, [], []
+    senses, verdicts = {}, {}
     for pk, item, stored, verdict, judge, *retired in members:
-        if item in sense and sense[item] != stored:
-            senses[pk] = sense[item]
-        if item in full and judge == Member.Judge.CROWD and not any(retired):
-            if sense[item] >= PASS_PER_CENT and verdict != Member.Verdict.PASSED:
-                passed.append(pk)
-            elif sense[item] < PASS_PER_CENT and verdict != Member.Verdict.FAILED:
-                failed.append(pk)
+        if sense.get(item) != stored:
+            senses[pk] = sense.get(item)
+        due = Member.Verdict.PENDING  # Also when excluding workers has taken answers away.
+        if item in full:
+            due = Member.Verdict.PASSED if sense[item] >= PASS_PER_CENT else Member.Verdict.FAILED
+        if due != verdict and judge == Member.Judge.CROWD and not any(retired):
+            verdicts[pk] = due
+
+    # Once feature answers are paid for, a later fit does not take the sentence back; an admin can.
+    paid = Task.objects.filter(
+        campaign=campaign, item__argument__sentence=OuterRef("sentence"), answered__gt=0
+    )
+    settled = tasks.filter(item=OuterRef("sentence__item"), gold__isnull=False)
+    revocable = ~Q(verdict=Member.Verdict.PASSED) | ~Exists(paid) | Exists(settled)
     with slots.locked(survey.pk):
         for per_cent, member_ids in by_amount(senses):
             Member.objects.filter(pk__in=member_ids).update(sense=per_cent)
-        crowd = Member.objects.filter(judge=Member.Judge.CROWD)
-        crowd.filter(pk__in=passed).update(verdict=Member.Verdict.PASSED, synced=False)
-        # Once feature answers are paid for, a later fit does not take the sentence back; an admin can.
-        paid = Task.objects.filter(
-            campaign=campaign, item__argument__sentence=OuterRef("sentence"), answered__gt=0
-        )
-        crowd.filter(~Exists(paid), pk__in=failed).update(verdict=Member.Verdict.FAILED, synced=False)
+        for due, member_ids in by_amount(verdicts):
+            changed = Member.objects.filter(revocable, judge=Member.Judge.CROWD, pk__in=member_ids)
+            changed.update(verdict=due, synced=False)
+    return Member.Verdict.PENDING in verdicts.values()
 
 
 def _fit(campaign: Campaign, question: Question, tasks: QuerySet[Task]) -> tuple[dict[int, int], set[int]]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from annotation import language
+from annotation import features, language
 from annotation.models import Argument, Sentence
 from crowd import labels
 from crowd.models import ANSWERED, Assignment, Campaign, Question, Task
@@ -98,9 +98,35 @@ class TaskFinder:
             found.setdefault((*self.items[item][:2], self.keys[question]), []).append(pk)
         return found
 
+    @cached_property
+    def in_survey(self) -> tuple[set[str], dict[str, int]]:
+        survey = self.campaign.survey
+        questions = [features.screening_question().pk, *survey.features.values_list("pk", flat=True)]
+        return set(survey.members.values_list("sentence__text", flat=True)), {
+            self.keys[pk]: pk for pk in questions
+        }
+
+    def is_unasked(self, row: Row) -> bool:
+        """Whether the row names a sentence and feature of this campaign that screening left unasked."""
+        if not (row["sentence"] and row["feature"]) or self._said(row) == self.last[0] or self._matches(row):
+            return False
+        sentences, questions = self.in_survey
+        if row["sentence"] not in sentences or fold(row["feature"]) not in questions:
+            return False
+        self.spellings[questions[fold(row["feature"])]].place(row, row["label"])
+        return True
+
+    def _said(self, row: Row) -> tuple[str, ...]:
+        return row["task"], row["sentence"], row["case"], row["feature"]
+
+    def _matches(self, row: Row) -> list[int]:
+        cases = [language.parse_case(row["case"]) or row["case"]] if row["case"] else ["", *language.CASES]
+        feature = fold(row["feature"])
+        return [pk for case in cases for pk in self.by_content.get((row["sentence"], case, feature), ())]
+
     def find(self, row: Row) -> tuple[int, int]:
         """The task, and the label's place among its choices."""
-        said = (row["task"], row["sentence"], row["case"], row["feature"])
+        said = self._said(row)
         if said != self.last[0]:
             self.last = said, self._task(row)
         task = self.last[1]
@@ -112,15 +138,13 @@ class TaskFinder:
             if number not in self.tasks:
                 raise row.error("This campaign has no task “{task}”.", task=row["task"])
             return int(number)
-        sentence, feature = row["sentence"], fold(row["feature"])
-        cases = [language.parse_case(row["case"]) or row["case"]] if row["case"] else ["", *language.CASES]
-        matches = [pk for case in cases for pk in self.by_content.get((sentence, case, feature), ())]
+        matches = self._matches(row)
         if number in matches:
             return int(number)
         if len(matches) != 1:
             raise row.error(
                 "This campaign has no single task about {feature} in “{sentence}”.",
                 feature=row["feature"],
-                sentence=sentence,
+                sentence=row["sentence"],
             )
         return matches[0]

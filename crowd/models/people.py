@@ -2,7 +2,7 @@ import secrets
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -94,6 +94,8 @@ class Visit(models.Model):
 
     UNDER_WAY = (State.PRACTICE, State.WORKING)
     PAYABLE = (State.FINISHED, State.STOPPED)
+    # Every question answered is enough, even if the call that ends the visit never came.
+    EARNED = Q(state__in=["finished", "stopped"]) | Q(state="working", answered__gte=F("length"))
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="visits")
     enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="visits")
@@ -120,6 +122,10 @@ class Visit(models.Model):
                 fields=["enrollment"], condition=Q(ended=None), name="one_visit_at_a_time"
             ),
         ]
+
+    @property
+    def is_complete(self) -> bool:
+        return self.state == Visit.State.WORKING and self.answered >= self.length
 
     @property
     def minutes(self) -> float | None:

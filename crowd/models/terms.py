@@ -7,12 +7,14 @@ from django.utils.translation import gettext_lazy as _
 
 from crowd.models.tasks import Campaign
 
+_LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"
+CODE_PATTERN = f"K[{_LETTERS}]{{9}}"
 _CODE = [RegexValidator(r"^[A-Za-z0-9]+\Z", _("Use only letters and digits."))]
 
 
 def new_code() -> str:
     """Without look-alikes, and starting with a letter so that a spreadsheet keeps it as text."""
-    return "K" + "".join(secrets.choice("ACDEFGHJKMNPQRTUVWXY34679") for _ in range(9))
+    return "K" + "".join(secrets.choice(_LETTERS) for _ in range(9))
 
 
 class Terms(models.Model):

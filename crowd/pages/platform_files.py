@@ -131,6 +131,8 @@ def _map_columns(
         with errors_shown_on(form):
             context["summary"] = result_files.preview(campaign, kind, source, columns)
             if "confirm" in request.POST:
+                if kind == "answers":
+                    mappings["platform"] = platform_files.id_space(campaign.terms)
                 Terms.objects.filter(pk=campaign.pk).update(mappings={**mappings, kind: columns})
                 title, work = gettext_noop("Import a platform's results"), result_files.import_results
                 return redirect(

@@ -29,7 +29,7 @@ def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
         slots.reopen(campaign, tasks)
     slots.release(campaign, Assignment.objects.filter(enrollment=enrollment, state=Assignment.State.HELD))
     for visit in enrollment.visits.filter(state__in=Visit.UNDER_WAY):
-        visits.end(campaign, visit, Visit.State.STOPPED)
+        visits.end(campaign, visit, Visit.State.ABANDONED if visits.is_left(visit) else Visit.State.STOPPED)
     by = None if reason == Reason.ADMIN else f"rule: {reason}"
     audit.record(gettext_noop("Excluded a worker"), campaign.name, enrollment.worker.name, by=by)
 

@@ -68,6 +68,7 @@ def holder_of(token: str) -> Holder | None:
     statement = """
         SELECT w.digest, e.id, e.campaign_id, w.id
         FROM crowd_enrollment e JOIN crowd_worker w ON w.id = e.worker_id WHERE e.id = %s
+        AND (w.user_id IS NULL OR (SELECT is_active FROM core_user WHERE id = w.user_id))
     """
     for stored, *ids in fetch(statement, int(number)):
         if constant_time_compare(stored, digest(secret)):

@@ -8,11 +8,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, gettext_noop
 
 from crowd.models import Campaign, Claim, Enrollment, Reason, Visit, Worker
 from crowd.models.people import new_pseudonym
+from crowd.models.terms import CODE_PATTERN
+from crowd.recruiting.visits import IDLE
 from kataribe.core import audit
 from kataribe.core.database import scan
 from kataribe.core.exports import Export
@@ -36,9 +40,15 @@ class Payment:
 def read_claims(source: Source, person: str, code: str) -> Iterator[tuple[str, str]]:
     """The platform's id and the code of each row, from the columns with these names."""
     for row in read_table(source, [Column(person), Column(code, may_be_empty=True)]):
-        typed = re.sub(r"[\s\-]", "", unicodedata.normalize("NFKC", row[code]).upper())
-        pasted = re.search(r"K[A-Z0-9]{9}(?![A-Z0-9])", typed)  # People paste the words around it too.
-        yield row[person][:200], pasted[0] if pasted else typed[:200]
+        typed = unicodedata.normalize("NFKC", row[code]).upper()
+        # People paste the words around a code too, or the codes of several visits.
+        found = re.findall(CODE_PATTERN, typed) or [re.sub(r"[\s\-]", "", typed)[:200]]
+        yield from ((row[person][:200], one) for one in dict.fromkeys(found))
+
+
+def forget_claims(campaign: Campaign) -> None:
+    campaign.claims.all().delete()
+    audit.record(gettext_noop("Removed the uploaded codes"), campaign.name)
 
 
 def store_claims(campaign: Campaign, claims: list[tuple[str, str]]) -> int:
@@ -59,7 +69,7 @@ def store_claims(campaign: Campaign, claims: list[tuple[str, str]]) -> int:
 def _by_code(campaign: Campaign) -> dict[str, Payment]:
     fields = (
         "code",
-        "state",
+        "earned",
         "refused",
         "pay",
         "answered",
@@ -69,18 +79,20 @@ def _by_code(campaign: Campaign) -> dict[str, Payment]:
     )
     worker = ("enrollment__worker__name", "enrollment__worker__platform_id")
     unfinished, refusal = gettext("The visit was not finished."), gettext("An admin refused payment.")
+    # Prolific's list has no codes to ask about, so a visit shows there once it is over or left.
+    busy = Q(submission__gt="", ended=None, active__gt=timezone.now() - IDLE) & ~Visit.EARNED
+    begun = campaign.visits.exclude(started=None).filter(~busy)
     found = {}
-    for _, code, state, refused, pay, answers, submission, enrollment, stopped, name, person in scan(
-        campaign.visits.exclude(started=None), *fields, *worker
+    for _, code, earned, refused, pay, answers, submission, enrollment, stopped, name, person in scan(
+        begun.annotate(earned=Visit.EARNED), *fields, *worker
     ):
         payment = Payment(person.partition(":")[2], code, "refuse", "", submission, name, enrollment, answers)
-        if refused or state not in Visit.PAYABLE:
+        if refused or not earned:
             payment.reason = refusal if refused else unfinished
         else:  # Leaving a worker out of the data is no decision about their pay.
             payment.decision, payment.amount = "approve", pay
             payment.reason = str(Reason(stopped).label) if stopped else ""
-        if state not in Visit.UNDER_WAY or not submission:
-            found[code] = payment
+        found[code] = payment
     return found
 
 

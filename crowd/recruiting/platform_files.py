@@ -12,7 +12,7 @@ from typing import Any
 
 from crowd import labels
 from crowd.importing import AnswerBatch
-from crowd.models import HAS_FREE_SLOT, Campaign, Check, Question
+from crowd.models import HAS_FREE_SLOT, Campaign, Check, Question, Terms
 from crowd.offers import worded
 from kataribe.core.database import scan
 from kataribe.core.errors import InputError
@@ -116,13 +116,18 @@ def _files(campaign: Campaign, language: str, template: Template) -> Iterator[li
         yield lines
 
 
+def id_space(terms: Terms) -> str:
+    """Fixed by the first import, so that changing the platform later does not count its workers twice."""
+    return str(terms.mappings.get("platform", terms.platform))
+
+
 def read_results(campaign: Campaign, source: Source, task: str, person: str, label: str) -> AnswerBatch:
     """From the columns with these names."""
     questions = Question.objects.in_bulk()
     spellings = {pk: labels.Spellings(question) for pk, question in questions.items()}
     question_of = {str(pk): question for pk, question in scan(campaign.tasks.all(), "question")}
     question_of.update({f"c{pk}": question for pk, question in scan(Check.objects.all(), "question")})
-    batch = AnswerBatch(campaign, platform=campaign.terms.platform)
+    batch = AnswerBatch(campaign, platform=id_space(campaign.terms))
     for row in read_table(source, [Column(task), Column(person), Column(label)]):
         name = re.sub(r"\s", "", unicodedata.normalize("NFKC", row[task]).lower())
         if name not in question_of:

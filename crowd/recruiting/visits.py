@@ -4,11 +4,12 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Q, Sum
+from django.conf import settings
+from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from crowd import slots
-from crowd.models import Assignment, Campaign, Enrollment, Reason, Terms, Visit
+from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Reason, Terms, Visit
 from crowd.recruiting import prolific
 
 IDLE = timedelta(hours=1)  # A visit left this long no longer holds a part of the budget.
@@ -22,8 +23,12 @@ def with_fee(terms: Terms, pay: Decimal) -> Decimal:
 def spending(terms: Terms) -> tuple[Decimal, Decimal]:
     """What is owed, and what the visits under way will add, fees included."""
     sums = Visit.objects.filter(campaign=terms.pk, refused=False).aggregate(
-        owed=Sum("pay", filter=Q(state__in=Visit.PAYABLE), default=0),
-        held=Sum("pay", filter=Q(state__in=Visit.UNDER_WAY, active__gt=timezone.now() - IDLE), default=0),
+        owed=Sum("pay", filter=Visit.EARNED, default=0),
+        held=Sum(
+            "pay",
+            filter=Q(state__in=Visit.UNDER_WAY, active__gt=timezone.now() - IDLE) & ~Visit.EARNED,
+            default=0,
+        ),
     )
     return with_fee(terms, sums["owed"]), with_fee(terms, sums["held"])
 
@@ -35,6 +40,25 @@ def affordable(terms: Terms, pay: Decimal) -> bool:
 def may_begin(terms: Terms, enrollment: Enrollment) -> bool:
     made = enrollment.visits.filter(state__in=Visit.PAYABLE)
     return (terms.most_visits is None or made.count() < terms.most_visits) and affordable(terms, terms.pay)
+
+
+def is_left(visit: Visit) -> bool:
+    return not visit.is_complete and visit.active is not None and visit.active < timezone.now() - IDLE
+
+
+def enough_work(campaign: Campaign, terms: Terms, enrollment: Enrollment, offered: int) -> bool:
+    """Practice reserves no tasks, so those in it are counted here. Otherwise they might be paid for none."""
+    lately = timezone.now() - timedelta(seconds=settings.KATARIBE_LEASE_SECONDS)
+    practising = campaign.visits.filter(state=Visit.State.PRACTICE, active__gt=lately)
+    tasks = campaign.tasks.filter(HAS_FREE_SLOT)
+    if enrollment.language:
+        practising = practising.filter(enrollment__language__in=["", enrollment.language])
+        tasks = tasks.filter(language=enrollment.language)
+    spoken_for = practising.count() * min(terms.visit_length, offered)
+    if not spoken_for:
+        return True
+    free = F("quota") - F("answered") - F("held")
+    return bool(tasks[: spoken_for + 1].aggregate(free=Sum(free, default=0))["free"] > spoken_for)
 
 
 def change(visit: Visit, **fields: Any) -> None:
@@ -62,6 +86,8 @@ def ending(terms: Terms, enrollment: Enrollment, visit: Visit) -> dict[str, Any]
         outcome = str(visit.state)
     elif enrollment.stopped == Reason.PRACTICE:
         outcome = "unqualified"
+    elif visit.state == Visit.State.UNQUALIFIED and not (visit.submission or hasattr(visit, "link")):
+        return {"outcome": "reinstated", "again": True}
     else:
         return {"outcome": "closed"}
     if visit.submission:

@@ -1,19 +1,11 @@
 // The worker page's talk with the server. An answer stays in the browser's storage until the server has it.
+import { storage } from "./storage.js";
 
 const REFILL_BELOW = 4;
+const RENEW_MS = 60000;
 const WAIT_MS = 3000;
 const TIMEOUT_MS = 15000;
 const WORKER = "kataribe:worker";
-
-// Some in-app browsers forbid storage; the page then works until it is closed.
-function openStorage() {
-  try {
-    localStorage.setItem("kataribe", "");
-    return localStorage;
-  } catch {
-    return {};
-  }
-}
 
 export class Session {
   queue = [];
@@ -27,7 +19,7 @@ export class Session {
   feedback = null;
   refusal = null;
   #again = false;
-  #storage = openStorage();
+  #leasedAt = 0;
   #token = null;
   #busy = false;
   #failures = 0;
@@ -38,10 +30,10 @@ export class Session {
     Object.assign(this, page, { onChange });
     this.prefix = `kataribe:${page.invite}:${page.submission}:`;
     addEventListener("online", () => this.#failures && this.sync());
+    document.addEventListener("visibilitychange", () => !document.hidden && this.#token && this.sync());
   }
 
   visitAgain() {
-    this.remember("codes", [...new Set([...(this.recall("codes") ?? []), this.ending.code])]);
     this.remember("last", null);
     Object.assign(this, { state: "loading", ending: null, answered: 0 });
     this.#again = true;
@@ -54,17 +46,17 @@ export class Session {
   }
 
   recall(name) {
-    return JSON.parse(this.#storage[this.prefix + name] ?? "null");
+    return JSON.parse(storage[this.prefix + name] ?? "null");
   }
 
   remember(name, value) {
-    this.#storage[this.prefix + name] = JSON.stringify(value);
+    storage[this.prefix + name] = JSON.stringify(value);
   }
 
   // One key an answer, so that two tabs never overwrite each other's.
   get unsent() {
-    const keys = Object.keys(this.#storage).filter((key) => key.startsWith(`${this.prefix}answer:`));
-    return keys.map((key) => JSON.parse(this.#storage[key]));
+    const keys = Object.keys(storage).filter((key) => key.startsWith(`${this.prefix}answer:`));
+    return keys.map((key) => JSON.parse(storage[key]));
   }
 
   answer(question, label) {
@@ -90,7 +82,9 @@ export class Session {
       this.#token ??= await this.#join();
       do {
         while (this.unsent.length) await this.#send();
-        if (this.queue.length < (this.practiceTry ? 1 : REFILL_BELOW) || this.state === "loading") await this.#lease();
+        const low = this.queue.length < (this.practiceTry ? 1 : REFILL_BELOW);
+        // After a break, the questions in hand may have gone to others.
+        if (low || this.state === "loading" || Date.now() - this.#leasedAt > RENEW_MS) await this.#lease();
       } while (this.unsent.length);
       this.#failures = 0;
       if (this.state === "wait") delay = WAIT_MS;
@@ -106,13 +100,13 @@ export class Session {
   }
 
   async #join() {
-    const earlier = this.recall("token") ?? this.#storage[WORKER] ?? "";
+    const earlier = this.recall("token") ?? storage[WORKER] ?? "";
     const { language, participant, submission } = this;
     const arrival = { language, participant, submission, token: earlier, again: this.#again };
     const { token } = await this.#post(this.joinUrl, arrival);
     this.#again = false;
     this.remember("token", token);
-    if (!participant) this.#storage[WORKER] = token;
+    if (!participant) storage[WORKER] = token;
     return token;
   }
 
@@ -132,7 +126,7 @@ export class Session {
       this.refused = true;
     }
     for (const { id, revision } of settled) {
-      if (this.recall(`answer:${id}`)?.revision === revision) delete this.#storage[`${this.prefix}answer:${id}`];
+      if (this.recall(`answer:${id}`)?.revision === revision) delete storage[`${this.prefix}answer:${id}`];
     }
     this.trouble = false;
     this.onChange();
@@ -142,8 +136,9 @@ export class Session {
     const lease = await this.#post(this.leaseUrl, {});
     const fresh = lease.questions.filter(({ id }) => !this.#answeredHere.has(id));
     const inFlight = lease.questions.length - fresh.length;
-    // The question on screen stays there, whatever arrives.
-    const shown = lease.state === "done" ? [] : this.queue.slice(0, 1);
+    this.#leasedAt = Date.now();
+    // The question on screen stays there for as long as it is the worker's.
+    const shown = fresh.filter(({ id }) => id === this.queue[0]?.id);
     this.queue = [...shown, ...fresh.filter(({ id }) => id !== shown[0]?.id)];
     this.answered = lease.answered + inFlight;
     this.remaining = lease.remaining === null ? null : lease.remaining - inFlight;
@@ -151,6 +146,8 @@ export class Session {
     this.paused = lease.paused;
     this.practiceTry = lease.practice_try;
     this.ending = lease.ending;
+    const code = lease.ending?.code;
+    if (code) this.remember("codes", [...new Set([...(this.recall("codes") ?? []), code])]);
   }
 
   async #post(url, body) {

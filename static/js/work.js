@@ -1,5 +1,6 @@
 // What the worker page shows.
 import { copy } from "./copy.js";
+import { showEarlierCodes } from "./storage.js";
 import { Session } from "./work-session.js";
 
 const DOUBLE_TAP_MS = 250;
@@ -38,6 +39,8 @@ function render() {
   $("back").disabled = !last;
   $("refusal").lastElementChild.textContent = session.refusal;
   if (next === "done") showEnding(session.ending ?? { outcome: "closed" });
+  if (["done", "refusal", "wait"].includes(next)) showEarlierCodes(session.invite, session.ending?.code);
+  else $("earlier").hidden = true;
   $("back").hidden = correcting;
   $("forward").hidden = !correcting;
   const changed = question?.id !== shown?.id;
@@ -70,9 +73,6 @@ function showEnding({ outcome, code, redirect, again }) {
   $("completion").hidden = !code;
   $("code").value = code ?? "";
   $("again").hidden = !again;
-  const earlier = session.recall("codes")?.filter((other) => other !== code) ?? [];
-  $("earlier").hidden = !earlier.length;
-  $("earlier").lastElementChild.textContent = earlier.join(", ");
   if (!$("return")) return;
   Object.assign($("return"), { hidden: !redirect, href: redirect ?? "" });
   // Once only, so that coming back to the page shows the code.

@@ -115,6 +115,55 @@ def test_a_settled_screening_task_needs_no_answers(app, admin):
     assert asked(app) == {SENSIBLE}
 
 
+def test_excluding_workers_takes_their_verdicts_back(app, admin):
+    invite = app.publish(screening=True)
+    for _ in range(3):
+        app.worker(invite).work("no")
+    app.settle()
+    for enrollment in app.campaign().enrollments.all()[:2]:
+        admin.post(enrollment.get_absolute_url(), {"action": "exclude"})
+    app.settle()
+    assert not app.campaign().completed
+    assert [row["wanted"] for row in app.table("export_tasks", "c")] == ["2", "2"]
+    assert {member.verdict for member in app.campaign().survey.members.all()} == {"pending"}
+
+
+def test_settling_takes_back_a_sentence_with_answers_and_a_higher_quota_does_not_screen_again(app, admin):
+    worker = app.worker(app.publish(screening=True, answers=1))
+    for _ in range(2):
+        worker.work(judge)
+        app.settle()
+    admin.post(f"/campaigns/{app.campaign().pk}/quota/", {"quota": 2})
+    app.settle()
+    tasks = app.table("export_tasks", "c")
+    assert {(row["feature"], row["wanted"]) for row in tasks} == {("makes_sense", "0"), ("joy", "1")}
+    task = next(row["task"] for row in tasks if row["sentence"] == SENSIBLE and not row["case"])
+    admin.post(f"/campaigns/{app.campaign().pk}/review/", {"task": task, "action": 1})
+    app.settle()
+    assert asked(app) == set()
+
+
+def test_nobody_waits_for_the_screening_of_another_language(app):
+    app.sentences("verb,case,word,count\nbark,ga,dog,1\n")
+    worker = app.worker(app.publish(screening=True, answers=1), language="ja")
+    for _ in range(2):
+        worker.work(judge)
+        app.settle()
+    assert worker.lease()["state"] == "done"
+
+
+@pytest.mark.parametrize("screening", [True, False])
+def test_a_screened_campaigns_answers_import_into_another(app, screening):
+    app.publish(name="copy", screening=screening, answers=1)
+    worker = app.worker(app.publish(screening=True, answers=1))
+    for _ in range(2):
+        worker.work(judge)
+        app.settle()
+    app.run("export_answers", "c", "-o", file := app.file(""))
+    summary = app.run("import_answers", "copy", file)
+    assert ("4 were new" if screening else "2 were new. 2 were left out") in summary
+
+
 def test_a_sentence_is_not_screened_twice(app):
     app.worker(app.publish(screening=True, answers=1)).work(judge)
     app.settle()
@@ -202,6 +251,8 @@ def test_an_adaptive_campaign_spends_on_doubtful_tasks(app, admin):
     clear = [int(task["answers"]) for task in tasks if task["feature"] != "joy"]
     doubtful = [int(task["answers"]) for task in tasks if task["feature"] == "joy"]
     assert Release.objects.get().method == "calibrated"
+    app.run("aggregate")
+    assert Release.objects.first().method == "calibrated"
     assert max(clear) <= 3 < max(doubtful) <= 8
     tally = admin.get(app.campaign().get_absolute_url()).context["tally"]
     assert tally.saved == 8 * len(tasks) - sum(clear + doubtful)

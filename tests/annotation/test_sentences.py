@@ -99,6 +99,14 @@ def test_answers_stay_with_the_wording_that_was_asked(app, admin):
     assert "兄が弟を叩く" not in map(text_of, app.worker(invite).lease()["questions"])
 
 
+def test_correcting_only_the_verb_asks_nothing_again(app, admin):
+    app.sentences()
+    app.publish()
+    admin.post(url("edit"), {**EDIT, "text": "兄が弟を叩く", "verb": "たたく"})
+    app.settle()
+    assert (len(app.table("export_tasks", "c")), app.table("export_sentences")[1]["verb"]) == (4, "たたく")
+
+
 def test_undoing_an_edit_brings_the_answered_sentence_back(app, admin):
     app.sentences()
     worker = app.worker(app.publish())

@@ -94,7 +94,11 @@ def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page)
 
 def test_a_single_use_link_shows_its_code_again_but_only_to_its_worker(site, new_page):
     invite, code = prepare(site, "yahoo")
-    person = Person(new_page(), f"{site.url}/join/{invite}/")
+    page = new_page()
+    page.add_init_script(
+        "Storage.prototype.setItem = () => { throw new Error('as in some in-app browsers'); }"
+    )
+    person = Person(page, f"{site.url}/join/{invite}/")
     person.begin()
     person.practise()
     for _ in range(3):

@@ -75,7 +75,8 @@ def test_the_round_trip_gives_the_dictionary_of_the_same_answers_online(app, adm
         for row in cells(questions(app, admin))
         for person in "abc"
     )
-    for _ in range(2):
+    for platform in ("link", "yahoo"):
+        app.terms(platform=platform)
         upload(app, admin, "answers", results)
     dictionaries = []
     for name in ("c", "online"):
@@ -124,6 +125,14 @@ def test_wrong_reused_and_unfinished_codes_are_refused(app, admin, codes):
         ("", "unclaimed", ""),
     ]
     assert AuditEvent.objects.filter(actor="admin", action="Exported", subject__endswith="list.csv").exists()
+
+
+def test_codes_among_other_words_count_and_a_wrong_upload_can_be_removed(app, admin, codes):
+    results = f"row,worker,code\n1,a,{codes[0]} thanks\n2,b,{codes[1]} / {codes[2]}\n"
+    upload(app, admin, "codes", results, person="row")
+    admin.post(f"/campaigns/{app.campaign().pk}/payments/", {"forget": ""})
+    upload(app, admin, "codes", results, person="worker")
+    assert [row[:2] for row in decisions(app, admin)] == [(person, "approve") for person in "abb"]
 
 
 def test_refusing_pay_leaves_the_data_and_erasing_leaves_the_answers(app, admin, codes):

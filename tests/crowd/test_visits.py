@@ -77,6 +77,47 @@ def test_the_budget_counts_visits_under_way_and_fees(app, admin, paid):
     assert ending(second) == {"outcome": "closed"}
 
 
+def test_a_visit_that_was_left_cannot_overrun_the_budget(app, admin, paid):
+    app.terms(budget=100)
+    left = app.worker(paid)
+    on_screen = left.lease()["questions"][:1]
+    age_visits(minutes=61)
+    app.worker(paid).work()
+    left.answer(on_screen)
+    assert ending(left) == {"outcome": "closed"}
+
+
+def test_excluding_somebody_who_left_earns_them_nothing(app, admin, paid):
+    app.worker(paid).lease()
+    age_visits(minutes=61)
+    admin.post(Enrollment.objects.get().get_absolute_url(), {"action": "exclude"})
+    assert admin.get(app.campaign().get_absolute_url()).context["owed"] == 0
+
+
+def test_answering_everything_earns_the_pay_without_a_last_call(app, admin, paid):
+    app.terms(budget=100)
+    worker = app.worker(paid)
+    worker.answer(worker.lease()["questions"])
+    age_visits(hours=30)
+    assert ending(app.worker(paid)) == {"outcome": "closed"}
+    assert downloaded(admin.get(f"/campaigns/{app.campaign().pk}/payments/list.csv"))[0]["amount"] == "100.00"
+    assert ending(worker)["outcome"] == "finished"
+
+
+def test_no_more_people_begin_than_there_is_work_for(app):
+    app.sentences()
+    invite = app.publish(answers=2, trusted=False)
+    assert [app.worker(invite).lease()["state"] for _ in range(4)] == ["work", "work", "wait", "wait"]
+
+
+def test_one_address_cannot_finish_an_adaptive_task(app):
+    app.sentences()
+    invite = app.publish("--adaptive", answers=10, trusted=False)
+    for _ in range(3):
+        app.worker(invite, CLASSROOM).work(careful)
+    assert {row["answers"] for row in app.table("export_tasks", "c")} == {"1"}
+
+
 def test_visits_a_worker_can_be_limited(app, paid):
     app.terms(most_visits=1)
     worker = app.worker(paid)
@@ -165,8 +206,10 @@ def test_a_named_annotator_is_invited_answers_without_visits_and_can_be_removed(
     links(app, admin, action="remove", user="annotator")
     assert worker.lease()["state"] == "done"
     assert [row["counted"] for row in app.table("export_answers", "c")] == ["yes"] * 20
+    links(app, admin, action="admit", user="annotator")
     admin.post(f"/account/people/{User.objects.get(username='annotator').pk}/", {"role": ""})
     assert theirs.get("/assigned/").status_code == 302
+    assert worker.post("lease").status_code == 401
 
 
 def test_one_address_cannot_fill_a_task_but_a_whole_class_gets_work(app, admin, paid):

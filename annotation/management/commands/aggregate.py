@@ -13,7 +13,9 @@ class Command(KataribeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", nargs="?")
-        parser.add_argument("--method", choices=Method.values, help="glad, or the named campaign's own")
+        parser.add_argument(
+            "--method", choices=Method.values, help="the campaigns' own if they agree, or else glad"
+        )
 
     def handle(self, *, name: str | None, method: str | None, **options: Any) -> None:
         campaign_id = None if name is None else campaigns.named(name).pk

@@ -1,0 +1,3 @@
+import { showEarlierCodes } from "./storage.js";
+
+showEarlierCodes(location.pathname.split("/")[2]);
