@@ -86,7 +86,7 @@ def refit(progress: Progress = SILENT) -> Outcome:
         ranker = methods.make(last["method"], last["settings"], download=False)
         ranker.fit(methods.training_tales(), engine.Translated(progress))
         _rank(ranker, last["method"], last["top"], Tale.objects.filter(pk__in=ids), progress)
-    elif tree.current().motifs and list(models := engine.encoders(download=False)):
+    elif tree.current().motifs and [*(models := engine.encoders(download=False))]:
         models.prepare(engine.index(), engine.Translated(progress))  # Passage search needs new motifs read.
     # However slow a fit is, steady reviewing keeps the worker busy for only a third of the time.
     rested = timezone.now() + 2 * (timezone.now() - began)
