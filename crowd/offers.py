@@ -18,9 +18,12 @@ _QUOTES = {"ja": "「{}」", "en": "“{}”"}
 Offer = tuple[int, int, str]  # A task, its question and its language.
 Pick = tuple[int | None, int | None]  # A task or a check.
 
+# As `<>`, PostgreSQL expects most tasks to pass, and so walks the index in order instead of sorting them all.
 _NEW_TO_WORKER = """
-    (%s IN ('', t.language))
-    AND COALESCE((SELECT state FROM crowd_assignment WHERE task_id = t.id AND enrollment_id = %s), 1) = 1
+    CASE WHEN %s IN ('', t.language)
+         THEN COALESCE((SELECT 1 FROM crowd_assignment
+                        WHERE task_id = t.id AND enrollment_id = %s AND state <> 1), 0)
+         ELSE 1 END <> 1
 """
 _WITHIN_SHARE = """
     AND (SELECT CASE WHEN COUNT(*) = 0 THEN 0 ELSE 100 * (COUNT(*) + 1) END
