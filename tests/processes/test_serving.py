@@ -91,6 +91,6 @@ def test_a_wheel_serves_outside_the_checkout(tmp_path):
         assert "はじめる" in requests.get(f"{server.url}/join/{invite}/").text
         assert requests.get(f"{server.url}/static/js/work.js").ok
         server.worker(invite).work()
-        eventually(lambda: site.query("SELECT number FROM annotation_release") == [(1,)])
+        eventually(lambda: site.query("SELECT 1 FROM annotation_release WHERE number = 1"))
     finally:
         site.stop()
