@@ -87,7 +87,7 @@ _LEASE = inline_serializer(
             allow_null=True, help_text="After a visit: outcome, code, redirect, again."
         ),
         "answered": serializers.IntegerField(),
-        "remaining": serializers.IntegerField(allow_null=True, help_text="Null when there are 100 or more."),
+        "remaining": serializers.IntegerField(allow_null=True, help_text="Null when there are 60 or more."),
         "questions": inline_serializer(
             "Question",
             {

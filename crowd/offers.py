@@ -12,7 +12,7 @@ from typing import Any
 from crowd.models import Enrollment
 from kataribe.core.database import execute, fetch, marks, stamp
 
-LOOK_AHEAD = 100
+LOOK_AHEAD = 60
 _QUOTES = {"ja": "「{}」", "en": "“{}”"}
 
 Offer = tuple[int, int, str]  # A task, its question and its language.

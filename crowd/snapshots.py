@@ -10,6 +10,7 @@ from django.utils import timezone
 from crowd.models import Campaign, Snapshot
 
 _PATIENCE = 30  # A pass is not repeated within this many times its own duration.
+_CHANGES_A_SECOND = 5000  # Nor before this many changes for each second that it takes beyond two.
 
 
 def latest(campaign: Campaign, name: str) -> dict[str, Any]:
@@ -17,11 +18,17 @@ def latest(campaign: Campaign, name: str) -> dict[str, Any]:
 
 
 def refresh(campaign: Campaign, name: str, take: Callable[[Campaign], dict[str, Any]], urgent: bool) -> None:
-    earlier = campaign.snapshots.filter(name=name).values_list("seen", "due").first()
-    if earlier and (earlier[0] >= campaign.changes or (earlier[1] > timezone.now() and not urgent)):
+    now = timezone.now()
+    earlier = campaign.snapshots.filter(name=name).first()
+    if earlier and (earlier.seen >= campaign.changes or (earlier.due > now and not urgent)):
+        return
+    seconds = earlier.data.get("seconds", 0) if earlier else 0
+    if earlier and not urgent and campaign.changes - earlier.seen < (seconds - 2) * _CHANGES_A_SECOND:
+        campaign.snapshots.filter(name=name).update(due=now + timedelta(minutes=1))
         return
     started = time.process_time()
     data = take(campaign)
-    due = timezone.now() + timedelta(seconds=_PATIENCE * (time.process_time() - started))
-    fields = {"seen": campaign.changes, "due": due, "data": data}
+    seconds = time.process_time() - started
+    due = timezone.now() + timedelta(seconds=_PATIENCE * seconds)
+    fields = {"seen": campaign.changes, "due": due, "data": {**data, "seconds": seconds}}
     Snapshot.objects.update_or_create(campaign=campaign, name=name, defaults=fields)
