@@ -129,7 +129,7 @@ def run_kataribe(options: argparse.Namespace) -> float:
             site.processes.append(subprocess.Popen(command, env=site.env, cwd=ROOT))
         else:
             site.serve(port=port)
-        time.sleep(15)  # Every process has finished starting.
+        time.sleep(6)  # Every process has finished starting.
         pids = [process.pid for process in site.processes] + options.also
         workers = [kataribe_worker(port, invite) for _ in range(options.workers)]
         beside = site.start(*options.during.split())[0] if options.during else None

@@ -5,13 +5,9 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, ParseError
 
 from kataribe.core.errors import InputError
-from kataribe.core.sources import NamedPath, Source, walk
+from kataribe.core.sources import NamedPath, Source, check_xml_depth, walk
 
 MAX_TALE_CHARACTERS = 500_000
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256"),
-)
 
 # Above the longest tale, so that one too long gets its own message.
 csv.field_size_limit(max(csv.field_size_limit(), 20 * MAX_TALE_CHARACTERS))
@@ -20,20 +16,7 @@ csv.field_size_limit(max(csv.field_size_limit(), 20 * MAX_TALE_CHARACTERS))
 class Prose(Source):
     """Whole tales are long enough for the Windows code pages to be told apart."""
 
-    def text(self) -> str:
-        import chardet
-
-        data = self.read()
-        found = chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
-        )
-        try:
-            return data.decode(found["encoding"] or "utf-8")
-        except UnicodeDecodeError as error:
-            row = data.count(b"\n", 0, error.start) + 1
-            raise InputError(
-                "The file is not text that can be read. Save it as UTF-8.", source=self.name, row=row
-            ) from error
+    encodings = (*Source.encodings, "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256")
 
 
 def sources(
@@ -56,6 +39,7 @@ def parse_xml(data: bytes, name: str) -> Element:
     """Tags lose their namespaces: files are saved both with and without them."""
     from defusedxml.ElementTree import fromstring
 
+    check_xml_depth(data, name)
     try:
         root: Element = fromstring(data)
     except (ParseError, ValueError, LookupError) as error:

@@ -4,7 +4,6 @@ A classroom shares an address too, so everybody may join and work. They are only
 Private addresses are exempt: they are a lab's own network, or a proxy that speaks for everyone.
 """
 
-import ipaddress
 from datetime import timedelta
 
 from django.db.models import Count
@@ -12,6 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from crowd.models import Campaign, Terms
+from kataribe.core import limits
 from kataribe.core.errors import InputError
 
 NAMES_AN_HOUR = 120
@@ -19,14 +19,9 @@ NAMES_AN_HOUR = 120
 
 def admit(campaign: Campaign, address: str) -> str:
     """The key under which a new name is stored, if its address may have another."""
-    try:
-        parsed = ipaddress.ip_address(address)
-    except ValueError:
+    network, public = limits.network_of(address)
+    if not public:
         return ""
-    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
-    if not parsed.is_global:
-        return ""
-    network = ipaddress.ip_network((parsed, 64 if parsed.version == 6 else 32), strict=False)
     key = salted_hmac("crowd.network", f"{campaign.pk} {network}", algorithm="sha256").hexdigest()[:32]
     recent = campaign.enrollments.filter(address=key, created__gt=timezone.now() - timedelta(hours=1))
     if recent.count() >= NAMES_AN_HOUR:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from rest_framework.permissions import BasePermission
 
 from kataribe.core.models import Role
@@ -37,6 +37,8 @@ class RoleMiddleware(LoginRequiredMiddleware):
         view_args: tuple[Any, ...],
         view_kwargs: dict[Any, Any],
     ) -> HttpResponseBase | None:
+        if any(str(value).isdigit() and len(str(value)) > 18 for value in view_kwargs.values()):
+            raise Http404  # No id is that long, and SQLite could not compare it.
         protected = getattr(view_func, "login_required", True)
         if protected and request.user.is_authenticated and not _admits(view_func, request.user):
             raise PermissionDenied

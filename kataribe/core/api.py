@@ -45,7 +45,7 @@ class UploadSerializer(serializers.Serializer[Any]):
     file = serializers.ListField(child=serializers.FileField(), allow_empty=False)
 
 
-class _AnyAccept(DefaultContentNegotiation):
+class AnyAccept(DefaultContentNegotiation):
     def get_accept_list(self, request: Any) -> list[str]:
         return ["*/*"]
 
@@ -56,5 +56,5 @@ def file_action(path: str, detail: bool, parameters: Sequence[Any] = ()) -> Call
         (200, content_type.partition(";")[0]): OpenApiTypes.BINARY for content_type in CONTENT_TYPES.values()
     }
     url_path = f"{path}/(?P<file_type>{'|'.join(CONTENT_TYPES)})"
-    route = action(["get"], detail, url_path, content_negotiation_class=_AnyAccept)
+    route = action(["get"], detail, url_path, content_negotiation_class=AnyAccept)
     return lambda view: extend_schema(parameters=parameters, responses=responses)(route(view))

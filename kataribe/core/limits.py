@@ -36,7 +36,7 @@ class Rate:
 
     def wait(self, environ: Mapping[str, Any], most: int) -> int:
         """Count a request. Returns the seconds until its sender may ask again, or 0 if it may now."""
-        network, public = _network(addresses.of_client(environ))
+        network, public = network_of(addresses.of_client(environ))
         if not public:
             return 0
         minute, second = divmod(int(monotonic()), 60)
@@ -52,7 +52,7 @@ requests, sign_ins = Rate(), Rate()
 
 
 @lru_cache(maxsize=4096)
-def _network(address: str) -> tuple[str, bool]:
+def network_of(address: str) -> tuple[str, bool]:
     """The first address of what one subscriber holds, and whether it is on the open internet."""
     try:
         parsed = ipaddress.ip_address(address)
@@ -131,7 +131,7 @@ def refusal(request: HttpRequest, status: int, message: str, wait: int = 0) -> H
 
 
 def signing_in_from(request: HttpRequest) -> str | None:
-    return _network(addresses.of_client(request.META))[0] or None
+    return network_of(addresses.of_client(request.META))[0] or None
 
 
 def signing_in_as(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:

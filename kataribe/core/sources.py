@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, ClassVar, NamedTuple
 from xml.parsers import expat
 
 from kataribe.core import workbooks
@@ -27,8 +27,6 @@ MAX_EXPANSION = 200  # Corpora and tables shrink 5 to 30 times.
 _ANY_EXPANSION_BYTES = 2**26
 _IN_MEMORY_BYTES = 2**25
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-# Windows-1252 is left out: it accepts any bytes, so it would garble a file with little Japanese in it.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004")
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,17 @@ class Source:
     name: str
     opener: Callable[[], IO[bytes]]
     packed: bool = False
+
+    # Windows-1252 is left out: it accepts any bytes, so it would garble a table with little Japanese.
+    encodings: ClassVar[tuple[str, ...]] = (
+        "utf-8",
+        "utf-8-sig",
+        "utf-16",
+        "utf-16-le",
+        "utf-16-be",
+        "cp932",
+        "euc_jis_2004",
+    )
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes, packed: bool = False) -> "Source":
@@ -67,8 +76,6 @@ class Source:
             data = gathered.getvalue()
         if self.suffix in workbooks.SUFFIXES:
             workbooks.check(data, self.name)
-        elif self.suffix in (".xml", ".tei"):
-            check_xml_depth(data, self.name)
         return data
 
     def _check_size(self, size: int) -> None:
@@ -82,7 +89,7 @@ class Source:
         found = chardet.detect(
             data,
             max_bytes=len(data) + 1,
-            include_encodings=_ENCODINGS,
+            include_encodings=self.encodings,
             no_match_encoding="cp932",
             compat_names=False,
         )

@@ -265,3 +265,8 @@ def test_in_an_adaptive_campaign_a_worker_waits_for_the_rule(app):
     assert second.lease()["state"] == "wait"
     app.settle()
     assert second.lease()["state"] == "work"
+
+
+@pytest.mark.parametrize("path", ["/campaigns/{}/", "/api/v1/campaigns/{}/", "/campaigns/{}/workers/"])
+def test_an_id_too_large_for_the_database_is_not_found(admin, path):
+    assert admin.get(path.format(2**70)).status_code == 404

@@ -20,7 +20,7 @@ def answer(page, count, by_key):
         if by_key:
             page.keyboard.press(str(place + 1))
         else:
-            page.wait_for_timeout(300)
+            page.wait_for_timeout(700)  # Quicker taps on one spot are a double tap.
             page.locator("#choices button").nth(place).tap()
 
 
