@@ -11,6 +11,7 @@ from rest_framework.permissions import BasePermission
 from kataribe.core.models import Role
 
 View = TypeVar("View")
+_IDS = ("pk", "number", "sentence")  # The API's routes pass these as text.
 
 
 def allow(*roles: Role) -> Callable[[View], View]:
@@ -37,7 +38,8 @@ class RoleMiddleware(LoginRequiredMiddleware):
         view_args: tuple[Any, ...],
         view_kwargs: dict[Any, Any],
     ) -> HttpResponseBase | None:
-        if any(str(value).isdigit() and len(str(value)) > 18 for value in view_kwargs.values()):
+        ids = [value for name, value in view_kwargs.items() if isinstance(value, int) or name in _IDS]
+        if any(len(str(value)) > 18 for value in ids):
             raise Http404  # No id is that long, and SQLite could not compare it.
         protected = getattr(view_func, "login_required", True)
         if protected and request.user.is_authenticated and not _admits(view_func, request.user):
