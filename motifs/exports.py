@@ -5,11 +5,10 @@ from pathlib import Path
 
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from kataribe.core import web
-from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
+from kataribe.core.exports import Export, write_file
+from kataribe.core.web import attachment
 from motifs.models import Tale
 from motifs.review import label_files
 from motifs.suggestions import runs
@@ -35,24 +34,11 @@ def download(name: str, tales: QuerySet[Tale], file_type: str) -> StreamingHttpR
         raise Http404
     if file_type != "xml":
         return web.download(_table(name, tales), file_type)
-    disposition = content_disposition_header(as_attachment=True, filename=f"{name}.xml") or ""
-    return StreamingHttpResponse(
-        _tei(name, tales), content_type="application/tei+xml", headers={"Content-Disposition": disposition}
-    )
+    return attachment(f"{name}.xml", _tei(name, tales), "application/tei+xml")
 
 
 def save(name: str, tales: QuerySet[Tale], path: Path) -> None:
     if name == "suggestions" or path.suffix.lower() not in tei.SUFFIXES:
         _table(name, tales).save(path)
         return
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(_tei(name, tales))
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(
-            "The file cannot be written ({reason}).", source=str(path), reason=error.strerror
-        ) from error
-    finally:
-        draft.unlink(missing_ok=True)
+    write_file(path, _tei(name, tales))

@@ -14,7 +14,7 @@ from annotation.dictionary import arrays, cards, reading
 from annotation.models import Case, Feature, Release
 from crowd.labels import CHANGES
 from kataribe.core.database import scan
-from kataribe.core.errors import InputError
+from kataribe.core.exports import write_file
 
 TABLE, MATRIX, CARD = "dictionary.csv", "matrix.npz", "card.json"
 
@@ -44,18 +44,7 @@ def build(release: Release) -> io.BytesIO:
 
 
 def save(release: Release, path: Path) -> None:
-    """A failure leaves an earlier file as it was."""
-    content, draft = build(release).getvalue(), path.with_name(f".{path.name}.part")
-    try:
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            "The file cannot be written ({reason}).", source=str(path), reason=error.strerror
-        ) from error
+    write_file(path, [build(release).getvalue()])
 
 
 def _matrix(release: Release) -> bytes:

@@ -38,6 +38,25 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
+def write_file(path: Path, content: Iterable[bytes]) -> None:
+    """For a file that a user asked for. A failure leaves an earlier one as it was."""
+    # A pipe, a device or a link such as /dev/stdout must not be replaced.
+    direct = path.is_symlink() or (path.exists() and not path.is_file())
+    draft = path.parent / f".{path.name}.part"
+    try:
+        try:
+            with (path if direct else draft).open("wb") as file:
+                file.writelines(content)
+            if not direct:
+                draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            "The file cannot be written ({reason}).", source=str(path), reason=error.strerror
+        ) from error
+
+
 @dataclass
 class Export:
     name: str
@@ -48,28 +67,11 @@ class Export:
         return self._json_lines() if file_type == "jsonl" else self._delimited(file_type)
 
     def save(self, path: Path) -> None:
-        """Write in the format that the suffix names. A failure leaves an earlier file as it was."""
+        """Write in the format that the suffix names."""
         file_type = path.suffix.lower().removeprefix(".") or "csv"
         if file_type not in CONTENT_TYPES:
             raise InputError("End the file name in .csv, .tsv or .jsonl.", source=str(path))
-        try:
-            if path.exists() and not path.is_file():  # A pipe or device cannot be replaced.
-                self._write(path, file_type)
-                return
-            draft = path.with_name(f".{path.name}.part")
-            try:
-                self._write(draft, file_type)
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(
-                "The file cannot be written ({reason}).", source=str(path), reason=error.strerror
-            ) from error
-
-    def _write(self, path: Path, file_type: str) -> None:
-        with path.open("wb") as file:
-            file.writelines(self.stream(file_type))
+        write_file(path, self.stream(file_type))
 
     def _json_lines(self) -> Iterator[bytes]:
         encode = json.JSONEncoder(ensure_ascii=False).encode

@@ -146,3 +146,10 @@ def test_a_failed_export_leaves_the_earlier_file(tmp_path):
     with pytest.raises(RuntimeError):
         Export("", ["x"], rows()).save(tmp_path / "a.csv")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_an_export_goes_through_a_link_without_replacing_it(tmp_path):
+    (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
+    Export("", ["x"], [("a",)]).save(tmp_path / "link.csv")
+    assert (tmp_path / "link.csv").is_symlink()
+    assert (tmp_path / "real.csv").read_text("utf-8-sig") == "x\na\n"
