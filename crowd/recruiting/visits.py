@@ -4,7 +4,6 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.conf import settings
 from django.db.models import F, Q, Sum
 from django.utils import timezone
 
@@ -48,8 +47,10 @@ def is_left(visit: Visit) -> bool:
 
 def enough_work(campaign: Campaign, terms: Terms, enrollment: Enrollment, offered: int) -> bool:
     """Practice reserves no tasks, so those in it are counted here. Otherwise they might be paid for none."""
-    lately = timezone.now() - timedelta(seconds=settings.KATARIBE_LEASE_SECONDS)
-    practising = campaign.visits.filter(state=Visit.State.PRACTICE, active__gt=lately)
+    leases = Assignment.objects.filter(campaign=campaign, state=Assignment.State.HELD)
+    practising = campaign.visits.filter(
+        state=Visit.State.PRACTICE, enrollment__in=leases.values("enrollment")
+    )
     tasks = campaign.tasks.filter(HAS_FREE_SLOT)
     if enrollment.language:
         practising = practising.filter(enrollment__language__in=["", enrollment.language])

@@ -108,6 +108,8 @@ def test_no_more_people_begin_than_there_is_work_for(app):
     app.sentences()
     invite = app.publish(answers=2, trusted=False)
     assert [app.worker(invite).lease()["state"] for _ in range(4)] == ["work", "work", "wait", "wait"]
+    app.expire_leases()
+    assert app.worker(invite).lease()["state"] == "work"
 
 
 def test_one_address_cannot_finish_an_adaptive_task(app):

@@ -51,6 +51,7 @@ def simulate(app, chance, sentences):
     people, active = [], []
     while not app.campaign("simulated").completed:
         if not active:
+            assert len(people) < 25 * sentences, "the campaign has stalled"
             app.expire_leases()
             active = [person() for _ in range(12)]
             people += map(next, active)
