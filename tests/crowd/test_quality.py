@@ -4,7 +4,6 @@ from itertools import groupby
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
 
 from crowd.models import Check, Enrollment, Task
 from kataribe.core.models import AuditEvent, Job
@@ -211,9 +210,6 @@ def test_mixed_in_gold_reaches_the_model_but_not_the_dictionary(app, admin, paid
 
 
 def test_default_rules_against_a_simulated_crowd(app):
-    if connection.vendor == "postgresql":  # Ids seed the choice of questions, and a rollback keeps sequences.
-        for table in ("crowd_visit", "crowd_enrollment"):
-            connection.cursor().execute(f"SELECT setval(pg_get_serial_sequence('{table}', 'id'), 1, false)")
     # Large enough for 2% of the honest workers to be several people.
     result = simulate(app, random.Random(1), sentences=120)
     assert result["spammers stopped"] >= 0.9 * result["spammers"] > 10
