@@ -25,7 +25,4 @@ def generate(top_verbs: int | None, method: str) -> Job:
 
 
 def import_answers(campaign_id: int, files: Iterable["UploadedFile[bytes]"], gold: bool) -> Job:
-    work = answer_import.import_gold if gold else answer_import.import_answers
-    return queue.enqueue(
-        work, gettext_noop("Import answers"), campaign_id=campaign_id, uploads=uploads.keep(files)
-    )
+    return answer_import.IMPORTER.start(files, campaign_id=campaign_id, gold=gold)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotation.pages import campaigns, features, frames, sentences
+from annotation.pages import answer_files, campaigns, features, frames, sentences
 
 urlpatterns = [
     path("frames/", frames.frame_list, name="frames"),
@@ -22,7 +22,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/pause/", campaigns.pause, name="pause"),
     path("campaigns/<int:pk>/quota/", campaigns.change_quota, name="change_quota"),
     path("campaigns/<int:pk>/add/", campaigns.add_sentences, name="add_sentences"),
-    path("campaigns/<int:pk>/import/", campaigns.import_answers, name="import_answers"),
+    path("campaigns/<int:pk>/import/", answer_files.import_answers, name="import_answers"),
     path("campaigns/<int:pk>/sentences/", campaigns.members, name="members"),
     path("campaigns/<int:pk>/sentences/<int:sentence>/", campaigns.override, name="override"),
     path("campaigns/<int:pk>/<slug:table>.<slug:file_type>", campaigns.export, name="export_campaign"),

@@ -10,7 +10,6 @@ from annotation.pages.sentences import SelectionForm
 from annotation.surveys.publishing import Plan
 from crowd import campaigns
 from crowd.models import MAX_QUOTA
-from kataribe.core.forms import FilesField
 
 
 class SentencesForm(SelectionForm):
@@ -86,17 +85,5 @@ class CampaignForm(PlanForm):
     trusted = forms.BooleanField(
         label=_("Only our own people will answer"),
         help_text=_("Then there is no consent step, practice, gold, completion code or quality rule."),
-        required=False,
-    )
-
-
-class AnswersForm(forms.Form):
-    upload = FilesField(
-        label=_("Table of answers"),
-        help_text=_("CSV, Excel or JSON Lines with the columns task, worker, label."),
-    )
-    gold = forms.BooleanField(
-        label=_("These are known right answers (gold)"),
-        help_text=_("Then the columns are task, label. Every model takes them as certain."),
         required=False,
     )

@@ -5,9 +5,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import jobs, sentences
+from annotation import sentences
 from annotation.models import Case, Member, Release, Sentence, Survey
-from annotation.pages.campaign_forms import AnswersForm, CampaignForm, PlanForm, QuotaForm, SentencesForm
+from annotation.pages.campaign_forms import CampaignForm, PlanForm, QuotaForm, SentencesForm
 from annotation.surveys import membership, publishing, review, task_files
 from crowd import campaigns, tallies
 from crowd.pages import dashboard
@@ -104,14 +104,6 @@ def add_sentences(request: HttpRequest, pk: int) -> HttpResponse:
         context["estimate"] = publishing.estimate(plan)
     page = "estimate" if "X-Fragment" in request.headers else "add_sentences"
     return render(request, f"annotation/{page}.html", context)
-
-
-def import_answers(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = _survey(pk).campaign
-    form = AnswersForm(*bound(request))
-    if form.is_valid():
-        return redirect(jobs.import_answers(pk, form.cleaned_data["upload"], form.cleaned_data["gold"]))
-    return render(request, "annotation/import_answers.html", {"form": form, "campaign": campaign})
 
 
 @require_safe

@@ -1,9 +1,9 @@
 """A campaign's tasks and answers as tables, and finding the task that a row of a table means."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from django.db.models import TextField
+from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
 from annotation import features, language
@@ -76,14 +76,20 @@ EXPORTS = {"tasks": export_tasks, "answers": export_answers}
 class TaskFinder:
     """Task numbers differ between installations, so a row's sentence and feature, if given, decide."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, rows: Sequence[Row] | None = None) -> None:
+        """Given rows, it loads only the tasks that these may mean."""
+        tasks = campaign.tasks.all()
+        if rows is not None:
+            numbers = {int(n) for row in rows if 0 < (n := parse_number(row["task"]) or 0) < 2**63}
+            sentences = Sentence.everywhere.filter(text__in={row["sentence"] for row in rows})
+            items = [*sentences.values_list("item", flat=True)]
+            items += Argument.objects.filter(sentence__in=sentences).values_list("pk", flat=True)
+            tasks = tasks.filter(Q(pk__in=numbers) | Q(item__in=items))
         self.campaign = campaign
         self.questions = Question.objects.in_bulk()
         self.spellings = {pk: labels.Spellings(question) for pk, question in self.questions.items()}
         self.keys = {pk: fold(question.key) for pk, question in self.questions.items()}
-        self.tasks = {
-            pk: (item, question) for pk, item, question in scan(campaign.tasks.all(), "item", "question")
-        }
+        self.tasks = {pk: (item, question) for pk, item, question in scan(tasks, "item", "question")}
         self.last: tuple[tuple[str, ...], int] = ((), 0)
 
     @cached_property

@@ -15,7 +15,7 @@ from crowd.models import Assignment, Check, Question
 from crowd.pages.dashboard import campaign_or_404
 from crowd.quality import checks
 from kataribe.core.forms import FilesField, bound, errors_shown_on
-from kataribe.core.jobs import queue, uploads
+from kataribe.core.jobs import queue
 from kataribe.core.web import download, go_back, page_of
 
 _ANY = ("", _("Any"))
@@ -70,11 +70,10 @@ class CheckForm(forms.Form):
             self.add_error("answer", _("This feature has no such answer."))
 
 
-def check_list(request: HttpRequest) -> HttpResponse:
+def check_list(request: HttpRequest) -> HttpResponseBase:
     upload, form = ImportForm(*bound(request)), FilterForm(request.GET)
-    if upload.is_valid():
-        files = uploads.keep(upload.cleaned_data["upload"])
-        return redirect(queue.enqueue(checks.import_checks, gettext_noop("Import questions"), uploads=files))
+    if response := checks.IMPORTER.respond(request, upload):
+        return response
     page = page_of(
         request, form.checks().select_related("item", "question").order_by("question", "language", "-pk")
     )

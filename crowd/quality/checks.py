@@ -9,15 +9,17 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from crowd import labels
 from crowd.models import Assignment, Campaign, Check, Item, Question, Task
 from kataribe.core.database import scan
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
+from kataribe.core.imports import Importer
+from kataribe.core.previews import Record
 from kataribe.core.progress import SILENT, Outcome, Progress
-from kataribe.core.sources import NamedPath, table_sources
+from kataribe.core.sources import NamedPath, Source, table_sources
 from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, read_table
 
 ATTENTION = "attention"
@@ -25,6 +27,7 @@ _COLUMNS = [
     *map(Column, ("feature", "sentence", "label")),
     *(Column(name, required=False) for name in ("language", "kind", "feedback")),
 ]
+_HEADER = ("feature", "language", "kind", "sentence", "label", "feedback")
 _MAX_LENGTH = 300
 _SURE_ANSWERS = 5
 _PROMOTED_A_LABEL = 10
@@ -64,22 +67,26 @@ def draft(
 
 
 def read(files: Sequence[NamedPath]) -> Iterator[Draft]:
+    return (given for source in table_sources(files, TABLE_SUFFIXES) for _, given in _read(source))
+
+
+def _read(source: Source) -> Iterator[tuple[Question, Draft]]:
     questions = {
         fold(question.key): (question, labels.Spellings(question)) for question in Question.objects.all()
     }
-    for source in table_sources(files, TABLE_SUFFIXES):
-        for row in read_table(source, _COLUMNS):
-            if fold(row["feature"]) not in questions:
-                raise row.error(
-                    "There is no feature “{word}”. The Features page lists them.", word=row["feature"]
-                )
-            question, spellings = questions[fold(row["feature"])]
-            label = spellings.place(row, row["label"])
-            try:
-                yield draft(question, row["sentence"], label, row["language"], row["kind"], row["feedback"])
-            except InputError as error:
-                error.source, error.row = source.name, row.number
-                raise
+    for row in read_table(source, _COLUMNS):
+        if fold(row["feature"]) not in questions:
+            raise row.error(
+                "There is no feature “{word}”. The Features page lists them.", word=row["feature"]
+            )
+        question, spellings = questions[fold(row["feature"])]
+        label = spellings.place(row, row["label"])
+        try:
+            given = draft(question, row["sentence"], label, row["language"], row["kind"], row["feedback"])
+        except InputError as error:
+            error.source, error.row = source.name, row.number
+            raise
+        yield question, given
 
 
 @transaction.atomic
@@ -125,25 +132,48 @@ def import_checks(files: Sequence[NamedPath], progress: Progress = SILENT) -> Ou
     )
 
 
+def _marked(item: Item) -> str:
+    return f"{item.before}【{item.word}】{item.after}" if item.word else item.text
+
+
+def _look(source: Source) -> Iterator[Record]:
+    for question, given in _read(source) if source.is_among(TABLE_SUFFIXES) else ():
+        yield {
+            gettext("Sentence"): _marked(Item(text=given.text, start=given.start, end=given.end)),
+            gettext("Feature"): question.local["name"],
+            gettext("The right answer"): question.local["choices"][given.label],
+            gettext("Kind"): Check.Kind(given.kind).label,
+            gettext("Language"): given.language,
+        }
+
+
+def _template() -> Export:
+    rows = [
+        ("joy", "ja", "gold", "【姉】が絵のコンクールで入賞する", "increase", ""),
+        ("pain", "en", "practice", "A wasp stings 【the gardener】.", "increase", "A sting hurts."),
+    ]
+    return Export("known-answers", _HEADER, rows)
+
+
+IMPORTER = Importer(import_checks, gettext_noop("Import questions"), _look, _template)
+
+
 def export(checks: QuerySet[Check]) -> Export:
     def rows() -> Iterator[tuple[object, ...]]:
         for check in checks.select_related("question", "item").order_by("pk"):
             item, question = check.item, check.question
-            marked = f"{item.before}【{item.word}】{item.after}" if item.word else item.text
             origin = "model-written" if check.origin == Check.Origin.SHIPPED else check.origin
             yield (
                 question.key,
                 check.language,
                 check.kind,
-                marked,
+                _marked(item),
                 question.choices[check.label],
                 check.feedback,
                 origin,
             )
 
-    return Export(
-        "known-answers", ["feature", "language", "kind", "sentence", "label", "feedback", "origin"], rows()
-    )
+    return Export("known-answers", [*_HEADER, "origin"], rows())
 
 
 def promote(campaign_id: int, progress: Progress = SILENT) -> Outcome:

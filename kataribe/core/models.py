@@ -105,6 +105,26 @@ class UploadPart(models.Model):
     created = models.DateTimeField(auto_now_add=True)
 
 
+class HeldImport(models.Model):
+    """An upload that waits for its uploader's word. The job that it becomes shows that it was given."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    function = models.CharField(max_length=200)
+    title = models.CharField(max_length=200)
+    role = models.CharField(max_length=20, choices=Role, default=Role.ADMIN)
+    arguments = models.JSONField()
+    uploads = models.JSONField()
+    size = models.BigIntegerField()
+    preview = models.JSONField(default=dict)
+    back = models.TextField(help_text="The page that it came from.")
+    job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def name(self) -> str:
+        return gettext(self.title)
+
+
 class SharedKey(models.Model):
     """The secret key of machines that share a database server and set no KATARIBE_SECRET_KEY."""
 

@@ -1,5 +1,6 @@
 """Files as users hand them over: alone, gzipped, in a folder or in an archive. No Django here."""
 
+import codecs
 import gzip
 import io
 import lzma
@@ -10,10 +11,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, ClassVar, NamedTuple
+from typing import IO, Any, ClassVar, NamedTuple, Self, cast
 from xml.parsers import expat
 
 from kataribe.core import workbooks
@@ -26,14 +27,27 @@ MAX_MEMBERS = 500_000
 MAX_EXPANSION = 200  # Corpora and tables shrink 5 to 30 times.
 _ANY_EXPANSION_BYTES = 2**26
 _IN_MEMORY_BYTES = 2**25
+_PEEK_BYTES = 2**18
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+
+Opener = Callable[[], IO[bytes]]
+Members = Iterator[tuple[str, int, Opener]]
+
+
+@dataclass
+class Peek:
+    """A source that has one gives only the start of its text, and its readers note here what they saw."""
+
+    last_line: int = 0  # Where the text was cut, if it was.
+    columns: list[tuple[str, str]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    opener: Callable[[], IO[bytes]]
+    opener: Opener
     packed: bool = False
+    peek: Peek | None = None
 
     # Windows-1252 is left out: it accepts any bytes, so it would garble a table with little Japanese.
     encodings: ClassVar[tuple[str, ...]] = (
@@ -54,9 +68,18 @@ class Source:
     def from_path(cls, path: Path, name: str = "", packed: bool = False) -> "Source":
         return cls(name or str(path), lambda: path.open("rb"), packed)
 
+    @classmethod
+    def of(cls, source: "Source") -> Self:
+        """The same file, for a subclass with other encodings."""
+        return cls(**vars(source))
+
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+    def is_among(self, suffixes: tuple[str, ...]) -> bool:
+        """A file that was named on its own is meant, whatever it is called."""
+        return not self.packed or self.suffix in suffixes
 
     def open(self) -> IO[bytes]:
         stream = self.opener()
@@ -83,9 +106,19 @@ class Source:
             raise InputError("The file is larger than 1 GB. Split it.", source=self.name)
 
     def text(self) -> str:
+        if self.peek:
+            with reading(self.name), self.open() as stream:
+                data = stream.read(_PEEK_BYTES)
+            if len(data) == _PEEK_BYTES:
+                text = self._decoded(data, final=False)
+                if text := text[: max(text.rfind("\n"), text.rfind("\r")) + 1]:
+                    self.peek.last_line = text.count("\n") or text.count("\r")
+                    return text
+        return self._decoded(self.read())
+
+    def _decoded(self, data: bytes, final: bool = True) -> str:
         import chardet
 
-        data = self.read()
         found = chardet.detect(
             data,
             max_bytes=len(data) + 1,
@@ -94,7 +127,7 @@ class Source:
             compat_names=False,
         )
         try:
-            return data.decode(found["encoding"] or "utf-8")
+            return codecs.getincrementaldecoder(found["encoding"] or "utf-8")().decode(data, final)
         except UnicodeDecodeError as error:
             raise InputError(
                 "The file is not text in UTF-8, UTF-16, Shift JIS or EUC-JP. Save it as UTF-8.",
@@ -185,7 +218,7 @@ def check_xml_depth(data: bytes, name: str) -> None:
         return
 
 
-def walk(path: Path, name: str = "", packed: bool = False) -> Iterator[Source]:
+def walk(path: Path, name: str = "", packed: bool = False, peeking: bool = False) -> Iterator[Source]:
     """Every file at a path. One from an archive can be read only until the next is taken."""
     name = name or str(path)
     with reading(name):
@@ -193,26 +226,30 @@ def walk(path: Path, name: str = "", packed: bool = False) -> Iterator[Source]:
             for file in sorted(path.rglob("*")):
                 inner = file.relative_to(path).as_posix()
                 if file.is_file() and not _is_hidden(inner):
-                    yield from walk(file, f"{name}/{inner}", packed=True)
+                    yield from walk(file, f"{name}/{inner}", True, peeking)
         elif name.lower().endswith(".zip"):
-            yield from _unpack(name, path.stat().st_size, _zip_members(path, name))
+            yield from _unpack(name, path.stat().st_size, _zip_members(path, name), peeking)
         elif name.lower().endswith(_TAR_SUFFIXES):
-            yield from _unpack(name, path.stat().st_size, _tar_members(path))
+            yield from _unpack(name, path.stat().st_size, _tar_members(path), peeking)
         else:
             path.stat()
             yield Source.from_path(path, name, packed)
 
 
-def table_sources(files: Iterable[NamedPath], suffixes: tuple[str, ...]) -> Iterator[Source]:
+def table_sources(
+    files: Iterable[NamedPath], suffixes: tuple[str, ...], passed_over: list[str] | None = None
+) -> Iterator[Source]:
     """The files given, and those with these suffixes in the folders and archives given."""
     for file in files:
         found = False
         for source in walk(*file):
-            if not source.packed or source.suffix in suffixes:
+            if source.is_among(suffixes):
                 found = True
                 yield source
+            elif passed_over is not None:
+                passed_over.append(source.name)
         if not found:
-            raise InputError("It holds no table.", source=file.name)
+            raise InputError("It holds no {kinds} file.", source=file.name, kinds=", ".join(suffixes))
 
 
 def _is_hidden(inner: str) -> bool:
@@ -220,33 +257,33 @@ def _is_hidden(inner: str) -> bool:
     return any(part.startswith((".", "~$")) or part == "__MACOSX" for part in parts if part != "..")
 
 
-def _zip_members(path: Path, name: str) -> Iterator[tuple[str, int, IO[bytes]]]:
+def _zip_members(path: Path, name: str) -> Members:
+    def opened(member: zipfile.ZipInfo) -> IO[bytes]:
+        try:
+            return archive.open(member)
+        except RuntimeError as error:
+            raise InputError(
+                "The archive has a password or an unusual compression. Unpack it first.", source=name
+            ) from error
+
     with zipfile.ZipFile(path) as archive:
         _check_expansion(name, path.stat().st_size, sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
-            if member.is_dir():
-                continue
-            try:
-                stream = archive.open(member)
-            except RuntimeError as error:
-                raise InputError(
-                    "The archive has a password or an unusual compression. Unpack it first.", source=name
-                ) from error
-            with stream:
-                yield member.filename, member.file_size, stream
+            if not member.is_dir():
+                yield member.filename, member.file_size, partial(opened, member)
 
 
-def _tar_members(path: Path) -> Iterator[tuple[str, int, IO[bytes]]]:
+def _tar_members(path: Path) -> Members:
     with tarfile.open(path, errors="replace") as archive:
         for member in archive:
-            if member.isfile() and (stream := archive.extractfile(member)):
-                yield member.name, member.size, stream
+            if member.isfile():
+                yield member.name, member.size, cast("Opener", partial(archive.extractfile, member))
 
 
-def _unpack(archive: str, packed: int, members: Iterator[tuple[str, int, IO[bytes]]]) -> Iterator[Source]:
+def _unpack(archive: str, packed: int, members: Members, peeking: bool) -> Iterator[Source]:
     """Members never land under their own names, so an archive cannot choose where it writes."""
     unpacked = 0
-    for count, (inner, size, stream) in enumerate(members, 1):
+    for count, (inner, size, opener) in enumerate(members, 1):
         unpacked += size
         _check_expansion(archive, packed, unpacked)
         if count > MAX_MEMBERS:
@@ -257,11 +294,13 @@ def _unpack(archive: str, packed: int, members: Iterator[tuple[str, int, IO[byte
             continue
         name = f"{archive}/{inner}"
         if size <= _IN_MEMORY_BYTES:
-            # Without a size, a zip member that understates its own is unpacked whole.
-            yield Source.from_bytes(name, stream.read(size + 1), packed=True)
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder, "member")
-            with copy.open("wb") as target:
-                shutil.copyfileobj(stream, target)
-            yield Source.from_path(copy, name, packed=True)
+            with opener() as stream:  # Without a size, a member that understates its own is unpacked whole.
+                yield Source.from_bytes(name, stream.read(size + 1), packed=True)
+        elif peeking:
+            yield Source(name, opener, packed=True)
+        else:  # Readers open a file more than once, and going back in a tar file unpacks it all again.
+            with tempfile.TemporaryDirectory() as folder:
+                copy = Path(folder, "member")
+                with opener() as stream, copy.open("wb") as target:
+                    shutil.copyfileobj(stream, target)
+                yield Source.from_path(copy, name, packed=True)

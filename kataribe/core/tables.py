@@ -122,7 +122,13 @@ def read_table(source: Source, columns: Sequence[Column]) -> Table:
                 found = [names.get(fold(cell)) for cell in cells]
                 missing = [name for name in required if name not in found]
                 if not missing:
-                    return _table(source.name, number, cells, columns, found, lines)
+                    table = _table(source.name, number, cells, columns, found, lines)
+                    if source.peek:
+                        read = {at: name for name, at in table.positions.items()}
+                        source.peek.columns = [
+                            (x, read.get(at, "")) for at, x in enumerate(table.header) if x
+                        ]
+                    return table
                 if len(missing) < len(nearest):
                     nearest, nearest_row = missing, number
         except _SyntaxError as error:  # Usual with the wrong separator.
@@ -183,10 +189,10 @@ def _readings(source: Source) -> Iterable[Callable[[], Lines]]:
     if source.suffix in _JSON_SUFFIXES:
         return [partial(_json_lines, source.name, text)]
     data = text.encode()  # StringIO would hold four bytes a character.
-    return [partial(_delimited_lines, source.name, data, separator) for separator in ",\t;|"]
+    return [partial(_delimited_lines, source, data, separator) for separator in ",\t;|"]
 
 
-def _delimited_lines(name: str, data: bytes, separator: str) -> Lines:
+def _delimited_lines(source: Source, data: bytes, separator: str) -> Lines:
     reader = csv.reader(
         io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""),
         delimiter=separator,
@@ -198,8 +204,13 @@ def _delimited_lines(name: str, data: bytes, separator: str) -> Lines:
         for number, cells in enumerate(reader, 1):
             yield number, cells
     except csv.Error as error:
+        if source.peek and source.peek.last_line and reader.line_num >= source.peek.last_line:
+            return  # Cut within a cell of several lines.
         raise _SyntaxError(
-            "A quotation mark is unclosed or misplaced ({reason}).", source=name, row=number + 1, reason=error
+            "A quotation mark is unclosed or misplaced ({reason}).",
+            source=source.name,
+            row=number + 1,
+            reason=error,
         ) from error
 
 

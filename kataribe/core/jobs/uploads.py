@@ -19,10 +19,11 @@ from django.utils import timezone
 
 from kataribe.core.database import chunks
 from kataribe.core.files import written_whole
-from kataribe.core.models import UploadPart
+from kataribe.core.models import HeldImport, UploadPart
 from kataribe.core.sources import NamedPath
 
 _PART_BYTES = 2**20
+HELD_FOR = timedelta(days=1)
 _KEPT_FOR = timedelta(days=7)
 
 
@@ -50,10 +51,14 @@ def keep(files: Iterable["UploadedFile[bytes]"]) -> list[tuple[str, str]]:
     return names
 
 
+def named_paths(names: Iterable[tuple[str, str]]) -> list[NamedPath]:
+    return [NamedPath(path_of(stored), name) for stored, name in names]
+
+
 def opened(arguments: dict[str, Any]) -> dict[str, Any]:
     arguments = dict(arguments)
     if names := arguments.pop("uploads", None):
-        arguments["files"] = [NamedPath(path_of(stored), name) for stored, name in names]
+        arguments["files"] = named_paths(names)
     return arguments
 
 
@@ -66,6 +71,9 @@ def discard(arguments: dict[str, Any]) -> None:
 
 def sweep() -> None:
     """Remove what a preview that nobody confirmed has left, and copies whose job ran elsewhere."""
+    for held in HeldImport.objects.filter(created__lt=timezone.now() - HELD_FOR):
+        if HeldImport.objects.filter(pk=held.pk, job=held.job_id).delete()[0] and not held.job_id:
+            discard({"uploads": held.uploads})
     limit = timezone.now() - _KEPT_FOR
     UploadPart.objects.filter(created__lt=limit).delete()
     for path in _folder().glob("*"):
