@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from annotation import editing, features
 from annotation.dictionary import aggregation
@@ -32,7 +33,7 @@ _VISITS_AT_ONCE = 10
 
 def fill(progress: Progress = SILENT) -> Outcome:
     if Campaign.objects.exists():
-        return Outcome("The demo is filled already. Its answers are simulated.")
+        return Outcome(gettext("The demo is filled already. Its answers are simulated."))
     chance = random.Random(0)
     with transaction.atomic():
         _simulate("Demo: 日本語", "ja", None, 150, chance)
@@ -41,7 +42,7 @@ def fill(progress: Progress = SILENT) -> Outcome:
         Job.objects.all().delete()
     for method in (Method.CALIBRATED, Method.GLAD):
         runner.run(aggregation.queue_release(method=method).pk)
-    return Outcome("Filled the demo with simulated answers.")
+    return Outcome(gettext("Filled the demo with simulated answers."))
 
 
 def _simulate(name: str, language: str, minimum: int | None, most_visits: int, chance: random.Random) -> None:

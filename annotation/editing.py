@@ -8,19 +8,18 @@ from annotation.surveys import membership
 from kataribe.core.errors import InputError
 
 
-def write(
-    text: str, verb: str, language: str, words: dict[str, str], old: Sentence | None = None
-) -> Sentence:
+def write(text: str, verb: str, code: str, words: dict[str, str], old: Sentence | None = None) -> Sentence:
     """Add a sentence. If it edits `old`, that one keeps its answers, and unfinished campaigns ask the new."""
     draft = sentences.locate(text, words)
-    fields = {"language": language, "verb": verb}
+    fields = {"language": code, "verb": verb}
     try:
         with transaction.atomic():
             if old is None:
                 return sentences.store([(draft, {**fields, "frame": verb})])[0]
-            if _says(old, draft, language) and not old.superseded:
-                old.verb = verb  # Workers never see it, so nothing is asked again.
-                old.save(update_fields=["verb"])
+            if _says(old, draft, code) and not old.superseded:
+                if old.verb != verb:  # Workers never see it, so nothing is asked again.
+                    old.verb, old.generated = verb, False
+                    old.save(update_fields=["verb", "generated"])
                 return old
             if not Sentence.objects.filter(pk=old.pk, superseded=False).update(superseded=True):
                 raise InputError("This sentence has been edited since. Open it again from the list.")

@@ -1,9 +1,8 @@
-"""Importing corpora and frame files, and building a verb's frames from what is stored."""
+"""Importing corpora and frame files."""
 
 import json
 import pickle
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from annotation import language
+from annotation import corpora, language
 from annotation.models import Corpus, Evidence, Verb
-from kataribe.core.database import by_amount, insert, writing
+from kataribe.core.database import insert, writing
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Outcome, Progress
@@ -39,6 +38,7 @@ def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress
             chunk = pickle.load(spool)
             with writing(bulk=len(sizes) > 1):
                 added += _store(corpus, chunk)
+    corpora.store_overviews(progress)
     summary = gettext("Read {read:,} verb uses and frames; {added:,} were new.")
     return Outcome(summary.format(read=sum(sizes), added=added), reverse("frames"))
 
@@ -84,25 +84,6 @@ def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
         for e in chunk
     ]
     added = insert(Evidence, ("key", "corpus", "verb", "frame", "count", "fillers"), rows, skip_known=True)
-    counts: dict[int, float] = defaultdict(float)
-    for found in chunk:
-        counts[ids[found.language, found.verb]] += found.count
-    for amount, verb_ids in by_amount(counts):
-        Verb.objects.filter(pk__in=verb_ids).update(count=F("count") + amount)
+    corpora.add_counts((ids[found.language, found.verb], found.count) for found in chunk)
     Corpus.objects.filter(pk=corpus.pk).update(size=F("size") + added)
     return added
-
-
-def frames_of(verbs: Sequence[Verb], method: str = "joint") -> dict[int, list[language.Frame]]:
-    by_id = {verb.pk: verb for verb in verbs}
-    evidence = defaultdict(list)
-    stored = Evidence.objects.filter(verb__in=by_id).order_by("pk")
-    for verb_id, key, frame, count, fillers, corpus in stored.values_list(
-        "verb", "key", "frame", "count", "fillers", "corpus"
-    ):
-        verb = by_id[verb_id]
-        words = tuple(language.Filler(*filler) for filler in fillers)
-        evidence[verb_id].append(
-            language.Evidence(key, verb.language, verb.lemma, frame, count, words, corpus)
-        )
-    return {pk: language.build_frames(evidence[pk], method) for pk in by_id}

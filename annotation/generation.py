@@ -7,8 +7,9 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from annotation import frames, language, sentences
-from annotation.models import Sentence, Verb
+from annotation import corpora, frames, language, sentences
+from annotation.corpora import VERBS_A_CHUNK
+from annotation.models import Corpus, Sentence, Verb
 from kataribe.core.database import writing
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
@@ -16,7 +17,6 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath
 
 _STARTER = Path(__file__).parent / "data" / "starter_frames.csv"
-_VERBS_A_CHUNK = 100
 
 
 def generate(top_verbs: int | None = None, method: str = "joint", progress: Progress = SILENT) -> Outcome:
@@ -27,21 +27,23 @@ def generate(top_verbs: int | None = None, method: str = "joint", progress: Prog
     if not verbs:
         raise InputError("There are no frames yet. Import some first.")
     added = removed = 0
-    for number, batch in enumerate(batched(verbs, _VERBS_A_CHUNK)):
-        progress(gettext("Making sentences"), number * _VERBS_A_CHUNK, len(verbs))
+    for number, batch in enumerate(batched(verbs, VERBS_A_CHUNK)):
+        progress(gettext("Making sentences"), number * VERBS_A_CHUNK, len(verbs))
         drafts = _drafts(batch, method)
-        with writing(bulk=len(drafts) > _VERBS_A_CHUNK * 5):
+        with writing(bulk=len(drafts) > VERBS_A_CHUNK * 5):
             removed += _remove_outdated(batch, {draft.text for draft, _ in drafts})
             added += len(sentences.store(_new(batch, drafts)))
+    corpora.store_overviews(progress)
     summary = gettext(
         "Added {added:,} sentences and removed {removed:,} outdated ones; {total:,} are in use."
     )
     total = Sentence.objects.in_use().count()
-    return Outcome(summary.format(added=added, removed=removed, total=total), reverse("sentences"))
+    link = reverse("sentences", query={"corpus": sentences.OWN} if sentences.are_mixed() else None)
+    return Outcome(summary.format(added=added, removed=removed, total=total), link)
 
 
 def load_starter(progress: Progress = SILENT) -> Outcome:
-    frames.import_frames([NamedPath(_STARTER, _STARTER.name)], "Starter frames (model-written)", progress)
+    frames.import_frames([NamedPath(_STARTER, _STARTER.name)], Corpus.STARTER, progress)
     return generate(progress=progress)
 
 
@@ -50,7 +52,7 @@ Drafts = list[tuple[language.Sentence, dict[str, Any]]]
 
 def _drafts(verbs: Sequence[Verb], method: str) -> Drafts:
     drafts: Drafts = []
-    for found in frames.frames_of(verbs, method).values():
+    for found in corpora.frames_of(verbs, method).values():
         for frame in found:
             draft = language.make_sentence(frame, method)
             if draft and len(draft.text) <= sentences.MAX_LENGTH:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_noop
 
-from annotation import frames, generation
+from annotation import corpora, frames, generation
 from annotation.surveys import answer_import
 from kataribe.core.jobs import queue, uploads
 from kataribe.core.models import Job
@@ -13,6 +13,11 @@ from kataribe.core.models import Job
 
 def import_frames(files: Iterable["UploadedFile[bytes]"]) -> Job:
     return queue.enqueue(frames.import_frames, gettext_noop("Import frames"), uploads=uploads.keep(files))
+
+
+def remove_corpus(corpus_id: int) -> Job:
+    title = gettext_noop("Remove an import")
+    return queue.enqueue(corpora.remove, title, key=f"remove corpus {corpus_id}", corpus_id=corpus_id)
 
 
 def load_starter() -> Job:

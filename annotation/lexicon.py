@@ -8,8 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from annotation.language.cases import CASES
-from annotation.language.japanese.grammar import pieces
-from annotation.language.records import Filler
+from annotation.language.sentences import japanese_sentence
 
 SOURCE = "model-labelled"
 _EMOTIONS = ("joy", "trust", "surprise", "disgust", "fear", "sadness", "anger", "anticipation")
@@ -62,16 +61,14 @@ def _participant(cell: str) -> Participant:
 def rows() -> Iterator[dict[str, Any]]:
     """As the long export of a release. The one answer of each entry is the model's."""
     for sense in senses():
-        use = {case: Filler(case, participant.word, 1) for case, participant in sense.participants.items()}
-        sentence, starts = "", {}
-        for piece, case in pieces(sense.verb, use):
-            starts[case] = len(sentence)
-            sentence += piece
+        words = {case: participant.word for case, participant in sense.participants.items()}
+        sentence = japanese_sentence(sense.verb, words)
+        starts = {argument.case: argument.start for argument in sentence.arguments}
         for case, participant in sense.participants.items():
             for feature in FEATURES:
-                chosen = participant.label(feature, alone=len(use) == 1)
+                chosen = participant.label(feature, alone=len(words) == 1)
                 yield {
-                    "sentence": sentence,
+                    "sentence": sentence.text,
                     "frame": sense.frame,
                     "case": case,
                     "word": participant.word,

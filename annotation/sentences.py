@@ -8,13 +8,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation import language
-from annotation.models import Argument, Case, Sentence
+from annotation.models import Argument, Case, Corpus, Sentence
 from crowd.models import Item
 from kataribe.core.database import chunks
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
 
 MAX_LENGTH = 300
+OWN = "own"  # In place of a corpus: every sentence but the starter ones.
 _PARTICLES = {"ga": "がはも", "wo": "をも", "ni": "にへ"}
 
 
@@ -89,12 +90,19 @@ def _standing_alone(text: str, word: str, case: str) -> set[int]:
 
 
 def select(
-    search: str = "", language: str = "", corpus: object = None, excluded: bool = False
+    search: str = "", language: str = "", corpus: Corpus | int | str | None = None, excluded: bool = False
 ) -> QuerySet[Sentence]:
     sentences = Sentence.objects.matching(search).filter(superseded=False, excluded=excluded)
     if language:
         sentences = sentences.filter(language=language)
+    if corpus == OWN:
+        return sentences.exclude(corpus__name=Corpus.STARTER)
     return sentences.filter(corpus=corpus) if corpus else sentences  # type: ignore[misc]
+
+
+def are_mixed() -> bool:
+    """Whether starter sentences are in use beside the installation's own."""
+    return select().filter(corpus__name=Corpus.STARTER).exists() and select(corpus=OWN).exists()
 
 
 def export(sentences: QuerySet[Sentence]) -> Export:

@@ -5,6 +5,7 @@ from annotation.pages import answer_files, campaigns, features, frames, sentence
 urlpatterns = [
     path("frames/", frames.frame_list, name="frames"),
     path("frames/starter/", frames.load_starter, name="load_starter"),
+    path("frames/imports/<int:pk>/remove/", frames.remove_corpus, name="remove_corpus"),
     path("frames/template.csv", frames.template, name="frames_template"),
     path("sentences/", sentences.sentence_list, name="sentences"),
     path("sentences/generate/", sentences.generate, name="generate"),
@@ -26,5 +27,6 @@ urlpatterns = [
     path("campaigns/<int:pk>/sentences/", campaigns.members, name="members"),
     path("campaigns/<int:pk>/sentences/<int:sentence>/", campaigns.override, name="override"),
     path("campaigns/<int:pk>/<slug:table>.<slug:file_type>", campaigns.export, name="export_campaign"),
-    path("dictionary/", include("annotation.dictionary_urls")),
+    path("dictionary/", include("annotation.pages.dictionary_urls")),
+    path("use/", include("annotation.use.urls")),
 ]

@@ -9,8 +9,9 @@ from annotation.anaphora.events import Analysis, Event
 from annotation.anaphora.mentions import Mention
 from annotation.anaphora.resolvers import Resolution
 from annotation.language.cases import CASES
-from annotation.language.japanese.grammar import ANYONE, pieces
-from annotation.language.records import Filler
+from annotation.language.japanese.grammar import ANYONE
+from annotation.language.japanese.words import SCRIPT
+from annotation.language.sentences import japanese_sentence
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Progress
 
@@ -27,7 +28,7 @@ Json = dict[str, Any]
 def analyse(text: str, progress: Progress = SILENT, step: str = "") -> Analysis:
     if len(text) > MAX_TEXT:
         raise InputError("The text has more than {most} characters. Split it.", most=f"{MAX_TEXT:,}")
-    if not parser.JAPANESE.search(text):
+    if not SCRIPT.search(text):
         raise InputError("The text is not Japanese.")
     return Analysis(text, parser.parse([text], progress, step)[0])
 
@@ -152,8 +153,7 @@ def missing(analyses: Iterable[Analysis], dictionary: Dictionary) -> list[Json]:
         event, words = max(own, key=lambda use: (len(use[1]), use[0].predicate.voice == "active"))
         verb = event.predicate.plain
         words = {"ga": ANYONE.word, **words}
-        use = {case: Filler(case, word, 1) for case, word in words.items()}
-        sentence = "".join(piece for piece, _ in pieces(verb, use))
+        sentence = japanese_sentence(verb, words).text
         found.append({"predicate": verb, "count": len(own), "sentence": sentence, "words": words})
     return found
 

@@ -1,6 +1,7 @@
 """GiNZA, reduced to plain words and word vectors. Nothing else in the package touches spaCy."""
 
 import re
+import sys
 import threading
 import unicodedata
 from collections import OrderedDict
@@ -20,7 +21,6 @@ Vector = NDArray[np.float32]
 
 DIMENSIONS = 300
 MAX_SENTENCE = 1000
-JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 _KEPT_SENTENCES = 30_000
 _SENTENCE = re.compile(r"(?=\S)(?:「[^「」\n]{0,200}」|[^。．！？!?\n]|(?<=\d)．(?=\d))+[。．！？!?」』）]*")
 _UNREADABLE = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\ufeff\u200b]")
@@ -54,8 +54,8 @@ def is_installed() -> bool:
 def require() -> None:
     if not is_installed():
         raise InputError(
-            "This needs the Japanese parser GiNZA. In Kataribe's folder run {command}, then start again.",
-            command='pip install ".[ginza]"',
+            "This needs the Japanese parser GiNZA. Run {command}, then start Kataribe again.",
+            command=f'"{sys.executable}" -m pip install "ginza~=5.3" "ja-ginza~=5.3" safetensors',
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from annotation.anaphora import parser
+from annotation.language.japanese.words import SCRIPT
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, parse_number, read_table
@@ -37,7 +38,7 @@ class Problem:
             raise InputError("A problem has at most {most} characters.", most=MAX_LENGTH)
         if len(set(self.candidates)) != 2 or not all(word.strip() for word in self.mentions):
             raise InputError("A problem needs a pronoun and two different candidates.")
-        if not any(parser.sentences(self.text)) or not parser.JAPANESE.search(self.text):
+        if not any(parser.sentences(self.text)) or not SCRIPT.search(self.text):
             raise InputError("The text is not Japanese.")
         for word, start in zip(self.mentions, self.starts, strict=True):
             if start is not None and (start < 0 or not self.text.startswith(word, start)):
@@ -120,11 +121,11 @@ def _offset(row: Row, column: str) -> int | None:
 def _five_lines(source: Source) -> Iterator[_Record]:
     lines = re.split("\r\n|\r|\n", source.text())
     # The published files have English first. One with Japanese alone works too.
-    column = int(any(parser.JAPANESE.search("".join(line.split("\t")[1:2])) for line in lines))
+    column = int(any(SCRIPT.search("".join(line.split("\t")[1:2])) for line in lines))
     cells = [_unquoted("".join(line.split("\t")[column : column + 1])) for line in lines]
     at = 0
     while at < len(cells):
-        if not parser.JAPANESE.search(cells[at]):  # Separators hold tabs or stray letters.
+        if not SCRIPT.search(cells[at]):  # Separators hold tabs or stray letters.
             at += 1
             continue
         text, pronoun, listed, answer = [*cells[at : at + 4], "", "", ""][:4]

@@ -20,7 +20,9 @@ from kataribe.core.web import download
 
 
 class SentencesSerializer(SelectionSerializer):
-    limit = serializers.IntegerField(min_value=1, max_value=10**9, default=None, allow_null=True)
+    limit = serializers.IntegerField(
+        min_value=1, max_value=10**9, default=None, allow_null=True, help_text="A spread sample."
+    )
 
 
 class NewCampaignSerializer(SentencesSerializer):
@@ -49,7 +51,7 @@ class CampaignSerializer(serializers.Serializer[Survey]):
     progress = serializers.SerializerMethodField()
 
     def get_features(self, survey: Survey) -> list[str]:
-        return list(survey.features.values_list("question__key", flat=True))
+        return [feature.question.key for feature in survey.features.all()]
 
     @extend_schema_field(serializers.DictField(child=serializers.IntegerField()))
     def get_progress(self, survey: Survey) -> dict[str, int]:
@@ -86,7 +88,7 @@ def _selected(given: dict[str, Any]) -> Any:
 
 class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
     serializer_class = CampaignSerializer
-    queryset = Survey.objects.select_related("campaign")
+    queryset = Survey.objects.select_related("campaign").prefetch_related("features__question")
     http_method_names = ["get", "head", "post", "patch"]
     lookup_value_regex = "[0-9]+"
 

@@ -73,7 +73,7 @@ class DictionaryFileSerializer(serializers.Serializer[Any]):
 
 class CreditSerializer(serializers.Serializer[Any]):
     title = serializers.CharField(max_length=200, allow_blank=True, required=False)
-    creators = serializers.CharField(allow_blank=True, required=False, help_text="One a line.")
+    creators = serializers.CharField(allow_blank=True, required=False, help_text="One per line.")
     licence = serializers.ChoiceField(list(cards.LICENCES), allow_blank=True, required=False)
     notes = serializers.CharField(allow_blank=True, required=False)
 

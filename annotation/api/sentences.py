@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
@@ -56,7 +57,7 @@ class SentenceSerializer(serializers.ModelSerializer[Sentence]):
         given = self.validated_data
         words = {argument["case"]: argument["word"] for argument in given["arguments"]}
         if len(words) < len(given["arguments"]):
-            raise serializers.ValidationError({"arguments": "A case has one word."})
+            raise serializers.ValidationError({"arguments": gettext("A case has one word.")})
         self.instance = editing.write(given["text"], given["verb"], given["language"], words, self.instance)
         return self.instance
 
@@ -80,8 +81,24 @@ class FeatureSerializer(serializers.Serializer[Feature]):
         return features.save(given["question"]["key"], given["group"], given["question"]["wording"])
 
 
-class Frames(viewsets.ViewSet):
+class CorpusSerializer(serializers.ModelSerializer[Corpus]):
+    class Meta:
+        model = Corpus
+        fields = ["id", "name", "size", "created"]
+
+
+class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
+    """What has been imported."""
+
+    serializer_class = CorpusSerializer
+    queryset = Corpus.objects.all()
     parser_classes = [MultiPartParser]
+    lookup_value_regex = "[0-9]+"
+
+    @extend_schema(responses={202: JobSerializer})
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Remove an import, with those of its sentences that nobody edited or put in a campaign."""
+        return accepted(jobs.remove_corpus(self.get_object().pk))
 
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:

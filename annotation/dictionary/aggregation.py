@@ -54,7 +54,9 @@ def aggregate(
     if not len(pool.answers):
         if automatic:
             return Outcome(gettext("No sentence passed the screening."))
-        raise InputError("There are no answers to feature questions yet.")
+        raise InputError(
+            "There are no answers to feature questions yet. Screening answers alone make no dictionary."
+        )
     progress(gettext("Fitting the model"))
     model = inference.METHODS[method](classes=_CLASSES).fit(*pool.evidence())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from annotation.dictionary import arrays, reading
 from annotation.dictionary.listing import Listing
@@ -18,10 +19,10 @@ SHIFT_FROM = 0.05
 
 
 class Status(models.TextChoices):
-    CHANGED = "changed", _("Another answer")
+    CHANGED = "changed", _("Likeliest answer changed")
     SHIFTED = "shifted", _("Probabilities shifted")
-    ADDED = "added", _("Added")
-    REMOVED = "removed", _("Removed")
+    ADDED = "added", pgettext_lazy("difference of releases", "Added")
+    REMOVED = "removed", pgettext_lazy("difference of releases", "Removed")
     SAME = "same", _("The same")
 
 

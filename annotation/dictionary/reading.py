@@ -48,7 +48,10 @@ def numbered(number: int | None) -> Release:
     if number is None:
         raise InputError("There is no release yet. Aggregate the answers first.")
     if number == LEXICON_NUMBER:
-        raise InputError("The starter lexicon is not loaded. Load it on the Dictionary page.")
+        raise InputError(
+            "The starter lexicon is not loaded. Load it on the Dictionary page, or with {command}.",
+            command="import_dictionary --lexicon",
+        )
     raise InputError("There is no release {number}.", number=number)
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from annotation import language, sentences
 from annotation.dictionary.outside import Dictionary, Event, Values
 from annotation.language.cases import parse_case
+from annotation.language.sentences import language_of
 from annotation.models import VOTES, Origin
 from crowd.labels import CHANGES
 from kataribe.core.errors import InputError
@@ -28,7 +29,6 @@ _COLUMNS = [
     *(Column(name, required=False) for name in _OPTIONAL),
 ]
 _SOURCES = {**{fold(source): source for source in Origin.values}, "modellabeled": Origin.MODEL.value}
-_JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 
 # Most cells repeat, and folding them is most of the work.
 _folded = lru_cache(maxsize=1024)(fold)
@@ -92,7 +92,7 @@ class _Reader:
             raise row.error("Give the sentence's frame or its verb.")
         if max(map(len, cells)) > sentences.MAX_LENGTH or re.search(r"[\x00-\x1f]", text):
             raise row.error("A sentence is one line of at most {most} characters.", most=sentences.MAX_LENGTH)
-        code = fold(code) or ("ja" if _JAPANESE.search(text) else "en")
+        code = fold(code) or language_of(text)
         if code not in dict(settings.LANGUAGES):
             raise row.error("“{language}” is not a language here. Write ja or en.", language=row["language"])
         event = self.events[cells] = self.dictionary.event(text, frame or verb, verb, code)

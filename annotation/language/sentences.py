@@ -1,12 +1,15 @@
-"""A representative sentence for a frame."""
+"""A representative sentence for a frame, and the places of its words."""
+
+from collections.abc import Iterable
 
 from annotation.language import english, japanese
+from annotation.language.japanese.words import SCRIPT
 from annotation.language.records import Argument, Filler, Frame, Sentence, Use, check_method
 
 # A case is obligatory when its top noun reaches this share of the top ガ noun's count. ニ also marks
 # times, places and purposes, so it has to show more.
 OBLIGATORY_SHARE = {"wo": 0.2, "ni": 0.5}
-_GRAMMARS = {"ja": (japanese.ANYONE, japanese.pieces), "en": (english.ANYONE, english.pieces)}
+_GRAMMARS = {"ja": japanese, "en": english}
 
 
 def make_sentence(frame: Frame, method: str = "joint") -> Sentence | None:
@@ -16,15 +19,36 @@ def make_sentence(frame: Frame, method: str = "joint") -> Sentence | None:
         use = {filler.case: filler for filler in frame.together}
     else:
         use = _top_nouns(frame.fillers)
-    if not use:
-        return None
-    anyone, pieces = _GRAMMARS[frame.language]
+    return (
+        compose(frame.language, frame.verb, {"ga": _GRAMMARS[frame.language].ANYONE, **use}) if use else None
+    )
+
+
+def japanese_sentence(verb: str, words: dict[str, str]) -> Sentence:
+    return compose("ja", verb, {case: Filler(case, word, 1) for case, word in words.items()})
+
+
+def compose(language: str, verb: str, use: Use) -> Sentence:
     text, arguments = "", []
-    for piece, case in pieces(frame.verb, {"ga": anyone, **use}):
+    for piece, case in _GRAMMARS[language].pieces(verb, use):
         if case:
             arguments.append(Argument(case, piece, len(text), len(text) + len(piece)))
         text += piece
     return Sentence(text, tuple(arguments))
+
+
+def language_of(text: str) -> str:
+    return "ja" if SCRIPT.search(text) else "en"
+
+
+def marked_pieces(text: str, marks: Iterable[tuple[int, int, str]]) -> list[tuple[str, str]]:
+    """The text as (piece, mark), from each mark's start and end. The pieces between have an empty mark."""
+    pieces, done = [], 0
+    for start, end, mark in sorted(marks):
+        if done <= start < end:
+            pieces += [(text[done:start], ""), (text[start:end], mark)]
+            done = end
+    return [*pieces, (text[done:], "")]
 
 
 def _top_nouns(fillers: tuple[Filler, ...]) -> Use:

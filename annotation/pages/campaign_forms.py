@@ -14,19 +14,23 @@ from crowd.models import MAX_QUOTA
 
 class SentencesForm(SelectionForm):
     limit = forms.IntegerField(
-        label=_("At most"), min_value=1, max_value=10**9, required=False, help_text=_("Empty for all.")
+        label=_("Most sentences"),
+        min_value=1,
+        max_value=10**9,
+        required=False,
+        help_text=_("A spread sample. Empty for all."),
     )
 
 
 class QuotaForm(forms.Form):
-    quota = forms.IntegerField(label=_("Answers a task"), initial=10, min_value=1, max_value=MAX_QUOTA)
+    quota = forms.IntegerField(label=_("Answers per task"), initial=10, min_value=1, max_value=MAX_QUOTA)
     adaptive = forms.BooleanField(
         label=_("Adaptive: stop asking a task once its answer is clear"),
         help_text=_("The number above is then the most that a doubtful task gets."),
         required=False,
     )
     minimum = forms.IntegerField(
-        label=_("Least answers a task, if adaptive"),
+        label=_("Fewest answers per task, if adaptive"),
         initial=lambda: campaigns.default_minimum(10),
         min_value=1,
         max_value=MAX_QUOTA,
@@ -84,6 +88,8 @@ class CampaignForm(PlanForm):
 
     trusted = forms.BooleanField(
         label=_("Only our own people will answer"),
-        help_text=_("Then there is no consent step, practice, gold, completion code or quality rule."),
+        help_text=_(
+            "Then there is no consent step, practice, gold question, completion code or quality rule."
+        ),
         required=False,
     )

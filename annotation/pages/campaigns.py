@@ -8,8 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation import sentences
 from annotation.models import Case, Member, Release, Sentence, Survey
 from annotation.pages.campaign_forms import CampaignForm, PlanForm, QuotaForm, SentencesForm
+from annotation.pages.sentences import SelectionForm
 from annotation.surveys import membership, publishing, review, task_files
 from crowd import campaigns, tallies
+from crowd.models import Campaign
 from crowd.pages import dashboard
 from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.models import Job
@@ -26,9 +28,7 @@ def campaign_list(request: HttpRequest) -> HttpResponse:
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    languages = set(sentences.select().order_by().values_list("language", flat=True).distinct())
-    own = request.LANGUAGE_CODE
-    form = CampaignForm(*bound(request), initial={"language": own if own in languages else ""})
+    form = CampaignForm(*bound(request), initial=_first_selection(request))
     if form.is_valid():
         with errors_shown_on(form):
             survey = publishing.publish(
@@ -38,7 +38,22 @@ def create(request: HttpRequest) -> HttpResponse:
                 form.cleaned_data["trusted"],
             )
             return redirect(survey.campaign)
-    return render(request, "annotation/campaign_form.html", {"form": form, "any_sentence": bool(languages)})
+    context = {"form": form, "any_sentence": sentences.select().exists()}
+    return render(request, "annotation/campaign_form.html", context)
+
+
+def _first_selection(request: HttpRequest) -> dict[str, str]:
+    """As the list of sentences was filtered; or else one's own sentences, in one's language if any are."""
+    given = {name: request.GET[name] for name in SelectionForm.base_fields if request.GET.get(name)}
+    given.setdefault("corpus", _usual_corpus())
+    if SelectionForm(given).selected().filter(language=request.LANGUAGE_CODE).exists():
+        given.setdefault("language", request.LANGUAGE_CODE)
+    return given
+
+
+def _usual_corpus() -> str:
+    """Nobody should pay for the starter sentences without choosing them."""
+    return sentences.OWN if sentences.are_mixed() else ""
 
 
 @require_safe
@@ -63,9 +78,15 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "features": survey.features.select_related("question"),
         "cases": [Case(case).label for case in survey.cases],
         "job": Job.objects.filter(key=review.job_key(pk)).first(),
-        "release": Release.objects.crowd().filter(campaigns__has_key=campaign.name).first(),
+        "release": _release_of(campaign) if campaign.completed else None,
     }
     return render(request, "annotation/campaign.html", context)
+
+
+def _release_of(campaign: Campaign) -> Release | None:
+    """Not by a JSON lookup: SQLite cannot find a key that holds a quotation mark."""
+    releases = Release.objects.crowd().only("number", "campaigns")
+    return next((release for release in releases if campaign.name in release.campaigns), None)
 
 
 @require_POST
@@ -93,7 +114,8 @@ def add_sentences(request: HttpRequest, pk: int) -> HttpResponse:
     survey = _survey(pk)
     languages = survey.campaign.languages
     data = request.POST if request.method == "POST" else request.GET
-    form = SentencesForm(data or {"language": languages[0] if len(languages) == 1 else ""})
+    usual = {"language": languages[0] if len(languages) == 1 else "", "corpus": _usual_corpus()}
+    form = SentencesForm(data or usual)
     context = {"form": form, "campaign": survey.campaign}
     if form.is_valid():
         if request.method == "POST":

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation import features
 from annotation.dictionary import aggregation, lexicon_release, reading
 from annotation.models import CHANGE_NAMES, Case, Entry, Method, Release
-from crowd.models import Campaign
+from crowd.models import Assignment, Campaign
 from kataribe.core.forms import bound
 from kataribe.core.models import Job
 from kataribe.core.web import download, page_of
@@ -34,7 +34,9 @@ class AggregateForm(forms.Form):
     campaign = CampaignField(
         Campaign.objects.all(), label=_("Answers from"), empty_label=_("Every campaign"), required=False
     )
-    method = forms.ChoiceField(label=_("Model"), choices=Method.choices)
+    method = forms.ChoiceField(
+        label=_("Model"), choices=[("", _("As chosen for the campaigns")), *Method.choices], required=False
+    )
 
 
 class SearchForm(forms.Form):
@@ -74,7 +76,9 @@ def release_list(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "page": page_of(request, Release.objects.published()),
-        "job": job if job and job.state != Job.State.DONE else None,
+        # Whoever started one has seen it fail on its own page.
+        "job": job if job and (job.active or (job.routine and job.error)) else None,
+        "any_answer": Assignment.objects.filter(state=Assignment.State.COUNTED).exists(),
         "has_lexicon": Release.objects.published().filter(kind=Release.Kind.LEXICON).exists(),
     }
     return render(request, "annotation/releases.html", context)

@@ -68,7 +68,7 @@ class ComparisonForm(forms.Form):
             default=None,
         )
         super().__init__({"against": usual and usual.number, **data.dict()})
-        names = [(number, " · ".join([str(other), *other.marks])) for number, other in self.others.items()]
+        names = [(number, other.label) for number, other in self.others.items()]
         self.fields["against"].choices = names  # type: ignore[attr-defined]
         self.fields["feature"].choices = feature_choices(release, *self.others.values())  # type: ignore[attr-defined]
 

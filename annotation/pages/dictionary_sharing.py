@@ -22,7 +22,7 @@ class CreditForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=200, required=False)
     creators = forms.CharField(
         label=_("Creators"),
-        help_text=_("People or organisations, one a line."),
+        help_text=_("People or organisations, one per line."),
         max_length=cards.MAX_CREDIT,
         required=False,
         widget=forms.Textarea({"rows": 3}),

@@ -1,17 +1,14 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotation import frames, jobs, language
+from annotation import corpora, jobs
 from annotation.models import Corpus, Verb
 from kataribe.core.exports import Export
 from kataribe.core.forms import FilesField, bound
 from kataribe.core.web import download, page_of, search_words
-
-_FRAMES_SHOWN = 6
-_WORDS_SHOWN = 4
 
 
 class UploadForm(forms.Form):
@@ -26,18 +23,20 @@ def frame_list(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return redirect(jobs.import_frames(form.cleaned_data["upload"]))
     page = page_of(request, Verb.objects.filter(lemma__icontains=search_words(request)), 20)
-    found = frames.frames_of(list(page))
-    verbs = [
-        (verb, [_row(frame) for frame in found[verb.pk][:_FRAMES_SHOWN]], len(found[verb.pk]))
-        for verb in page
-    ]
-    context = {"form": form, "page": page, "verbs": verbs, "corpora": Corpus.objects.all()[:20]}
+    context = {
+        "form": form,
+        "page": page,
+        "verbs": zip(page, corpora.overviews(list(page)), strict=True),
+        "corpora": Corpus.objects.filter(size__gt=0),
+    }
     return render(request, "annotation/frames.html", context)
 
 
-def _row(frame: language.Frame) -> tuple[str, list[list[language.Filler]]]:
-    cases = [[filler for filler in frame.fillers if filler.case == case] for case in language.CASES]
-    return frame.label, [fillers[:_WORDS_SHOWN] for fillers in cases]
+def remove_corpus(request: HttpRequest, pk: int) -> HttpResponse:
+    corpus = get_object_or_404(Corpus, pk=pk)
+    if request.method == "POST":
+        return redirect(jobs.remove_corpus(pk))
+    return render(request, "annotation/remove_corpus.html", {"corpus": corpus})
 
 
 @require_POST

@@ -1,14 +1,17 @@
+from typing import Any
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import editing, jobs, sentences
+from annotation.language.sentences import language_of
 from annotation.models import Case, Corpus, Sentence, Verb
 from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.web import download, go_back, page_of
@@ -19,9 +22,17 @@ class SelectionForm(forms.Form):
     language = forms.ChoiceField(
         label=_("Language"), choices=[("", _("Any")), *settings.LANGUAGES], required=False
     )
-    corpus = forms.ModelChoiceField(
-        Corpus.objects.all(), label=_("From"), empty_label=_("Any"), required=False
-    )
+    corpus = forms.ChoiceField(label=pgettext_lazy("corpus", "From"), required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        corpora = list(Corpus.objects.all())
+        starter = any(corpus.name == Corpus.STARTER for corpus in corpora)
+        self.fields["corpus"].choices = [  # type: ignore[attr-defined]
+            ("", _("Any")),
+            *([(sentences.OWN, _("All but the starter frames"))] if starter else []),
+            *((corpus.pk, str(corpus)) for corpus in corpora),
+        ]
 
     def selected(self) -> QuerySet[Sentence]:
         self.is_valid()
@@ -32,7 +43,7 @@ class SelectionForm(forms.Form):
 
 
 class FilterForm(SelectionForm):
-    excluded = forms.BooleanField(label=_("Excluded ones"), required=False)
+    excluded = forms.BooleanField(label=_("Only the excluded"), required=False)
 
 
 class GenerateForm(forms.Form):
@@ -46,8 +57,8 @@ class GenerateForm(forms.Form):
         ],
     )
     top_verbs = forms.IntegerField(
-        label=_("Commonest verbs of each language"),
-        help_text=_("Leave it empty for every verb."),
+        label=_("Number of verbs per language"),
+        help_text=_("The commonest are taken. Leave it empty for every verb."),
         min_value=1,
         max_value=10**7,
         required=False,
@@ -56,7 +67,9 @@ class GenerateForm(forms.Form):
 
 class SentenceForm(forms.Form):
     text = forms.CharField(label=_("Sentence"), max_length=sentences.MAX_LENGTH)
-    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
+    language = forms.ChoiceField(
+        label=_("Language"), choices=[("", _("Tell it from the text")), *settings.LANGUAGES], required=False
+    )
     verb = forms.CharField(label=_("Verb"), max_length=100, help_text=_("In its dictionary form."))
     ga = forms.CharField(
         label=Case.GA.label, required=False, help_text=_("Just as it stands in the sentence.")
@@ -69,7 +82,12 @@ class SentenceForm(forms.Form):
 def sentence_list(request: HttpRequest) -> HttpResponse:
     form = FilterForm(request.GET)
     page = page_of(request, form.selected().select_related("corpus").prefetch_related("arguments"))
-    context = {"form": form, "page": page, "any_sentence": Sentence.objects.exists()}
+    context = {
+        "form": form,
+        "page": page,
+        "any_sentence": Sentence.objects.exists(),
+        "any_frame": Verb.objects.exists(),
+    }
     return render(request, "annotation/sentences.html", context)
 
 
@@ -77,7 +95,7 @@ def generate(request: HttpRequest) -> HttpResponse:
     form = GenerateForm(*bound(request))
     if form.is_valid():
         return redirect(jobs.generate(**form.cleaned_data))
-    return render(request, "annotation/generate.html", {"form": form, "verbs": Verb.objects.count()})
+    return render(request, "annotation/generate.html", {"form": form, "any_frame": Verb.objects.exists()})
 
 
 @require_safe
@@ -92,7 +110,8 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         with errors_shown_on(form):
-            new = editing.write(given["text"], given["verb"], given["language"], given, old)
+            code = given["language"] or language_of(given["text"])
+            new = editing.write(given["text"], given["verb"], code, given, old)
             messages.success(request, gettext("Saved: {sentence}").format(sentence=new.text))
             return go_back(request, "sentences")
     context = {"form": form, "old": old, "asked": old and old.members.exists()}

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext
 
 from annotation import features
@@ -18,6 +18,7 @@ from kataribe.core.progress import Progress
 # Tasks go out in blocks of this many sentences, one feature at a time: a worker keeps one question for a
 # stretch, and a block's entries are finished before the next is begun.
 _BLOCK = 10
+_SPREAD = F("pk") * 2654435761 % 2**32  # Steps of the golden ratio: even, and the same every time.
 
 
 def earlier_verdicts(sentences: QuerySet[Sentence]) -> dict[int, str]:
@@ -29,9 +30,9 @@ def earlier_verdicts(sentences: QuerySet[Sentence]) -> dict[int, str]:
 
 
 def askable(sentences: QuerySet[Sentence], cases: Sequence[str], limit: int | None) -> QuerySet[Sentence]:
-    """The first sentences that have an argument in one of the cases."""
+    """Those with an argument in one of the cases. The first few would all have the commonest verb."""
     fitting = sentences.filter(Exists(Argument.objects.filter(sentence=OuterRef("pk"), case__in=cases)))
-    return fitting if limit is None else Sentence.objects.filter(pk__in=fitting.order_by("pk")[:limit])
+    return fitting if limit is None else Sentence.objects.filter(pk__in=fitting.order_by(_SPREAD)[:limit])
 
 
 def add(survey: Survey, sentences: QuerySet[Sentence], limit: int | None = None) -> int:

@@ -5,8 +5,6 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from django.utils.translation import gettext
-
 from annotation import lexicon
 from annotation.anaphora import Dictionary, parser
 from annotation.dictionary import reading
@@ -50,12 +48,3 @@ def about(dictionary: Dictionary, estimate: bool = True) -> dict[str, Any]:
         "features": list(dictionary.features),
         "estimates": dictionary.estimate_accuracy if estimate else None,
     }
-
-
-def credit(about: dict[str, Any]) -> str:
-    if about["release"] is None:
-        return gettext("Dictionary: the starter lexicon, which is model-labelled, not people's judgement.")
-    sources = ", ".join(about["sources"])
-    return gettext("Dictionary: release {number} ({sources}).").format(
-        number=about["release"], sources=sources
-    )

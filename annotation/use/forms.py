@@ -10,11 +10,15 @@ from annotation.models import Release
 from annotation.pages.campaign_forms import CampaignForm
 from annotation.use import gaps, wording
 
-_LAYOUT = _("The JWSC's five-line layout, or a table with text, pronoun, candidate1, candidate2 and answer.")
+_LAYOUT = _(
+    "A table with text, pronoun, candidate1, candidate2 and answer, or the five-line layout of the "
+    "Japanese Winograd Schema Challenge."
+)
 
 
-def _japanese(rows: int = 0) -> forms.Widget:
-    return forms.Textarea({"lang": "ja", "rows": rows}) if rows else forms.TextInput({"lang": "ja"})
+def _japanese(example: str, rows: int = 0) -> forms.Widget:
+    attributes = {"lang": "ja", "placeholder": f"例：{example}"}
+    return forms.Textarea({**attributes, "rows": rows}) if rows else forms.TextInput(attributes)
 
 
 def _language_model() -> forms.Field:
@@ -37,7 +41,7 @@ class DictionaryForm(forms.Form):
         releases = releases.only("number", "kind", "simulated", "model_labelled")
         self.fields["release"].choices = [  # type: ignore[attr-defined]
             ("", _("Starter lexicon (model-labelled)")),
-            *((release.number, " · ".join([str(release), *release.marks])) for release in releases),
+            *((release.number, release.label) for release in releases),
         ]
         if not releases:
             del self.fields["with_lexicon"]
@@ -46,7 +50,10 @@ class DictionaryForm(forms.Form):
 
 class ApplyForm(DictionaryForm):
     text = forms.CharField(
-        label=_("Japanese text"), widget=_japanese(5), max_length=application.MAX_TEXT, required=False
+        label=_("Japanese text"),
+        widget=_japanese("母は娘を褒めた。", 5),
+        max_length=application.MAX_TEXT,
+        required=False,
     )
     upload = forms.FileField(label=_("Or a text file"), required=False)
     estimate = forms.BooleanField(label=_("Estimate missing entries from similar predicates"), required=False)
@@ -57,10 +64,14 @@ class ApplyForm(DictionaryForm):
 
 
 class ProblemForm(DictionaryForm):
-    text = forms.CharField(label=_("Japanese text"), widget=_japanese(2), max_length=problems.MAX_LENGTH)
-    pronoun = forms.CharField(label=_("Pronoun"), widget=_japanese())
-    candidate1 = forms.CharField(label=_("One candidate"), widget=_japanese())
-    candidate2 = forms.CharField(label=_("The other candidate"), widget=_japanese())
+    text = forms.CharField(
+        label=_("Japanese text"),
+        widget=_japanese("太郎は次郎を殴った。だから彼は泣いた。", 2),
+        max_length=problems.MAX_LENGTH,
+    )
+    pronoun = forms.CharField(label=_("Pronoun"), widget=_japanese("彼"))
+    candidate1 = forms.CharField(label=_("One candidate"), widget=_japanese("太郎"))
+    candidate2 = forms.CharField(label=_("The other candidate"), widget=_japanese("次郎"))
 
 
 class ProblemsForm(DictionaryForm):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from annotation.anaphora import parser
-from annotation.use import dictionaries, exports, gaps, jobs, wording, work
+from annotation.use import exports, gaps, jobs, wording, work
 from annotation.use.forms import ApplyForm, EvaluationForm, MissingForm, ProblemForm, ProblemsForm
 from kataribe.core.errors import InputError
 from kataribe.core.forms import bound, errors_shown_on
@@ -31,7 +31,7 @@ def _tab(request: HttpRequest, name: str, form: forms.Form, result: Json | None 
 def _shown(result: Json, items: Any, first: int = 1) -> Json:
     words = wording.Wording()
     about = result["dictionary"]
-    context = {"result": result, "credit": dictionaries.credit(about), "estimates": about["estimates"]}
+    context = {"result": result, "credit": wording.credit(about), "estimates": about["estimates"]}
     if result["kind"] == "apply":
         return {**context, "events": [words.event(event) for event in items]}
     problems = [words.problem(problem, number) for number, problem in enumerate(items, first)]

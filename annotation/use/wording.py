@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotation import features
+from annotation.language.sentences import marked_pieces
 
 Json = dict[str, Any]
 
 METHODS = {
-    "default": _("Default"),
-    "untrained": _("Untrained"),
+    "default": _("Default: weighted cues"),
+    "untrained": _("Untrained: equal cues"),
     "fc": _("FC: the paper's SVM on the dictionary"),
     "w2v": _("W2V: the paper's SVM on word vectors"),
     "both": _("BOTH: the paper's SVM on both"),
@@ -34,7 +36,7 @@ _SOURCES = {
     "simulated": _("Simulated"),
     "crowd": _("Crowd"),
     "settled": _("Settled"),
-    "imported": _("Imported"),
+    "imported": pgettext_lazy("source of a dictionary", "Imported"),
 }
 _GRAMMAR = {
     "passive": _("passive"),
@@ -46,12 +48,12 @@ _GRAMMAR = {
     "ability": _("an ability"),
 }
 _CHANGES = {
-    "increase": ("↑", _("rises")),
-    "decrease": ("↓", _("falls")),
-    "no_increase": ("", _("does not rise")),
-    "no_decrease": ("", _("does not fall")),
+    "increase": ("↑", pgettext_lazy("of a feature", "rises")),
+    "decrease": ("↓", pgettext_lazy("of a feature", "falls")),
+    "no_increase": ("", pgettext_lazy("of a feature", "does not rise")),
+    "no_decrease": ("", pgettext_lazy("of a feature", "does not fall")),
 }
-_CONNECTIVES = {"because": _("because"), "but": _("but"), "so": _("so")}
+_CONNECTIVES = {"because": _("Reason (because)"), "but": _("Contrast (but)"), "so": _("Consequence (so)")}
 _CUES = {
     "topic": _("は or が in a reason"),
     "sequel": _("A sequel concerns the one acted on"),
@@ -69,6 +71,15 @@ _CUES = {
     "words": _("Words learnt in training"),
 }
 _CASES = {"ga": "ガ", "wo": "ヲ", "ni": "ニ", "": ""}
+
+
+def credit(about: Json) -> str:
+    if about["release"] is None:
+        return gettext("Dictionary: the starter lexicon, which is model-labelled, not people's judgement.")
+    sources = ", ".join(str(_SOURCES.get(key, key)) for key in about["sources"])
+    return gettext("Dictionary: release {number} ({sources}).").format(
+        number=about["release"], sources=sources
+    )
 
 
 class Wording:
@@ -97,9 +108,10 @@ class Wording:
     def event(self, event: Json) -> Json:
         marks = [(p["start"], p["end"], p["case"]) for p in event["participants"]]
         marks.append((event["start"], event["end"], "predicate"))
+        offset = event["sentence_start"]
         return {
             **self._predicate(event),
-            "pieces": _pieces(event["sentence"], marks, event["sentence_start"]),
+            "pieces": marked_pieces(event["sentence"], [(a - offset, b - offset, m) for a, b, m in marks]),
             "participants": [self._participant(participant) for participant in event["participants"]],
         }
 
@@ -112,21 +124,13 @@ class Wording:
         return {
             **problem,
             "number": number,
-            "pieces": _pieces(problem["text"], [*marks, (pronoun["start"], pronoun["end"], "predicate")]),
+            "pieces": marked_pieces(
+                problem["text"], [*marks, (pronoun["start"], pronoun["end"], "predicate")]
+            ),
             "mentions": [self._participant(self._predicate(found)) for found in (pronoun, *candidates)],
             "connective": _CONNECTIVES.get(problem["connective"]),
             "reasons": [(_CUES.get(r["cue"], r["cue"]), r["weight"]) for r in problem["reasons"]],
         }
-
-
-def _pieces(text: str, marks: list[tuple[int, int, str]], offset: int = 0) -> list[tuple[str, str]]:
-    """The text as (piece, mark), with an empty mark between the marked pieces."""
-    pieces, done = [], 0
-    for start, end, mark in sorted(marks):
-        if done <= start - offset < end - offset:
-            pieces += [(text[done : start - offset], ""), (text[start - offset : end - offset], mark)]
-            done = end - offset
-    return [*pieces, (text[done:], "")]
 
 
 def figures(found: Json) -> Json:

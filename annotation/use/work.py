@@ -9,7 +9,7 @@ from annotation.anaphora import Dictionary, Problem, Resolver, application, eval
 from annotation.anaphora.language_model import LanguageModel
 from annotation.anaphora.problems import ProblemSet, read_problems
 from annotation.anaphora.resolvers import METHODS, Resolution, check_training, untrainable
-from annotation.use import dictionaries
+from annotation.use import dictionaries, wording
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source
@@ -94,8 +94,8 @@ def resolve(
         method = "untrained"
     resolutions = resolver.resolve(problems, progress, gettext("Resolving"))
     result = _resolved("resolve", resolutions, dictionary, method, model)
-    summary = gettext("Problems resolved: {count:,}. Method: {method}.")
-    return _outcome(result, summary.format(count=len(problems), method=method), problems)
+    summary = gettext("Problems resolved: {count:,}. Method: “{method}”.")
+    return _outcome(result, summary.format(count=len(problems), method=wording.METHODS[method]), problems)
 
 
 def evaluate(
@@ -116,9 +116,11 @@ def evaluate(
     }
     for shown, problem, answer in zip(result["problems"], given.problems, given.answers, strict=True):
         shown["answer"] = problem.candidates[answer]
-    summary = gettext("Accuracy of {method} on {count:,} problems: {value:.1%} ({low:.1%} to {high:.1%}).")
+    summary = gettext(
+        "Accuracy on {count:,} problems: {value:.1%} ({low:.1%} to {high:.1%}). Method: “{method}”."
+    )
     accuracy = found.figures["methods"][0]["all"]["accuracy"]
-    summary = summary.format(method=methods[0], count=len(given.problems), **accuracy)
+    summary = summary.format(method=wording.METHODS[methods[0]], count=len(given.problems), **accuracy)
     return _outcome(result, summary, given.problems)
 
 
@@ -156,7 +158,7 @@ def _resolved(
 
 
 def _outcome(result: Json, summary: str, problems: Sequence[Problem] = ()) -> Outcome:
-    lines = [summary, dictionaries.credit(result["dictionary"])]
+    lines = [summary, wording.credit(result["dictionary"])]
     if inexact := [number for number, problem in enumerate(problems, 1) if problem.absent]:
         warning = gettext(
             "Problems with a pronoun or candidate that is not in the text: {count:,} ({first})."

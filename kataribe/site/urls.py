@@ -8,7 +8,6 @@ from kataribe.site import overview
 api: list[URLPattern | URLResolver] = [
     path("", include("crowd.api")),
     path("", include("annotation.api.urls")),
-    path("", include("annotation.api.use_urls")),
     path("motifs/", include("motifs.api.urls")),
     path("", include("kataribe.core.jobs.api")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
@@ -21,6 +20,5 @@ urlpatterns = [
     path("", include("kataribe.core.urls")),
     path("", include("crowd.urls")),
     path("", include("annotation.urls")),
-    path("", include("annotation.use_urls")),
     path("motifs/", include("motifs.urls")),
 ]

@@ -46,7 +46,7 @@ def test_from_a_text_to_a_campaign_and_an_evaluation(ginza, installation, new_pa
 
     page.get_by_role("link", name="Problem set").click()
     fits("problems")
-    page.get_by_role("link", name="Evaluation").click()
+    page.get_by_role("link", name="Test the resolvers").click()
     page.get_by_label("Problems, with answers").set_input_files(installation.file(jwsc(), ".txt"))
     page.get_by_role("button", name="Evaluate").click()
     page.get_by_role("link", name="See the result").click()

@@ -30,8 +30,8 @@ def finished(app):
 def test_without_ginza_everything_says_how_to_install_it(app, admin, monkeypatch):
     monkeypatch.setattr(parser, "is_installed", lambda: False)
     for path in ("", "resolve/", "problems/", "evaluate/"):
-        assert "[ginza]" in admin.get(f"/use/{path}").text
-    assert "[ginza]" in call(admin, "apply", text=TEXT).json()["detail"]
+        assert "ja-ginza" in admin.get(f"/use/{path}").text
+    assert "ja-ginza" in call(admin, "apply", text=TEXT).json()["detail"]
     assert admin.post("/api/v1/use/evaluate/", {"file": upload(jwsc())}).status_code == 400
     for command in ("apply_dictionary", "resolve_anaphora", "evaluate_anaphora"):
         with pytest.raises(CommandError, match="pip install"):

@@ -113,7 +113,8 @@ def test_an_interrupted_run_shows_no_release(app, admin, rows):
 def test_without_answers_the_page_and_the_commands_say_so(app, admin):
     admin.post("/dictionary/", {"method": "glad"})
     app.settle()
-    assert "no answers to feature questions" in admin.get("/dictionary/").text
+    assert "no answers to feature questions" in admin.get("/jobs/").text
+    assert "Nobody has answered yet" in admin.get("/dictionary/").text
     with pytest.raises(CommandError, match="no release yet"):
         app.table("export_dictionary")
 
@@ -168,7 +169,7 @@ def test_gold_is_taken_as_known_and_the_models_are_compared_without_it(app, admi
     (entry,) = [row for row in app.table("export_dictionary") if row["source"] == "settled"]
     assert entry["not_applicable"] == "1.0"
     response = admin.get("/dictionary/2/")
-    assert "gold that the fit did not see" in response.text
+    assert "gold questions that they were not given" in response.text
     assert [score["accuracy"] for _, score in response.context["release"].compared] == [0] * 4
 
 
@@ -201,3 +202,16 @@ def test_the_whole_job_through_the_api(app, admin):
     post(f"{path}/answers", {"file": SimpleUploadedFile("a.csv", answers_csv(rows).encode())})
     post("releases", {})
     assert likeliest(admin.get("/api/v1/releases/latest/entries/").json()["results"]) == TRUTH
+
+
+def test_the_page_offers_a_release_once_there_are_answers_by_the_campaigns_model(app, admin):
+    app.sentences()
+    app.publish("--method", "calibrated", name='a "b".c', answers=1)
+    assert "Make a release" not in admin.get("/dictionary/").text
+    tasks = app.table("export_tasks", 'a "b".c')
+    app.import_answers([(task["task"], "w", "increase") for task in tasks], 'a "b".c')
+    assert "Make a release" in admin.get("/dictionary/").text
+    admin.post("/dictionary/", {"method": ""})
+    app.settle()
+    assert {release.method for release in Release.objects.all()} == {"calibrated"}
+    assert admin.get(app.campaign('a "b".c').get_absolute_url()).context["release"]

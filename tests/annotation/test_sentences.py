@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from annotation import generation
 from annotation.models import Corpus, Evidence, Sentence, Verb
 from annotation.sentences import locate
 from kataribe.core.errors import InputError
@@ -182,3 +183,17 @@ def test_kwdlc_gives_a_thousand_sentences_with_right_offsets(app, shared_data):
         for case in ("ga", "wo", "ni")
         if row[case]
     )
+
+
+def test_a_typed_sentence_needs_no_language(app, admin):
+    admin.post("/sentences/new/", {**EDIT, "language": ""})
+    admin.post("/sentences/new/", {"text": "A dog runs.", "verb": "run", "ga": "dog"})
+    assert [row["language"] for row in app.table("export_sentences")] == ["ja", "en"]
+
+
+def test_generating_again_keeps_a_corrected_verb(app, admin, monkeypatch):
+    monkeypatch.setattr(generation, "VERBS_A_CHUNK", 1)
+    app.sentences()
+    admin.post(url("edit"), {**EDIT, "text": "兄が弟を叩く", "verb": "褒める"})
+    app.run("generate_sentences")
+    assert [row["verb"] for row in app.table("export_sentences")] == ["褒める"] * 2

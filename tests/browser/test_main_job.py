@@ -46,7 +46,7 @@ def test_from_the_first_admin_to_a_downloaded_dictionary(empty_installation, new
     admin.get_by_role("link", name="New campaign").click()
     admin.get_by_label("Name").fill("Joy")
     admin.get_by_label("joy", exact=True).check()
-    admin.get_by_label("Answers a task", exact=True).fill("3")
+    admin.get_by_label("Answers per task", exact=True).fill("3")
     expect(admin.locator("#estimate")).to_contain_text(re.compile(r"Tasks: 9 ·\s+Answers to collect: 27"))
     admin.get_by_label("Only our own people will answer").check()
     admin.get_by_role("button", name="Publish").click()
@@ -64,7 +64,7 @@ def test_from_the_first_admin_to_a_downloaded_dictionary(empty_installation, new
     admin.get_by_role("link", name="Open the dictionary").click()
     admin.get_by_text("Download", exact=True).click()
     with admin.expect_download() as download:
-        admin.get_by_role("link", name="CSV, a row an entry").click()
+        admin.get_by_role("link", name="CSV, one row per entry").click()
     entries = parse_csv(download.value.path().read_bytes())
     assert sorted(row["word"] for row in entries) == sorted(JOY)
     assert all(float(row[JOY[row["word"]]]) > 0.99 and row["answers"] == "3" for row in entries)

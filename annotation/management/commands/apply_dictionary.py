@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.utils.translation import gettext
 
 from annotation.surveys import review
 from annotation.use import exports, gaps, work
@@ -21,8 +22,8 @@ class Command(DictionaryCommand):
         add("--missing", type=Path, metavar="FILE", help="write the predicates that the dictionary lacks")
         add("--campaign", metavar="NAME", help=f"start one for the {gaps.MAX_PREDICATES} commonest of them")
         add("--features", type=comma_list, help="for the campaign (the dictionary's)")
-        add("--answers", type=int, default=10, help="answers a task in the campaign (10)")
-        add("--skip-screening", action="store_true")
+        add("--answers", type=int, default=10, help="answers per task in the campaign (10)")
+        add("--skip-screening", action="store_true", help="do not first ask whether each makes sense")
         super().add_arguments(parser)
         add_output(parser)
 
@@ -38,7 +39,9 @@ class Command(DictionaryCommand):
         self.perform(
             work.apply, save, files=[file], problems=options["problems"], estimate=options["estimate"]
         )
-        if options["campaign"] and found["missing"]:
+        if options["campaign"] and not found["missing"]:
+            self.stdout.write(gettext("No predicate is missing, so no campaign was started."))
+        elif options["campaign"]:
             survey = gaps.start_campaign(
                 options["campaign"],
                 found["missing"][: gaps.MAX_PREDICATES],

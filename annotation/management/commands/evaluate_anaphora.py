@@ -46,7 +46,7 @@ class Command(DictionaryCommand):
         write(f"Problems: {figures['problems']:,} in {figures['groups']:,} groups")
         for key, name in wording.COUNTS.items():
             write(f"{name}: {figures[key]:,} ({figures[key] / figures['problems']:.1%})")
-        write(f"\n{'Method':<29}{'Subset':<9}Accuracy (95% interval)  Both twins  Change in points")
+        write(f"\n{'Method':<29}{'Subset':<9}Accuracy (95% interval)  Whole pairs Change in points")
         table = exports.figures(result)
         for cells in table.rows:
             row: dict[str, Any] = dict(zip(table.columns, cells, strict=True))

@@ -1,12 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
+from django.utils.translation import gettext
 
 from annotation.dictionary import bundle, cards, coverage, events, reading
 from annotation.dictionary.difference import Difference
 from annotation.models import Release
 from kataribe.core.commands import KataribeCommand
+from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
 
 
@@ -40,16 +42,16 @@ class Command(KataribeCommand):
         table = {name: options[name] for name in ("layout", "effect", "similar_to", "against")}
         if output.suffix.lower() != ".zip":
             if credit:
-                raise CommandError("Only a bundle holds a licence and credit. End the file name in .zip.")
+                raise InputError("Only a bundle holds a licence and credit. End the file name in .zip.")
             _table(chosen, **table).save(output)
             return
         if any(table.values()):
-            raise CommandError("A bundle holds the whole release. End the file name in .csv, .tsv or .jsonl.")
+            raise InputError("A bundle holds the whole release. End the file name in .csv, .tsv or .jsonl.")
         if credit:
             cards.set_credit(chosen, **credit)
         bundle.save(chosen, output)
         if not chosen.licence and not chosen.card:
-            self.stderr.write("The bundle grants no licence. Choose one with --licence.")
+            self.stderr.write(gettext("The bundle grants no licence. Choose one with --licence."))
 
 
 def _table(
@@ -63,7 +65,7 @@ def _table(
         return Difference(reading.named(against), release).export()
     if similar_to is not None:
         if not (sentence := events.sentence_in(release, text=similar_to.strip())):
-            raise CommandError(f"The release has no sentence “{similar_to}”.")
+            raise InputError("The release has no sentence “{sentence}”.", sentence=similar_to)
         return events.export(release, events.similar(release, sentence))
     if effect or layout == "events":
         return events.export(release, events.find(release, effects=events.parse_effects(effect or [])))

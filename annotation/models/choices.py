@@ -22,6 +22,6 @@ class Case(models.TextChoices):
 
 class Method(models.TextChoices):
     GLAD = "glad", _("GLAD, as in the paper")
-    CALIBRATED = "calibrated", _("Calibrated: the most honest probabilities")
+    CALIBRATED = "calibrated", _("Calibrated: less overconfident than GLAD")
     DAWID_SKENE = "dawid-skene", _("Dawid-Skene")
     MAJORITY = "majority", _("Majority vote")

@@ -1,17 +1,18 @@
+"""Dictionaries and their entries."""
+
 from typing import Self
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from annotation.choices import Case as Case
-from annotation.choices import Method as Method
-from annotation.choices import Origin as Origin
+from annotation.models.choices import Method, Origin
+from annotation.models.sentences import Argument
+from annotation.models.surveys import Feature
 from crowd.labels import CHANGES
-from crowd.models import Campaign, Item, Question, Worker
+from crowd.models import Worker
 
 CHANGE_NAMES = dict(
     zip(CHANGES, (_("Increase"), _("Decrease"), _("No change"), _("Not applicable")), strict=True)
@@ -19,205 +20,6 @@ CHANGE_NAMES = dict(
 VOTES = tuple(f"votes_{change}" for change in CHANGES)
 LEXICON_NUMBER = 0
 SURE_FROM = 0.9  # The paper's bar for screening.
-
-
-class Corpus(models.Model):
-    """One import."""
-
-    name = models.CharField(max_length=200)
-    size = models.PositiveIntegerField(
-        default=0, help_text="Uses of verbs and ready-made frames that it added."
-    )
-    created = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Verb(models.Model):
-    language = models.CharField(max_length=10, choices=settings.LANGUAGES)
-    lemma = models.TextField()
-    count = models.FloatField(default=0)
-
-    class Meta:
-        ordering = ["-count", "lemma"]
-        constraints = [models.UniqueConstraint(fields=["language", "lemma"], name="verb_once")]
-
-
-class Evidence(models.Model):
-    """A use of a verb in a corpus, or a ready-made frame. Frames are built from these when needed."""
-
-    key = models.CharField(max_length=32, unique=True)
-    corpus = models.ForeignKey(Corpus, models.PROTECT)
-    verb = models.ForeignKey(Verb, models.PROTECT)
-    frame = models.TextField(blank=True)
-    count = models.FloatField()
-    fillers = models.JSONField(help_text="Rows of annotation.language.Filler.")
-
-
-class SentenceQuerySet(models.QuerySet["Sentence"]):
-    def in_use(self) -> Self:
-        return self.filter(excluded=False, superseded=False)
-
-    def matching(self, words: str) -> Self:
-        for word in words.replace("\0", "").split()[:10]:
-            self = self.filter(Q(text__icontains=word) | Q(verb__iexact=word) | Q(frame=word))
-        return self
-
-
-class OwnSentenceManager(models.Manager["Sentence"]):
-    """Leaves out the sentences that an imported release or the lexicon brought, so nothing can ask them."""
-
-    def get_queryset(self) -> SentenceQuerySet:
-        return SentenceQuerySet(self.model, using=self._db).filter(release=None)
-
-    def in_use(self) -> SentenceQuerySet:
-        return self.get_queryset().in_use()
-
-    def matching(self, words: str) -> SentenceQuerySet:
-        return self.get_queryset().matching(words)
-
-
-class Sentence(models.Model):
-    """Its text never changes: an edit makes a new sentence that supersedes this one."""
-
-    item = models.OneToOneField(Item, models.PROTECT)
-    language = models.CharField(max_length=10, choices=settings.LANGUAGES)
-    text = models.TextField()
-    verb = models.TextField(db_index=True)
-    frame = models.TextField()
-    corpus = models.ForeignKey(Corpus, models.PROTECT, null=True)
-    generated = models.BooleanField(default=False)
-    excluded = models.BooleanField(default=False)
-    superseded = models.BooleanField(default=False)
-    release = models.ForeignKey(
-        "Release",
-        models.PROTECT,
-        null=True,
-        db_index=False,
-        related_name="+",
-        help_text="The release that brought it.",
-    )
-
-    objects = OwnSentenceManager()
-    everywhere = SentenceQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["id"]
-        indexes = [
-            models.Index(fields=["text"], name="sentence_by_text"),
-            # Partial, or SQLite would take it for every query about the installation's own sentences.
-            models.Index(fields=["release"], condition=Q(release__isnull=False), name="sentence_by_release"),
-        ]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["text"], condition=Q(superseded=False, release=None), name="sentence_once"
-            )
-        ]
-
-    @property
-    def pieces(self) -> list[tuple[str, str]]:
-        """The text as (piece, case), with an empty case between arguments."""
-        pieces, done = [], 0
-        for argument in sorted(self.arguments.all(), key=lambda argument: argument.start):
-            pieces += [(self.text[done : argument.start], ""), (argument.word, argument.case)]
-            done = argument.end
-        return [*pieces, (self.text[done:], "")]
-
-
-class Argument(models.Model):
-    item = models.OneToOneField(Item, models.PROTECT, primary_key=True)
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="arguments", db_index=False)
-    case = models.CharField(max_length=2, choices=Case)
-    word = models.TextField()
-    start = models.PositiveIntegerField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["sentence", "case"], name="one_argument_a_case"),
-            models.CheckConstraint(condition=Q(case__in=["ga", "wo", "ni"]), name="argument_case_known"),
-        ]
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.word)
-
-    @property
-    def before(self) -> str:
-        return self.sentence.text[: self.start]
-
-    @property
-    def after(self) -> str:
-        return self.sentence.text[self.end :]
-
-
-class Feature(models.Model):
-    class Group(models.TextChoices):
-        FORM = "form", _("Form")
-        COLOUR = "colour", _("Colour")
-        TOUCH = "touch", _("Touch")
-        SMELL = "smell", _("Smell")
-        SOUND = "sound", _("Sound")
-        TASTE = "taste", _("Taste")
-        DENSITY = "density", _("Density")
-        QUANTITY = "quantity", _("Quantity")
-        EMOTION = "emotion", _("Emotion")
-        EVALUATION = "evaluation", _("Evaluation")
-        SENSATION = "sensation", _("Sensation")
-        RELATION = "relation", _("Relation")
-        POSITION = "position", _("Position")
-        OTHER = "other", _("Other")
-
-    question = models.OneToOneField(Question, models.PROTECT, primary_key=True)
-    group = models.CharField(max_length=20, choices=Group)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return str(self.question.local["name"])
-
-
-class Survey(models.Model):
-    """What a campaign asks for the dictionary."""
-
-    campaign = models.OneToOneField(Campaign, models.PROTECT, primary_key=True)
-    features = models.ManyToManyField(Feature)
-    cases = models.JSONField()
-    screening = models.BooleanField()
-    method = models.CharField(max_length=20, choices=Method, default=Method.GLAD)
-
-    class Meta:
-        ordering = ["-pk"]
-
-
-class Member(models.Model):
-    """A sentence in a survey, with its screening verdict."""
-
-    class Verdict(models.TextChoices):
-        PENDING = "pending", _("Being screened")
-        PASSED = "passed", _("Passed")
-        FAILED = "failed", _("Left out")
-
-    class Judge(models.TextChoices):
-        CROWD = "crowd", _("by the crowd")
-        ADMIN = "admin", _("by an admin")
-        EARLIER = "earlier", _("in an earlier campaign")
-        NOBODY = "nobody", _("without screening")
-
-    survey = models.ForeignKey(Survey, models.PROTECT, related_name="members", db_index=False)
-    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="members")
-    verdict = models.CharField(max_length=10, choices=Verdict)
-    judge = models.CharField(max_length=10, choices=Judge)
-    sense = models.PositiveSmallIntegerField(null=True, help_text="Per cent chance that it makes sense.")
-    synced = models.BooleanField(default=False, help_text="Its tasks agree with its verdict.")
-
-    class Meta:
-        indexes = [models.Index(fields=["survey", "id"], condition=Q(synced=False), name="member_unsynced")]
-        constraints = [models.UniqueConstraint(fields=["survey", "sentence"], name="sentence_in_survey_once")]
 
 
 class ReleaseQuerySet(models.QuerySet["Release"]):
@@ -234,7 +36,7 @@ class Release(models.Model):
 
     class Kind(models.TextChoices):
         CROWD = "crowd", _("Crowd")
-        IMPORTED = "imported", _("Imported")
+        IMPORTED = "imported", pgettext_lazy("source of a dictionary", "Imported")
         LEXICON = "lexicon", _("Starter lexicon")
 
     number = models.PositiveIntegerField(null=True, unique=True)
@@ -299,6 +101,10 @@ class Release(models.Model):
         """What must be said wherever its values show."""
         said = ((self.simulated, gettext("Simulated")), (self.model_labelled, gettext("Model-labelled")))
         return [mark for holds, mark in said if holds]
+
+    @property
+    def label(self) -> str:
+        return " · ".join([str(self), *self.marks])
 
     def source_of(self, settled: bool = False) -> str:
         """For entries that name no source of their own."""

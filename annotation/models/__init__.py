@@ -1,0 +1,37 @@
+from annotation.models.choices import Case, Method, Origin
+from annotation.models.corpora import Corpus, Evidence, Verb
+from annotation.models.releases import (
+    CHANGE_NAMES,
+    LEXICON_NUMBER,
+    SURE_FROM,
+    VOTES,
+    Entry,
+    PackedEntries,
+    Release,
+    Reliability,
+)
+from annotation.models.sentences import Argument, Sentence, SentenceQuerySet
+from annotation.models.surveys import Feature, Member, Survey
+
+__all__ = [
+    "CHANGE_NAMES",
+    "LEXICON_NUMBER",
+    "SURE_FROM",
+    "VOTES",
+    "Argument",
+    "Case",
+    "Corpus",
+    "Entry",
+    "Evidence",
+    "Feature",
+    "Member",
+    "Method",
+    "Origin",
+    "PackedEntries",
+    "Release",
+    "Reliability",
+    "Sentence",
+    "SentenceQuerySet",
+    "Survey",
+    "Verb",
+]
