@@ -107,14 +107,23 @@ def every() -> QuerySet[Feature]:
     return Feature.objects.select_related("question")
 
 
+def ids() -> dict[str, int]:
+    return dict(Feature.objects.values_list("question__key", "pk"))
+
+
+def by_spelling() -> dict[str, Feature]:
+    """By its folded key, and by its folded name in either language."""
+    known = list(every())
+    names = {fold(wording["name"]): one for one in known for wording in one.question.wording.values()}
+    return names | {fold(one.question.key): one for one in known}
+
+
 def named(words: list[str]) -> list[Feature]:
     """Features by key, by name in either language, by group, or `all`."""
     meanings: dict[str, list[Feature]] = {"all": list(every())}
     for feature in meanings["all"]:
         meanings.setdefault(feature.group, []).append(feature)
-    for feature in meanings["all"]:
-        meanings.update({fold(wording["name"]): [feature] for wording in feature.question.wording.values()})
-    meanings.update({fold(feature.question.key): [feature] for feature in every()})
+    meanings |= {spelling: [feature] for spelling, feature in by_spelling().items()}
     for word in words:
         if fold(word) not in meanings:
             raise InputError("There is no feature “{word}”. The Features page lists them.", word=word)

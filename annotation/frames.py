@@ -8,15 +8,17 @@ from pathlib import Path
 
 from django.db.models import F
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from annotation import corpora, language
-from annotation.models import Corpus, Evidence, Verb
+from annotation.models import Case, Corpus, Evidence, Verb
 from kataribe.core.database import insert, writing
 from kataribe.core.errors import InputError
-from kataribe.core.exports import batched
+from kataribe.core.exports import Export, batched
+from kataribe.core.imports import Importer
+from kataribe.core.previews import Record
 from kataribe.core.progress import SILENT, Outcome, Progress
-from kataribe.core.sources import NamedPath, reading, walk
+from kataribe.core.sources import NamedPath, Source, walk
 
 _CHUNK = 2000
 _MAX_VERB_LENGTH = 100
@@ -48,15 +50,14 @@ def _read(files: Sequence[NamedPath], progress: Progress) -> Iterator[language.E
     for file in files:
         before = count
         for source in walk(*file):
-            with reading(source.name):
-                for evidence in language.read_evidence(source):
-                    if len(evidence.verb) > _MAX_VERB_LENGTH:
-                        raise InputError(
-                            "“{verb}” is too long for a verb.", source=source.name, verb=evidence.verb
-                        )
-                    count += 1
-                    progress(step, count)
-                    yield evidence
+            for evidence in language.read_evidence(source):
+                if len(evidence.verb) > _MAX_VERB_LENGTH:
+                    raise InputError(
+                        "“{verb}” is too long for a verb.", source=source.name, verb=evidence.verb
+                    )
+                count += 1
+                progress(step, count)
+                yield evidence
         if count == before:
             raise InputError("It holds no verb with a ガ, ヲ or ニ argument.", source=file.name)
 
@@ -87,3 +88,25 @@ def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
     corpora.add_counts((ids[found.language, found.verb], found.count) for found in chunk)
     Corpus.objects.filter(pk=corpus.pk).update(size=F("size") + added)
     return added
+
+
+def _look(source: Source) -> Iterator[Record]:
+    for found in language.read_evidence(source):
+        nouns = {
+            str(case.label): ", ".join(filler.word for filler in found.fillers if filler.case == case)
+            for case in Case
+        }
+        yield {gettext("Verb"): found.verb, gettext("Frame"): found.frame, **nouns}
+
+
+def _template() -> Export:
+    rows = [
+        ("褒める", "ga", "先生", 5),
+        ("褒める", "wo", "生徒", 8),
+        ("scold", "ga", "coach", 3),
+        ("scold", "wo", "player", 4),
+    ]
+    return Export("frames", ["verb", "case", "word", "count"], rows)
+
+
+IMPORTER = Importer(import_frames, gettext_noop("Import frames"), _look, _template)

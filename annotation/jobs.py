@@ -7,12 +7,12 @@ from django.utils.translation import gettext_noop
 
 from annotation import corpora, frames, generation
 from annotation.surveys import answer_import
-from kataribe.core.jobs import queue, uploads
+from kataribe.core.jobs import queue
 from kataribe.core.models import Job
 
 
 def import_frames(files: Iterable["UploadedFile[bytes]"]) -> Job:
-    return queue.enqueue(frames.import_frames, gettext_noop("Import frames"), uploads=uploads.keep(files))
+    return frames.IMPORTER.start(files)
 
 
 def remove_corpus(corpus_id: int) -> Job:

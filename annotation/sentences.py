@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from annotation import language
 from annotation.models import Argument, Case, Corpus, Sentence
 from crowd.models import Item
-from kataribe.core.database import chunks
+from kataribe.core.database import chunks, insert
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
 
@@ -32,14 +32,10 @@ def store(drafts: Sequence[tuple[language.Sentence, dict[str, Any]]]) -> list[Se
     sentences, arguments = [], []
     for draft, fields in drafts:
         sentences.append(Sentence(item=next(items), text=draft.text, **fields))
-        arguments += [
-            Argument(
-                item=next(items), sentence=sentences[-1], case=found.case, word=found.word, start=found.start
-            )
-            for found in draft.arguments
-        ]
+        arguments += [(next(items).pk, sentences[-1], found) for found in draft.arguments]
     Sentence.objects.bulk_create(sentences)
-    Argument.objects.bulk_create(arguments)
+    rows = [(item, sentence.pk, found.case, found.word, found.start) for item, sentence, found in arguments]
+    insert(Argument, ("item", "sentence", "case", "word", "start"), rows)
     return sentences
 
 

@@ -6,7 +6,6 @@ urlpatterns = [
     path("frames/", frames.frame_list, name="frames"),
     path("frames/starter/", frames.load_starter, name="load_starter"),
     path("frames/imports/<int:pk>/remove/", frames.remove_corpus, name="remove_corpus"),
-    path("frames/template.csv", frames.template, name="frames_template"),
     path("sentences/", sentences.sentence_list, name="sentences"),
     path("sentences/generate/", sentences.generate, name="generate"),
     path("sentences/export.<slug:file_type>", sentences.export, name="export_sentences"),

@@ -1,4 +1,4 @@
-from django.http import FileResponse, HttpResponseBase
+from django.http import HttpResponseBase
 from django.utils.translation import gettext
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -28,6 +28,7 @@ from annotation.dictionary import (
     cards,
     coverage,
     events,
+    exporting,
     importing,
     lexicon_release,
     reading,
@@ -78,9 +79,8 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
 
     @file_action("export/(?P<layout>long|wide|workers)", detail=True, parameters=[_NUMBER, SearchSerializer])
     def export(self, request: Request, number: str, layout: str, file_type: str) -> HttpResponseBase:
-        release = self.get_object()
-        entries = reading.search(release, **validated(SearchSerializer, request.query_params))
-        return download(reading.export(release, layout, entries), file_type)
+        filters = validated(SearchSerializer, request.query_params)
+        return download(exporting.export(self.get_object(), layout, **filters), file_type)
 
     @extend_schema(request=DictionaryFileSerializer, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import", parser_classes=[parsers.MultiPartParser])
@@ -151,5 +151,4 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
     @action(["get"], detail=True, url_path="bundle", content_negotiation_class=AnyAccept)
     def download_bundle(self, request: Request, number: str) -> HttpResponseBase:
         """The table, a NumPy matrix, the data card and a citation."""
-        release = self.get_object()
-        return FileResponse(bundle.build(release), as_attachment=True, filename=bundle.name(release))
+        return bundle.download(self.get_object())

@@ -68,7 +68,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
 
 
 class DictionaryFileSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(help_text="A bundle, or a table in the long layout.")
+    file = serializers.FileField(help_text="A bundle, or a table in the long or the wide layout.")
 
 
 class CreditSerializer(serializers.Serializer[Any]):

@@ -1,7 +1,6 @@
 """Turning the answers of every campaign into a release."""
 
 import numpy as np
-from django.db import transaction
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.dictionary import publishing
@@ -10,7 +9,7 @@ from annotation.models import VOTES, Argument, Feature, Method, Release, Reliabi
 from crowd import inference, records
 from crowd.labels import CHANGES
 from crowd.models import Campaign, Worker
-from kataribe.core.database import insert, scan
+from kataribe.core.database import insert, scan, writing
 from kataribe.core.errors import InputError
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
@@ -107,7 +106,7 @@ def _write(
     }
     publishing.write_entries(columns, np.lexsort((entries, sentences)), progress)
     figures = (workers, given, model.reliabilities_.round(_DECIMALS), model.abilities_.round(_DECIMALS))
-    with transaction.atomic():
+    with writing():
         rows = [(release.pk, *row) for row in zip(*(column.tolist() for column in figures), strict=True)]
         insert(Reliability, ("release", "worker", "answers", "reliability", "ability"), rows)
     return release

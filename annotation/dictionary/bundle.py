@@ -3,53 +3,70 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterator
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from django.http import StreamingHttpResponse
 from django.template.loader import render_to_string
 
-from annotation.dictionary import arrays, cards, reading
-from annotation.models import Case, Feature, Release
+from annotation import features
+from annotation.dictionary import arrays, cards, exporting, reading
+from annotation.models import Case, Release
 from crowd.labels import CHANGES
 from kataribe.core.database import scan
-from kataribe.core.exports import write_file
+from kataribe.core.web import attachment
 
 TABLE, MATRIX, CARD = "dictionary.csv", "matrix.npz", "card.json"
 
 
-def name(release: Release) -> str:
-    return f"{reading.file_name(release)}.zip"
+class _Outlet(io.RawIOBase):
+    """What has been written and not yet sent."""
+
+    def __init__(self) -> None:
+        self.blocks: list[bytes] = []
+
+    def write(self, block: Any) -> int:
+        self.blocks.append(bytes(block))
+        return len(block)
+
+    def drain(self) -> bytes:
+        blocks, self.blocks = self.blocks, []
+        return b"".join(blocks)
 
 
-def build(release: Release) -> io.BytesIO:
-    table = b"".join(reading.export(release).stream("csv"))
-    card = {**cards.describe(release), "sha256": sha256(table).hexdigest()}
-    members = {
-        "README.md": _readme(card).encode(),
-        CARD: json.dumps(card, ensure_ascii=False, indent=2, sort_keys=True).encode(),
-        "CITATION.cff": _citation_file(card).encode(),
-        TABLE: table,
-        MATRIX: _matrix(release),
-    }
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for member, content in members.items():
-            info = zipfile.ZipInfo(member)  # Undated, so that the same release gives the same bytes.
+def stream(release: Release) -> Iterator[bytes]:
+    """Its members are undated, so the same release gives the same bytes."""
+    outlet, checksum = _Outlet(), sha256()
+    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        with archive.open(TABLE, "w") as member:
+            for block in exporting.export(release).stream("csv"):
+                checksum.update(block)
+                member.write(block)
+                yield outlet.drain()
+        card = {**cards.describe(release), "sha256": checksum.hexdigest()}
+        others = {
+            "README.md": _readme(card).encode(),
+            CARD: json.dumps(card, ensure_ascii=False, indent=2, sort_keys=True).encode(),
+            "CITATION.cff": _citation_file(card).encode(),
+            MATRIX: _matrix(release),
+        }
+        for file, content in others.items():
+            with archive.open(file, "w") as member:
+                member.write(content)
+        for info in archive.infolist():
             info.external_attr = 0o644 << 16
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED, compresslevel=3)
-    file.seek(0)
-    return file
+    yield outlet.drain()
 
 
-def save(release: Release, path: Path) -> None:
-    write_file(path, [build(release).getvalue()])
+def download(release: Release) -> StreamingHttpResponse:
+    return attachment(f"{exporting.file_name(release)}.zip", stream(release), "application/zip")
 
 
 def _matrix(release: Release) -> bytes:
     data = arrays.of(release)
-    ids = dict(Feature.objects.values_list("question__key", "pk"))
+    ids = features.ids()
     places = np.zeros(max(ids.values()) + 1, np.intp)
     places[[ids[key] for key in release.features]] = range(len(release.features))
     shape = len(data.sentence_ids), len(Case), len(release.features), len(CHANGES)
@@ -57,7 +74,6 @@ def _matrix(release: Release) -> bytes:
     matrix[data.sentence, data.case, places[data.feature]] = data.probabilities
     about = {pk: rest for pk, *rest in scan(reading.sentences_for(release), "text", "frame", "verb")}
     texts, frames, verbs = zip(*map(about.__getitem__, data.sentence_ids.tolist()), strict=True)
-    marks = ["simulated"] * release.simulated + ["model-labelled"] * release.model_labelled
     file = io.BytesIO()
     np.savez_compressed(
         file,
@@ -65,11 +81,11 @@ def _matrix(release: Release) -> bytes:
         sentences=texts,
         frames=frames,
         verbs=verbs,
-        columns=reading.wide_columns(release),
+        columns=exporting.wide_columns(release),
         cases=Case.values,
         features=release.features,
         changes=CHANGES,
-        marks=np.array(marks, str),
+        marks=np.array(release.mark_keys, str),
     )
     return file.getvalue()
 

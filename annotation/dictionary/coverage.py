@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotation import features
-from annotation.dictionary import arrays, reading
+from annotation.dictionary import arrays, exporting
 from annotation.models import SURE_FROM, Feature, Release
 from crowd.labels import CHANGES
 from kataribe.core.exports import Export
@@ -69,4 +69,4 @@ def export(release: Release) -> Export:
         (row.key, *(getattr(row, column) for column in _COLUMNS), release.source_of())
         for row in by_feature(release)
     ]
-    return Export(reading.file_name(release, "coverage"), ("feature", *_COLUMNS, "source"), rows)
+    return Export(exporting.file_name(release, "coverage"), ("feature", *_COLUMNS, "source"), rows)

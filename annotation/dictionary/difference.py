@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotation.dictionary import arrays, reading
+from annotation import features
+from annotation.dictionary import arrays, exporting, reading
 from annotation.dictionary.listing import Listing
-from annotation.models import Entry, Feature, Release
+from annotation.models import Entry, Release
 from crowd.labels import CHANGES
 from kataribe.core.database import CHUNK_ROWS
 from kataribe.core.exports import Export
@@ -60,8 +62,7 @@ class Difference:
         self.after = np.concatenate([new.entry, none])
         self.chosen = np.ones(len(self.statuses), bool)
         if feature:
-            ids = list(Feature.objects.filter(question__key=feature).values_list("pk", flat=True))
-            self.chosen = np.isin(np.concatenate([new.feature, old.feature[gone]]), ids)
+            self.chosen = np.concatenate([new.feature, old.feature[gone]]) == features.ids().get(feature)
 
     def counts(self) -> dict[str, int]:
         counts = np.bincount(self.statuses[self.chosen], minlength=len(Status))
@@ -81,22 +82,22 @@ class Difference:
         return Listing(len(order), read)
 
     def export(self, status: str = "") -> Export:
-        about, values = ("sentence", "frame", "case", "word", "feature"), (*CHANGES, "answers", "source")
-        places = [reading.COLUMNS.index(name) for name in values]
+        about, values = exporting.COLUMNS[:5], (*CHANGES, "answers", "source")
+        side, absent = itemgetter(*map(exporting.COLUMNS.index, values)), (None,) * len(exporting.COLUMNS)
         order, (before, after) = self._order(status, by_shift=False), self.releases
 
         def rows() -> Iterator[tuple[object, ...]]:
+            earlier, later = exporting.LongRows(before), exporting.LongRows(after)
             for start in range(0, len(order), CHUNK_ROWS):
                 part = self._rows(order[start : start + CHUNK_ROWS])
-                olds = reading.rows_by_id(before, [old for _, _, old, _ in part if old])
-                news = reading.rows_by_id(after, [new for _, _, _, new in part if new])
+                olds = earlier.by_id([old for _, _, old, _ in part if old])
+                news = later.by_id([new for _, _, _, new in part if new])
                 for status, shift, old_id, new_id in part:
-                    sides = olds.get(old_id), news.get(new_id)
-                    cells = [side[place] if side else None for side in sides for place in places]
-                    yield *(news[new_id] if new_id else olds[old_id])[: len(about)], status, shift, *cells
+                    old, new = olds.get(old_id, absent), news.get(new_id, absent)
+                    yield *(new if new_id else old)[: len(about)], status, shift, *side(old), *side(new)
 
-        name = reading.file_name(after, f"against-{reading.file_name(before).removeprefix('acf-')}")
-        sided = [f"{side}_{column}" for side in ("before", "after") for column in values]
+        name = exporting.file_name(after, f"against-{exporting.file_name(before).removeprefix('acf-')}")
+        sided = [f"{when}_{column}" for when in ("before", "after") for column in values]
         return Export(name, (*about, "status", "shift", *sided), rows())
 
     def _order(self, status: str, by_shift: bool) -> arrays.Array:

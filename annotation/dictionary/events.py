@@ -9,13 +9,14 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotation import features
-from annotation.dictionary import arrays, reading
+from annotation.dictionary import arrays, exporting, reading
 from annotation.dictionary.listing import Listing
 from annotation.language.cases import parse_case
 from annotation.models import Argument, Case, Entry, Release, Sentence
 from crowd.labels import CHANGES, meanings
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
+from kataribe.core.tables import fold
 
 MAX_EFFECTS = 10
 
@@ -47,14 +48,14 @@ def parse_effects(texts: Sequence[str]) -> list[Effect]:
     """From `wo:fear:increase`, or `fear:increase` for any participant."""
     if len(texts) > MAX_EFFECTS:
         raise InputError("Search for at most {most} effects at once.", most=MAX_EFFECTS)
-    effects = []
+    effects, known = [], features.by_spelling() if texts else {}
     for text in texts:
         *where, name, word = ["", *text.replace("：", ":").split(":")]
         case = parse_case(where[1]) if len(where) == 2 else "" if len(where) == 1 else None
         change = meanings([word], CHANGES).get(word)
-        if case is None or change is None or len(named := features.named([name])) != 1:
+        if case is None or change is None or fold(name) not in known:
             raise InputError("“{text}” is not an effect. Write one like wo:fear:increase.", text=text)
-        effects.append(Effect(case, named[0].pk, change))
+        effects.append(Effect(case, known[fold(name)].pk, change))
     return effects
 
 
@@ -109,7 +110,7 @@ def export(release: Release, events: Listing[Event]) -> Export:
         for event in events
     )
     return Export(
-        reading.file_name(release, "events"), ("sentence", "frame", "score", "effects", "source"), rows
+        exporting.file_name(release, "events"), ("sentence", "frame", "score", "effects", "source"), rows
     )
 
 

@@ -1,7 +1,7 @@
 """Another lab's dictionary, from a table or a bundle, as a release."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,19 +11,16 @@ from django.db import transaction
 from django.utils.translation import gettext, gettext_noop
 
 from annotation import features
-from annotation.dictionary import bundle, cards, outside, publishing, table_reading
-from annotation.models import Release
+from annotation.dictionary import bundle, cards, exporting, outside, publishing, table_reading
+from annotation.models import CHANGE_NAMES, Case, Release
 from kataribe.core.errors import InputError
-from kataribe.core.exports import batched
-from kataribe.core.jobs import queue, uploads
+from kataribe.core.exports import Export, batched
+from kataribe.core.imports import Importer
 from kataribe.core.models import Job
+from kataribe.core.previews import Record
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, walk
 from kataribe.core.tables import TABLE_SUFFIXES, fold
-
-
-def queue_import(file: "UploadedFile[bytes]") -> Job:
-    return queue.enqueue(import_dictionary, gettext_noop("Import a dictionary"), uploads=uploads.keep([file]))
 
 
 def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
@@ -60,7 +57,7 @@ def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
     for source in walk(*file):
         if source.packed and PurePosixPath(source.name).name == bundle.CARD:
             card = cards.parse(source)
-        elif not source.packed or source.suffix in TABLE_SUFFIXES:
+        elif source.is_among(TABLE_SUFFIXES):
             if tables:
                 raise InputError("It holds more than one table. Import one at a time.", source=file.name)
             # A member of an archive can be read only until the next is taken.
@@ -76,9 +73,7 @@ def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
 
 
 def _feature_keys() -> dict[str, str]:
-    questions = [feature.question for feature in features.every()]
-    names = {fold(wording["name"]): q.key for q in questions for wording in q.wording.values()}
-    return {**names, **{fold(question.key): question.key for question in questions}}
+    return {spelling: feature.question.key for spelling, feature in features.by_spelling().items()}
 
 
 def _digest(dictionary: outside.Dictionary, card: dict[str, Any] | None) -> str:
@@ -99,3 +94,33 @@ def _add_features(brought: Iterable[dict[str, Any]], name: str) -> None:
     except InputError as error:
         error.source = name
         raise
+
+
+def _look(source: Source) -> Iterator[Record]:
+    if not source.is_among(TABLE_SUFFIXES):
+        return
+    keys = _feature_keys()
+    # A bundle's card may bring the features that are not known here.
+    reader = table_reading.Reader(source, lambda name: keys.get(name, name if source.packed else None))
+    for cells, values in reader:
+        yield {
+            gettext("Sentence"): cells.event[0],
+            gettext("Participant"): f"{cells.word} · {Case(values.case).label}",
+            gettext("Feature"): values.feature,
+            **dict(zip(map(str, CHANGE_NAMES.values()), values.probabilities, strict=True)),
+        }
+
+
+def _template() -> Export:
+    rows = [
+        ("先生が生徒を褒める", "褒める", "wo", "生徒", "joy", 0.9, 0, 0.1, 0, 10),
+        ("The coach scolds the player.", "scold", "wo", "player", "joy", 0, 0.8, 0.2, 0, 10),
+    ]
+    return Export("dictionary", exporting.COLUMNS[: len(rows[0])], rows)
+
+
+IMPORTER = Importer(import_dictionary, gettext_noop("Import a dictionary"), _look, _template)
+
+
+def queue_import(file: "UploadedFile[bytes]") -> Job:
+    return IMPORTER.start([file])

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db import transaction
+from django.utils.translation import gettext
 
 from annotation import language, sentences
 from annotation.dictionary import publishing
 from annotation.language import Argument as Span
 from annotation.models import VOTES, Argument, Feature, Origin, Release
 from crowd.labels import CHANGES
+from kataribe.core.database import writing
 from kataribe.core.exports import batched
 from kataribe.core.progress import Progress
 
@@ -42,13 +43,14 @@ class Values(NamedTuple):
 
 @dataclass
 class Dictionary:
-    events: dict[tuple[str, str], Event] = field(default_factory=dict)
+    events: dict[tuple[str, str, str], Event] = field(default_factory=dict)
     entries: list[Values] = field(default_factory=list)
 
-    def event(self, text: str, frame: str, verb: str, language: str) -> Event:
-        if (text, frame) not in self.events:
-            self.events[text, frame] = Event(len(self.events), text, frame, verb, language)
-        return self.events[text, frame]
+    def event(self, text: str, frame: str, verb: str, language: str, edition: str = "") -> Event:
+        key = text, frame, edition
+        if key not in self.events:
+            self.events[key] = Event(len(self.events), text, frame, verb, language)
+        return self.events[key]
 
 
 def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
@@ -58,10 +60,11 @@ def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
     features = np.array([ids[key] for key in keys])
     voted = np.array([counts is not None for counts in votes])
     counts = np.array([counts or (0,) * len(CHANGES) for counts in votes])
+    named = {word for source in set(sources) for word in source.split()}  # A wide row may name several.
     release = publishing.draft(
         features=list(ids),
-        simulated=Origin.SIMULATED in sources,
-        model_labelled=Origin.MODEL in sources,
+        simulated=Origin.SIMULATED in named,
+        model_labelled=Origin.MODEL in named,
         agreement=publishing.agreement(features, counts) if voted.any() else {},
         sentence_count=len(dictionary.events),
         entry_count=len(keys),
@@ -70,7 +73,7 @@ def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
         ),
         **fields,
     )
-    arguments = _store_sentences(list(dictionary.events.values()), release)
+    arguments = _store_sentences(list(dictionary.events.values()), release, progress)
     probabilities, origins = np.array(shares), np.array(sources, object)
     columns = {
         "release": np.full(len(keys), release.pk),
@@ -89,10 +92,11 @@ def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
     return publishing.publish(release, progress)
 
 
-def _store_sentences(events: list[Event], release: Release) -> dict[tuple[int, str], int]:
+def _store_sentences(events: list[Event], release: Release, progress: Progress) -> dict[tuple[int, str], int]:
     """Returns the id of each argument, by its event's place and its case."""
     ids = {}
     for batch in batched(events, 500):
+        progress(gettext("Storing sentences"), batch[0].place, len(events))
         drafts = [
             (
                 language.Sentence(event.text, tuple(event.arguments.values())),
@@ -100,7 +104,7 @@ def _store_sentences(events: list[Event], release: Release) -> dict[tuple[int, s
             )
             for event in batch
         ]
-        with transaction.atomic():
+        with writing(bulk=len(events) > len(batch)):
             stored = sentences.store(drafts)
         places = {sentence.pk: event.place for sentence, event in zip(stored, batch, strict=True)}
         arguments = Argument.objects.filter(sentence__in=places).values_list("sentence", "case", "pk")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from annotation.language import english, japanese
-from annotation.language.japanese.words import SCRIPT
 from annotation.language.records import Argument, Filler, Frame, Sentence, Use, check_method
 
 # A case is obligatory when its top noun reaches this share of the top ガ noun's count. ニ also marks
@@ -35,10 +34,6 @@ def compose(language: str, verb: str, use: Use) -> Sentence:
             arguments.append(Argument(case, piece, len(text), len(text) + len(piece)))
         text += piece
     return Sentence(text, tuple(arguments))
-
-
-def language_of(text: str) -> str:
-    return "ja" if SCRIPT.search(text) else "en"
 
 
 def marked_pieces(text: str, marks: Iterable[tuple[int, int, str]]) -> list[tuple[str, str]]:

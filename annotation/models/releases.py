@@ -103,6 +103,11 @@ class Release(models.Model):
         return [mark for holds, mark in said if holds]
 
     @property
+    def mark_keys(self) -> list[str]:
+        """The same for files."""
+        return [Origin.SIMULATED.value] * self.simulated + [Origin.MODEL.value] * self.model_labelled
+
+    @property
     def label(self) -> str:
         return " · ".join([str(self), *self.marks])
 

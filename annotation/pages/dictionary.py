@@ -1,15 +1,14 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import features
-from annotation.dictionary import aggregation, lexicon_release, reading
-from annotation.models import CHANGE_NAMES, Case, Entry, Method, Release
+from annotation.dictionary import aggregation, exporting, lexicon_release, reading
+from annotation.models import CHANGE_NAMES, Case, Method, Release
 from crowd.models import Assignment, Campaign
 from kataribe.core.forms import bound
 from kataribe.core.models import Job
@@ -58,13 +57,7 @@ class SearchForm(forms.Form):
 
     def __init__(self, release: Release, data: Any) -> None:
         super().__init__(data)
-        self.release = release
         self.fields["feature"].choices = feature_choices(release)  # type: ignore[attr-defined]
-
-    def entries(self) -> QuerySet[Entry]:
-        if not self.is_valid():
-            return Entry.objects.none()
-        return reading.search(self.release, **{k: v for k, v in self.cleaned_data.items() if k != "order"})
 
 
 def release_list(request: HttpRequest) -> HttpResponse:
@@ -114,7 +107,8 @@ def quality(request: HttpRequest, number: int) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest, number: int, layout: str, file_type: str) -> HttpResponseBase:
-    if layout not in reading.LAYOUTS:
-        raise Http404
     release = get_object_or_404(Release, number=number)
-    return download(reading.export(release, layout, SearchForm(release, request.GET).entries()), file_type)
+    form = SearchForm(release, request.GET)
+    if layout not in exporting.LAYOUTS or not form.is_valid():
+        raise Http404
+    return download(exporting.export(release, layout, **{**form.cleaned_data, "order": ""}), file_type)

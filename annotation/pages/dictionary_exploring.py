@@ -6,10 +6,11 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from annotation import features
 from annotation.dictionary import coverage, events
 from annotation.dictionary.difference import Difference, Status
 from annotation.dictionary.listing import Listing
-from annotation.models import CHANGE_NAMES, Argument, Case, Entry, Feature, Release, Sentence
+from annotation.models import CHANGE_NAMES, Argument, Case, Entry, Release, Sentence
 from annotation.pages.dictionary import feature_choices
 from kataribe.core.web import download, page_of
 
@@ -42,7 +43,7 @@ class EffectForm(forms.Form):
         if not self.is_valid():
             return Listing(0, lambda part: [])
         given = self.cleaned_data
-        ids = dict(Feature.objects.values_list("question__key", "pk"))
+        ids = features.ids()
         effects = [
             events.Effect(given[f"case{row}"], ids[key], given[f"change{row}"] or "increase")
             for row in _EFFECT_ROWS
@@ -100,12 +101,12 @@ def event(request: HttpRequest, number: int, pk: int) -> HttpResponse:
     entries = list(events.entries_of(release, sentence))
     arguments = sorted(sentence.arguments.all(), key=lambda argument: argument.start)
     cells = {(entry.feature_id, entry.argument_id): entry for entry in entries}
-    features = sorted({entry.feature for entry in entries}, key=lambda feature: feature.pk)
+    asked = sorted({entry.feature for entry in entries}, key=lambda feature: feature.pk)
     context = {
         "release": release,
         "sentence": sentence,
         "arguments": arguments,
-        "heat_map": [(f, [cells.get((f.pk, argument.pk)) for argument in arguments]) for f in features],
+        "heat_map": [(f, [cells.get((f.pk, argument.pk)) for argument in arguments]) for f in asked],
         "counted": [entry for entry in entries if not entry.by_model],
         "changes": CHANGE_NAMES,
         "similar": events.similar(release, sentence)[:_SIMILAR],

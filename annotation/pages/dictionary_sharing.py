@@ -1,6 +1,6 @@
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -12,9 +12,11 @@ from kataribe.core.forms import bound, errors_shown_on
 
 
 class ImportForm(forms.Form):
-    file = forms.FileField(
+    upload = forms.FileField(
         label=_("Bundle or table"),
-        help_text=_("A bundle (.zip), or a CSV, TSV, Excel or JSON Lines file with a row for each entry."),
+        help_text=_(
+            "A bundle (.zip), or a CSV, Excel or JSON Lines file with a row per entry or per sentence."
+        ),
     )
 
 
@@ -42,11 +44,10 @@ class CreditForm(forms.Form):
     )
 
 
-def import_dictionary(request: HttpRequest) -> HttpResponse:
+def import_dictionary(request: HttpRequest) -> HttpResponseBase:
     form = ImportForm(*bound(request))
-    if form.is_valid():
-        return redirect(importing.queue_import(form.cleaned_data["file"]))
-    return render(request, "annotation/explore/import.html", {"form": form})
+    started = importing.IMPORTER.respond(request, form)
+    return started or render(request, "annotation/explore/import.html", {"form": form})
 
 
 def share(request: HttpRequest, number: int) -> HttpResponse:
@@ -64,5 +65,4 @@ def share(request: HttpRequest, number: int) -> HttpResponse:
 
 @require_safe
 def download_bundle(request: HttpRequest, number: int) -> HttpResponseBase:
-    release = get_object_or_404(Release, number=number)
-    return FileResponse(bundle.build(release), as_attachment=True, filename=bundle.name(release))
+    return bundle.download(get_object_or_404(Release, number=number))

@@ -4,11 +4,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotation import corpora, jobs
+from annotation import corpora, frames, jobs
 from annotation.models import Corpus, Verb
-from kataribe.core.exports import Export
 from kataribe.core.forms import FilesField, bound
-from kataribe.core.web import download, page_of, search_words
+from kataribe.core.web import page_of, search_words
 
 
 class UploadForm(forms.Form):
@@ -18,10 +17,10 @@ class UploadForm(forms.Form):
     )
 
 
-def frame_list(request: HttpRequest) -> HttpResponse:
+def frame_list(request: HttpRequest) -> HttpResponseBase:
     form = UploadForm(*bound(request))
-    if form.is_valid():
-        return redirect(jobs.import_frames(form.cleaned_data["upload"]))
+    if started := frames.IMPORTER.respond(request, form):
+        return started
     page = page_of(request, Verb.objects.filter(lemma__icontains=search_words(request)), 20)
     context = {
         "form": form,
@@ -42,13 +41,3 @@ def remove_corpus(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def load_starter(request: HttpRequest) -> HttpResponse:
     return redirect(jobs.load_starter())
-
-
-def template(request: HttpRequest) -> HttpResponseBase:
-    rows = [
-        ("褒める", "ga", "先生", 5),
-        ("褒める", "wo", "生徒", 8),
-        ("scold", "ga", "coach", 3),
-        ("scold", "wo", "player", 4),
-    ]
-    return download(Export("frames", ["verb", "case", "word", "count"], rows), "csv")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import editing, jobs, sentences
-from annotation.language.sentences import language_of
+from annotation.language.spellings import language_of
 from annotation.models import Case, Corpus, Sentence, Verb
 from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.web import download, go_back, page_of

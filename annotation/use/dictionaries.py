@@ -7,7 +7,7 @@ from typing import Any
 
 from annotation import lexicon
 from annotation.anaphora import Dictionary, parser
-from annotation.dictionary import reading
+from annotation.dictionary import exporting, reading
 from annotation.models import LEXICON_NUMBER
 
 
@@ -28,7 +28,7 @@ def _of_release(number: int, created: datetime, with_lexicon: bool) -> Dictionar
     """A release never changes. Its date is in the key because a restore can reuse its number."""
 
     def rows() -> Iterator[dict[str, Any]]:
-        export, verbs = reading.export(reading.numbered(number)), set()
+        export, verbs = exporting.export(reading.numbered(number)), set()
         for cells in export.rows:
             row = dict(zip(export.columns, cells, strict=True))
             verbs.add(row["verb"])

@@ -37,7 +37,7 @@ def test_an_upload_becomes_sentences(app, admin):
 
 
 def test_the_template_imports(app, admin):
-    app.sentences(b"".join(admin.get("/frames/template.csv").streaming_content))
+    app.sentences(b"".join(admin.get("/frames/?template").streaming_content))
     assert set(texts(app)) == {"先生が生徒を褒める", "The coach scolds the player."}
 
 

@@ -55,7 +55,8 @@ def test_search_by_effect_is_the_same_on_page_api_and_command(app, admin, shared
 def test_entries_are_listed_in_order_and_exported_alike(admin, shared, query, increases):
     assert [entry["increase"] for entry in results(admin, f"1/entries/?{query}")] == increases
     assert [entry.increase for entry in admin.get(f"/dictionary/1/?{query}").context["page"]] == increases
-    rows = downloaded(admin.get(f"/dictionary/1/long.csv?{query}"))
+    assert admin.get(f"/dictionary/1/long.csv?{query}").status_code == (200 if increases else 404)
+    rows = downloaded(admin.get(f"/api/v1/releases/1/export/long/csv/?{query}"))
     assert sorted(float(row["increase"]) for row in rows) == sorted(increases)
 
 

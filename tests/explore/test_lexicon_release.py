@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation import lexicon
-from annotation.dictionary import lexicon_release, reading
+from annotation.dictionary import exporting, lexicon_release
 from annotation.models import Release, Sentence
 from crowd.models import Item
 from tests.explore.samples import event_id, exported, results
@@ -15,7 +15,7 @@ def test_the_whole_lexicon_loads_once_and_exports_its_rows(db, django_assert_max
     lexicon_release.load()
     with django_assert_max_num_queries(1):
         assert lexicon_release.load().link == "/dictionary/0/"
-    export = reading.export(Release.objects.get())
+    export = exporting.export(Release.objects.get())
     for row, expected in zip(export.rows, lexicon.rows(), strict=True):
         assert expected.items() <= dict(zip(export.columns, row, strict=True)).items()
 

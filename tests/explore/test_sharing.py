@@ -13,6 +13,7 @@ from django.core.management import CommandError
 from annotation.dictionary import cards, importing, table_reading
 from annotation.models import Feature, Release, Sentence
 from crowd.models import Item, Worker
+from kataribe.core import imports
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Progress
 from kataribe.core.sources import NamedPath, Source
@@ -20,6 +21,7 @@ from tests.explore.samples import HEADER, SHARED, exported
 from tests.support.app import parse_csv
 
 ROW = "母が座る,座る,ga,母,joy,0,0,1,0,3\n"
+WIDE = "sentence,frame,ga,ga_joy_increase,ga_joy_decrease,ga_joy_no_change,ga_joy_not_applicable\n"
 
 
 def members(content):
@@ -88,6 +90,77 @@ def test_an_export_imports_and_exports_back_unchanged(app, admin, crowd, small_l
         assert "Imported" in admin.get(f"/dictionary/{copy.number}/{tab}/").text
 
 
+def back_and_forth(app, layout, suffix):
+    """The latest release's export, and that of its imported copy."""
+    file = exported(app, "--release", Release.objects.latest("pk").number, "--layout", layout, suffix=suffix)
+    assert "Imported" in app.run("import_dictionary", file)
+    again = exported(app, "--release", Release.objects.latest("pk").number, "--layout", layout, suffix=suffix)
+    return file.read_bytes(), again.read_bytes()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl"])
+def test_the_wide_layout_imports_back_unchanged_and_stays_marked(app, suffix):
+    typed = f"""verb,start,source,{HEADER}渡す,2,simulated,人を人が渡す,f1,ga,人,joy,0,0,1,0,3
+渡す,0,model-labelled,人を人が渡す,f1,wo,人,social_relation,0.123456789,0,0.876543211,0,3
+run,0,lab A,=A1 runs.,007,ga,=A1,joy,1,0,0,0,3
+"""
+    app.run("import_dictionary", app.file(typed))
+    first, again = back_and_forth(app, "wide", suffix)
+    assert again == first
+    assert Release.objects.latest("pk").marks == ["Simulated", "Model-labelled"]
+    entries = [app.table("export_dictionary", "--release", number) for number in (1, 2)]
+    original, copy = ([{**row, "answers": "", "source": ""} for row in rows] for rows in entries)
+    assert copy == original
+
+
+@pytest.mark.parametrize("layout", ["long", "wide"])
+def test_two_editions_of_one_text_import_back_apart(app, admin, crowd, layout):
+    edit = {"text": "兄が弟を叩く", "verb": "叩く", "language": "ja", "ga": "兄"}
+    admin.post(f"/sentences/{Sentence.objects.get(text=edit['text']).pk}/edit/", edit)
+    app.publish(name="again")
+    app.import_answers(
+        [(task["task"], "d", "decrease") for task in app.table("export_tasks", "again")], "again"
+    )
+    app.run("aggregate")
+    first, again = back_and_forth(app, layout, ".csv")
+    assert (again, Release.objects.latest("pk").sentence_count) == (first, 3)
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("sentence,frame,ga,ga_joy_increase\n母が座る,座る,母,1", "row 1: The header lacks ga_joy_decrease"),
+        (WIDE.replace("joy", "jay") + "母が座る,座る,母,1,0,0,0", "row 2: There is no feature “jay”"),
+        (WIDE + "母が座る,座る,,1,0,0,0", "row 2: The column “ga” is empty"),
+        (WIDE + "母が座る,座る,母,1,,,", "row 2: .*“decrease” is not a number"),
+        ("worker,answers,reliability\na,1,1", "The header lacks sentence"),
+    ],
+)
+def test_a_bad_wide_table_is_refused(app, table, message):
+    with pytest.raises(CommandError, match=message):
+        app.run("import_dictionary", app.file(table))
+
+
+def test_japanese_headers_are_read(app):
+    app.run("import_dictionary", app.file("文,動詞,格,語,特徴,増える,減る,変化なし,該当なし,回答数\n" + ROW))
+    (row,) = app.table("export_dictionary", "--release", 1)
+    assert (row["word"], row["no_change"], row["answers"]) == ("母", "1.0", "3")
+
+
+def test_the_template_imports_and_a_large_file_is_previewed_first(app, admin, monkeypatch):
+    monkeypatch.setattr(imports, "PREVIEW_FROM_BYTES", 0)
+    template = b"".join(admin.get("/dictionary/import/?template").streaming_content)
+    bad = SimpleUploadedFile("a.csv", template.replace(b"joy", b"jay"))
+    assert "a.csv, row 2: There is no feature" in admin.post("/dictionary/import/", {"upload": bad}).text
+    preview = admin.post("/dictionary/import/", {"upload": SimpleUploadedFile("a.csv", template)}).url
+    app.settle()
+    assert "生徒 · Object" in admin.get(preview).text and not Release.objects.exists()
+    admin.post(preview, {"confirm": ""})
+    app.settle()
+    bundle = SimpleUploadedFile("b.zip", exported(app, "--release", 1, suffix=".zip").read_bytes())
+    assert "生徒 · Object" in admin.post("/dictionary/import/", {"upload": bundle}, follow=True).text
+
+
 def test_an_imported_bundle_keeps_its_makers_licence(app, admin, crowd):
     app.run(
         "import_dictionary", exported(app, "--licence", "CC-BY-NC-4.0", "--creator", "Lab A", suffix=".zip")
@@ -128,7 +201,7 @@ def test_a_damaged_bundle_is_refused(app, shared, name, change, message):
 
 
 def test_the_page_and_the_api_import_a_file(app, admin):
-    admin.post("/dictionary/import/", {"file": SimpleUploadedFile("lab.csv", SHARED.encode())})
+    admin.post("/dictionary/import/", {"upload": SimpleUploadedFile("lab.csv", SHARED.encode())})
     response = admin.post(
         "/api/v1/releases/import/", {"file": SimpleUploadedFile("b.csv", (HEADER + ROW).encode())}
     )
@@ -208,8 +281,9 @@ def test_any_table_or_card_gives_a_result_or_an_input_error(app, crowd):
     files = members(exported(app, suffix=".zip").read_bytes())
     chance, read = random.Random(0), 0
     junk = ["", "-1", "1e400", "0", "%", "\0", "【", "弟", "ni", "9" * 30, "x" * 400, '"', "\ud800"]
-    for _ in range(400):
-        lines = [line.split(",") for line in files["dictionary.csv"].decode().splitlines()]
+    tables = files["dictionary.csv"], exported(app, "--layout", "wide").read_bytes()
+    for number in range(400):
+        lines = [line.split(",") for line in tables[number % 2].decode().splitlines()]
         for line in chance.sample(lines, 2):
             line[chance.randrange(len(line))] = chance.choice(junk[:-1])
         source = Source.from_bytes("a.csv", "\n".join(map(",".join, lines)).encode())

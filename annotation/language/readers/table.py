@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from annotation.language import spellings
 from annotation.language.cases import parse_case
 from annotation.language.english.words import base_form
 from annotation.language.japanese.words import SCRIPT, spelling, with_suru
@@ -13,16 +14,11 @@ from kataribe.core.sources import Source
 from kataribe.core.tables import Column, MissingColumnsError, Row, fold, parse_number, read_table
 
 _COLUMNS = (
-    Column("verb", aliases=("predicate", "動詞", "述語", "用言")),
-    Column("case", aliases=("role", "格", "助詞", "格助詞")),
-    Column("word", aliases=("noun", "filler", "単語", "語", "名詞", "項")),
+    *(spellings.VERB, spellings.CASE, spellings.WORD),
     Column("count", aliases=("frequency", "freq", "頻度", "回数", "件数", "出現回数")),
-    Column("frame", required=False, aliases=("frame id", "フレーム", "格フレーム")),
-    Column("language", required=False, aliases=("lang", "言語")),
+    *(spellings.FRAME, spellings.LANGUAGE),
     Column("preposition", required=False, aliases=("前置詞",)),
 )
-_LANGUAGES = dict.fromkeys(("ja", "jp", "jpn", "jajp", "japanese", "日本語"), "ja")
-_LANGUAGES |= dict.fromkeys(("en", "eng", "enus", "engb", "english", "英語"), "en")
 _WITH_READING = re.compile(r"[^/]+/[ぁ-ゖー]+[va]?([+?][^/]+/[ぁ-ゖー]+[va]?)*")
 _LARGEST_COUNT = 1e15
 _LONGEST_CELL = 100
@@ -57,7 +53,7 @@ def read(source: Source) -> Iterator[Evidence]:
 
 
 def _text(row: Row, column: str) -> str:
-    text = " ".join(row[column].split())
+    text = spellings.composed(" ".join(row[column].split()))
     if len(text) > _LONGEST_CELL:
         raise row.error("The column “{column}” holds more than 100 characters.", column=column)
     return text
@@ -70,7 +66,7 @@ def _language(row: Row) -> str:
         if re.match(r"[A-Za-z]", row["verb"]):
             return "en"
         raise row.error("The verb “{verb}” is neither Japanese nor English.", verb=row["verb"])
-    if language := _LANGUAGES.get(fold(row["language"])):
+    if language := spellings.parse_language(row["language"]):
         return language
     raise row.error("The language “{language}” is not ja or en.", language=row["language"])
 

@@ -4,12 +4,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.translation import gettext
 
-from annotation.dictionary import bundle, cards, coverage, events, reading
+from annotation.dictionary import bundle, cards, coverage, events, exporting, reading
 from annotation.dictionary.difference import Difference
 from annotation.models import Release
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
+from kataribe.core.exports import Export, write_file
 
 
 class Command(KataribeCommand):
@@ -25,7 +25,7 @@ class Command(KataribeCommand):
         )
         add("-o", "--output", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .zip")
         add = parser.add_mutually_exclusive_group().add_argument
-        add("--layout", choices=(*reading.LAYOUTS, "events", "coverage"), help="(long)")
+        add("--layout", choices=(*exporting.LAYOUTS, "events", "coverage"), help="(long)")
         add("--effect", action="append", help="the events with each such effect, like wo:fear:increase")
         add("--similar-to", metavar="SENTENCE", help="the events with effects like this one's")
         add("--against", metavar="R", help="the entries that differ from those of this earlier release")
@@ -49,7 +49,7 @@ class Command(KataribeCommand):
             raise InputError("A bundle holds the whole release. End the file name in .csv, .tsv or .jsonl.")
         if credit:
             cards.set_credit(chosen, **credit)
-        bundle.save(chosen, output)
+        write_file(output, bundle.stream(chosen))
         if not chosen.licence and not chosen.card:
             self.stderr.write(gettext("The bundle grants no licence. Choose one with --licence."))
 
@@ -69,4 +69,4 @@ def _table(
         return events.export(release, events.similar(release, sentence))
     if effect or layout == "events":
         return events.export(release, events.find(release, effects=events.parse_effects(effect or [])))
-    return coverage.export(release) if layout == "coverage" else reading.export(release, layout or "long")
+    return coverage.export(release) if layout == "coverage" else exporting.export(release, layout or "long")

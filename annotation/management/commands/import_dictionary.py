@@ -8,7 +8,7 @@ from kataribe.core.sources import NamedPath
 
 
 class Command(KataribeCommand):
-    help = "Add a dictionary as a release, from a bundle or a table in the long layout."
+    help = "Add a dictionary as a release, from a bundle or a table in the long or the wide layout."
 
     def add_arguments(self, parser: CommandParser) -> None:
         what = parser.add_mutually_exclusive_group(required=True)

@@ -1,0 +1,30 @@
+"""Languages, and the columns of tables, as people write them."""
+
+import unicodedata
+
+from annotation.language.japanese.words import SCRIPT
+from kataribe.core.tables import Column, fold
+
+_LANGUAGES = dict.fromkeys(("ja", "jp", "jpn", "jajp", "japanese", "日本語"), "ja")
+_LANGUAGES |= dict.fromkeys(("en", "eng", "enus", "engb", "english", "英語"), "en")
+
+SENTENCE = Column("sentence", aliases=("text", "文", "例文"))
+VERB = Column("verb", aliases=("predicate", "動詞", "述語", "用言"))
+CASE = Column("case", aliases=("role", "格", "助詞", "格助詞"))
+WORD = Column("word", aliases=("noun", "filler", "単語", "語", "名詞", "項"))
+FRAME = Column("frame", required=False, aliases=("frame id", "フレーム", "格フレーム"))
+LANGUAGE = Column("language", required=False, aliases=("lang", "言語"))
+
+
+def parse_language(text: str) -> str | None:
+    return _LANGUAGES.get(fold(text))
+
+
+def language_of(text: str) -> str:
+    return "ja" if SCRIPT.search(text) else "en"
+
+
+def composed(text: str) -> str:
+    """Joins か and ゛, which macOS can save apart. Old forms of kanji, which NFC also changes, stay."""
+    composed = unicodedata.normalize("NFC", text)
+    return composed if len(composed) < len(text) else text
