@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -84,43 +85,43 @@ class Dictionary:
     """Built from the rows of a release's long export. Rows in other languages than Japanese are skipped."""
 
     def __init__(self, rows: Iterable[Mapping[str, Any]], name: str = "") -> None:
-        self.name = name
-        features: dict[str, int] = {}
-        about: dict[tuple[str, str], tuple[int, str, set[str], dict[str, str]]] = {}
-        places, chances = [], []
-        for row in rows:
-            if row.get("language", "ja") != "ja":
-                continue
-            key = (row["sentence"], row["frame"])
-            if key not in about:
-                verb = row.get("verb") or row["frame"].partition(":")[0]
-                about[key] = (len(about), verb, set(), {})
-            number, _, sources, words = about[key]
-            sources.add(row.get("source", ""))
-            words[row["case"]] = row["word"]
-            places.append(
-                (number, CASES.index(row["case"]), features.setdefault(row["feature"], len(features)))
-            )
-            chances.append((float(row["increase"]), float(row["decrease"])))
-        if not places:
-            raise InputError("This dictionary has no Japanese entry.")
-        self.features = tuple(features)
-        self.sources = sorted({source for frame in about.values() for source in frame[2]} - {""})
-        values = np.zeros((len(about), len(CASES), len(features), 3), np.float32)
-        known = np.array(chances)
-        values[tuple(np.array(places).T)] = np.column_stack([known, (1 - known.sum(axis=1)).clip(0)])
+        self._hold(*_read(rows), name)
+
+    def _hold(self, features: Iterable[str], frames: Iterable[Frame], name: str) -> None:
+        self.name, self.features = name, tuple(features)
         self.frames: dict[str, list[Frame]] = {}
-        for (sentence, frame), (number, verb, sources, words) in about.items():
-            source = ", ".join(sorted(sources - {""}))  # An imported file may mix them.
-            self.frames.setdefault(verb, []).append(
-                Frame(verb, frame, sentence, source, values[number], words)
-            )
+        sources = set()
+        for frame in frames:
+            self.frames.setdefault(frame.verb, []).append(frame)
+            sources.add(frame.source)
+        if not self.frames:
+            raise InputError("This dictionary has no Japanese entry.")
+        self.sources = sorted({one for source in sources for one in source.split(", ")} - {""})
+
+    @classmethod
+    def of_frames(cls, features: Iterable[str], frames: Iterable[Frame], name: str = "") -> "Dictionary":
+        made = cls.__new__(cls)
+        made._hold(features, frames, name)
+        return made
 
     @classmethod
     def starter(cls) -> "Dictionary":
         from annotation import lexicon
 
         return cls(lexicon.rows(), "starter")
+
+    def filled_from(self, other: "Dictionary") -> "Dictionary":
+        """With the other's frames for the verbs that this one lacks."""
+        added = [frame for verb, own in other.frames.items() if verb not in self.frames for frame in own]
+        if not added:
+            return self
+        features = list(dict.fromkeys((*self.features, *other.features)))
+        frames: list[Frame] = []
+        for giver, given in ((self, list(chain(*self.frames.values()))), (other, added)):
+            values = np.zeros((len(given), len(CASES), len(features), 3), np.float32)
+            values[:, :, [features.index(key) for key in giver.features]] = [frame.values for frame in given]
+            frames += [replace(frame, values=own) for frame, own in zip(given, values, strict=True)]
+        return self.of_frames(features, frames, self.name)
 
     @cached_property
     def _respelled(self) -> dict[str, list[Frame]]:
@@ -164,13 +165,13 @@ class Dictionary:
         penalised = vectors.T @ vectors + np.eye(parser.DIMENSIONS)
         return np.linalg.solve(penalised, vectors.T @ (lots - lots.mean())).astype(np.float32)
 
-    def _estimate(self, lemma: str, vector: Vector, without: str = "") -> Frame | None:
+    def _estimate(self, lemma: str, vector: Vector, without: int | None = None) -> Frame | None:
         verbs, vectors, values = self.space
         similarity = vectors @ vector
-        if without:
-            similarity[verbs.index(without)] = 0
-        nearest = np.argsort(-similarity, kind="stable")[:NEIGHBOURS]
-        nearest = nearest[similarity[nearest] >= _LEAST_SIMILARITY]
+        if without is not None:
+            similarity[without] = 0
+        near = np.flatnonzero(similarity >= _LEAST_SIMILARITY)
+        nearest = near[np.argsort(-similarity[near], kind="stable")[:NEIGHBOURS]]
         if not len(nearest):
             return None
         mixed = _shares(np.tensordot(similarity[nearest] ** 4, values[nearest], 1))
@@ -184,7 +185,7 @@ class Dictionary:
         pairs = [
             np.stack([frame.values, guess.values])[:, frame.values.any(axis=2)]
             for at in tested
-            if (guess := self._estimate(verbs[at], vectors[at], without=verbs[at]))
+            if (guess := self._estimate(verbs[at], vectors[at], without=at))
             for frame in self.frames[verbs[at]]
         ]
         if not pairs:
@@ -199,6 +200,37 @@ class Dictionary:
             "precision": float(right[guessed < 2].sum() / max((guessed < 2).sum(), 1)),
             "recall": float(right[truth < 2].sum() / max((truth < 2).sum(), 1)),
         }
+
+
+def _read(rows: Iterable[Mapping[str, Any]]) -> tuple[list[str], list[Frame]]:
+    features: dict[str, int] = {}
+    about: dict[tuple[str, str], tuple[int, str, set[str], dict[str, str]]] = {}
+    places, chances = [], []
+    for row in rows:
+        if row.get("language", "ja") != "ja":
+            continue
+        key = (row["sentence"], row["frame"])
+        if key not in about:
+            about[key] = (len(about), row.get("verb") or row["frame"].partition(":")[0], set(), {})
+        number, _, sources, words = about[key]
+        sources.add(row.get("source", ""))
+        words[row["case"]] = row["word"]
+        places.append((number, CASES.index(row["case"]), features.setdefault(row["feature"], len(features))))
+        chances.append((float(row["increase"]), float(row["decrease"])))
+    if not places:
+        return [], []
+    values = laid_out(len(about), len(features), np.array(places).T, np.array(chances))
+    return list(features), [
+        Frame(verb, frame, sentence, ", ".join(sorted(sources - {""})), values[number], words)
+        for (sentence, frame), (number, verb, sources, words) in about.items()
+    ]
+
+
+def laid_out(frames: int, features: int, places: Iterable[NDArray[Any]], chances: NDArray[Any]) -> Values:
+    """Each frame's values, from each entry's frame, case and feature and its chances of a rise and a fall."""
+    values = np.zeros((frames, len(CASES), features, 3), np.float32)
+    values[tuple(places)] = np.column_stack([chances, (1 - chances.sum(axis=1)).clip(0)])
+    return values
 
 
 def likeliest(values: Values) -> NDArray[np.intp]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,7 @@ def interval(values: NDArray[Any], groups: NDArray[Any]) -> dict[str, float]:
 class _Experiment:
     def __init__(self, given: ProblemSet, readings: list[Reading], seed: int) -> None:
         self.readings = readings
+        self.tick: Callable[[], None] = lambda: None  # Before each fold, so that it can be cancelled.
         self.answers = np.array(given.answers)
         self.groups = np.array(given.groups)
         self.twins = [at for at in twins(given.problems) if given.groups[at] == given.groups[at + 1]]
@@ -57,6 +59,7 @@ class _Experiment:
         """Train and test within these problems."""
         found: dict[int, resolvers.Resolution] = {}
         for train, test in folds(self.groups[places], seed=self.seed):
+            self.tick()
             train, test = places[train], places[test]
             model = resolvers.fitted(method, [described[at] for at in train], self.answers[train].tolist())
             tested = resolvers.decide(
@@ -102,7 +105,8 @@ def evaluate(
     figures.update(groups=len(set(given.groups)), seed=seed, methods=[], ablation=[])
     shown: list[resolvers.Resolution] = []
     for done, resolver in enumerate(chosen):
-        progress(translate(translatable("Cross-validating")), done, len(chosen))
+        experiment.tick = partial(progress, translate(translatable("Cross-validating")), done, len(chosen))
+        experiment.tick()
         method, described = resolver.method, resolver.describe(readings)
         resolutions = experiment.run(method, described, everything)
         shown = shown or resolutions

@@ -3,23 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from annotation.anaphora import parser
 from annotation.language.japanese.words import SCRIPT
+from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, parse_number, read_table
+from kataribe.core.tables import (
+    TABLE_SUFFIXES,
+    Column,
+    MissingColumnsError,
+    Row,
+    fold,
+    parse_number,
+    plain_id,
+    read_table,
+)
 
 MAX_PROBLEMS = 20_000
 MAX_LENGTH = 1000
 _OFFSETS = ("pronoun_start", "candidate1_start", "candidate2_start")
+_NO_OFFSETS = (None, None, None)
 _COLUMNS = (
     Column("text", aliases=("sentence", "文", "本文")),
     Column("pronoun", aliases=("代名詞", "照応詞")),
     Column("candidate1", aliases=("candidate a", "option1", "a", "候補1")),
     Column("candidate2", aliases=("candidate b", "option2", "b", "候補2")),
-    Column("answer", required=False, aliases=("antecedent", "正解")),
-    Column("group", required=False, aliases=("pair", "twin")),
+    Column("answer", required=False, aliases=("antecedent", "正解", "答え", "先行詞")),
+    Column("group", required=False, aliases=("pair", "twin", "グループ")),
     *(Column(name, required=False, aliases=(name.replace("start", "offset"),)) for name in _OFFSETS),
 )
 
@@ -31,7 +43,7 @@ class Problem:
     text: str
     pronoun: str
     candidates: tuple[str, str]
-    starts: tuple[int | None, ...] = (None, None, None)  # Of the pronoun and the candidates, if known.
+    starts: tuple[int | None, ...] = _NO_OFFSETS  # Of the pronoun and the candidates, if known.
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_LENGTH:
@@ -67,22 +79,27 @@ class ProblemSet:
 
 def read_problems(source: Source, answers: bool = False) -> ProblemSet:
     """Without `answers`, no answer is looked at."""
-    problems: list[Problem] = []
-    chosen, names = [], []
-    for row, answer_row, fields, answer, group in _records(source):
-        if len(problems) == MAX_PROBLEMS:
-            raise InputError("A file holds at most {most} problems.", source=source.name, most=MAX_PROBLEMS)
-        try:
-            problems.append(Problem(*fields))
-            row = answer_row
-            if answers:
-                chosen.append(_place(answer, problems[-1].candidates))
-        except InputError as error:
-            raise InputError(error.template, source=source.name, row=row, **error.values) from error
-        names.append(group)
-    if not problems:
+    found = list(islice(each_problem(source, answers), MAX_PROBLEMS + 1))
+    if len(found) > MAX_PROBLEMS:
+        raise InputError("A file holds at most {most} problems.", source=source.name, most=MAX_PROBLEMS)
+    if not found:
         raise InputError("The file holds no problem.", source=source.name)
-    return ProblemSet(problems, chosen, _groups(problems, names))
+    problems, chosen, names = zip(*found, strict=True)
+    return ProblemSet(list(problems), list(chosen) if answers else [], _groups(problems, names))
+
+
+def each_problem(source: Source, answers: bool) -> Iterator[tuple[Problem, int | None, str]]:
+    """With its answer's place, if asked for, and the name of its group."""
+    for row, answer_row, (text, pronoun, (one, other), starts), answer, group in _records(source):
+        if starts == _NO_OFFSETS:
+            text, pronoun, one, other, answer = map(composed, (text, pronoun, one, other, answer))
+        try:
+            problem = Problem(text, pronoun, (one, other), starts)
+            row = answer_row
+            yield problem, _place(answer, problem.candidates) if answers else None, plain_id(group)
+        except InputError as error:
+            error.source, error.row = source.name, row
+            raise
 
 
 _Record = tuple[int, int, tuple[str, str, tuple[str, str], tuple[int | None, ...]], str, str]
@@ -92,14 +109,8 @@ def _records(source: Source) -> Iterator[_Record]:
     try:
         table = read_table(source, _COLUMNS)
     except MissingColumnsError as error:
-        if error.row is not None and error.values["missing"] in (
-            "text",
-            "pronoun",
-            "candidate1",
-            "candidate2",
-        ):
-            raise
-        if source.suffix in TABLE_SUFFIXES and source.suffix != ".tsv":
+        nearly = error.row is not None and "," not in str(error.values["missing"])
+        if nearly or (source.suffix in TABLE_SUFFIXES and source.suffix != ".tsv"):
             raise
         yield from _five_lines(source)
         return
@@ -137,7 +148,7 @@ def _five_lines(source: Source) -> Iterator[_Record]:
                 source=source.name,
                 row=at + 1,
             )
-        yield at + 1, at + 4, (text, pronoun, candidates, (None, None, None)), answer, ""
+        yield at + 1, at + 4, (text, pronoun, candidates, _NO_OFFSETS), answer, ""
         at += 4
         if len("".join(cells[at : at + 1])) <= 3:  # Too short for a text, so a stray letter.
             at += 1
@@ -165,7 +176,7 @@ def _place(answer: str, candidates: tuple[str, str]) -> int:
         raise InputError("The answer is empty. Training and evaluation need every answer.")
     for matches in (
         [answer == word for word in candidates],
-        [answer.upper() in names for names in (("1", "A"), ("2", "B"))],
+        [fold(answer) in names for names in (("1", "a"), ("2", "b"))],
         [answer in word or word in answer for word in candidates],
     ):
         if sum(matches) == 1:

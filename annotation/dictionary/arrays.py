@@ -13,6 +13,7 @@ from django.db import models
 from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
+from annotation import features
 from annotation.models import Argument, Case, Entry, Origin, PackedEntries, Release
 from crowd.labels import CHANGES
 from kataribe.core.database import CHUNK_ROWS, chunks
@@ -44,6 +45,14 @@ class Arrays:
 
 def of(release: Release) -> Arrays:
     return _load(release.pk, release.created)
+
+
+def feature_places(release: Release) -> Array:
+    """For each entry, the place of its feature among the release's."""
+    ids = features.ids()
+    places = np.zeros(max(ids.values()) + 1, np.intp)
+    places[[ids[key] for key in release.features]] = range(len(release.features))
+    return places[of(release).feature]
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,6 @@ import numpy as np
 from django.http import StreamingHttpResponse
 from django.template.loader import render_to_string
 
-from annotation import features
 from annotation.dictionary import arrays, cards, exporting, reading
 from annotation.models import Case, Release
 from crowd.labels import CHANGES
@@ -66,12 +65,9 @@ def download(release: Release) -> StreamingHttpResponse:
 
 def _matrix(release: Release) -> bytes:
     data = arrays.of(release)
-    ids = features.ids()
-    places = np.zeros(max(ids.values()) + 1, np.intp)
-    places[[ids[key] for key in release.features]] = range(len(release.features))
     shape = len(data.sentence_ids), len(Case), len(release.features), len(CHANGES)
     matrix = np.full(shape, np.nan, np.float32)
-    matrix[data.sentence, data.case, places[data.feature]] = data.probabilities
+    matrix[data.sentence, data.case, arrays.feature_places(release)] = data.probabilities
     about = {pk: rest for pk, *rest in scan(reading.sentences_for(release), "text", "frame", "verb")}
     texts, frames, verbs = zip(*map(about.__getitem__, data.sentence_ids.tolist()), strict=True)
     file = io.BytesIO()

@@ -41,7 +41,7 @@ class LongRows:
     def __init__(self, release: Release) -> None:
         self.keys = {pk: key for key, pk in features.ids().items()}
         self.sources = release.source_of(), release.source_of(settled=True)
-        arguments = list(_arguments(release))
+        arguments = list(arguments_of(release))
         seen: Counter[tuple[str, str]] = Counter()
         editions = {}
         for sentence, name in {row[1]: row[2:4] for row in arguments}.items():
@@ -71,7 +71,8 @@ class LongRows:
             yield from self.by_id(ids[start : start + CHUNK_ROWS].tolist()).values()
 
 
-def _arguments(release: Release) -> Iterator[Cells]:
+def arguments_of(release: Release) -> Iterator[Cells]:
+    """Of its sentences, in their order: id, sentence, text, frame, case, word, language, verb, start."""
     about = ("sentence__text", "sentence__frame", "case", "word", "sentence__language", "sentence__verb")
     for batch in batched(arrays.of(release).sentence_ids.tolist(), CHUNK_ROWS):
         arguments = Argument.objects.filter(sentence__in=batch).order_by("sentence_id")

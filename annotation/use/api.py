@@ -18,6 +18,8 @@ from kataribe.core.jobs.api import JobSerializer, accepted
 from kataribe.core.models import Job
 from kataribe.core.web import download
 
+_MAX_AT_ONCE = 3000  # Parsing this much takes about a second.
+
 
 class DictionaryChoiceSerializer(serializers.Serializer[Any]):
     release = serializers.IntegerField(
@@ -31,7 +33,7 @@ class DictionaryChoiceSerializer(serializers.Serializer[Any]):
 
 
 class ApplyTextSerializer(DictionaryChoiceSerializer):
-    text = serializers.CharField(max_length=work.MAX_AT_ONCE, trim_whitespace=False)
+    text = serializers.CharField(max_length=_MAX_AT_ONCE, trim_whitespace=False)
     estimate = serializers.BooleanField(default=False, help_text="Estimate missing entries.")
 
 
@@ -83,6 +85,11 @@ def _upload(path: str, request: type[serializers.Serializer[Any]]) -> Callable[[
     return lambda view: extend_schema(request=request, responses={202: JobSerializer})(route(view))
 
 
+def _start(kind: str, given: dict[str, Any]) -> Response:
+    arguments = jobs.prepared(given.pop("file"), **given)
+    return accepted(jobs.IMPORTERS[kind].start(arguments.pop("upload"), kind=kind, **arguments))
+
+
 class Use(viewsets.ViewSet):
     @extend_schema(request=ApplyTextSerializer, responses=OpenApiTypes.OBJECT)
     @action(["post"], detail=False)
@@ -99,20 +106,17 @@ class Use(viewsets.ViewSet):
     @_upload("apply-file", ApplyFileSerializer)
     def apply_file(self, request: Request) -> Response:
         """Apply the dictionary to a longer text or a problem set."""
-        given = validated(ApplyFileSerializer, request.data)
-        return accepted(jobs.start("apply", [given.pop("file")], **given))
+        return _start("apply", validated(ApplyFileSerializer, request.data))
 
     @_upload("resolve-file", ResolveFileSerializer)
     def resolve_file(self, request: Request) -> Response:
         """Resolve a problem set, after training on another if one is given."""
-        given = validated(ResolveFileSerializer, request.data)
-        return accepted(jobs.start("resolve", [given.pop("file"), given.pop("train", None)], **given))
+        return _start("resolve", validated(ResolveFileSerializer, request.data))
 
     @_upload("evaluate", AnaphoraFileSerializer)
     def evaluate(self, request: Request) -> Response:
         """Cross-validate every method on a problem set with answers."""
-        given = validated(AnaphoraFileSerializer, request.data)
-        return accepted(jobs.start("evaluate", [given.pop("file")], **given))
+        return _start("evaluate", validated(AnaphoraFileSerializer, request.data))
 
     @extend_schema(request=MissingCampaignSerializer, responses={201: CampaignSerializer})
     @action(["post"], detail=False)

@@ -1,14 +1,21 @@
 """Which dictionary to use: the starter lexicon, or a release."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any
 
-from annotation import lexicon
+import numpy as np
+
 from annotation.anaphora import Dictionary, parser
-from annotation.dictionary import exporting, reading
-from annotation.models import LEXICON_NUMBER
+from annotation.anaphora.dictionary import Frame, Values, laid_out
+from annotation.dictionary import arrays, exporting, reading
+from annotation.language import CASES
+from annotation.models import LEXICON_NUMBER, Release
+from kataribe.core.errors import InputError
 
 
 def load(release: int | None = None, with_lexicon: bool = False) -> Dictionary:
@@ -23,20 +30,46 @@ def _starter() -> Dictionary:
     return Dictionary.starter()
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=4)
 def _of_release(number: int, created: datetime, with_lexicon: bool) -> Dictionary:
     """A release never changes. Its date is in the key because a restore can reuse its number."""
 
-    def rows() -> Iterator[dict[str, Any]]:
-        export, verbs = exporting.export(reading.numbered(number)), set()
-        for cells in export.rows:
-            row = dict(zip(export.columns, cells, strict=True))
-            verbs.add(row["verb"])
-            yield row
-        if with_lexicon:
-            yield from (row for row in lexicon.rows() if row["verb"] not in verbs)
+    if with_lexicon:
+        try:
+            return _of_release(number, created, False).filled_from(_starter())
+        except InputError:  # It has no Japanese entry, so the lexicon gives everything.
+            return Dictionary.of_frames(_starter().features, chain(*_starter().frames.values()), str(number))
+    release = reading.numbered(number)
+    data = arrays.of(release)
+    chances = data.probabilities[:, :2].astype(np.float64).round(6)
+    where = data.sentence, data.case, arrays.feature_places(release)
+    values = laid_out(len(data.sentence_ids), len(release.features), where, chances)
+    return Dictionary.of_frames(release.features, _frames(release, values), str(number))
 
-    return Dictionary(rows(), str(number))
+
+def _frames(release: Release, values: Values) -> Iterator[Frame]:
+    sources = _sources(release)
+    by_sentence = groupby(exporting.arguments_of(release), itemgetter(1))
+    for (sentence, group), own in zip(by_sentence, values, strict=True):
+        arguments = list(group)
+        _, _, text, frame, _, _, language, verb, _ = arguments[0]
+        if language == "ja":
+            words = {row[4]: row[5] for row in arguments if own[CASES.index(row[4])].any()}
+            yield Frame(verb, frame, text, ", ".join(sorted(sources[sentence])), own, words)
+
+
+def _sources(release: Release) -> dict[int, set[str]]:
+    """By sentence. Most releases have just one, which is much quicker to find out."""
+    entries = release.entries.order_by()
+    kinds = list(entries.values_list("origin", "settled").distinct()[:2])
+    if len(kinds) == 1:
+        return defaultdict(lambda: {kinds[0][0] or release.source_of(kinds[0][1])})
+    found = defaultdict(set)
+    for sentence, origin, settled in entries.values_list(
+        "argument__sentence", "origin", "settled"
+    ).distinct():
+        found[sentence].add(origin or release.source_of(settled))
+    return found
 
 
 def about(dictionary: Dictionary, estimate: bool = True) -> dict[str, Any]:

@@ -1,11 +1,10 @@
 """The same work as jobs. A job's row keeps its result."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
+from uuid import uuid4
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_noop
@@ -13,41 +12,40 @@ from django.utils.translation import gettext_noop
 from annotation.anaphora import language_model, paper, parser
 from annotation.anaphora.resolvers import check_method, untrainable
 from annotation.dictionary import reading
-from annotation.use import work
-from kataribe.core.jobs import queue, uploads
+from annotation.use import files, work
+from kataribe.core.imports import Importer
 from kataribe.core.models import Job
 from kataribe.core.progress import Outcome
 
-_TITLES = {
-    "apply": gettext_noop("Apply the dictionary"),
-    "resolve": gettext_noop("Resolve anaphora"),
-    "evaluate": gettext_noop("Evaluate anaphora resolution"),
-}
+Upload: TypeAlias = "UploadedFile[bytes] | None"
 
 
-def start(kind: str, files: Iterable["UploadedFile[bytes] | None"] = (), **arguments: Any) -> Job:
-    """What can be refused without reading a file is refused here."""
+def prepared(upload: Upload, train: Upload = None, **arguments: Any) -> dict[str, Any]:
+    """A job's arguments, with its files as `upload`. What can be refused without reading one is refused."""
     parser.require()
-    given = [file for file in files if file]
     if arguments.get("release"):
         reading.numbered(arguments["release"])
     if method := arguments.get("method"):
         check_method(method)
-        if method in paper.CONDITIONS and len(given) < 2:
+        if method in paper.CONDITIONS and not train:
             raise untrainable(method)
     if arguments.pop("language_model", False):  # A request cannot name a model or a folder.
         arguments["language_model"] = language_model.DEFAULT
-    kept = uploads.keep(given)
-    with transaction.atomic():
-        job = queue.enqueue(run, _TITLES[kind], kind=kind, uploads=kept, **arguments)
-        job.arguments["job_id"] = job.pk
-        job.save(update_fields=["arguments"])
-    return job
+    return {**arguments, "upload": [file for file in (upload, train) if file], "ticket": uuid4().hex}
 
 
-def run(kind: str, job_id: int, uploads: object = None, **arguments: Any) -> Outcome:
+def run(kind: str, ticket: str = "", job_id: int | None = None, **arguments: Any) -> Outcome:
+    """It finds its own row by the ticket. A job queued by 0.1.0 has the id instead."""
     outcome: Outcome = getattr(work, kind)(**arguments)
+    job_id = job_id or Job.objects.values_list("pk", flat=True).get(arguments__ticket=ticket)
     return replace(outcome, link=reverse("use_result", args=[job_id]))
+
+
+IMPORTERS = {
+    "apply": Importer(run, gettext_noop("Apply the dictionary"), files.look),
+    "resolve": Importer(run, gettext_noop("Resolve anaphora"), files.look, files.template),
+    "evaluate": Importer(run, gettext_noop("Evaluate anaphora resolution"), files.look, files.template),
+}
 
 
 def finished() -> QuerySet[Job]:

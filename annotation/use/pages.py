@@ -13,6 +13,8 @@ from kataribe.core.errors import InputError
 from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.web import download, page_of
 
+_MAX_AT_ONCE = 400  # Characters. A longer text is a job, which shows its progress.
+
 Json = dict[str, Any]
 
 
@@ -42,14 +44,13 @@ def _campaign_form(result: Json) -> MissingForm:
     return MissingForm(None, result["missing"], result["dictionary"]["features"])
 
 
-def apply(request: HttpRequest) -> HttpResponse:
+def apply(request: HttpRequest) -> HttpResponseBase:
     form, result = ApplyForm(*bound(request)), None
     if form.is_valid():
         given = dict(form.cleaned_data)
-        upload = given.pop("upload")
+        if given.pop("upload") or len(given["text"]) > _MAX_AT_ONCE:
+            return _start(request, "apply", "apply", form)
         with errors_shown_on(form):
-            if upload or len(given["text"]) > work.MAX_AT_ONCE:
-                return redirect(jobs.start("apply", [upload], **given))
             result = work.apply(**given).result
     return _tab(request, "apply", form, result)
 
@@ -63,19 +64,18 @@ def resolve_one(request: HttpRequest) -> HttpResponse:
     return _tab(request, "resolve", form, result)
 
 
-def _start(request: HttpRequest, kind: str, name: str, form: forms.Form) -> HttpResponse:
+def _start(request: HttpRequest, kind: str, name: str, form: forms.Form) -> HttpResponseBase:
     if form.is_valid():
-        given = dict(form.cleaned_data)
         with errors_shown_on(form):
-            return redirect(jobs.start(kind, [given.pop("upload"), given.pop("train", None)], **given))
-    return _tab(request, name, form)
+            form.cleaned_data = jobs.prepared(**form.cleaned_data)
+    return jobs.IMPORTERS[kind].respond(request, form, kind=kind) or _tab(request, name, form)
 
 
-def resolve_file(request: HttpRequest) -> HttpResponse:
+def resolve_file(request: HttpRequest) -> HttpResponseBase:
     return _start(request, "resolve", "problems", ProblemsForm(*bound(request)))
 
 
-def evaluate(request: HttpRequest) -> HttpResponse:
+def evaluate(request: HttpRequest) -> HttpResponseBase:
     return _start(request, "evaluate", "evaluate", EvaluationForm(*bound(request)))
 
 

@@ -7,21 +7,20 @@ from django.utils.translation import gettext
 
 from annotation.anaphora import Dictionary, Problem, Resolver, application, evaluation, mentions, paper
 from annotation.anaphora.language_model import LanguageModel
-from annotation.anaphora.problems import ProblemSet, read_problems
+from annotation.anaphora.problems import ProblemSet
 from annotation.anaphora.resolvers import METHODS, Resolution, check_training, untrainable
 from annotation.use import dictionaries, wording
+from annotation.use.files import problems_in, text_in
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
-from kataribe.core.sources import NamedPath, Source
-
-# Parsing this much takes about a second. More is a job.
-MAX_AT_ONCE = 3000
+from kataribe.core.sources import NamedPath
 
 Json = dict[str, Any]
 
 
-def _source(file: NamedPath) -> Source:
-    return Source.from_path(file.path, file.name)
+def _dictionary(choice: dict[str, Any], progress: Progress) -> Dictionary:
+    progress(gettext("Loading the dictionary"))
+    return dictionaries.load(**choice)
 
 
 def apply(
@@ -33,17 +32,18 @@ def apply(
     **choice: Any,
 ) -> Outcome:
     """To a text, a text file, or with `problems` the texts of a problem set."""
-    dictionary = dictionaries.load(**choice)
+    dictionary = _dictionary(choice, progress)
     if files and problems:
-        texts = [problem.text for problem in read_problems(_source(files[0])).problems]
+        texts = [problem.text for problem in problems_in(files[0]).problems]
         text = "\n".join(dict.fromkeys(texts))
     elif files:
-        text = _source(files[0]).text()
+        text = text_in(files[0])
     try:
         analysis = application.analyse(text, progress, gettext("Parsing"))
     except InputError as error:
         error.source = files[0].name if files else ""
         raise
+    progress(gettext("Looking up the changes"))
     result: Json = {
         "kind": "apply",
         "dictionary": dictionaries.about(dictionary, estimate),
@@ -78,10 +78,10 @@ def resolve(
     **choice: Any,
 ) -> Outcome:
     """The problems of the first file. A second file is for training."""
-    dictionary = dictionaries.load(**choice)
+    dictionary = _dictionary(choice, progress)
     if len(files) == 1 and method in paper.CONDITIONS:
         raise untrainable(method)
-    problems = read_problems(_source(files[0])).problems
+    problems = problems_in(files[0]).problems
     training = _with_answers(files[1]) if len(files) > 1 and method != "untrained" else None
     model = _language_model(language_model, [method], progress)
     resolver = Resolver(dictionary, method, model)
@@ -93,6 +93,7 @@ def resolve(
     else:
         method = "untrained"
     resolutions = resolver.resolve(problems, progress, gettext("Resolving"))
+    progress(gettext("Looking up the changes"))
     result = _resolved("resolve", resolutions, dictionary, method, model)
     summary = gettext("Problems resolved: {count:,}. Method: “{method}”.")
     return _outcome(result, summary.format(count=len(problems), method=wording.METHODS[method]), problems)
@@ -106,10 +107,11 @@ def evaluate(
     progress: Progress = SILENT,
     **choice: Any,
 ) -> Outcome:
-    dictionary = dictionaries.load(**choice)
+    dictionary = _dictionary(choice, progress)
     given = _with_answers(files[0])
     model = _language_model(language_model, methods, progress)
     found = evaluation.evaluate(given, dictionary, methods, seed, model, progress, gettext)
+    progress(gettext("Looking up the changes"))
     result = {
         **_resolved("evaluate", found.resolutions, dictionary, methods[0], model),
         "figures": found.figures,
@@ -134,7 +136,7 @@ def _language_model(name: str, methods: Sequence[str], progress: Progress) -> La
 
 
 def _with_answers(file: NamedPath) -> ProblemSet:
-    given = read_problems(_source(file), answers=True)
+    given = problems_in(file, answers=True)
     check_training(len(given.problems))
     return given
 

@@ -1,13 +1,19 @@
 """The commands, pages and API."""
 
+import unicodedata
+import zipfile
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from annotation.anaphora import parser
+from annotation.anaphora import Dictionary, parser
 from annotation.models import Sentence, Survey
+from annotation.use import dictionaries
+from kataribe.core import imports
 from kataribe.core.models import Job
 from tests.anaphora.samples import TWINS, jwsc
+from tests.explore.samples import SHARED
 from tests.support.app import downloaded, parse_csv
 
 TEXT = "母は娘を褒めた。子犬が犬を凝視した。"
@@ -154,6 +160,48 @@ def test_the_evaluation_job_and_command_agree(app, admin, ginza):
     figures = downloaded(admin.get(f"/api/v1/use/results/{job}/export/figures/csv/"))
     assert figures == app.table("evaluate_anaphora", app.file(jwsc(), ".txt"))
     assert {row["method"] for row in figures} == {"default", "untrained", "fc", "w2v", "both"}
+
+
+def test_the_template_is_previewed_and_then_resolved(app, admin, ginza, monkeypatch):
+    monkeypatch.setattr(imports, "PREVIEW_FROM_BYTES", 0)
+    template = SimpleUploadedFile("p.csv", b"".join(admin.get("/use/problems/?template").streaming_content))
+    preview = admin.post("/use/problems/", {"upload": template, "method": "default"}).url
+    assert "だから彼は謝った" in admin.get(preview).text
+    admin.post(preview, {"confirm": ""})
+    assert len(downloaded(admin.get(f"{finished(app).link}rows.csv"))) == 2
+    assert (
+        "row 4: The answer is empty"
+        in admin.post("/use/evaluate/", {"upload": upload(jwsc(answers=False))}).text
+    )
+    assert "子犬が犬を凝視した。" in admin.post("/use/", {"upload": upload(TEXT)}, follow=True).text
+
+
+def test_texts_as_people_save_them_give_the_same_changes(app, ginza):
+    first, second = "母は娘を褒めた。", "兄がガイドを殴った。"
+    clean = app.table("apply_dictionary", app.file(f"{first}\n{second}", ".txt"))
+    windows = app.file(f"{first}\r\n{second}".encode("cp932"), ".txt")
+    mac = app.file("", ".zip")
+    with zipfile.ZipFile(mac, "w") as archive:
+        for name, text in {"1.txt": first, "__MACOSX/._1.txt": "\0", "2.txt": second}.items():
+            archive.writestr(name, unicodedata.normalize("NFD", text))
+    assert app.table("apply_dictionary", windows) == app.table("apply_dictionary", mac) == clean
+    with pytest.raises(CommandError, match="as plain text"):
+        app.table("apply_dictionary", app.file(mac.read_bytes(), ".docx"))
+
+
+def test_a_release_in_memory_is_the_same_as_its_export(app, ginza):
+    table = SHARED.replace("answers\n", "answers,source\n").replace("0.0,5\n", "0.0,5,simulated\n")
+    table += (
+        "犬が子供を脅す,脅す:1,ga,犬,joy,.4,.2,.4,0,5,model-labelled\nA dog runs.,run,ga,dog,joy,1,0,0,0,1"
+    )
+    app.run("import_dictionary", app.file(table))
+    direct = dictionaries.load(1)
+    exported = Dictionary(app.table("export_dictionary", "--release", 1))
+    order = [exported.features.index(key) for key in direct.features]
+    assert (direct.sources, list(direct.frames)) == (exported.sources, list(exported.frames))
+    for (one,), (other,) in zip(direct.frames.values(), exported.frames.values(), strict=True):
+        assert (one.words, one.source, one.name) == (other.words, other.source, other.name)
+        assert (one.values == other.values[:, order]).all()
 
 
 def test_a_problem_set_is_resolved_as_a_job(app, admin, ginza):
