@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import time
+import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,6 +23,7 @@ import psutil
 import requests
 
 from benchmarks import scene
+from tests.support.app import known_answer, text_of
 from tests.support.processes import ROOT, eventually
 from tests.support.services import free_port
 
@@ -44,28 +46,40 @@ def kataribe_worker(port: int, invite: str) -> Answer:
             raise OSError(reply.status)
         return json.loads(content)
 
-    headers["Authorization"] = "Bearer " + post(f"join/{invite}", {})["token"]
-    queue = post("work/lease", {})["questions"]
+    token = post(f"join/{invite}", {})["token"]
+    headers["Authorization"] = f"Bearer {token}"
+    lease = post("work/lease", {})
 
     def answer() -> None:
-        post(
-            "work/answers",
-            {"answers": [{"id": queue.pop(0)["id"], "label": random.choice(LABELS), "revision": 1}]},
-        )
-        if len(queue) < 4:
-            queue[:] = post("work/lease", {})["questions"]
+        question = lease["questions"].pop(0)
+        post("work/answers", {"answers": [{"id": question["id"], "label": honest(question), "revision": 1}]})
+        if len(lease["questions"]) < (1 if lease["practice_try"] else 4):
+            lease.update(post("work/lease", {}))
+        if lease["ending"] and lease["ending"].get("again"):
+            post(f"join/{invite}", {"token": token, "again": True})
+            lease.update(post("work/lease", {}))
 
     return answer
+
+
+def honest(question: dict[str, Any]) -> str:
+    """Right on gold, and like the others four times in five, so that the quality rules let them work."""
+    usual = LABELS[zlib.crc32((text_of(question) + question["question"]).encode()) % 4]
+    return known_answer(question) or (usual if random.random() < 0.8 else random.choice(LABELS))
 
 
 def potato_worker(port: int, number: int) -> Answer:
     """Two requests an answer, where its own page makes more."""
     session, url = requests.Session(), f"http://127.0.0.1:{port}"
     session.trust_env = False
-    pages = [session.get(f"{url}/?PROLIFIC_PID=p{number}&STUDY_ID=s&SESSION_ID=x{number}")]
+    link = f"{url}/?PROLIFIC_PID=p{number}&STUDY_ID=s&SESSION_ID=x{number}"
+    pages = [session.get(link)]
 
     def answer() -> None:
-        found = re.search(r'id="instance_id"[^>]*value="([^"]+)"', pages.pop().text)
+        task = r'id="instance_id"[^>]*value="([^"]+)"'
+        page = pages.pop()
+        page.raise_for_status()
+        found = re.search(task, page.text)
         assert found, "Potato gave no task"
         label = random.choice(LABELS)
         given = {"instance_id": found[1], "annotations": {f"change:{label}": label}}
@@ -77,12 +91,11 @@ def potato_worker(port: int, number: int) -> Answer:
     return answer
 
 
-def cpu_seconds(pids: list[int]) -> float:
+def cpu_seconds(pid: int) -> float:
     total = 0.0
-    for pid in pids:
-        for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                total += sum(process.cpu_times()[:4])
+    for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
     return total
 
 
@@ -91,7 +104,7 @@ def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pau
         answer()
     times: list[float] = []
     errors: list[Exception] = []
-    before, end = cpu_seconds(pids), time.monotonic() + seconds
+    before, end = [cpu_seconds(pid) for pid in pids], time.monotonic() + seconds
 
     def work(answer: Answer) -> None:
         time.sleep(random.uniform(0, pause))
@@ -106,10 +119,11 @@ def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pau
 
     with ThreadPoolExecutor(len(workers)) as pool:
         list(pool.map(work, workers))
-    cost = 1000 * (cpu_seconds(pids) - before) / len(times)
+    shares = [1000 * (cpu_seconds(pid) - was) / len(times) for pid, was in zip(pids, before, strict=True)]
+    cost, by_process = sum(shares), " + ".join(f"{share:.2f}" for share in shares)
     cuts = [1000 * cut for cut in statistics.quantiles(times, n=100)]
     print(
-        f"{name}: {len(times):,} answers, {cost:.2f} CPU ms each, p50 {cuts[49]:.0f} ms, "
+        f"{name}: {len(times):,} answers, {cost:.2f} CPU ms each ({by_process}), p50 {cuts[49]:.0f} ms, "
         f"p95 {cuts[94]:.0f} ms, longest {1000 * max(times):.0f} ms, {len(errors)} errors {errors[:1] or ''}",
         flush=True,
     )
@@ -117,7 +131,9 @@ def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pau
 
 
 def run_kataribe(options: argparse.Namespace) -> float:
-    site, invite = scene.build(options.folder, options.tasks, options.stored, options.database_url)
+    site, invite = scene.build(
+        options.folder, options.tasks, options.stored, options.database_url, trusted=not options.paid
+    )
     site.env.update({"REDIS_URL": options.redis_url} if options.redis_url else {})
     port = free_port()
     try:
@@ -186,6 +202,7 @@ def main() -> None:
     add("folder", type=Path, help="for the installation; used again if it is there")
     add("--tasks", type=int, default=10_000)
     add("--stored", type=int, default=0, help="simulated answers stored beforehand")
+    add("--paid", action="store_true", help="with the default terms: visits, practice and gold")
     add("--workers", type=int, default=16)
     add("--pause", type=float, default=0, help="seconds from one answer of a worker to the next")
     add("--seconds", type=float, default=15)

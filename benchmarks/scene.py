@@ -48,7 +48,9 @@ def measured(name: str) -> Iterator[None]:
     print(f"{name}: {seconds:.1f} CPU s, {wall:.1f} s, peak so far {after.ru_maxrss // 1024} MB", flush=True)
 
 
-def build(folder: Path, tasks: int, answers: int, database_url: str = "") -> tuple[Installation, str]:
+def build(
+    folder: Path, tasks: int, answers: int, database_url: str = "", trusted: bool = True
+) -> tuple[Installation, str]:
     """Returns it and its campaign's invitation. A folder that was built before is used again."""
     folder.mkdir(parents=True, exist_ok=True)
     site, invite = Installation(folder), folder / "invite"
@@ -59,7 +61,7 @@ def build(folder: Path, tasks: int, answers: int, database_url: str = "") -> tup
         rows = (f"押{n % 900}す,ga,人{n},1,f{n}\n押{n % 900}す,wo,箱{n},1,f{n}\n" for n in numbers)
         site.sentences("verb,case,word,count,frame\n" + "".join(rows))
         with measured(f"Publishing {tasks:,} tasks"):
-            published = site.publish(features=FEATURES, answers=10)
+            published = site.publish(features=FEATURES, answers=10, trusted=trusted)
         if answers:
             site.run("shell", "-c", _FILL.format(tasks=answers // 10))
         invite.write_text(published)
