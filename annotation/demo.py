@@ -21,6 +21,7 @@ from crowd.recruiting import joining, payments, visits
 from kataribe.core.jobs import runner
 from kataribe.core.models import Job
 from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.statements import update
 
 _FEELINGS = ["joy", "fear", "anger", "pain", "tiredness"]
 _FEATURES = [*_FEELINGS, "temperature", "size", "polarity"]
@@ -97,9 +98,7 @@ def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random
     for visit in Visit.objects.filter(enrollment=holder.enrollment, started__isnull=False):
         if not visit.ended:
             visits.end(campaign, visit, Visit.State.FINISHED)
-        visits.change(
-            visit, started=timezone.now() - timedelta(seconds=visit.answered * chance.uniform(6, 10))
-        )
+        update(visit, started=timezone.now() - timedelta(seconds=visit.answered * chance.uniform(6, 10)))
 
 
 def _truth(language: str) -> dict[tuple[int, str], int]:

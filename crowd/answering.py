@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
+from crowd import slots
 from crowd.models import Assignment, Check, Question
 from crowd.quality.exclusion import SHIFT
 from crowd.recruiting.visits import IDLE
-from kataribe.core.database import execute, fetch, stamp, writing
+from kataribe.core.database import writing_briefly
+from kataribe.core.statements import Statement, by_id, execute, execute_together, fetch, stamp
 
 STATUSES = ("saved", "surplus", "replaced", "unchanged", "closed", "unknown", "invalid", "not_stored")
 _HELD, _LAPSED, _COUNTED, _SURPLUS = map(int, list(Assignment.State)[:4])
@@ -49,7 +51,7 @@ _LEASES = """
     SELECT a.id, a.task_id, a.known_id, COALESCE(t.question_id, k.question_id), k.kind, a.state, a.label,
            a.revision, a.visit_id, v.ended IS NOT NULL, e.excluded
     FROM crowd_assignment a
-    JOIN crowd_enrollment e ON e.id = a.enrollment_id
+    LEFT JOIN crowd_enrollment e ON e.id = a.enrollment_id
     LEFT JOIN crowd_task t ON t.id = a.task_id
     LEFT JOIN crowd_check k ON k.id = a.known_id
     LEFT JOIN crowd_visit v ON v.id = a.visit_id
@@ -61,11 +63,11 @@ _COUNT_IN_VISIT = """
     WHERE id = %s
 """
 _LABEL = "UPDATE crowd_assignment SET label = %s, revision = %s"
-_COUNT = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
+_FILL_SLOT = f"{slots.TOUCH_TASK}, answered = answered + 1, held = held - 1 WHERE id = %s"
 
 
 def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> list[dict[str, Any]]:
-    with writing():
+    with writing_briefly(campaign_id):
         # This takes the campaign's lock and calls for a review in one statement.
         execute("UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s", campaign_id)
         rows = (row for pk in {answer.id for answer in answers} for row in fetch(_LEASES, pk, enrollment_id))
@@ -104,45 +106,47 @@ def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
     label = _choices(lease.question).index(answer.label)
     revision = lease.revision if answer.revision is None else answer.revision
     if lease.label is None:
-        status = _count(enrollment_id, lease)
-        now = stamp(timezone.now())
+        counts = _count(enrollment_id, lease)
+        status = "saved" if lease.state == _COUNTED else "surplus"
         statement = f"{_LABEL}, state = %s, answered_at = %s WHERE id = %s"
-        execute(statement, label, revision, lease.state, now, lease.id)
+        execute_together(
+            [*counts, (statement, label, revision, lease.state, stamp(timezone.now()), lease.id)]
+        )
     elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
         return "unchanged"  # A repeat, or a slow request that its own correction overtook.
     elif lease.visit_ended or lease.kind == Check.Kind.PRACTICE:
         return "unchanged" if label == lease.label else "closed"
     else:
         status = "unchanged" if label == lease.label else "replaced"
-        execute(f"{_COUNT} WHERE id = %s", lease.task)
+        execute(f"{slots.TOUCH_TASK} WHERE id = %s", lease.task)
         execute(f"{_LABEL} WHERE id = %s", label, revision, lease.id)
     lease.label, lease.revision = label, revision
     return status
 
 
-def _count(enrollment_id: int, lease: _Lease) -> str:
-    """Account for a first answer, and set the state that it will have."""
+def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
+    """Set the state that a first answer will have. Returns the counters' changes."""
+    counts: list[Statement] = []
     held, lease.state = lease.state == _HELD, _COUNTED
     if lease.task is None:
         pass
     elif lease.excluded:
         lease.state = _SURPLUS + SHIFT
     elif held:
-        execute(f"{_COUNT}, answered = answered + 1, held = held - 1 WHERE id = %s", lease.task)
-    elif not execute(
-        f"{_COUNT}, answered = answered + 1 WHERE id = %s AND quota > answered + held", lease.task
-    ):
+        counts.append((_FILL_SLOT, lease.task))
+    elif not slots.take_free_slot(lease.task):
         lease.state = _SURPLUS
     if lease.kind != Check.Kind.PRACTICE:
-        execute("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id)
+        counts.append(("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id))
         if lease.visit and not lease.visit_ended:
             now = timezone.now()
-            execute(_COUNT_IN_VISIT, stamp(now - IDLE), stamp(now), lease.visit)
-    return "saved" if lease.state == _COUNTED else "surplus"
+            counts.append((_COUNT_IN_VISIT, stamp(now - IDLE), stamp(now), lease.visit))
+    return counts
 
 
 def _feedback(lease: _Lease) -> dict[str, Any]:
     if lease.kind != Check.Kind.PRACTICE or lease.check is None:
         return {}
-    check = Check.objects.select_related("question").get(pk=lease.check)
+    check = by_id(Check, lease.check)
+    check.question = by_id(Question, check.question_id)
     return {"feedback": {"right": lease.label == check.label, "answer": check.answer, "why": check.feedback}}

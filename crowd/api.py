@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 from crowd import answering, leasing
 from crowd.quality import settling
 from crowd.recruiting import joining, prolific
-from kataribe.core.api import validated
+from kataribe.core.api import OnlyRenderer, validated
 from kataribe.core.authentication import TokenAuthentication
 from kataribe.core.errors import InputError
 from kataribe.core.models import User
@@ -134,6 +134,7 @@ class Join(APIView):
 
 
 class WorkerView(APIView):
+    content_negotiation_class = OnlyRenderer
     authentication_classes = [WorkerAuthentication]
     permission_classes = [IsEnrolled]
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Greatest, Least
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
@@ -43,9 +43,9 @@ def named(name: str) -> Campaign:
 
 def check_quota(quota: int, minimum: int | None) -> None:
     if not 1 <= quota <= MAX_QUOTA:
-        raise InputError("Answers a task must be from 1 to {most}.", most=MAX_QUOTA)
+        raise InputError("Answers per task must be from 1 to {most}.", most=MAX_QUOTA)
     if minimum is not None and not 1 <= minimum <= quota:
-        raise InputError("The least answers a task must be from 1 to {most}.", most=quota)
+        raise InputError("The least answers per task must be from 1 to {most}.", most=quota)
 
 
 def default_minimum(quota: int) -> int:
@@ -65,7 +65,9 @@ def set_terms(campaign: Campaign, terms: dict[str, Any]) -> None:
 
 
 def questions(campaign: Campaign) -> QuerySet[Question]:
-    return Question.objects.filter(Exists(campaign.tasks.filter(question=OuterRef("pk")))).order_by("pk")
+    # Not EXISTS, which PostgreSQL answers by reading every task; the order names the index.
+    first = campaign.tasks.filter(question=OuterRef("pk")).order_by("item").values("item")[:1]
+    return Question.objects.alias(first=Subquery(first)).filter(first__isnull=False).order_by("pk")
 
 
 def set_quota(campaign: Campaign, quota: int, minimum: int | None) -> None:

@@ -11,10 +11,11 @@ from django.utils.translation import gettext
 from crowd import records, slots
 from crowd.models import ANSWERED, Assignment, Campaign, Enrollment, Reason, Task, Worker
 from crowd.quality import exclusion
-from kataribe.core.database import CHUNK_ROWS, by_amount, insert, stamp
+from kataribe.core.database import CHUNK_ROWS, by_amount, insert
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Progress
+from kataribe.core.statements import stamp
 from kataribe.core.tables import Row
 
 _MAX_NAME = 200

@@ -11,7 +11,7 @@ from crowd import offers, slots
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Terms, Visit
 from crowd.quality import mixing, practice, rules
 from crowd.recruiting import visits
-from kataribe.core.database import by_id
+from kataribe.core.statements import by_id, update
 
 BATCH = 10
 
@@ -29,7 +29,7 @@ class Lease:
 
 def lease(enrollment_id: int, campaign_id: int) -> Lease:
     """The worker's held questions, renewed and topped up. Asking again costs nothing."""
-    with slots.locked(campaign_id) as campaign:
+    with slots.locked_briefly(campaign_id) as campaign:
         enrollment = by_id(Enrollment, enrollment_id)
         turn = _Turn(campaign, enrollment)
         if enrollment.visit_id is None:
@@ -86,7 +86,7 @@ class _Turn:
             practice.step(campaign, enrollment, visit, language, self.expires)
             if visit.ended:
                 return self._over(visit, terms)
-            visits.change(visit, active=self.now)
+            update(visit, active=self.now)
             if visit.state == Visit.State.PRACTICE:
                 questions = offers.held(self.enrollment)
                 done = max(0, practice.QUESTIONS - len(questions))
@@ -101,7 +101,7 @@ class _Turn:
             )
             holding += offers.take(self.enrollment, picks, self.expires)
         if holding and left > 0:
-            visits.change(visit, active=self.now)
+            update(visit, active=self.now)
             return Lease("work", visit.answered, offers.held(self.enrollment), left)
         # Somebody who is paid by the visit is not kept waiting for work, and gets their code.
         patient = visit.active is not None and visit.active > self.now - visits.LONGEST_WAIT

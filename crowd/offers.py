@@ -1,6 +1,7 @@
 """The statements of a lease. They run for every few answers, so they are plain SQL.
 
 States are written as numbers (0 held, 1 lapsed, 2 counted), since only then do the partial indexes apply.
+Joins are LEFT, which fixes their order whatever the planner believes of the tables.
 """
 
 import json
@@ -10,7 +11,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from crowd.models import Enrollment
-from kataribe.core.database import execute, fetch, marks, stamp
+from kataribe.core.statements import Statement, execute, execute_together, fetch, marks, stamp
 
 LOOK_AHEAD = 60
 _QUOTES = {"ja": "「{}」", "en": "“{}”"}
@@ -18,7 +19,7 @@ _QUOTES = {"ja": "「{}」", "en": "“{}”"}
 Offer = tuple[int, int, str]  # A task, its question and its language.
 Pick = tuple[int | None, int | None]  # A task or a check.
 
-# As `<>`, PostgreSQL expects most tasks to pass, and so walks the index in order instead of sorting them all.
+# As a value and not as EXISTS, which PostgreSQL might answer by reading all of the worker's answers first.
 _NEW_TO_WORKER = """
     CASE WHEN %s IN ('', t.language)
          THEN COALESCE((SELECT 1 FROM crowd_assignment
@@ -27,9 +28,10 @@ _NEW_TO_WORKER = """
 """
 _WITHIN_SHARE = """
     AND (SELECT CASE WHEN COUNT(*) = 0 THEN 0 ELSE 100 * (COUNT(*) + 1) END
-         FROM crowd_assignment a JOIN crowd_enrollment e ON e.id = a.enrollment_id
-         WHERE a.task_id = t.id AND a.state IN (0, 2) AND e.address = %s) <= t.quota * %s
+         FROM crowd_assignment a WHERE a.task_id = t.id AND a.state IN (0, 2)
+         AND (SELECT address FROM crowd_enrollment WHERE id = a.enrollment_id) = %s) <= t.quota * %s
 """
+_ADVANCE = 'UPDATE crowd_enrollment SET "cursor" = %s WHERE id = %s'
 _parse = lru_cache(maxsize=256)(json.loads)
 
 
@@ -42,25 +44,27 @@ def renew(enrollment: Enrollment, expires: datetime) -> int:
 def ahead(enrollment: Enrollment, address_share: int) -> list[Offer]:
     """The next tasks with a free slot for this worker."""
     share = [enrollment.address, address_share] if address_share < 100 else []
+    # With `=` for IN, PostgreSQL might walk the primary key through other campaigns' tasks.
+    campaign = [enrollment.campaign_id] * 2
     statement = f"""
         SELECT t.id, t.question_id, t.language FROM crowd_task t
-        WHERE t.campaign_id = %s AND t.quota > (t.answered + t.held) AND t.id > %s AND {_NEW_TO_WORKER}
-        {_WITHIN_SHARE if share else ""} ORDER BY t.id LIMIT {LOOK_AHEAD}
+        WHERE t.campaign_id IN (%s, %s) AND t.quota > (t.answered + t.held) AND t.id > %s AND {_NEW_TO_WORKER}
+        {_WITHIN_SHARE if share else ""} ORDER BY t.campaign_id, t.id LIMIT {LOOK_AHEAD}
     """
-    offered = fetch(
-        statement, enrollment.campaign_id, enrollment.cursor, enrollment.language, enrollment.pk, *share
-    )
+    offered = fetch(statement, *campaign, enrollment.cursor, enrollment.language, enrollment.pk, *share)
     if not offered:
-        last = fetch("SELECT MAX(id) FROM crowd_task WHERE campaign_id = %s", enrollment.campaign_id)
-        _advance(enrollment, last[0][0] or 0)
+        last = fetch("SELECT MAX(id) FROM crowd_task")[0][0] or 0
+        if last != enrollment.cursor:
+            execute(_ADVANCE, last, enrollment.pk)
     return offered
 
 
 def take(enrollment: Enrollment, picks: list[Pick], expires: datetime) -> int:
     """Lease these, in their order. A lapsed lease of the same worker is taken up again."""
+    counts: list[Statement] = []
     if tasks := [task for task, _ in picks if task]:
-        execute(f"UPDATE crowd_task SET held = held + 1 WHERE id IN ({marks(tasks)})", *tasks)
-        _advance(enrollment, tasks[-1])
+        counts.append((f"UPDATE crowd_task SET held = held + 1 WHERE id IN ({marks(tasks)})", *tasks))
+        counts.append((_ADVANCE, tasks[-1], enrollment.pk))
     shared = (enrollment.campaign_id, enrollment.pk, enrollment.visit_id, stamp(expires))
     for is_task, run in groupby(picks, key=lambda pick: pick[0] is not None):
         rows = [(*pick, *shared) for pick in run]
@@ -74,20 +78,16 @@ def take(enrollment: Enrollment, picks: list[Pick], expires: datetime) -> int:
             ON CONFLICT {known}
             DO UPDATE SET state = 0, expires = excluded.expires, visit_id = excluded.visit_id
         """
-        execute(statement, *chain.from_iterable(rows))
+        execute_together([*counts, (statement, *chain.from_iterable(rows))])
+        counts = []
     return len(picks)
-
-
-def _advance(enrollment: Enrollment, cursor: int) -> None:
-    if cursor != enrollment.cursor:
-        execute('UPDATE crowd_enrollment SET "cursor" = %s WHERE id = %s', cursor, enrollment.pk)
 
 
 def others_hold_one(enrollment: Enrollment) -> bool:
     """Whether an abandoned lease could still give this worker a task."""
     statement = f"""
-        SELECT 1 FROM crowd_assignment h JOIN crowd_task t ON t.id = h.task_id
-        WHERE h.campaign_id = %s AND h.state = 0 AND {_NEW_TO_WORKER} LIMIT 1
+        SELECT 1 FROM crowd_assignment h LEFT JOIN crowd_task t ON t.id = h.task_id
+        WHERE h.campaign_id = %s AND h.state = 0 AND h.known_id IS NULL AND {_NEW_TO_WORKER} LIMIT 1
     """
     return bool(fetch(statement, enrollment.campaign_id, enrollment.language, enrollment.pk))
 
@@ -105,8 +105,8 @@ def held(enrollment: Enrollment) -> list[dict[str, Any]]:
         FROM crowd_assignment a
         LEFT JOIN crowd_task t ON t.id = a.task_id
         LEFT JOIN crowd_check k ON k.id = a.known_id
-        JOIN crowd_question q ON q.id = COALESCE(t.question_id, k.question_id)
-        JOIN crowd_item i ON i.id = COALESCE(t.item_id, k.item_id)
+        LEFT JOIN crowd_question q ON q.id = COALESCE(t.question_id, k.question_id)
+        LEFT JOIN crowd_item i ON i.id = COALESCE(t.item_id, k.item_id)
         WHERE a.enrollment_id = %s AND a.state = 0
     """
     rows = sorted(fetch(statement, enrollment.pk))

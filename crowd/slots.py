@@ -12,9 +12,11 @@ from django.db.models import Expression, F, Min, QuerySet, Value
 from django.utils import timezone
 
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Task
-from kataribe.core.database import by_amount, by_id, fetch, stamp, writing
+from kataribe.core.database import by_amount, writing, writing_briefly
+from kataribe.core.statements import by_id, execute, fetch, stamp, update
 
 _EXPIRY_BATCH = 500
+TOUCH_TASK = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
 
 
 @contextmanager
@@ -23,12 +25,16 @@ def locked(campaign_id: int, bulk: bool = False) -> Iterator[Campaign]:
         yield by_id(Campaign, campaign_id, lock=True)
 
 
+@contextmanager
+def locked_briefly(campaign_id: int) -> Iterator[Campaign]:
+    """For a worker's call, which touches few rows."""
+    with writing_briefly(campaign_id):
+        yield by_id(Campaign, campaign_id, lock=True)
+
+
 def note_change(campaign: Campaign, **fields: Any) -> None:
     """Calls for a review of the campaign."""
-    fields["changes"] = campaign.changes + 1
-    Campaign.objects.filter(pk=campaign.pk).update(**fields)
-    for name, value in fields.items():
-        setattr(campaign, name, value)
+    update(campaign, **fields, changes=campaign.changes + 1)
 
 
 def overdue(campaign_id: int) -> list[int]:
@@ -84,14 +90,16 @@ def reopen(campaign: Campaign, tasks: QuerySet[Task]) -> None:
     """Offer the free slots of these tasks: first to answers already paid for, then to every worker."""
     free = tasks.filter(HAS_FREE_SLOT)
     surplus = Assignment.objects.filter(campaign=campaign, state=Assignment.State.SURPLUS, task__in=free)
-    for pk, task_id in sorted(surplus.values_list("pk", "task")):
-        if _take_slot(campaign, task_id):
+    if waiting := sorted(surplus.values_list("pk", "task")):
+        note_change(campaign)
+    for pk, task_id in waiting:
+        if take_free_slot(task_id):
             Assignment.objects.filter(pk=pk).update(state=Assignment.State.COUNTED)
-            note_change(campaign)
     if first := free.aggregate(first=Min("pk"))["first"]:
         Enrollment.objects.filter(campaign=campaign, cursor__gte=first).update(cursor=first - 1)
 
 
-def _take_slot(campaign: Campaign, task_id: int) -> bool:
-    task = Task.objects.filter(HAS_FREE_SLOT, pk=task_id)
-    return bool(task.update(answered=F("answered") + 1, changed=campaign.changes + 1))
+def take_free_slot(task_id: int) -> bool:
+    """For an answer whose lease has lapsed."""
+    statement = f"{TOUCH_TASK}, answered = answered + 1 WHERE id = %s AND quota > answered + held"
+    return bool(execute(statement, task_id))

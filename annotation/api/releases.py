@@ -35,7 +35,7 @@ from annotation.dictionary import (
 )
 from annotation.dictionary.difference import Difference
 from annotation.models import Release, Sentence
-from kataribe.core.api import AnyAccept, file_action, paginated, validated
+from kataribe.core.api import OnlyRenderer, file_action, paginated, validated
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.api import JobSerializer, accepted
 from kataribe.core.web import download
@@ -148,7 +148,7 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
         return Response(ReleaseSerializer(release).data)
 
     @extend_schema(parameters=[_NUMBER], responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    @action(["get"], detail=True, url_path="bundle", content_negotiation_class=AnyAccept)
+    @action(["get"], detail=True, url_path="bundle", content_negotiation_class=OnlyRenderer)
     def download_bundle(self, request: Request, number: str) -> HttpResponseBase:
         """The table, a NumPy matrix, the data card and a citation."""
         return bundle.download(self.get_object())

@@ -10,8 +10,9 @@ from annotation import features
 from annotation.dictionary import arrays, reading
 from annotation.models import VOTES, Argument, Case, Entry, Release
 from crowd.labels import CHANGES
-from kataribe.core.database import CHUNK_ROWS, fetch, marks, scan
+from kataribe.core.database import CHUNK_ROWS, scan
 from kataribe.core.exports import Export, batched
+from kataribe.core.statements import fetch, marks
 
 LAYOUTS = ("long", "wide", "workers")
 COLUMNS = (

@@ -1,8 +1,10 @@
 """Which sentences a survey holds, and keeping each one's tasks in step with its verdict."""
 
+import math
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext
@@ -19,6 +21,7 @@ from kataribe.core.progress import Progress
 # stretch, and a block's entries are finished before the next is begun.
 _BLOCK = 10
 _SPREAD = F("pk") * 2654435761 % 2**32  # Steps of the golden ratio: even, and the same every time.
+_RUNS = 2000
 
 
 def earlier_verdicts(sentences: QuerySet[Sentence]) -> dict[int, str]:
@@ -51,12 +54,21 @@ def add(survey: Survey, sentences: QuerySet[Sentence], limit: int | None = None)
                 return Member.Verdict.PENDING, Member.Judge.CROWD
             return Member.Verdict.PASSED, Member.Judge.NOBODY
 
-        order = sorted(new)
-        random.Random(0).shuffle(order)  # Keeps one verb's sentences apart.
-        rows = [(survey.pk, pk, *map(str, start(pk)), False) for pk in order]
+        rows = [(survey.pk, pk, *map(str, start(pk)), False) for pk in _shuffled(sorted(new))]
         insert(Member, ("survey", "sentence", "verdict", "judge", "synced"), rows)
         campaigns.replan(campaign, languages=sorted({*campaign.languages, *new.values()}))
     return len(new)
+
+
+def _shuffled(sentence_ids: list[int]) -> list[int]:
+    """Keeps one verb's sentences apart, and makes a half-finished campaign a fair sample.
+
+    Beyond `_RUNS` sentences, runs of neighbours are shuffled and dealt out a block at a time, so that
+    publishing writes to a few places in each index and not to all of it.
+    """
+    runs = list(batched(sentence_ids, math.ceil(len(sentence_ids) / _RUNS)))
+    random.Random(0).shuffle(runs)
+    return [pk for dealt in batched(runs, _BLOCK) for block in zip_longest(*dealt) for pk in block if pk]
 
 
 def refresh(sentence: Sentence) -> None:
@@ -94,6 +106,8 @@ def _statuses(verdict: str, judge: str, excluded: bool, superseded: bool) -> tup
 
 def _set_status(campaign: Campaign, questions: list[int], items: list[int], status: Task.Status) -> None:
     tasks = Task.objects.filter(campaign=campaign, question__in=questions, item__in=items)
+    if not tasks.exists():
+        return
     if status == Task.Status.OPEN:
         campaigns.set_status(
             campaign, tasks.filter(gold__isnull=False).exclude(status=status), Task.Status.SETTLED

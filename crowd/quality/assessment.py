@@ -16,8 +16,10 @@ _CLEAR_SHARE = 0.6
 
 
 def assess(campaign: Campaign) -> dict[str, Any]:
-    tasks = records.read_tasks(campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota")
-    answers = records.read_answers(tasks[:, 0])
+    tasks = records.read_tasks(
+        campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota", "answered"
+    )
+    answers = records.read_answers(tasks[tasks[:, 3] > 0, 0])
     questions = Question.objects.in_bulk(np.unique(tasks[:, 1]).tolist())
     classes = max((len(question.choices) for question in questions.values()), default=1)
     places = np.searchsorted(tasks[:, 0], answers.tasks)

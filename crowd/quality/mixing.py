@@ -6,7 +6,7 @@ from django.conf import settings
 
 from crowd.models import Check, Enrollment, Terms, Visit
 from crowd.offers import Offer, Pick
-from kataribe.core.database import fetch
+from kataribe.core.statements import fetch
 
 
 def mix(
@@ -38,14 +38,14 @@ def mix(
 
 def _unseen(enrollment: Enrollment, kind: str, question: int, language: str) -> list[int]:
     """A question that came twice would give itself away."""
-    statement = """
+    about = [question] if kind == Check.Kind.GOLD else []
+    # Values and not EXISTS, so that the cost never grows with the worker's answers.
+    statement = f"""
         SELECT k.id FROM crowd_check k
-        WHERE k.question_id = COALESCE(%s, k.question_id) AND k.kind = %s AND k.language = %s AND k.active
-        AND NOT EXISTS (SELECT 1 FROM crowd_assignment
-                        WHERE enrollment_id = %s AND known_id = k.id AND state <> 1)
-        AND NOT EXISTS (SELECT 1 FROM crowd_task t JOIN crowd_assignment a ON a.task_id = t.id
-                        WHERE t.item_id = k.item_id AND t.question_id = k.question_id
-                        AND a.enrollment_id = %s)
+        WHERE {"k.question_id = %s AND" if about else ""} k.kind = %s AND k.language = %s AND k.active
+        AND (SELECT 1 FROM crowd_assignment
+             WHERE enrollment_id = %s AND known_id = k.id AND state <> 1) IS NULL
+        AND (SELECT MAX((SELECT 1 FROM crowd_assignment WHERE task_id = t.id AND enrollment_id = %s))
+             FROM crowd_task t WHERE t.item_id = k.item_id AND t.question_id = k.question_id) IS NULL
     """
-    about = question if kind == Check.Kind.GOLD else None
-    return sorted(pk for (pk,) in fetch(statement, about, str(kind), language, enrollment.pk, enrollment.pk))
+    return sorted(pk for (pk,) in fetch(statement, *about, str(kind), language, enrollment.pk, enrollment.pk))

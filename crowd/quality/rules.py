@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from crowd.labels import CHANGES
 from crowd.models import Campaign, Check, Enrollment, Reason, Terms, Visit
 from crowd.quality import exclusion
-from kataribe.core.database import fetch
+from kataribe.core.statements import fetch
 
 # A guesser gets a quarter right and a careless but honest worker three quarters, so each wrong answer beyond
 # the right ones triples the odds of guessing. At three they are 27 to 1.
@@ -62,19 +63,35 @@ def apply(
             exclusion.exclude(campaign, enrollment, fault)
 
 
+class Asked(NamedTuple):
+    assignment: int
+    visit: int | None
+    given: int | None
+    check: int
+    kind: str
+    right: int
+    active: bool
+
+
+def checks_asked(enrollment: Enrollment) -> list[Asked]:
+    statement = """
+        SELECT a.id, a.visit_id, a.label, k.id, k.kind, k.label, k.active
+        FROM crowd_assignment a LEFT JOIN crowd_check k ON k.id = a.known_id
+        WHERE a.enrollment_id = %s AND a.known_id IS NOT NULL
+    """
+    return [Asked(*row) for row in fetch(statement, enrollment.pk)]
+
+
 def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
     """The rules that need only the worker's own answers, so that they act before a code is given."""
-    statement = """
-        SELECT k.kind, a.visit_id, a.label, k.label
-        FROM crowd_assignment a JOIN crowd_check k ON k.id = a.known_id
-        WHERE a.enrollment_id = %s AND a.known_id IS NOT NULL AND a.label IS NOT NULL AND k.active
-    """
     lead = missed = 0
-    for kind, answered_in, given, right in fetch(statement, enrollment.pk):
-        if kind == Check.Kind.GOLD:
-            lead += points(given, right)
-        elif kind == Check.Kind.ATTENTION and answered_in == visit.pk:
-            missed += given != right
+    for asked in checks_asked(enrollment):
+        if asked.given is None or not asked.active:
+            continue
+        if asked.kind == Check.Kind.GOLD:
+            lead += points(asked.given, asked.right)
+        elif asked.kind == Check.Kind.ATTENTION and asked.visit == visit.pk:
+            missed += asked.given != asked.right
     faults = [Reason.ATTENTION] if missed >= 2 else []
     faults += Record(gold_lead=lead).faults()
     # By the server's clock and over the whole visit, since answers given offline arrive together.

@@ -12,9 +12,9 @@ from crowd.models import Assignment, Campaign, Enrollment, Link, Terms, Visit, W
 from crowd.models.terms import new_code
 from crowd.recruiting import networks, visits
 from kataribe.core.accounts import digest
-from kataribe.core.database import fetch
 from kataribe.core.errors import InputError
 from kataribe.core.models import User
+from kataribe.core.statements import fetch
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def holder_of(token: str) -> Holder | None:
         return None
     statement = """
         SELECT w.digest, e.id, e.campaign_id, w.id
-        FROM crowd_enrollment e JOIN crowd_worker w ON w.id = e.worker_id WHERE e.id = %s
+        FROM crowd_enrollment e LEFT JOIN crowd_worker w ON w.id = e.worker_id WHERE e.id = %s
         AND (w.user_id IS NULL OR (SELECT is_active FROM core_user WHERE id = w.user_id))
     """
     for stored, *ids in fetch(statement, int(number)):

@@ -4,12 +4,13 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import F, Q, Sum
+from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.utils import timezone
 
 from crowd import slots
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Reason, Terms, Visit
 from crowd.recruiting import prolific
+from kataribe.core.statements import update
 
 IDLE = timedelta(hours=1)  # A visit left this long no longer holds a part of the budget.
 LONGEST_WAIT = timedelta(seconds=30)
@@ -48,12 +49,15 @@ def is_left(visit: Visit) -> bool:
 def enough_work(campaign: Campaign, terms: Terms, enrollment: Enrollment, offered: int) -> bool:
     """Practice reserves no tasks, so those in it are counted here. Otherwise they might be paid for none."""
     leases = Assignment.objects.filter(campaign=campaign, state=Assignment.State.HELD)
-    practising = campaign.visits.filter(
-        state=Visit.State.PRACTICE, enrollment__in=leases.values("enrollment")
+    holders = set(leases.filter(task=None).values_list("enrollment", flat=True))
+    practising = (
+        Enrollment.objects.filter(pk__in=holders)
+        .annotate(stage=Subquery(Visit.objects.filter(pk=OuterRef("visit")).order_by().values("state")))
+        .filter(stage=Visit.State.PRACTICE)
     )
     tasks = campaign.tasks.filter(HAS_FREE_SLOT)
     if enrollment.language:
-        practising = practising.filter(enrollment__language__in=["", enrollment.language])
+        practising = practising.filter(language__in=["", enrollment.language])
         tasks = tasks.filter(language=enrollment.language)
     spoken_for = practising.count() * min(terms.visit_length, offered)
     if not spoken_for:
@@ -62,20 +66,14 @@ def enough_work(campaign: Campaign, terms: Terms, enrollment: Enrollment, offere
     return bool(tasks[: spoken_for + 1].aggregate(free=Sum(free, default=0))["free"] > spoken_for)
 
 
-def change(visit: Visit, **fields: Any) -> None:
-    Visit.objects.filter(pk=visit.pk).update(**fields)
-    for name, value in fields.items():
-        setattr(visit, name, value)
-
-
 def begin(terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
     state = Visit.State.PRACTICE if terms.practice and not enrollment.practised else Visit.State.WORKING
     now = timezone.now()
-    change(visit, state=state, length=terms.visit_length, pay=terms.pay, started=now, active=now)
+    update(visit, state=state, length=terms.visit_length, pay=terms.pay, started=now, active=now)
 
 
 def end(campaign: Campaign, visit: Visit, state: Visit.State, **fields: Any) -> None:
-    change(visit, state=state, ended=timezone.now(), **fields)
+    update(visit, state=state, ended=timezone.now(), **fields)
     slots.release(
         campaign, Assignment.objects.filter(enrollment=visit.enrollment_id, state=Assignment.State.HELD)
     )

@@ -45,9 +45,11 @@ class UploadSerializer(serializers.Serializer[Any]):
     file = serializers.ListField(child=serializers.FileField(), allow_empty=False)
 
 
-class AnyAccept(DefaultContentNegotiation):
-    def get_accept_list(self, request: Any) -> list[str]:
-        return ["*/*"]
+class OnlyRenderer(DefaultContentNegotiation):
+    """For a route that replies in one way, whatever the Accept header says."""
+
+    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type
 
 
 def file_action(path: str, detail: bool, parameters: Sequence[Any] = ()) -> Callable[[Any], Any]:
@@ -56,5 +58,5 @@ def file_action(path: str, detail: bool, parameters: Sequence[Any] = ()) -> Call
         (200, content_type.partition(";")[0]): OpenApiTypes.BINARY for content_type in CONTENT_TYPES.values()
     }
     url_path = f"{path}/(?P<file_type>{'|'.join(CONTENT_TYPES)})"
-    route = action(["get"], detail, url_path, content_negotiation_class=AnyAccept)
+    route = action(["get"], detail, url_path, content_negotiation_class=OnlyRenderer)
     return lambda view: extend_schema(parameters=parameters, responses=responses)(route(view))

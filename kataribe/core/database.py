@@ -3,25 +3,27 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from datetime import datetime
-from functools import cache
-from operator import attrgetter, methodcaller
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import chain
 from typing import Any, TypeVar
 
-from django.core.exceptions import ObjectDoesNotExist
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
+
+from kataribe.core.exports import batched
+from kataribe.core.statements import fetch, follow_indexes, marks
 
 CHUNK_ROWS = 5000
 
 Amount = TypeVar("Amount")
-Stored = TypeVar("Stored", bound=Model)
 
+_WORTH_COPYING = 20
+_ROWS_A_STATEMENT = 250
 _POLL_SECONDS = 0.11  # Just over the longest that a writer waiting for SQLite sleeps.
 _writers = threading.RLock()
+_turns: dict[int, threading.Lock] = {}
 _last_pause: dict[str, Any] = {}
 
 
@@ -39,6 +41,15 @@ def writing(bulk: bool = False) -> Iterator[None]:
         seconds = time.monotonic() - started
     if queued and bulk:
         _give_way(seconds)
+
+
+@contextmanager
+def writing_briefly(row_id: int) -> Iterator[None]:
+    """A transaction on few rows that first locks this one. Waiting here costs less than in PostgreSQL."""
+    turn = nullcontext() if connection.in_atomic_block else _turns.setdefault(row_id, threading.Lock())
+    with turn, writing():
+        follow_indexes()
+        yield
 
 
 def _give_way(seconds: float) -> None:
@@ -64,22 +75,37 @@ def scan(queryset: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:
 
 
 def insert(
-    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[object]], *, skip_known: bool = False
+    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], *, skip_known: bool = False
 ) -> int:
     """`bulk_create` for rows of plain values, without an object a row. Returns the number added."""
-    ops = connection.ops
+    ops, rows = connection.ops, list(rows)
+    columns = {field.name: ops.quote_name(str(field.column)) for field in model._meta.concrete_fields}
+    table = f"{ops.quote_name(model._meta.db_table)} ({', '.join(columns[name] for name in fields)})"
+    if connection.vendor == "postgresql" and len(rows) >= _WORTH_COPYING:
+        # COPY is several times faster but cannot pass over a row, and most batches have none to pass over.
+        with suppress(IntegrityError) if skip_known else nullcontext():
+            return _copy(table, rows)
     conflict = OnConflict.IGNORE if skip_known else None
-    columns = {field.name: str(field.column) for field in model._meta.concrete_fields}
-    statement = "{} {} ({}) VALUES ({}) {}".format(
-        ops.insert_statement(on_conflict=conflict),
-        ops.quote_name(model._meta.db_table),
-        ", ".join(ops.quote_name(columns[name]) for name in fields),
-        marks(fields),
-        ops.on_conflict_suffix_sql([], conflict, [], []),
-    )
+    start = f"{ops.insert_statement(on_conflict=conflict)} {table} VALUES"
+    end, added = ops.on_conflict_suffix_sql([], conflict, [], []), 0
     with connection.cursor() as cursor:
-        cursor.executemany(statement, rows)  # type: ignore[arg-type]
-        return max(int(cursor.rowcount), 0)
+        for batch in batched(rows, _ROWS_A_STATEMENT):
+            values = ", ".join([f"({marks(fields)})"] * len(batch))
+            cursor.execute(f"{start} {values} {end}", list(chain.from_iterable(batch)))
+            added += cursor.rowcount
+    return added
+
+
+def _copy(table: str, rows: list[Sequence[Any]]) -> int:
+    with (
+        transaction.atomic(),
+        connection.wrap_database_errors,
+        connection.cursor() as cursor,
+        cursor.copy(f"COPY {table} FROM STDIN") as copy,
+    ):
+        for row in rows:
+            copy.write_row(row)
+    return len(rows)
 
 
 def by_amount(amounts: Mapping[int, Amount]) -> Iterable[tuple[Amount, list[int]]]:
@@ -88,59 +114,3 @@ def by_amount(amounts: Mapping[int, Amount]) -> Iterable[tuple[Amount, list[int]
     for pk, amount in amounts.items():
         groups[amount].append(pk)
     return groups.items()
-
-
-def execute(statement: str, *values: Any) -> int:
-    """For the few statements on which the ORM would spend more than the database does."""
-    return int(_run(statement, values, attrgetter("rowcount")))
-
-
-def fetch(statement: str, *values: Any) -> list[tuple[Any, ...]]:
-    return list(_run(statement, values, methodcaller("fetchall")))
-
-
-def _run(statement: str, values: Sequence[Any], result: Callable[[Any], Any]) -> Any:
-    """On the driver's own cursor. PostgreSQL would take longer to plan these than to run them."""
-    database: Any = connections[DEFAULT_DB_ALIAS]
-    database.close_if_health_check_failed()
-    if database.connection is None:
-        database.ensure_connection()
-    with database.wrap_database_errors:
-        if database.vendor == "sqlite":
-            return result(database.connection.execute(statement.replace("%s", "?"), values))
-        database.connection.prepare_threshold = 0  # Django's own cursors never prepare.
-        return result(database.Database.Cursor(database.connection).execute(statement, values))
-
-
-def marks(values: Sequence[object]) -> str:
-    return ", ".join(["%s"] * len(values))
-
-
-def stamp(moment: datetime) -> Any:
-    """A time as a value of a plain statement."""
-    return connection.ops.adapt_datetimefield_value(moment)
-
-
-def by_id(model: type[Stored], pk: int, lock: bool = False) -> Stored:
-    """Like `get(pk=pk)`, with the query compiled only once."""
-    statement, columns = _selection(model, lock)
-    for values in fetch(statement, pk):
-        converted = []
-        for value, (column, converters) in zip(values, columns, strict=True):
-            for convert in converters:
-                value = convert(value, column, connection)
-            converted.append(value)
-        return model.from_db(
-            connection.alias, [field.attname for field in model._meta.concrete_fields], converted
-        )
-    raise ObjectDoesNotExist
-
-
-@cache
-def _selection(model: type[Model], lock: bool) -> tuple[str, list[tuple[Any, list[Any]]]]:
-    rows = model._default_manager.filter(pk=1).order_by()
-    statement, _ = (rows.select_for_update(no_key=True) if lock else rows).query.sql_with_params()
-    columns: list[Any] = [field.cached_col for field in model._meta.concrete_fields]
-    return statement, [
-        (c, connection.ops.get_db_converters(c) + c.get_db_converters(connection)) for c in columns
-    ]

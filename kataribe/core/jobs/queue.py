@@ -13,11 +13,11 @@ from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
 from kataribe.core import audit
-from kataribe.core.database import fetch
 from kataribe.core.errors import InputError
 from kataribe.core.jobs import uploads
 from kataribe.core.models import Job, Role
 from kataribe.core.progress import Outcome
+from kataribe.core.statements import fetch
 
 logger = logging.getLogger(__name__)
 

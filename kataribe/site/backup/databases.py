@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from kataribe.core.database import fetch
+from kataribe.core.statements import fetch
 from kataribe.site.backup import layout
 from kataribe.site.backup.archive import Rows
 from kataribe.site.backup.layout import Migration, Table

@@ -1,0 +1,45 @@
+"""A worker's calls read no more in a large campaign than in a small one. Work is counted, not timed."""
+
+from django.db import connection
+
+from tests.support.app import careful
+
+
+def work_of(action):
+    """Rows that PostgreSQL read, or hundreds of SQLite's steps."""
+    if connection.vendor == "sqlite":
+        steps = []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 100)
+        action()
+        connection.connection.set_progress_handler(None, 0)
+        return len(steps)
+    with connection.cursor() as cursor:
+        rows = "SELECT SUM(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_user_tables"
+        before = cursor.execute(rows).fetchone()[0]
+        action()
+        return cursor.execute(rows).fetchone()[0] - before
+
+
+def test_a_campaign_that_the_statistics_do_not_know_costs_no_more(app):
+    def publish(name, sentences):
+        rows = "".join(
+            f"押す,ga,{name}人{n},1,{name}{n}\n押す,wo,箱{n},1,{name}{n}\n" for n in range(sentences)
+        )
+        app.sentences("verb,case,word,count,frame\n" + rows)
+        return app.publish(name=name, features="emotion", trusted=False)
+
+    def visit(invite):
+        worker = app.worker(invite)
+        for _ in range(4):
+            assert worker.answer(worker.lease()["questions"], careful)
+
+    pilot = publish("小", 10)
+    connection.cursor().execute("ANALYZE" if connection.vendor == "postgresql" else "SELECT 1")
+    small = work_of(lambda: visit(pilot))
+    if connection.vendor == "postgresql":  # A server's transactions end, and take their settings with them.
+        connection.cursor().execute("RESET ALL")
+    publish("中", 500)
+    latest = publish("大", 500)
+
+    assert app.campaign("大").tasks.count() > 10_000
+    assert work_of(lambda: visit(latest)) < 2 * small
