@@ -55,7 +55,7 @@ def _drafts(verbs: Sequence[Verb], method: str) -> Drafts:
     for found in corpora.frames_of(verbs, method).values():
         for frame in found:
             draft = language.make_sentence(frame, method)
-            if draft and len(draft.text) <= sentences.MAX_LENGTH:
+            if draft and sentences.is_one_line(draft.text):
                 fields = {"language": frame.language, "verb": frame.verb, "frame": frame.label}
                 drafts.append((draft, {**fields, "corpus_id": frame.origin, "generated": True}))
     return drafts

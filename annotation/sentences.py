@@ -51,12 +51,16 @@ def remove(ids: Sequence[int]) -> None:
     Item.objects.filter(pk__in=items).delete()
 
 
+def is_one_line(text: str) -> bool:
+    return 0 < len(text) <= MAX_LENGTH and not re.search(r"[\x00-\x1f]", text)
+
+
 def locate(text: str, words: dict[str, str]) -> language.Sentence:
     """Find each case's word in a typed sentence. 【】 around one occurrence settles which is meant."""
     marked = {found.start() - 2 * number for number, found in enumerate(re.finditer("【[^【】]+】", text))}
     text = re.sub("【([^【】]+)】", r"\1", text)
     words = {case: words[case] for case in Case.values if words.get(case)}
-    if not 0 < len(text) <= MAX_LENGTH or re.search(r"[\x00-\x1f]", text):
+    if not is_one_line(text):
         raise InputError("A sentence is one line of at most {most} characters.", most=MAX_LENGTH)
     if not words:
         raise InputError("Give the word of at least one case.")

@@ -1,5 +1,6 @@
 """Storing a dictionary that was not made from answers here: an imported one, or the lexicon."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -60,7 +61,7 @@ def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
     features = np.array([ids[key] for key in keys])
     voted = np.array([counts is not None for counts in votes])
     counts = np.array([counts or (0,) * len(CHANGES) for counts in votes])
-    named = {word for source in set(sources) for word in source.split()}  # A wide row may name several.
+    named = set(re.findall(r"[\w-]+", " ".join(set(sources))))  # A wide row may name several.
     release = publishing.draft(
         features=list(ids),
         simulated=Origin.SIMULATED in named,

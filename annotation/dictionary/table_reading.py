@@ -101,7 +101,7 @@ class Reader:
         verb = verb or re.split("[:/]", frame)[0]
         if not verb:
             raise InputError("Give the sentence's frame or its verb.")
-        if max(map(len, cells)) > sentences.MAX_LENGTH or re.search(r"[\x00-\x1f]", text):
+        if max(map(len, cells)) > sentences.MAX_LENGTH or not sentences.is_one_line(text):
             raise InputError(
                 "A sentence is one line of at most {most} characters.", most=sentences.MAX_LENGTH
             )
@@ -168,6 +168,8 @@ def _number(cell: str, column: str, row: int | None = None) -> float:
     with suppress(ValueError):  # Nearly every cell is plain and needs no tidying.
         if math.isfinite(plain := float(cell)):
             return plain
+    if not cell:
+        raise InputError("The column “{column}” is empty.", row=row, column=column)
     per_cent = cell.endswith(("%", "％"))
     if (number := parse_number(cell[:-1] if per_cent else cell)) is None:
         raise InputError(

@@ -1,10 +1,12 @@
 """Languages, and the columns of tables, as people write them."""
 
+import re
 import unicodedata
 
 from annotation.language.japanese.words import SCRIPT
 from kataribe.core.tables import Column, fold
 
+_MARK = re.compile("[\u0300-\u036f\u3099\u309a]")
 _LANGUAGES = dict.fromkeys(("ja", "jp", "jpn", "jajp", "japanese", "日本語"), "ja")
 _LANGUAGES |= dict.fromkeys(("en", "eng", "enus", "engb", "english", "英語"), "en")
 
@@ -26,5 +28,6 @@ def language_of(text: str) -> str:
 
 def composed(text: str) -> str:
     """Joins か and ゛, which macOS can save apart. Old forms of kanji, which NFC also changes, stay."""
-    composed = unicodedata.normalize("NFC", text)
-    return composed if len(composed) < len(text) else text
+    if not _MARK.search(text):
+        return text
+    return re.sub(f".{_MARK.pattern}+", lambda found: unicodedata.normalize("NFC", found[0]), text)

@@ -33,7 +33,7 @@ def text_in(file: NamedPath) -> str:
 def _text(source: Source) -> str:
     if source.suffix in _DOCUMENTS:
         raise InputError("Save the document as plain text (.txt), or paste its text.", source=source.name)
-    return "\n".join(map(composed, re.split("\r\n?|\n", source.text())))
+    return composed(re.sub("\r\n?", "\n", source.text()))
 
 
 def problems_in(file: NamedPath, answers: bool = False) -> ProblemSet:

@@ -3,10 +3,12 @@
 import io
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from annotation import generation
 from annotation.models import Corpus, Sentence, Verb
+from tests.language.samples import CONLLU, KNP, KUCF, read
 from tests.support.app import SENTENCES
 
 HEADER = "verb,case,word,count,frame\n"
@@ -38,6 +40,21 @@ def test_removing_an_import_keeps_what_was_asked_and_can_be_undone(app, admin):
     assert len(app.table("export_answers", "c")) == 2
     app.sentences()
     assert {sentence.text for sentence in Sentence.objects.all()} == set(SENTENCES)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.knp", KNP), ("a.conllu", CONLLU), ("a.xml", KUCF)], ids=["knp", "conllu", "xml"]
+)
+def test_a_large_corpus_is_previewed_first(app, admin, name, content):
+    copies = 300_000 // len(content)
+    large = content * copies if name != "a.xml" else content + " " * 300_000
+    preview = admin.post("/frames/", {"upload": SimpleUploadedFile(name, large.encode())}).url
+    assert read(name, content)[0].fillers[0].word in admin.get(preview).text
+    app.settle()
+    assert not Corpus.objects.exists()
+    admin.post(preview, {"confirm": ""})
+    app.settle()
+    assert Corpus.objects.get().size == len(read(name, content))
 
 
 @pytest.fixture

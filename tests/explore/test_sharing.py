@@ -132,7 +132,7 @@ def test_two_editions_of_one_text_import_back_apart(app, admin, crowd, layout):
         ("sentence,frame,ga,ga_joy_increase\n母が座る,座る,母,1", "row 1: The header lacks ga_joy_decrease"),
         (WIDE.replace("joy", "jay") + "母が座る,座る,母,1,0,0,0", "row 2: There is no feature “jay”"),
         (WIDE + "母が座る,座る,,1,0,0,0", "row 2: The column “ga” is empty"),
-        (WIDE + "母が座る,座る,母,1,,,", "row 2: .*“decrease” is not a number"),
+        (WIDE + "母が座る,座る,母,1,,,", "row 2: The column “decrease” is empty"),
         ("worker,answers,reliability\na,1,1", "The header lacks sentence"),
     ],
 )

@@ -1,6 +1,7 @@
 import gzip
 import json
 import re
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -28,6 +29,22 @@ def test_the_same_content_has_the_same_keys_however_it_arrives(name, content):
 @pytest.mark.parametrize("encoding", ["euc-jp", "cp932", "utf-16"])
 def test_older_encodings_are_recognised_by_content(encoding):
     assert read("a.txt", KNP.encode(encoding)) == read("a.knp", KNP)
+
+
+@each_format
+def test_marks_that_macos_saved_apart_are_joined(name, content):
+    assert read(name, unicodedata.normalize("NFD", content)) == read(name, content)
+
+
+def test_xml_that_windows_calls_shift_jis_may_hold_its_extra_characters():
+    xml = """<?xml version="1.0" encoding="Shift_JIS"?><entry headword="走る"><caseframe id="1">
+    <argument case="ガ格"><component frequency="1">髙橋</component></argument></caseframe></entry>"""
+    assert read("a.xml", xml.encode("cp932"))[0].fillers[0].word == "髙橋"
+
+
+def test_a_count_that_may_be_thousands_is_refused_beside_a_decimal_comma():
+    with pytest.raises(InputError, match=r"row 2: “1\.200” could be thousands.*row 3"):
+        read("a.csv", "verb;case;word;count\n走る;ga;犬;1.200\n走る;ga;猫;8,5\n")
 
 
 @each_format

@@ -9,6 +9,7 @@ from xml.parsers import expat
 
 from annotation.language.japanese.words import spelling, standard_verb, with_suru
 from annotation.language.records import Evidence, Filler, ready_made
+from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
 from kataribe.core.sources import MAX_XML_DEPTH, Source, too_deep
 
@@ -39,6 +40,8 @@ def _decoded(source: Source) -> Iterator[str]:
         row = 1
         try:
             b" ".decode(encoding, "ignore")  # Refuses codecs that are not for text.
+            if codecs.lookup(encoding).name == "shift_jis":  # Windows writes this name over its own superset.
+                encoding = "cp932"
             decoder = codecs.getincrementaldecoder(encoding)()
             while block:
                 text = decoder.decode(block)
@@ -87,6 +90,8 @@ class _Parser:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self.depth += 1
+        if tag != "component":
+            attributes = {name: composed(value) for name, value in attributes.items()}
         if self.depth > MAX_XML_DEPTH:
             raise too_deep(self.name, self.expat.CurrentLineNumber)
         if tag == "component":
@@ -112,7 +117,7 @@ class _Parser:
     def _end(self, tag: str) -> None:
         self.depth -= 1
         if tag == "component" and self.text is not None:
-            self._add_noun(self.text)
+            self._add_noun(composed(self.text))
             self.text = None
         elif tag == "argument":
             self.case = ""

@@ -20,6 +20,7 @@ _COLUMNS = (
     Column("preposition", required=False, aliases=("前置詞",)),
 )
 _WITH_READING = re.compile(r"[^/]+/[ぁ-ゖー]+[va]?([+?][^/]+/[ぁ-ゖー]+[va]?)*")
+_NUMBER_STYLE = re.compile(r"(?P<doubtful>[1-9]\d{0,2}[.,]\d{3})|(?P<comma>\d+,\d+)")
 _LARGEST_COUNT = 1e15
 _LONGEST_CELL = 100
 
@@ -41,12 +42,22 @@ def read(source: Source) -> Iterator[Evidence]:
             return
         raise
     frames: dict[tuple[str, str, str], dict[tuple[str, str, str], list[float]]] = defaultdict(dict)
+    styles: dict[str, Row] = {}
     for row in rows:
+        if style := _NUMBER_STYLE.fullmatch(row["count"]):
+            styles.setdefault(str(style.lastgroup), row)
         language = _language(row)
         verb = _verb(_text(row, "verb"), language)
         marker = _text(row, "preposition").lower() if language == "en" else ""
         noun = (_case(row), _without_reading(_text(row, "word")), marker)
         frames[language, verb, _text(row, "frame") or verb].setdefault(noun, []).append(_count(row))
+    if len(styles) > 1:
+        raise styles["doubtful"].error(
+            "“{count}” could be thousands or a fraction, since row {other} has a decimal comma. "
+            "Write counts with a decimal point and no thousands separator.",
+            count=styles["doubtful"]["count"],
+            other=styles["comma"].number,
+        )
     for (language, verb, label), nouns in frames.items():
         fillers = (Filler(case, word, math.fsum(n), marker) for (case, word, marker), n in nouns.items())
         yield ready_made(language, verb, label, fillers)
