@@ -13,7 +13,7 @@ from kataribe.core.errors import InputError
 from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.web import download, page_of
 
-_MAX_AT_ONCE = 400  # Characters. A longer text is a job, which shows its progress.
+_MAX_AT_ONCE = 300  # Characters. A longer text is a job, which shows its progress.
 
 Json = dict[str, Any]
 

@@ -80,7 +80,8 @@ def _trees(source: Source) -> Iterator[Tree]:
     rows: list[tuple[int, list[str]]] = []
     for number, line in chain(numbered_lines(source), [(0, "")]):
         if not line.strip():
-            if rows:
+            cut_short = not number and source.peek and source.peek.last_line  # Only for a preview.
+            if rows and not cut_short:
                 yield Tree(sentence_id, _tokens(rows, source.name))
             sentence_id, rows = "", []
         elif found := _SENTENCE_ID.match(line):

@@ -1,0 +1,33 @@
+"""A preview reads only the start of a file, and must not take the cut for a fault."""
+
+from functools import partial
+
+import pytest
+
+from annotation import frames
+from annotation.dictionary import importing
+from annotation.use import jobs
+from kataribe.core import previews, sources
+from tests.anaphora.samples import TWINS, jwsc
+from tests.explore.samples import SHARED
+from tests.language.samples import CONLLU, KNP, TABLE
+
+_PROBLEMS = partial(jobs.IMPORTERS["evaluate"].look, kind="evaluate")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "look"),
+    [
+        (".knp", KNP, frames.IMPORTER.look),
+        (".conllu", CONLLU, frames.IMPORTER.look),
+        (".csv", TABLE, frames.IMPORTER.look),
+        (".csv", SHARED, importing.IMPORTER.look),
+        (".txt", jwsc(TWINS[:2]), _PROBLEMS),
+    ],
+    ids=["knp", "conllu", "frames", "dictionary", "problems"],
+)
+def test_a_sound_file_is_previewed_wherever_it_is_cut(app, monkeypatch, suffix, content, look):
+    file, size = sources.NamedPath(app.file(f"{content}\n" * 3, suffix), f"a{suffix}"), len(content.encode())
+    for cut in range(size + 2, 2 * size, size // 20):
+        monkeypatch.setattr(sources, "_PEEK_BYTES", cut)
+        assert previews.preview([file], look).excerpts[0].rows
