@@ -1,50 +1,124 @@
 """Any table of answers, read for a model without a database."""
 
 import sys
+from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
 
 from crowd import labels
+from crowd.inference.ids import Ints
 from kataribe.core.errors import InputError
+from kataribe.core.progress import SILENT, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, fold, plain_id, read_table
+from kataribe.core.tables import (
+    TABLE_SUFFIXES,
+    Column,
+    MissingColumnsError,
+    Row,
+    fold,
+    plain_id,
+    read_table,
+)
 
-TASK = Column("task", aliases=("task_id", "item", "question", "タスク", "タスクID", "設問ID"))
-WORKER = Column("worker", aliases=("worker_id", "annotator", "performer", "ワーカー", "作業者", "回答者"))
-LABEL = Column("label", aliases=("answer", "ラベル", "回答"))
+TASK = Column(
+    "task", aliases=("task_id", "item", "question", "タスク", "タスクID", "タスク番号", "設問", "設問ID")
+)
+WORKER = Column(
+    "worker",
+    aliases=(
+        "worker_id",
+        "annotator",
+        "performer",
+        "ワーカー",
+        "ワーカーID",
+        "作業者",
+        "作業者ID",
+        "回答者",
+        "回答者ID",
+    ),
+)
+LABEL = Column("label", aliases=("answer", "ラベル", "回答", "答え"))
 COUNTED = Column("counted", required=False)
+_STANDINGS = {
+    **dict.fromkeys(("", "yes", "true", "1", "はい"), "yes"),
+    **dict.fromkeys(("no", "false", "0", "いいえ"), "no"),
+    **dict.fromkeys(("excluded", "rejected", "除外"), "excluded"),
+}
 
 
-def says_no(cell: str) -> bool:
-    return bool(cell) and fold(cell) in ("no", "false", "0", "excluded")
+def standing(row: Row) -> str:
+    """Whether the row's answer is counted: yes, no or excluded."""
+    if found := _STANDINGS.get(fold(row["counted"])):
+        return found
+    raise row.error("The column “counted” holds “{value}”, not yes, no or excluded.", value=row["counted"])
 
 
 @dataclass
 class Triples:
-    tasks: list[str] = field(default_factory=list)
-    workers: list[str] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
+    """Tasks and workers are places in the lists of their names."""
 
-    def add(self, task: str, worker: str, label: str) -> None:
-        self.tasks.append(sys.intern(task))
-        self.workers.append(sys.intern(worker))
-        self.labels.append(sys.intern(label))
+    tasks: Ints
+    workers: Ints
+    labels: list[str]
+    classes: list[str]
+    task_names: list[str]
+    worker_names: list[str]
 
 
-def read(file: NamedPath, classes: Sequence[str] = ()) -> tuple[Triples, list[str]]:
-    """The answers, and their classes: those given, or else those seen."""
-    triples, first_seen = Triples(), dict[str, tuple[str, int]]()
+class _Gatherer:
+    def __init__(self) -> None:
+        self.tasks, self.workers, self.labels = array("i"), array("i"), list[str]()
+        self.task_places: dict[str, int] = {}
+        self.worker_places: dict[str, int] = {}
+        self.first_seen: dict[str, tuple[str, int]] = {}
+
+    def read(self, source: Source, progress: Progress) -> None:
+        try:
+            table = read_table(source, [TASK, WORKER, LABEL, COUNTED])
+        except MissingColumnsError as error:
+            for row, worker, label in _wide_answers(source, error):
+                self.tasks.append(self._task(row))
+                self.workers.append(self._worker(worker))
+                self.labels.append(self._label(row, label))
+            return
+        for _, (tasks, workers, given) in table.blocks(
+            (["task"], self._task),
+            (["worker"], lambda row: self._worker(row["worker"])),
+            (
+                ["label", "counted"],
+                lambda row: self._label(row, row["label"]) if standing(row) == "yes" else "",
+            ),
+        ):
+            self.tasks.extend(compress(tasks, given))
+            self.workers.extend(compress(workers, given))
+            self.labels.extend(filter(None, given))
+            progress(source.name, len(self.labels))
+
+    def _task(self, row: Row) -> int:
+        return self.task_places.setdefault(plain_id(row["task"]), len(self.task_places))
+
+    def _worker(self, name: str) -> int:
+        return self.worker_places.setdefault(plain_id(name), len(self.worker_places))
+
+    def _label(self, row: Row, label: str) -> str:
+        label = sys.intern(plain_id(label))
+        self.first_seen.setdefault(label, (row.table.name, row.number))
+        return label
+
+
+def read(file: NamedPath, classes: Sequence[str] = (), progress: Progress = SILENT) -> Triples:
+    """The classes are those given, or else those seen."""
+    found = _Gatherer()
     for source in table_sources([file], TABLE_SUFFIXES):
-        for task, worker, label, row in _answers(source):
-            label = plain_id(label)
-            triples.add(plain_id(task), plain_id(worker), label)
-            if label not in first_seen:
-                first_seen[label] = source.name, row
-    if not triples.tasks:
+        found.read(source, progress)
+    if not found.labels:
         raise InputError("The table has no rows under its header.", source=file.name)
 
-    meaning = labels.meanings(list(first_seen), classes)
-    for label, (name, row) in first_seen.items():
+    meaning = labels.meanings(list(found.first_seen), classes)
+    for label, (name, row) in found.first_seen.items():
         if label not in meaning:
             raise InputError(
                 "The label “{label}” is none of: {choices}.",
@@ -53,26 +127,17 @@ def read(file: NamedPath, classes: Sequence[str] = ()) -> tuple[Triples, list[st
                 label=label,
                 choices=", ".join(classes),
             )
-    if any(label != meant for label, meant in meaning.items()):
-        triples.labels = [meaning[label] for label in triples.labels]
-    return triples, list(classes) or labels.classes_for(set(meaning.values()))
+    return Triples(
+        np.asarray(found.tasks),
+        np.asarray(found.workers),
+        list(map(meaning.__getitem__, found.labels)),
+        list(classes) or labels.classes_for(set(meaning.values())),
+        list(found.task_places),
+        list(found.worker_places),
+    )
 
 
-def _answers(source: Source) -> Iterator[tuple[str, str, str, int]]:
-    try:
-        table = read_table(source, [TASK, WORKER, LABEL, COUNTED])
-    except MissingColumnsError as error:
-        yield from _wide_answers(source, error)
-        return
-    task, worker, label = table.required
-    counted = table.positions.get("counted")
-    for row in table:
-        cells = row.cells
-        if counted is None or not says_no(cells[counted]):
-            yield cells[task], cells[worker], cells[label], row.number
-
-
-def _wide_answers(source: Source, not_long: InputError) -> Iterator[tuple[str, str, str, int]]:
+def _wide_answers(source: Source, not_long: InputError) -> Iterator[tuple[Row, str, str]]:
     """A row a task and a column a worker."""
     try:
         table = read_table(source, [TASK, replace(WORKER, required=False), replace(LABEL, required=False)])
@@ -86,4 +151,4 @@ def _wide_answers(source: Source, not_long: InputError) -> Iterator[tuple[str, s
         if row["task"] in seen:
             raise not_long
         seen.add(row["task"])
-        yield from ((row["task"], name, row.cells[at], row.number) for at, name in columns if row.cells[at])
+        yield from ((row, name, row.cells[at]) for at, name in columns if row.cells[at])

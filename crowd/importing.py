@@ -1,25 +1,37 @@
 """Answers from a file: all checked first, then stored in short transactions."""
 
-from array import array
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import pairwise
 
 import numpy as np
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from crowd import records, slots
-from crowd.models import ANSWERED, Assignment, Campaign, Enrollment, Reason, Task, Worker
+from crowd import erasures, labels, records, slots
+from crowd.answer_tables import standing
+from crowd.models import ANSWERED, Assignment, Campaign, Enrollment, Question, Reason, Task, Worker
 from crowd.quality import exclusion
 from kataribe.core.database import CHUNK_ROWS, by_amount, insert
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Progress
 from kataribe.core.statements import stamp
-from kataribe.core.tables import Row
+from kataribe.core.tables import Row, Table, plain_id
+
+UNASKED = 0  # In place of a task, for a row that is to be left out.
 
 _MAX_NAME = 200
 _COUNTED, _SURPLUS = int(Assignment.State.COUNTED), int(Assignment.State.SURPLUS)
+_TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _ROW = range(7)
+_LATEST = 2**32  # In seconds since 1970.
+
+
+def spellings_by_question() -> dict[int, labels.Spellings]:
+    return {question.pk: labels.Spellings(question) for question in Question.objects.all()}
 
 
 class AnswerBatch:
@@ -28,48 +40,93 @@ class AnswerBatch:
     def __init__(self, campaign: Campaign, platform: str = "") -> None:
         self.campaign = campaign
         self.field, self.prefix = ("platform_id", f"{platform}:") if platform else ("name", "")
+        self.spellings = spellings_by_question()
         self.workers: dict[str, int] = {}
         self.simulated: set[str] = set()
         self.excluded: set[str] = set()
-        self._sources: dict[str, int] = {}
-        self._numbers = array("q")
+        self.rows_read = self.unasked = self.erased = 0
+        self._sources: list[str] = []
+        self._blocks: list[records.Ints] = []
 
-    def __len__(self) -> int:
-        return len(self._numbers) // 6
+    def read(
+        self,
+        table: Table,
+        task_columns: Sequence[str],
+        task_of: Callable[[Row], tuple[int, int]],
+        worker: str = "worker",
+        label: str = "label",
+        progress: Progress = SILENT,
+    ) -> None:
+        """`task_of` gives a row's task and that task's question."""
+        before, step, time = self.rows_read, gettext("Reading answers"), table.positions.get("time")
+        places = {pk: spellings.places for pk, spellings in self.spellings.items()}
+        for lines, (asked, who, typed) in table.blocks(
+            (task_columns, task_of),
+            ([worker, "counted", "source"], lambda row: self._worker(row, row[worker])),
+            ([label], lambda row: row[label]),
+        ):
+            block = np.zeros((7, len(lines)), np.int64)
+            block[_TASK], questions = zip(*asked, strict=True)
+            block[_WORKER], block[_STATE] = zip(*who, strict=True)
+            block[_SOURCE], block[_ROW] = len(self._sources), [number for number, _ in lines]
+            block[_LABEL] = [places[pk].get(text, -1) for pk, text in zip(questions, typed, strict=True)]
+            for at in np.flatnonzero(block[_LABEL] < 0).tolist():
+                block[_LABEL, at] = self.spellings[questions[at]].place(Row(table, *lines[at]), typed[at])
+            if time is not None:
+                seconds = {text: _seconds(text) for text in {cells[time] for _, cells in lines}}
+                block[_TIME] = [seconds[cells[time]] for _, cells in lines]
+            self._blocks.append(block.T[block[_TASK] != UNASKED])
+            self.rows_read += len(lines)
+            self.unasked += len(lines) - len(self._blocks[-1])
+            progress(step, self.rows_read)
+        if self.rows_read == before:
+            raise InputError("The table has no rows under its header.", source=table.name)
+        self._sources.append(table.name)
 
-    def add(self, row: Row, task: int, name: str, label: int, surplus: bool = False) -> None:
+    def _worker(self, row: Row, typed: str) -> tuple[int, int]:
+        name, counted = plain_id(typed), standing(row)
         if len(name) > _MAX_NAME:
             raise row.error("A worker's name has at most {most} characters.", most=_MAX_NAME)
-        worker = self.workers.setdefault(name, len(self.workers))
-        source = self._sources.setdefault(row.table.name, len(self._sources))
-        self._numbers.extend((task, worker, label, _SURPLUS if surplus else _COUNTED, source, row.number))
+        if row["source"].lower() == "simulated":
+            self.simulated.add(name)
+        if counted == "excluded":
+            self.excluded.add(name)
+        return self.workers.setdefault(name, len(self.workers)), _SURPLUS if counted == "no" else _COUNTED
 
-    def new_rows(self) -> records.Ints:
-        """Without repeats and stored answers. A contradiction is refused: either label may be meant."""
-        if not len(self):
-            raise InputError("The table has no rows under its header.")
-        rows = np.frombuffer(self._numbers, np.int64).reshape(-1, 6)
+    def new_rows(self, progress: Progress = SILENT) -> list[records.Ints]:
+        """Without repeats and stored answers, in chunks of whole tasks."""
+        self._blocks = [np.concatenate(self._blocks)]
+        (rows,) = self._blocks
+        if erased := erasures.among(self.campaign.pk if self.prefix else erasures.NAMES, self.workers):
+            theirs = np.isin(rows[:, _WORKER], [self.workers[name] for name in erased])
+            rows, self.erased = rows[~theirs], int(theirs.sum())
         place = {pk: self.workers[name] for name, pk in self._known(list(self.workers)).items()}
-        stored = records.read_answers(np.unique(rows[:, 0]), states=ANSWERED)
+        places = np.full(max(place, default=0) + 2, -1)  # The last is for any later worker.
+        places[list(place)] = list(place.values())
         checks = records.read_check_answers([self.campaign.pk], counted_only=False)
-        stored = stored.joined(checks)
-        places = np.array([place.get(pk, -1) for pk in stored.workers.tolist()], np.int64)
-        known = places >= 0
-        tasks = np.concatenate([stored.tasks[known], rows[:, 0]])
-        labels = np.concatenate([stored.labels[known], rows[:, 2]])
-        pairs = tasks * len(self.workers) + np.concatenate([places[known], rows[:, 1]])
+        new, done = [], 0
+        for chunk in _by_task(rows):
+            progress(gettext("Comparing with the stored answers"), done, len(rows))
+            stored = records.read_answers(np.unique(chunk[:, _TASK]), states=ANSWERED)
+            stored = stored.joined(checks) if chunk[0, _TASK] < 0 else stored
+            stored.workers = places.take(stored.workers, mode="clip")
+            new.append(self._new_among(chunk, stored.where(stored.workers >= 0)))
+            done += len(chunk)
+        return [chunk for chunk in new if len(chunk)]
+
+    def _new_among(self, rows: records.Ints, stored: records.Answers) -> records.Ints:
+        """A contradiction is refused: either label may be meant."""
+        every, offset = stored.joined(records.Answers(*rows.T[:_STATE])), len(stored)
+        pairs = every.tasks * len(self.workers) + every.workers
         _, firsts, inverse = np.unique(pairs, return_index=True, return_inverse=True)
-        offset = int(known.sum())
         # A platform may put one check to a worker again and again; the first answer stands.
-        for clash in np.flatnonzero((labels != labels[firsts][inverse]) & (tasks > 0))[:1]:
+        for clash in np.flatnonzero((every.labels != every.labels[firsts][inverse]) & (every.tasks > 0))[:1]:
             earlier = firsts[inverse[clash]] - offset
             self._refuse(rows[clash - offset], rows[earlier] if earlier >= 0 else None)
-        new = rows[np.sort(firsts[firsts >= offset]) - offset, :4]
-        return new[np.lexsort((new[:, 3], new[:, 0]))]
+        return rows[np.sort(firsts[firsts >= offset]) - offset, :_SOURCE]
 
     def _refuse(self, row: records.Ints, earlier: records.Ints | None) -> None:
-        sources, worker = list(self._sources), list(self.workers)[row[1]]
-        source, number = sources[row[4]], int(row[5])
+        source, number, worker = self._sources[row[_SOURCE]], int(row[_ROW]), list(self.workers)[row[_WORKER]]
         if earlier is None:
             raise InputError(
                 "“{worker}” already has another answer to this task stored.",
@@ -82,8 +139,8 @@ class AnswerBatch:
             source=source,
             row=number,
             worker=worker,
-            other=earlier[5],
-            file=sources[earlier[4]],
+            other=earlier[_ROW],
+            file=self._sources[earlier[_SOURCE]],
         )
 
     def _known(self, names: list[str]) -> dict[str, int]:
@@ -94,10 +151,10 @@ class AnswerBatch:
                 found[name.removeprefix(self.prefix)] = pk
         return found
 
-    def _enrol(self) -> records.Ints:
-        """The enrolment of each worker. A name is one person in every campaign."""
-        enrollments = []
-        for batch in batched(self.workers, CHUNK_ROWS):
+    def _enrol(self, names: list[str]) -> records.Ints:
+        """The enrolment at each of these workers' places. A name is one person in every campaign."""
+        enrollments = np.zeros(len(self.workers), np.int64)
+        for batch in batched(names, CHUNK_ROWS):
             with slots.locked(self.campaign.pk):
                 new = [
                     Worker(**{self.field: self.prefix + name}, simulated=name in self.simulated)
@@ -110,62 +167,97 @@ class AnswerBatch:
                 enrolled = dict(
                     self.campaign.enrollments.filter(worker__in=ids.values()).values_list("worker", "pk")
                 )
-            enrollments += [enrolled[ids[name]] for name in batch]
-        return np.array(enrollments, np.int64)
+            enrollments[[self.workers[name] for name in batch]] = [enrolled[ids[name]] for name in batch]
+        return enrollments
 
     def store(self, progress: Progress = SILENT) -> int:
-        rows = self.new_rows()
-        enrollments = self._enrol()
-        rows[:, 1] = enrollments[rows[:, 1]]
-        # Only a worker new to this campaign is excluded by the file: an admin may have reinstated another.
-        marked = [enrollments[self.workers[name]] for name in self.excluded]
-        for enrollment in Enrollment.objects.filter(pk__in=marked, answered=0):
-            with slots.locked(self.campaign.pk) as campaign:
-                exclusion.exclude(campaign, enrollment, Reason.ADMIN)
-        return _store(self.campaign, rows, progress)
+        chunks = self.new_rows(progress)
+        answering = np.zeros(len(self.workers), bool)
+        for chunk in chunks:
+            answering[chunk[:, _WORKER]] = True
+        enrollments = self._enrol([name for name, place in self.workers.items() if answering[place]])
+        self._exclude()
+        added = 0
+        for number, chunk in enumerate(chunks):
+            progress(gettext("Storing answers"), number, len(chunks))
+            chunk[:, _WORKER] = enrollments[chunk[:, _WORKER]]
+            with slots.locked(self.campaign.pk, bulk=len(chunks) > 1) as campaign:
+                added += _store_chunk(campaign, chunk.tolist())
+        return added
+
+    def notes(self) -> list[str]:
+        """What was left out, for the message at the end."""
+        unasked = gettext("{count:,} were left out: this campaign does not ask their questions.")
+        erased = gettext("{count:,} were left out: their workers' identities have been erased.")
+        return [
+            note.format(count=count)
+            for note, count in ((unasked, self.unasked), (erased, self.erased))
+            if count
+        ]
+
+    def _exclude(self) -> None:
+        """A file does not overrule an admin who has reinstated a worker."""
+        for workers in batched(self._known(list(self.excluded)).values(), CHUNK_ROWS):
+            for enrollment in self.campaign.enrollments.filter(
+                worker__in=workers, cleared=False, excluded=False
+            ):
+                with slots.locked(self.campaign.pk) as campaign:
+                    exclusion.exclude(campaign, enrollment, Reason.ADMIN)
 
 
-def _store(campaign: Campaign, rows: records.Ints, progress: Progress) -> int:
-    """Store rows of (task, enrolment, label, state), sorted by task. A worker's earlier answer stands."""
-    added = 0
-    for start in range(0, len(rows), CHUNK_ROWS):
-        progress(gettext("Storing answers"), start, len(rows))
-        chunk = rows[start : start + CHUNK_ROWS].tolist()
-        with slots.locked(campaign.pk, bulk=len(rows) > CHUNK_ROWS) as locked:
-            added += _store_chunk(locked, chunk)
-    return added
+def _seconds(text: str) -> int:
+    """Since 1970. Zero for what is not a time with its zone, since other tables mean other things by it."""
+    with suppress(ValueError):
+        time = datetime.fromisoformat(text.strip())
+        if time.tzinfo and 0 < time.timestamp() < _LATEST:
+            return int(time.timestamp())
+    return 0
+
+
+def _by_task(rows: records.Ints) -> Iterator[records.Ints]:
+    """A task's rows keep their order and stay together, so that surplus takes no counted answer's slot."""
+    order = np.argsort(rows[:, _TASK], kind="stable")
+    tasks = rows[order, _TASK]
+    starts = np.unique(np.searchsorted(tasks, tasks[::CHUNK_ROWS])).tolist()
+    return (rows[order[start:end]] for start, end in pairwise([*starts, len(rows)]))
 
 
 def _store_chunk(campaign: Campaign, rows: list[list[int]]) -> int:
+    """Rows of task, enrolment, label, state and time. A worker's earlier answer stands."""
     now = timezone.now()
-    when = stamp(now)
+    times = {
+        time: datetime.fromtimestamp(time, UTC) if time else now for time in {row[_TIME] for row in rows}
+    }
+    rest = {seconds: (campaign.pk, stamp(time)) for seconds, time in times.items()}
     fields = ("enrollment", "label", "state", "campaign", "answered_at")
-    checks = [(-row[0], *row[1:], campaign.pk, when) for row in rows if row[0] < 0]
+    checks = [(-row[_TASK], *row[_WORKER:_TIME], *rest[row[_TIME]]) for row in rows if row[_TASK] < 0]
     added = insert(Assignment, ("known", *fields), checks, skip_known=True) if checks else 0
 
-    tasks = Task.objects.filter(pk__in={row[0] for row in rows})
+    tasks = Task.objects.filter(pk__in={row[_TASK] for row in rows})
     earlier = Assignment.objects.filter(task__in=tasks).values_list("task", "enrollment", "pk", "state")
     known = {(task, enrollment): (pk, state) for task, enrollment, pk, state in earlier}
-    rows = [row for row in rows if row[0] > 0 and known.get((row[0], row[1]), (0, 0))[1] not in ANSWERED]
     excluded = set(campaign.enrollments.filter(excluded=True).values_list("pk", flat=True))
-    for row in rows:
-        task, enrollment, label, _ = row
-        if enrollment in excluded:
-            row[3] += exclusion.SHIFT
-        if (task, enrollment) in known:  # The worker was given this question in the browser too.
-            lease = Assignment.objects.filter(pk=known[task, enrollment][0])
+    fresh, counted, answering = [], [], []
+    for task, enrollment, label, state, time in rows:
+        lease_id, was = known.get((task, enrollment), (0, None))
+        if task < 0 or was in ANSWERED:
+            continue
+        state += exclusion.SHIFT if enrollment in excluded else 0
+        if lease_id:  # The worker was given this question in the browser too.
+            lease = Assignment.objects.filter(pk=lease_id)
             slots.lapse(lease.filter(state=Assignment.State.HELD))
-            lease.update(label=label, state=row[3], answered_at=now)
-    insert(
-        Assignment,
-        ("task", *fields),
-        [(*row, campaign.pk, when) for row in rows if (row[0], row[1]) not in known],
-    )
+            lease.update(label=label, state=state, answered_at=times[time])
+        else:
+            fresh.append((task, enrollment, label, state, *rest[time]))
+        answering.append(enrollment)
+        if state == _COUNTED:
+            counted.append(task)
+    insert(Assignment, ("task", *fields), fresh)
 
-    if rows or added:
+    if answering or added:
         slots.note_change(campaign)
-        slots.count_answers(campaign, Counter(row[0] for row in rows if row[3] == _COUNTED))
-        for amount, enrollment_ids in by_amount(Counter(row[1] for row in rows)):
+        slots.count_answers(campaign, Counter(counted))
+        for amount, enrollment_ids in by_amount(Counter(answering)):
             Enrollment.objects.filter(pk__in=enrollment_ids).update(answered=F("answered") + amount)
         slots.reopen(campaign, tasks)
-    return added + len(rows)
+    return added + len(answering)

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from crowd.models import Assignment, Check, Task
 from kataribe.core.database import chunks
 from kataribe.core.progress import SILENT, Progress
+from kataribe.core.statements import marks
 
 Ints = NDArray[np.int64]
 _TASKS_A_READ = 1000
@@ -42,6 +44,13 @@ def as_array(rows: Sequence[tuple[Any, ...]], width: int) -> Ints:
     return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width)
 
 
+def _fetch(statement: str, *values: int) -> list[tuple[Any, ...]]:
+    """The ORM would spend longer on a thousand ids than the database does on their answers."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return list(cursor.fetchall())
+
+
 def read_tasks(tasks: QuerySet[Task], *fields: str) -> Ints:
     """A column for the id and each field, in the order of ids."""
     width = len(fields) + 1
@@ -54,13 +63,26 @@ def read_answers(
     task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
 ) -> Answers:
     """The answers to these tasks, earlier tasks first."""
-    answers = Assignment.objects.filter(state__in=states).order_by("task")
     parts = [as_array([], 3)]
     for start in range(0, len(task_ids), _TASKS_A_READ):
         progress(gettext("Reading answers"), start, len(task_ids))
-        chunk = answers.filter(task__in=task_ids[start : start + _TASKS_A_READ].tolist())
-        parts.append(as_array(list(chunk.values_list("task", "enrollment__worker", "label")), 3))
+        ids = task_ids[start : start + _TASKS_A_READ].tolist()
+        statement = f"""
+            SELECT task_id, worker_id, label FROM crowd_assignment
+            JOIN crowd_enrollment e ON e.id = enrollment_id
+            WHERE task_id IN ({marks(ids)}) AND state IN ({marks(states)}) ORDER BY task_id"""
+        parts.append(as_array(_fetch(statement, *ids, *map(int, states)), 3))
     return Answers(*(np.concatenate([part[:, column] for part in parts]) for column in range(3)))
+
+
+def answers_with_times(task_ids: list[int]) -> list[tuple[int, int, int, int, str]]:
+    """Task, enrolment, label, state and the time in ISO 8601, as text since parsing it would take longest."""
+    statement = f"""
+        SELECT task_id, enrollment_id, label, state,
+            REPLACE(SUBSTR(CAST(answered_at AS TEXT), 1, 19), ' ', 'T') || 'Z'
+        FROM crowd_assignment
+        WHERE task_id IN ({marks(task_ids)}) AND label IS NOT NULL ORDER BY task_id, id"""
+    return _fetch(statement, *task_ids)
 
 
 def read_check_answers(

@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 
 from kataribe.core import web
-from kataribe.core.exports import Export, write_file
+from kataribe.core.exports import Export
+from kataribe.core.files import write_file
 from kataribe.core.web import attachment
 from motifs.models import Tale
 from motifs.review import label_files

@@ -1,6 +1,7 @@
 """Answers collected elsewhere, and gold answers, from tables."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from django.utils.translation import gettext, gettext_noop
@@ -8,8 +9,8 @@ from django.utils.translation import gettext, gettext_noop
 from annotation.surveys import review
 from annotation.surveys.task_files import ABOUT, ABOUT_COLUMNS, TaskFinder, describe
 from crowd import campaigns, slots
-from crowd.answer_tables import COUNTED, LABEL, TASK, WORKER, says_no
-from crowd.importing import AnswerBatch
+from crowd.answer_tables import COUNTED, LABEL, TASK, WORKER, standing
+from crowd.importing import UNASKED, AnswerBatch, spellings_by_question
 from crowd.models import Campaign, Task
 from kataribe.core.database import by_amount
 from kataribe.core.errors import InputError
@@ -20,61 +21,44 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
 from kataribe.core.tables import TABLE_SUFFIXES, Column, plain_id, read_table
 
-_COLUMNS = [TASK, WORKER, LABEL, *ABOUT_COLUMNS, COUNTED, Column("source", required=False)]
-_GOLD_COLUMNS = [TASK, LABEL, *ABOUT_COLUMNS]
+_COLUMNS = [TASK, WORKER, LABEL, *ABOUT_COLUMNS, COUNTED, Column("source", False), Column("time", False)]
+_GOLD_COLUMNS = [TASK, replace(LABEL, aliases=(*LABEL.aliases, "正解")), *ABOUT_COLUMNS]
 
 
 def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     campaign = Campaign.objects.get(pk=campaign_id)
     added = 0
     while True:
-        batch, unasked = _read(TaskFinder(campaign), files, progress)
-        if new := batch.store(progress) if len(batch) else 0:
+        batch = _read(campaign, files, progress)
+        if (new := batch.store(progress)) or batch.excluded:
             review.review(campaign_id, progress)
         added += new
         # Screening answers in the file may have made the tasks that its other rows answer.
-        if not (unasked and new):
+        if not (batch.unasked and new):
             break
-    summary = gettext("Read {read:,} answers; {added:,} were new.").format(
-        read=len(batch) + unasked, added=added
-    )
-    if unasked:
-        left_out = gettext("{count:,} were left out: this campaign does not ask their questions.")
-        summary += " " + left_out.format(count=unasked)
-    return Outcome(summary, campaign.get_absolute_url())
+    summary = gettext("Read {read:,} answers; {added:,} were new.").format(read=batch.rows_read, added=added)
+    return Outcome(" ".join([summary, *batch.notes()]), campaign.get_absolute_url())
 
 
-def _read(finder: TaskFinder, files: Sequence[NamedPath], progress: Progress) -> tuple[AnswerBatch, int]:
-    batch, unasked, step = AnswerBatch(finder.campaign), 0, gettext("Reading answers")
+def _read(campaign: Campaign, files: Sequence[NamedPath], progress: Progress) -> AnswerBatch:
+    batch, finder = AnswerBatch(campaign), TaskFinder(campaign)
     for source in table_sources(files, TABLE_SUFFIXES):
-        before = len(batch) + unasked
-        for row in read_table(source, _COLUMNS):
-            if finder.is_unasked(row):
-                unasked += 1
-                continue
-            task, label = finder.find(row)
-            name, counted = plain_id(row["worker"]), row["counted"].lower()
-            if row["source"].lower() == "simulated":
-                batch.simulated.add(name)
-            if counted == "excluded":
-                batch.excluded.add(name)
-            batch.add(row, task, name, label, surplus=counted != "excluded" and says_no(counted))
-            if not row.number % 5000:
-                progress(step, len(batch))
-        if len(batch) + unasked == before:
-            raise InputError("The table has no rows under its header.", source=source.name)
-    return batch, unasked
+        batch.read(read_table(source, _COLUMNS), ["task", *ABOUT], finder.find, progress=progress)
+    return batch
 
 
 def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     campaign = Campaign.objects.get(pk=campaign_id)
-    finder = TaskFinder(campaign)
+    finder, spellings = TaskFinder(campaign), spellings_by_question()
     gold: dict[int, int] = {}
     for source in table_sources(files, TABLE_SUFFIXES):
         for row in read_table(source, _GOLD_COLUMNS):
-            task, label = finder.find(row)
+            task, question = finder.find(row, may_be_unasked=False)
+            label = spellings[question].place(row, row["label"])
             if gold.setdefault(task, label) != label:
                 raise row.error("An earlier row gives this task another label.")
+    if not gold:
+        raise InputError("The table has no rows under its header.", source=files[0].name)
     with slots.locked(campaign_id) as locked:
         for label, task_ids in by_amount(gold):
             Task.objects.filter(pk__in=task_ids).update(gold=label, changed=locked.changes + 1)
@@ -94,22 +78,19 @@ def _look(source: Source, campaign_id: int, gold: bool) -> Iterator[Record]:
         return
     rows = list(islice(read_table(source, _GOLD_COLUMNS if gold else _COLUMNS), RECORDS_CHECKED))
     finder = TaskFinder(Campaign.objects.get(pk=campaign_id), rows)
+    spellings = spellings_by_question()
     for row in rows:
-        if not gold and finder.is_unasked(row):
-            task, about = gettext("Not asked yet"), (row["sentence"], "", row["word"])
-            feature, label = row["feature"], row["label"]
-        else:
-            number, place = finder.find(row)
-            item, question = finder.tasks[number]
-            task, about, wording = str(number), finder.items[item], finder.questions[question].local
-            feature, label = wording["name"], wording["choices"][place]
+        task, question = finder.find(row, may_be_unasked=not gold)
+        wording, label = finder.questions[question].local, spellings[question].place(row, row["label"])
+        about = (row["sentence"], "", row["word"]) if task == UNASKED else finder.items[finder.tasks[task][0]]
+        standing(row)
         yield {
-            gettext("Task"): task,
+            gettext("Task"): gettext("Not asked yet") if task == UNASKED else task,
             gettext("Sentence"): about[0],
             gettext("Word"): about[2],
-            gettext("Feature"): feature,
+            gettext("Feature"): wording["name"],
             gettext("Worker"): plain_id(row["worker"]),
-            gettext("The right answer") if gold else gettext("The answer"): label,
+            gettext("The right answer") if gold else gettext("The answer"): wording["choices"][label],
         }
 
 

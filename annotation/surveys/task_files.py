@@ -2,21 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q
 
 from annotation import features, language
 from annotation.models import Argument, Sentence
-from crowd import labels
-from crowd.models import ANSWERED, Assignment, Campaign, Question, Task
+from crowd import records
+from crowd.importing import UNASKED
+from crowd.models import ANSWERED, Campaign, Question, Task
+from crowd.quality.checks import questions_by_name
 from kataribe.core.database import chunks, scan
 from kataribe.core.exports import Export, batched
 from kataribe.core.tables import Column, Row, fold, parse_number
 
-_COUNTED: dict[int, str] = {Assignment.State.COUNTED: "yes", Assignment.State.SURPLUS: "no"}
+_COUNTED = dict(zip(map(int, ANSWERED), ("yes", "no", "excluded", "excluded"), strict=True))
 ABOUT = ("sentence", "case", "word", "feature")
-ABOUT_COLUMNS = [Column(name, required=False) for name in ABOUT]
+ABOUT_COLUMNS = [
+    Column("sentence", False, ("文",)),
+    Column("case", False, ("格",)),
+    Column("word", False, ("語", "単語")),
+    Column("feature", False, ("特徴",)),
+]
 
 
 def describe(item_ids: Iterable[int]) -> dict[int, tuple[str, str, str]]:
@@ -48,26 +55,25 @@ def _workers(campaign: Campaign) -> dict[int, tuple[str, str]]:
 
 
 def export_answers(campaign: Campaign) -> Export:
-    def rows() -> Iterator[tuple[object, ...]]:
-        questions = {
-            pk: (key, choices) for pk, key, choices in Question.objects.values_list("pk", "key", "choices")
-        }
+    def blocks() -> Iterator[list[tuple[object, ...]]]:
+        questions = {pk: rest for pk, *rest in Question.objects.values_list("pk", "key", "choices")}
         workers = _workers(campaign)
-        for chunk in chunks(campaign.tasks.all(), "item", "question", size=500):
+        for chunk in chunks(campaign.tasks.all(), "item", "question", size=1000):
             about = describe(row[1] for row in chunk)
-            tasks = {pk: (about[item], *questions[question]) for pk, item, question in chunk}
-            answers = Assignment.objects.filter(task__in=tasks, state__in=ANSWERED).order_by("task", "pk")
-            # As text, since parsing each time only to print it again takes a third of the export.
-            fields = ("task", "enrollment", "label", "state", Cast("answered_at", TextField()))
-            for task, enrollment, label, state, time in answers.values_list(*fields):
-                if enrollment not in workers:  # They joined while this export runs.
-                    workers.update(_workers(campaign))
-                (item, key, choices), (name, source) = tasks[task], workers[enrollment]
-                counted = _COUNTED.get(state, "excluded")
-                yield task, name, choices[label], *item, key, counted, f"{time[:10]}T{time[11:19]}Z", source
+            tasks = {pk: (*about[item], *questions[question]) for pk, item, question in chunk}
+            answers = records.answers_with_times(list(tasks))
+            if not workers.keys() >= {row[1] for row in answers}:  # Some joined while this export runs.
+                workers = _workers(campaign)
+            yield [
+                (task, name, choices[label], sentence, case, word, key, _COUNTED[state], time, source)
+                for task, enrollment, label, state, time in answers
+                for (sentence, case, word, key, choices), (name, source) in [
+                    (tasks[task], workers[enrollment])
+                ]
+            ]
 
     columns = ["task", "worker", "label", *ABOUT, "counted", "time", "source"]
-    return Export(f"{campaign.name}-answers", columns, rows())
+    return Export(f"{campaign.name}-answers", columns, chain.from_iterable(blocks()))
 
 
 EXPORTS = {"tasks": export_tasks, "answers": export_answers}
@@ -87,10 +93,8 @@ class TaskFinder:
             tasks = tasks.filter(Q(pk__in=numbers) | Q(item__in=items))
         self.campaign = campaign
         self.questions = Question.objects.in_bulk()
-        self.spellings = {pk: labels.Spellings(question) for pk, question in self.questions.items()}
-        self.keys = {pk: fold(question.key) for pk, question in self.questions.items()}
+        self.named = {name: question.pk for name, question in questions_by_name().items()}
         self.tasks = {pk: (item, question) for pk, item, question in scan(tasks, "item", "question")}
-        self.last: tuple[tuple[str, ...], int] = ((), 0)
 
     @cached_property
     def items(self) -> dict[int, tuple[str, str, str]]:
@@ -98,59 +102,46 @@ class TaskFinder:
         return {pk: about for batch in batches for pk, about in describe(batch).items()}
 
     @cached_property
-    def by_content(self) -> dict[tuple[str, str, str], list[int]]:
-        found: dict[tuple[str, str, str], list[int]] = {}
+    def by_content(self) -> dict[tuple[str, int], list[int]]:
+        found: dict[tuple[str, int], list[int]] = {}
         for pk, (item, question) in self.tasks.items():
-            found.setdefault((*self.items[item][:2], self.keys[question]), []).append(pk)
+            found.setdefault((self.items[item][0], question), []).append(pk)
         return found
 
     @cached_property
-    def in_survey(self) -> tuple[set[str], dict[str, int]]:
+    def in_survey(self) -> tuple[set[str], set[int]]:
         survey = self.campaign.survey
-        questions = [features.screening_question().pk, *survey.features.values_list("pk", flat=True)]
-        return set(survey.members.values_list("sentence__text", flat=True)), {
-            self.keys[pk]: pk for pk in questions
-        }
+        questions = {features.screening_question().pk, *survey.features.values_list("pk", flat=True)}
+        return set(survey.members.values_list("sentence__text", flat=True)), questions
 
-    def is_unasked(self, row: Row) -> bool:
-        """Whether the row names a sentence and feature of this campaign that screening left unasked."""
-        if not (row["sentence"] and row["feature"]) or self._said(row) == self.last[0] or self._matches(row):
-            return False
-        sentences, questions = self.in_survey
-        if row["sentence"] not in sentences or fold(row["feature"]) not in questions:
-            return False
-        self.spellings[questions[fold(row["feature"])]].place(row, row["label"])
-        return True
-
-    def _said(self, row: Row) -> tuple[str, ...]:
-        return row["task"], row["sentence"], row["case"], row["feature"]
-
-    def _matches(self, row: Row) -> list[int]:
-        cases = [language.parse_case(row["case"]) or row["case"]] if row["case"] else ["", *language.CASES]
-        feature = fold(row["feature"])
-        return [pk for case in cases for pk in self.by_content.get((row["sentence"], case, feature), ())]
-
-    def find(self, row: Row) -> tuple[int, int]:
-        """The task, and the label's place among its choices."""
-        said = self._said(row)
-        if said != self.last[0]:
-            self.last = said, self._task(row)
-        task = self.last[1]
-        return task, self.spellings[self.tasks[task][1]].place(row, row["label"])
-
-    def _task(self, row: Row) -> int:
-        number = parse_number(row["task"]) or 0
-        if not (row["sentence"] and row["feature"]):
+    def find(self, row: Row, may_be_unasked: bool = True) -> tuple[int, int]:
+        """The task and its question. UNASKED is for a sentence and feature that screening has held back."""
+        number = int(found) if (found := parse_number(row["task"]) or 0.0).is_integer() else 0
+        sentence, feature = row["sentence"], row["feature"]
+        if not (sentence and feature):
             if number not in self.tasks:
                 raise row.error("This campaign has no task “{task}”.", task=row["task"])
-            return int(number)
-        matches = self._matches(row)
-        if number in matches:
-            return int(number)
-        if len(matches) != 1:
-            raise row.error(
-                "This campaign has no single task about {feature} in “{sentence}”.",
-                feature=row["feature"],
-                sentence=row["sentence"],
-            )
-        return matches[0]
+            return number, self.tasks[number][1]
+        question = self.named.get(feature) or self.named.get(fold(feature), 0)
+        case = (
+            row["case"] if row["case"] in language.CASES else language.parse_case(row["case"]) or row["case"]
+        )
+        if self._is_about(number, sentence, case, question):
+            return number, question
+        alike = self.by_content.get((sentence, question), [])
+        matches = [pk for pk in alike if self._is_about(pk, sentence, case, question)]
+        if len(matches) > 1:
+            matches = [pk for pk in matches if self.items[self.tasks[pk][0]][2] == row["word"]] or matches
+        if len(matches) == 1:
+            return matches[0], question
+        if may_be_unasked and not matches and sentence in self.in_survey[0] and question in self.in_survey[1]:
+            return UNASKED, question
+        raise row.error(
+            "This campaign has no single task about {feature} in “{sentence}”.",
+            feature=feature,
+            sentence=sentence,
+        )
+
+    def _is_about(self, task: int, sentence: str, case: str, question: int) -> bool:
+        item, asked = self.tasks.get(task, (0, None))
+        return asked == question and self.items[item][0] == sentence and case in ("", self.items[item][1])

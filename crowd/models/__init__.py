@@ -1,5 +1,5 @@
 from crowd.models.answers import ANSWERED, Assignment, Check, Report
-from crowd.models.people import Claim, Enrollment, Link, Reason, Visit, Worker
+from crowd.models.people import Claim, Enrollment, Erased, Link, Reason, Visit, Worker
 from crowd.models.tasks import HAS_FREE_SLOT, MAX_QUOTA, Campaign, Item, Question, Snapshot, Task
 from crowd.models.terms import Terms
 
@@ -12,6 +12,7 @@ __all__ = [
     "Check",
     "Claim",
     "Enrollment",
+    "Erased",
     "Item",
     "Link",
     "Question",

@@ -160,3 +160,7 @@ class Claim(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="claim_once")]
+
+
+class Erased(models.Model):
+    digest = models.CharField(max_length=64, primary_key=True, help_text="A keyed hash of an erased id.")

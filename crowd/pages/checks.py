@@ -113,7 +113,7 @@ def set_active(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest) -> HttpResponseBase:
-    return download(checks.export(FilterForm(request.GET).checks().filter(active=True)), "csv")
+    return download(checks.export(FilterForm(request.GET).checks()), "csv")
 
 
 @require_POST

@@ -1,12 +1,14 @@
 """Files for a platform, and its result files: upload, choose the columns, preview, import."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -16,12 +18,16 @@ from crowd.models import Campaign, Terms
 from crowd.pages.dashboard import campaign_or_404
 from crowd.recruiting import platform_files
 from crowd.recruiting import results as result_files
+from kataribe.core import imports
 from kataribe.core.forms import bound, errors_shown_on
-from kataribe.core.jobs import queue, uploads
-from kataribe.core.sources import Source
-from kataribe.core.tables import Column, fold, header_of, read_table
+from kataribe.core.jobs import uploads
+from kataribe.core.models import HeldImport
+from kataribe.core.previews import RECORDS_SHOWN, Excerpt
+from kataribe.core.sources import Peek, Source, table_sources
+from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, header_of, read_table
 from kataribe.core.web import attachment
 
+_CHECKED_WHOLE_BYTES = 2_000_000  # Of a larger upload the page checks the start, and the job the rest.
 _PERSON = (
     _("The worker's id on the platform"),
     ("worker", "ワーカー", "作業者", "ユーザー", "回答者", "ランサー", "participant"),
@@ -86,15 +92,20 @@ def questions(request: HttpRequest, pk: int) -> HttpResponseBase:
 def results(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     if kind not in _FIELDS:
         raise Http404
-    campaign, upload = campaign_or_404(pk), UploadForm(*bound(request))
-    try:
-        kept = signing.loads(request.POST.get("kept", ""), salt=kind)
-    except signing.BadSignature:
-        kept = uploads.keep([upload.cleaned_data["upload"]]) if upload.is_valid() else None
-    if kept:
-        with errors_shown_on(upload):
-            return _map_columns(request, campaign, kind, kept)
-    return render(request, "crowd/upload_results.html", {"campaign": campaign, "form": upload})
+    campaign, arguments = campaign_or_404(pk), {"campaign_id": pk, "kind": kind}
+    if number := request.GET.get("held"):
+        return imports.decide(
+            request, number, partial(_map_columns, request, campaign, kind), arguments=arguments
+        )
+    form = UploadForm(*bound(request))
+    if form.is_valid():
+        work, title = result_files.import_results, gettext_noop("Import a platform's results")
+        files = [form.cleaned_data["upload"]]
+        with errors_shown_on(form):
+            with imports.holding(request, files, work, title, arguments) as held, _start_of(held) as start:
+                held.preview = {"header": header_of(start)}
+            return redirect(f"{request.path}?held={held.pk}")
+    return render(request, "crowd/upload_results.html", {"campaign": campaign, "form": form})
 
 
 def _guess(kind: str, header: Sequence[str], saved: dict[str, str]) -> dict[str, str]:
@@ -110,36 +121,43 @@ def _guess(kind: str, header: Sequence[str], saved: dict[str, str]) -> dict[str,
     return chosen
 
 
-def _map_columns(
-    request: HttpRequest, campaign: Campaign, kind: str, kept: list[tuple[str, str]]
-) -> HttpResponse:
-    source = Source.from_path(uploads.path_of(kept[0][0]), kept[0][1])
-    header, mappings = header_of(source), campaign.terms.mappings
+@contextmanager
+def _start_of(held: HeldImport) -> Iterator[Source]:
+    """Of the first table. A member of an archive can be read only while the archive is being walked."""
+    for source in table_sources(uploads.named_paths(held.uploads), TABLE_SUFFIXES):
+        yield replace(source, peek=Peek())
+        return
+
+
+def _map_columns(request: HttpRequest, campaign: Campaign, kind: str, held: HeldImport) -> HttpResponse:
+    header, mappings = held.preview["header"], campaign.terms.mappings
     earlier = Terms.objects.filter(platform=campaign.terms.platform, mappings__has_key=kind).last()
     saved = mappings.get(kind) or (earlier.mappings[kind] if earlier else {})
-    form = MappingForm(
-        kind, header, request.POST.dict() if "kept" in request.POST else _guess(kind, header, saved)
-    )
-    context = {
-        "campaign": campaign,
-        "form": form,
-        "kept": signing.dumps(kept, salt=kind),
-        "name": source.name,
-    }
+    form = MappingForm(kind, header, request.POST.dict() or _guess(kind, header, saved))
+    context = {"campaign": campaign, "form": form, "held": held}
     if form.is_valid():
-        columns = dict(form.cleaned_data)
         with errors_shown_on(form):
-            context["summary"] = result_files.preview(campaign, kind, source, columns)
+            context |= _preview(campaign, kind, held, form.cleaned_data)
             if "confirm" in request.POST:
                 if kind == "answers":
                     mappings["platform"] = platform_files.id_space(campaign.terms)
-                Terms.objects.filter(pk=campaign.pk).update(mappings={**mappings, kind: columns})
-                title, work = gettext_noop("Import a platform's results"), result_files.import_results
-                return redirect(
-                    queue.enqueue(
-                        work, title, campaign_id=campaign.pk, kind=kind, columns=columns, uploads=kept
-                    )
-                )
-            table = read_table(source, [Column(column, may_be_empty=True) for column in columns.values()])
-            context["rows"] = [[row[column] for column in columns.values()] for row in islice(table, 5)]
+                Terms.objects.filter(pk=campaign.pk).update(mappings={**mappings, kind: form.cleaned_data})
+                return imports.confirm(held, columns=form.cleaned_data)
     return render(request, "crowd/map_columns.html", context)
+
+
+def _preview(campaign: Campaign, kind: str, held: HeldImport, columns: dict[str, str]) -> dict[str, Any]:
+    with _start_of(held) as start:
+        table = read_table(start, [Column(column, may_be_empty=True) for column in columns.values()])
+        rows = islice(table, RECORDS_SHOWN)
+        shown = [
+            {str(_FIELDS[kind][name][0]): row[column] for name, column in columns.items()} for row in rows
+        ]
+        if held.size > _CHECKED_WHOLE_BYTES:
+            result_files.check(campaign, kind, [start], columns)
+            return {"excerpt": Excerpt.of(start.name, shown)}
+    sources = table_sources(uploads.named_paths(held.uploads), TABLE_SUFFIXES)
+    return {
+        "excerpt": Excerpt.of(start.name, shown),
+        "summary": result_files.check(campaign, kind, sources, columns),
+    }

@@ -1,7 +1,7 @@
 """The stock of questions with known answers."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
-from crowd import labels
+from crowd.importing import spellings_by_question
 from crowd.models import Assignment, Campaign, Check, Item, Question, Task
 from kataribe.core.database import scan
 from kataribe.core.errors import InputError
@@ -24,9 +24,19 @@ from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, read_table
 
 ATTENTION = "attention"
 _COLUMNS = [
-    *map(Column, ("feature", "sentence", "label")),
-    *(Column(name, required=False) for name in ("language", "kind", "feedback")),
+    Column("feature", aliases=("特徴",)),
+    Column("sentence", aliases=("文",)),
+    Column("label", aliases=("answer", "正解", "ラベル", "回答")),
+    Column("language", False, ("lang", "言語")),
+    Column("kind", False, ("種類",)),
+    Column("feedback", False, ("解説", "説明")),
+    Column("origin", False),
+    Column("status", False, ("状態",)),
 ]
+_LANGUAGES = {"japanese": "ja", "日本語": "ja", "jp": "ja", "english": "en", "英語": "en"}
+_KINDS = {"正解付き問題": "gold", "正解付き": "gold", "練習": "practice", "練習問題": "practice"}
+_ORIGINS = {Check.Origin.SHIPPED.value: "model-written", Check.Origin.CROWD.value: "crowd"}
+_ACTIVE = {"": True, "active": True, "retired": False}
 _HEADER = ("feature", "language", "kind", "sentence", "label", "feedback")
 _MAX_LENGTH = 300
 _SURE_ANSWERS = 5
@@ -42,6 +52,8 @@ class Draft(NamedTuple):
     kind: str
     label: int
     feedback: str
+    origin: str = ""  # Only that of a question from another installation.
+    active: bool = True
 
 
 def draft(
@@ -54,8 +66,9 @@ def draft(
         if needs_word:
             raise InputError("Put 【】 around the one word that is asked about, in at most 300 characters.")
         raise InputError("This question is about the whole sentence: at most 300 characters, without 【】.")
-    language = fold(language) or ("ja" if re.search("[ぁ-ヿ一-鿿]", marked) else "en")
-    kind = Check.Kind.ATTENTION if question.key == ATTENTION else fold(kind) or Check.Kind.GOLD
+    language, kind = _LANGUAGES.get(fold(language), fold(language)), _KINDS.get(fold(kind), fold(kind))
+    language = language or ("ja" if re.search("[ぁ-ヿ一-鿿]", marked) else "en")
+    kind = Check.Kind.ATTENTION if question.key == ATTENTION else kind or Check.Kind.GOLD
     if language not in dict(settings.LANGUAGES) or (
         kind not in ("gold", "practice") and question.key != ATTENTION
     ):
@@ -66,57 +79,69 @@ def draft(
     )
 
 
+def questions_by_name() -> dict[str, Question]:
+    """By folded key, and by a name in any language that no other question shares."""
+    every = list(Question.objects.all())
+    names = [(name, one) for one in every for name in {fold(each["name"]) for each in one.wording.values()}]
+    uses = Counter(name for name, _ in names)
+    return {name: one for name, one in names if uses[name] == 1} | {fold(one.key): one for one in every}
+
+
 def read(files: Sequence[NamedPath]) -> Iterator[Draft]:
     return (given for source in table_sources(files, TABLE_SUFFIXES) for _, given in _read(source))
 
 
 def _read(source: Source) -> Iterator[tuple[Question, Draft]]:
-    questions = {
-        fold(question.key): (question, labels.Spellings(question)) for question in Question.objects.all()
-    }
+    questions, spellings = questions_by_name(), spellings_by_question()
+    origins = {written: origin for origin, written in _ORIGINS.items()}
     for row in read_table(source, _COLUMNS):
         if fold(row["feature"]) not in questions:
             raise row.error(
                 "There is no feature “{word}”. The Features page lists them.", word=row["feature"]
             )
-        question, spellings = questions[fold(row["feature"])]
-        label = spellings.place(row, row["label"])
+        question = questions[fold(row["feature"])]
+        label = spellings[question.pk].place(row, row["label"])
+        if (active := _ACTIVE.get(fold(row["status"]))) is None:
+            raise row.error("The status “{status}” is neither active nor retired.", status=row["status"])
         try:
             given = draft(question, row["sentence"], label, row["language"], row["kind"], row["feedback"])
         except InputError as error:
             error.source, error.row = source.name, row.number
             raise
-        yield question, given
+        yield question, given._replace(origin=origins.get(row["origin"].lower(), ""), active=active)
 
 
 @transaction.atomic
 def store(drafts: Sequence[Draft], origin: str) -> int:
     """Adds those that are new. One in use with another answer is refused, since workers are judged by it."""
-    known: dict[tuple[object, ...], int] = {}
+    stored: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    in_use: dict[tuple[object, ...], set[int]] = defaultdict(set)
     fields = ("label", "active", "question", "item__text", "item__start", "item__end")
-    retired = set()
-    for _, label, active, *identity in scan(Check.objects.all(), *fields):
+    for pk, label, active, *asked in scan(Check.objects.all(), *fields):
+        stored[*asked, label].append(pk)
         if active:
-            known[tuple(identity)] = label
-        else:
-            retired.add((tuple(identity), label))
+            in_use[*asked,].add(label)
     new = []
-    for given in drafts:
-        if (given[:4], given.label) in retired:
-            continue
-        if given[:4] not in known:
-            known[given[:4]] = given.label
-            new.append(given)
-        elif known[given[:4]] != given.label and origin != Check.Origin.SHIPPED:
+    for given in sorted(drafts, key=lambda given: given.active):  # A retired one makes room first.
+        same, others = stored.get((*given[:4], given.label)), in_use[given[:4]]
+        if same is not None:
+            if not given.active:
+                Check.objects.filter(pk__in=same).update(active=False)
+                others.discard(given.label)
+        elif not (given.active and others):
+            stored[*given[:4], given.label] = []
+            others.update([given.label] if given.active else [])
+            new.append(given._replace(origin=given.origin or origin))
+        elif origin != Check.Origin.SHIPPED:
             raise InputError(
                 "“{sentence}” is in use with another answer. Retire it first.", sentence=given.text
             )
     items = Item.objects.bulk_create(
         [Item(text=given.text, start=given.start, end=given.end) for given in new]
     )
-    names = ("question_id", "language", "kind", "label", "feedback")
+    names = ("question_id", "language", "kind", "label", "feedback", "origin", "active")
     Check.objects.bulk_create(
-        Check(item=item, origin=origin, **{name: getattr(given, name) for name in names})
+        Check(item=item, **{name: getattr(given, name) for name in names})
         for item, given in zip(items, new, strict=True)
     )
     return len(new)
@@ -162,7 +187,6 @@ def export(checks: QuerySet[Check]) -> Export:
     def rows() -> Iterator[tuple[object, ...]]:
         for check in checks.select_related("question", "item").order_by("pk"):
             item, question = check.item, check.question
-            origin = "model-written" if check.origin == Check.Origin.SHIPPED else check.origin
             yield (
                 question.key,
                 check.language,
@@ -170,10 +194,11 @@ def export(checks: QuerySet[Check]) -> Export:
                 _marked(item),
                 question.choices[check.label],
                 check.feedback,
-                origin,
+                _ORIGINS.get(check.origin, check.origin),
+                "active" if check.active else "retired",
             )
 
-    return Export("known-answers", [*_HEADER, "origin"], rows())
+    return Export("known-answers", [*_HEADER, "origin", "status"], rows())
 
 
 def promote(campaign_id: int, progress: Progress = SILENT) -> Outcome:

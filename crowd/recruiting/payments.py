@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, gettext_noop
 
+from crowd import erasures
 from crowd.models import Campaign, Claim, Enrollment, Reason, Visit, Worker
 from crowd.models.people import new_pseudonym
 from crowd.models.terms import CODE_PATTERN
@@ -53,13 +54,13 @@ def forget_claims(campaign: Campaign) -> None:
 
 def store_claims(campaign: Campaign, claims: list[tuple[str, str]]) -> int:
     seen = Counter[tuple[str, str]]()
-    rows = []
+    rows, erased = [], erasures.among(campaign.pk, (person for person, _ in claims))
     for person, code in claims:
         seen[person, code] += 1
         key = salted_hmac(
             "crowd.claim", f"{person}\t{code}\t{seen[person, code]}", algorithm="sha256"
         ).hexdigest()
-        rows.append(Claim(campaign=campaign, key=key, person=person, code=code))
+        rows.append(Claim(campaign=campaign, key=key, person="" if person in erased else person, code=code))
     with transaction.atomic():
         before = campaign.claims.count()
         Claim.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
@@ -160,9 +161,13 @@ def erase(worker: Worker) -> None:
     """Forget who a worker is, in every campaign. Their answers stay, under a new pseudonym."""
     visits = Visit.objects.filter(enrollment__worker=worker)
     first_claims = Claim.objects.filter(code__in=visits.values("code")).order_by("-pk")
-    Claim.objects.filter(person__in=dict(first_claims.values_list("code", "person")).values()).update(
-        person=""
-    )
+    claims = Claim.objects.filter(person__in=dict(first_claims.values_list("code", "person")).values())
+    erasures.remember(erasures.NAMES, [worker.name])
+    for campaign_id, person in claims.values_list("campaign", "person"):
+        erasures.remember(campaign_id, [person])
+    for campaign_id in worker.enrollments.values_list("campaign", flat=True):
+        erasures.remember(campaign_id, [worker.platform_id.partition(":")[2]])
+    claims.update(person="")
     visits.update(submission="")
     Enrollment.objects.filter(worker=worker).update(address="")
     name = new_pseudonym()

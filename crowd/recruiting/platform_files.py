@@ -3,22 +3,21 @@
 import io
 import random
 import re
-import unicodedata
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from crowd import labels
 from crowd.importing import AnswerBatch
 from crowd.models import HAS_FREE_SLOT, Campaign, Check, Question, Terms
 from crowd.offers import worded
 from kataribe.core.database import scan
 from kataribe.core.errors import InputError
 from kataribe.core.exports import guard
+from kataribe.core.progress import SILENT, Progress
 from kataribe.core.sources import Source
-from kataribe.core.tables import Column, plain_id, read_table
+from kataribe.core.tables import Column, Row, fold, read_table
 
 MAX_ROWS = 10_500
 MAX_CHARACTERS = 10_000
@@ -121,17 +120,23 @@ def id_space(terms: Terms) -> str:
     return str(terms.mappings.get("platform", terms.platform))
 
 
-def read_results(campaign: Campaign, source: Source, task: str, person: str, label: str) -> AnswerBatch:
-    """From the columns with these names."""
-    questions = Question.objects.in_bulk()
-    spellings = {pk: labels.Spellings(question) for pk, question in questions.items()}
-    question_of = {str(pk): question for pk, question in scan(campaign.tasks.all(), "question")}
-    question_of.update({f"c{pk}": question for pk, question in scan(Check.objects.all(), "question")})
-    batch = AnswerBatch(campaign, platform=id_space(campaign.terms))
-    for row in read_table(source, [Column(task), Column(person), Column(label)]):
-        name = re.sub(r"\s", "", unicodedata.normalize("NFKC", row[task]).lower())
-        if name not in question_of:
+def read_results(
+    campaign: Campaign, sources: Iterable[Source], columns: dict[str, str], progress: Progress = SILENT
+) -> AnswerBatch:
+    """From the columns with these names for the task, the person and the label."""
+    task, person, label = columns["task"], columns["person"], columns["label"]
+    question_of = dict(scan(campaign.tasks.all(), "question"))
+    question_of.update({-pk: question for pk, question in scan(Check.objects.all(), "question")})
+
+    def task_of(row: Row) -> tuple[int, int]:
+        found = re.fullmatch(r"(c?)([0-9]{1,18})", fold(row[task]))
+        number = int(found[2]) * (-1 if found[1] else 1) if found else 0
+        if number not in question_of:
             raise row.error("This campaign has no task “{task}”.", task=row[task])
-        number = -int(name[1:]) if name.startswith("c") else int(name)
-        batch.add(row, number, plain_id(row[person]), spellings[question_of[name]].place(row, row[label]))
+        return number, question_of[number]
+
+    batch = AnswerBatch(campaign, platform=id_space(campaign.terms))
+    for source in sources:
+        table = read_table(source, [Column(task), Column(person), Column(label)])
+        batch.read(table, [task], task_of, person, label, progress)
     return batch

@@ -1,6 +1,6 @@
-"""A platform's result file, of completion codes or of answers, read through a column mapping."""
+"""A platform's result files, of completion codes or of answers, read through a column mapping."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -8,16 +8,19 @@ from django.utils.translation import gettext
 from crowd.models import Campaign
 from crowd.recruiting import payments, platform_files
 from kataribe.core.progress import SILENT, Outcome, Progress
-from kataribe.core.sources import NamedPath, Source
+from kataribe.core.sources import NamedPath, Source, table_sources
+from kataribe.core.tables import TABLE_SUFFIXES
 
 
-def preview(campaign: Campaign, kind: str, source: Source, columns: dict[str, str]) -> str:
-    """Checks the whole file and stores nothing."""
+def check(campaign: Campaign, kind: str, sources: Iterable[Source], columns: dict[str, str]) -> str:
+    """What an import would do. Stores nothing."""
     if kind == "answers":
-        batch = platform_files.read_results(campaign, source, **columns)
-        summary = gettext("Answers: {read:,}, of which new: {added:,}. Workers: {workers:,}.")
-        return summary.format(read=len(batch), added=len(batch.new_rows()), workers=len(batch.workers))
-    codes = [code for _, code in payments.read_claims(source, **columns)]
+        batch = platform_files.read_results(campaign, sources, columns)
+        summary = gettext("Answers: {read:,}, of which new: {added:,}. Workers: {workers:,}.").format(
+            read=batch.rows_read, added=sum(map(len, batch.new_rows())), workers=len(batch.workers)
+        )
+        return " ".join([summary, *batch.notes()])
+    codes = [code for _, code in _claims(sources, columns)]
     known = set(campaign.visits.values_list("code", flat=True))
     summary = gettext("Rows: {read:,}, of which with a code of this campaign: {known:,}.")
     return summary.format(read=len(codes), known=sum(code in known for code in codes))
@@ -30,15 +33,16 @@ def import_results(
     files: Sequence[NamedPath],
     progress: Progress = SILENT,
 ) -> Outcome:
-    campaign, source = Campaign.objects.get(pk=campaign_id), Source.from_path(*files[0])
+    campaign, sources = Campaign.objects.get(pk=campaign_id), table_sources(files, TABLE_SUFFIXES)
+    summary = gettext("Read {read:,} rows; {added:,} were new.")
     if kind == "answers":
-        batch = platform_files.read_results(campaign, source, **columns)
-        read, added, link = len(batch), batch.store(progress), campaign.get_absolute_url()
-    else:
-        claims = list(payments.read_claims(source, **columns))
-        read, added, link = (
-            len(claims),
-            payments.store_claims(campaign, claims),
-            reverse("payments", args=[campaign_id]),
-        )
-    return Outcome(gettext("Read {read:,} rows; {added:,} were new.").format(read=read, added=added), link)
+        batch = platform_files.read_results(campaign, sources, columns, progress)
+        summary = summary.format(read=batch.rows_read, added=batch.store(progress))
+        return Outcome(" ".join([summary, *batch.notes()]), campaign.get_absolute_url())
+    claims = _claims(sources, columns)
+    summary = summary.format(read=len(claims), added=payments.store_claims(campaign, claims))
+    return Outcome(summary, reverse("payments", args=[campaign_id]))
+
+
+def _claims(sources: Iterable[Source], columns: dict[str, str]) -> list[tuple[str, str]]:
+    return [claim for source in sources for claim in payments.read_claims(source, **columns)]

@@ -1,16 +1,17 @@
 """The one writer of tables. An exporter only yields rows. No Django here."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from json.encoder import encode_basestring
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kataribe.core.errors import InputError
+from kataribe.core.files import write_file
+from kataribe.core.progress import SILENT, Progress
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -19,8 +20,11 @@ CONTENT_TYPES = {
 }
 _FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)[=+\-@\t\r＝＋－＠]")
 _FORMULA_STARTS = frozenset("'=+-@\t\r＝＋－＠")
+_BLOCK_ROWS = 500
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 T = TypeVar("T")
+Rows = Sequence[Sequence[object]]
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -38,56 +42,68 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
-def write_file(path: Path, content: Iterable[bytes]) -> None:
-    """For a file that a user asked for. A failure leaves an earlier one as it was."""
-    # A pipe, a device or a link such as /dev/stdout must not be replaced.
-    direct = path.is_symlink() or (path.exists() and not path.is_file())
-    draft = path.parent / f".{path.name}.part"
-    try:
-        try:
-            with (path if direct else draft).open("wb") as file:
-                file.writelines(content)
-            if not direct:
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            "The file cannot be written ({reason}).", source=str(path), reason=error.strerror
-        ) from error
-
-
 @dataclass
 class Export:
     name: str
     columns: Sequence[str]
     rows: Iterable[Sequence[object]]
 
-    def stream(self, file_type: str) -> Iterator[bytes]:
-        return self._json_lines() if file_type == "jsonl" else self._delimited(file_type)
+    def stream(self, file_type: str, progress: Progress = SILENT) -> Iterator[bytes]:
+        separator, done = "\t" if file_type == "tsv" else ",", 0
+        if (
+            file_type != "jsonl"
+        ):  # Without the byte order mark Excel reads Japanese in the system's code page.
+            yield _delimited([self.columns], separator).encode("utf-8-sig")
+        for rows in batched(self.rows, _BLOCK_ROWS):
+            yield (
+                _json_lines(self.columns, rows) if file_type == "jsonl" else _delimited(rows, separator)
+            ).encode()
+            done += len(rows)
+            progress(self.name, done)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, progress: Progress = SILENT) -> None:
         """Write in the format that the suffix names."""
         file_type = path.suffix.lower().removeprefix(".") or "csv"
         if file_type not in CONTENT_TYPES:
             raise InputError("End the file name in .csv, .tsv or .jsonl.", source=str(path))
-        write_file(path, self.stream(file_type))
+        write_file(path, self.stream(file_type, progress))
 
-    def _json_lines(self) -> Iterator[bytes]:
-        encode = json.JSONEncoder(ensure_ascii=False).encode
-        for batch in batched(self.rows, 2000):
-            yield "".join(encode(dict(zip(self.columns, row, strict=True))) + "\n" for row in batch).encode()
 
-    def _delimited(self, file_type: str) -> Iterator[bytes]:
-        def encode(rows: Iterable[Sequence[object]], encoding: str) -> bytes:
-            text = io.StringIO()
-            csv.writer(text, "excel-tab" if file_type == "tsv" else "excel").writerows(
-                [guard(cell) if type(cell) is str and cell[:1] in _FORMULA_STARTS else cell for cell in row]
-                for row in rows
-            )
-            return text.getvalue().encode(encoding)
+def _json_lines(columns: Sequence[str], rows: Rows) -> str:
+    line = ", ".join(_json(name).replace("%", "%%") + ": %s" for name in columns)
+    return "".join(map(f"{{{line}}}\n".__mod__, zip(*map(_json_cells, zip(*rows, strict=True)), strict=True)))
 
-        # Without the byte order mark Excel reads Japanese in the system's code page.
-        yield encode([self.columns], "utf-8-sig")
-        for batch in batched(self.rows, 2000):
-            yield encode(batch, "utf-8")
+
+def _json_cells(column: Sequence[Any]) -> Sequence[str]:
+    kinds = set(map(type, column))
+    return list(map(encode_basestring if kinds == {str} else str if kinds == {int} else _json, column))
+
+
+def _delimited(rows: Rows, separator: str) -> str:
+    """A column at a time: most need no change, and csv.writer would look at every character."""
+    columns = [_cells(column, separator) for column in zip(*rows, strict=True)]
+    lines = map(separator.join, zip(*columns, strict=True))
+    return "\r\n".join([line or '""' for line in lines]) + "\r\n"
+
+
+def _cells(column: Sequence[Any], separator: str) -> Sequence[str]:
+    try:
+        joined = "\0" + "\0".join(column)
+    except TypeError:
+        if set(map(type, column)) <= {int, float}:
+            return list(map(str, column))
+        return [
+            _quoted(guard(cell) if isinstance(cell, str) else "" if cell is None else str(cell), separator)
+            for cell in column
+        ]
+    if any(mark in joined for mark in f'{separator}"\r\n') or any(
+        start in joined and "\0" + start in joined for start in _FORMULA_STARTS
+    ):
+        written = {cell: _quoted(guard(cell), separator) for cell in set(column)}
+        return list(map(written.__getitem__, column))
+    return column
+
+
+def _quoted(cell: str, separator: str) -> str:
+    plain = not (separator in cell or '"' in cell or "\n" in cell or "\r" in cell)
+    return cell if plain else '"' + cell.replace('"', '""') + '"'

@@ -2,25 +2,41 @@
 
 import errno
 import os
-import tempfile
-from collections.abc import Iterator
+import secrets
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
+from kataribe.core.errors import InputError
+
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """Readable by the owner alone. After an error, whatever was at the path is still there."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+def written_whole(path: Path, mode: int = 0o600) -> Iterator[IO[bytes]]:
+    """By default readable by the owner alone. After an error, whatever was at the path is still there."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with os.fdopen(descriptor, "wb") as draft:
-            yield draft
-            draft.flush()
-            os.fsync(descriptor)
-        Path(name).replace(path)
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: Iterable[bytes]) -> None:
+    """For a file that a user asked for."""
+    try:
+        # A pipe, a device or a link such as /dev/stdout must not be replaced.
+        direct = path.is_symlink() or (path.exists() and not path.is_file())
+        with path.open("wb") if direct else written_whole(path, 0o666) as file:
+            file.writelines(content)
+    except OSError as error:
+        raise InputError(
+            "The file cannot be written ({reason}).", source=str(path), reason=error.strerror
+        ) from error
 
 
 def is_disk_full(error: BaseException) -> bool:

@@ -1,5 +1,6 @@
 """An import from a page: its template file, and a preview that a large upload waits behind."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -8,7 +9,6 @@ from typing import Any, cast
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -85,9 +85,23 @@ def holding(
         raise
 
 
-def held_by(request: HttpRequest) -> QuerySet[HeldImport]:
-    recent = HeldImport.objects.filter(created__gt=timezone.now() - uploads.HELD_FOR)
-    return recent.filter(user=cast("User", request.user))
+def decide(
+    request: HttpRequest, number: int | str, page: Callable[[HeldImport], HttpResponse], **match: Any
+) -> HttpResponse:
+    """The page of an upload that still waits for this user, unless they cancel it."""
+    mine = HeldImport.objects.filter(
+        user=cast("User", request.user), created__gt=timezone.now() - uploads.HELD_FOR
+    )
+    held = mine.filter(pk=number, **match).first() if re.fullmatch("[0-9]{1,18}", str(number)) else None
+    if held is None:
+        return render(request, "core/import_gone.html", status=404)
+    if held.job:
+        return redirect(held.job)
+    if "cancel" not in request.POST:
+        return page(held)
+    if HeldImport.objects.filter(pk=held.pk, job=None).delete()[0]:
+        uploads.discard({"uploads": held.uploads})
+    return redirect(held.back)
 
 
 def confirm(held: HeldImport, **arguments: Any) -> HttpResponse:
@@ -97,27 +111,17 @@ def confirm(held: HeldImport, **arguments: Any) -> HttpResponse:
         if held.job is None:
             work, arguments = import_string(held.function), {**held.arguments, **arguments}
             held.job = queue.enqueue(work, held.title, role=held.role, uploads=held.uploads, **arguments)
-            held.preview = {}
+            held.preview = dict.fromkeys(held.preview)  # It shows people's ids, which may be erased later.
             held.save()
     return redirect(held.job)
-
-
-def cancel(held: HeldImport) -> HttpResponse:
-    if HeldImport.objects.filter(pk=held.pk, job=None).delete()[0]:
-        uploads.discard({"uploads": held.uploads})
-    return redirect(held.back)
 
 
 @allow(Role.FOLKLORIST)
 @require_http_methods(["GET", "HEAD", "POST"])
 def held_import(request: HttpRequest, pk: int) -> HttpResponse:
-    held = held_by(request).filter(pk=pk).first()
-    if held is None:
-        return render(request, "core/import_gone.html", status=404)
-    if held.job:
-        return redirect(held.job)
-    if "cancel" in request.POST:
-        return cancel(held)
-    if "confirm" in request.POST:
-        return confirm(held)
-    return render(request, "core/import_preview.html", {"held": held, **held.preview})
+    def page(held: HeldImport) -> HttpResponse:
+        if "confirm" in request.POST:
+            return confirm(held)
+        return render(request, "core/import_preview.html", {"held": held, **held.preview})
+
+    return decide(request, pk, page, preview__has_key="excerpts")

@@ -1,23 +1,24 @@
 """Files as users hand them over: alone, gzipped, in a folder or in an archive. No Django here."""
 
-import codecs
 import gzip
 import io
 import lzma
+import os
 import shutil
 import tarfile
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, ClassVar, NamedTuple, Self, cast
 from xml.parsers import expat
 
-from kataribe.core import workbooks
+from kataribe.core import decoding
 from kataribe.core.errors import InputError
 
 MAX_TEXT_BYTES = 2**30
@@ -28,7 +29,19 @@ MAX_EXPANSION = 200  # Corpora and tables shrink 5 to 30 times.
 _ANY_EXPANSION_BYTES = 2**26
 _IN_MEMORY_BYTES = 2**25
 _PEEK_BYTES = 2**18
+_UTF8_NAME = 0x800
+_NAME_ENCODINGS = ("utf-8", "cp932", "cp437")
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_DAMAGED = (
+    OSError,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    UnicodeDecodeError,  # zipfile, of a name.
+    NotImplementedError,  # zipfile, of a version.
+)
 
 Opener = Callable[[], IO[bytes]]
 Members = Iterator[tuple[str, int, Opener]]
@@ -49,16 +62,7 @@ class Source:
     packed: bool = False
     peek: Peek | None = None
 
-    # Windows-1252 is left out: it accepts any bytes, so it would garble a table with little Japanese.
-    encodings: ClassVar[tuple[str, ...]] = (
-        "utf-8",
-        "utf-8-sig",
-        "utf-16",
-        "utf-16-le",
-        "utf-16-be",
-        "cp932",
-        "euc_jis_2004",
-    )
+    encodings: ClassVar[tuple[str, ...]] = decoding.ENCODINGS
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes, packed: bool = False) -> "Source":
@@ -96,44 +100,38 @@ class Source:
             while block := stream.read(2**20):
                 gathered.write(block)
                 self._check_size(gathered.tell())
-            data = gathered.getvalue()
-        if self.suffix in workbooks.SUFFIXES:
-            workbooks.check(data, self.name)
-        return data
+            return gathered.getvalue()
 
     def _check_size(self, size: int) -> None:
         if size > MAX_TEXT_BYTES:
             raise InputError("The file is larger than 1 GB. Split it.", source=self.name)
 
     def text(self) -> str:
+        if self.peek and len(data := self._first(_PEEK_BYTES)) == _PEEK_BYTES:
+            text = decoding.decode(data, self.name, self.encodings, final=False)
+            if text := text[: max(text.rfind("\n"), text.rfind("\r")) + 1]:
+                self.peek.last_line = text.count("\n") or text.count("\r")
+                return text
+        return decoding.decode(self.read(), self.name, self.encodings)
+
+    def utf8(self) -> bytes:
+        """The text in a quarter of the memory, for reading line by line. It may have a byte order mark."""
         if self.peek:
-            with reading(self.name), self.open() as stream:
-                data = stream.read(_PEEK_BYTES)
-            if len(data) == _PEEK_BYTES:
-                text = self._decoded(data, final=False)
-                if text := text[: max(text.rfind("\n"), text.rfind("\r")) + 1]:
-                    self.peek.last_line = text.count("\n") or text.count("\r")
-                    return text
-        return self._decoded(self.read())
+            return self.text().encode()
+        data = self.read()
+        return data if decoding.is_utf8(data) else decoding.decode(data, self.name, self.encodings).encode()
 
-    def _decoded(self, data: bytes, final: bool = True) -> str:
-        import chardet
-
-        found = chardet.detect(
-            data,
-            max_bytes=len(data) + 1,
-            include_encodings=self.encodings,
-            no_match_encoding="cp932",
-            compat_names=False,
-        )
+    def start(self, size: int) -> str:
+        """For telling formats apart. Of what is not text, only the ASCII is left."""
+        data = self._first(size)
         try:
-            return codecs.getincrementaldecoder(found["encoding"] or "utf-8")().decode(data, final)
-        except UnicodeDecodeError as error:
-            raise InputError(
-                "The file is not text in UTF-8, UTF-16, Shift JIS or EUC-JP. Save it as UTF-8.",
-                source=self.name,
-                row=data.count(b"\n", 0, error.start) + 1,
-            ) from error
+            return decoding.decode(data, self.name, self.encodings, final=False)
+        except InputError:
+            return data.decode("ascii", "ignore")
+
+    def _first(self, size: int) -> bytes:
+        with reading(self.name), self.open() as stream:
+            return stream.read(size)
 
 
 class _Gunzipped(io.RawIOBase):
@@ -184,7 +182,7 @@ def reading(name: str) -> Iterator[None]:
     """Report a missing, truncated or corrupt file by its name."""
     try:
         yield
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile) as error:
+    except _DAMAGED as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError("The file cannot be read ({reason}).", source=name, reason=reason) from error
     except MemoryError as error:
@@ -220,13 +218,13 @@ def check_xml_depth(data: bytes, name: str) -> None:
 
 def walk(path: Path, name: str = "", packed: bool = False, peeking: bool = False) -> Iterator[Source]:
     """Every file at a path. One from an archive can be read only until the next is taken."""
-    name = name or str(path)
+    name = _readable(name or str(path))
     with reading(name):
         if path.is_dir():
             for file in sorted(path.rglob("*")):
                 inner = file.relative_to(path).as_posix()
                 if file.is_file() and not _is_hidden(inner):
-                    yield from walk(file, f"{name}/{inner}", True, peeking)
+                    yield from walk(file, f"{name}/{_readable(inner)}", True, peeking)
         elif name.lower().endswith(".zip"):
             yield from _unpack(name, path.stat().st_size, _zip_members(path, name), peeking)
         elif name.lower().endswith(_TAR_SUFFIXES):
@@ -268,16 +266,46 @@ def _zip_members(path: Path, name: str) -> Members:
 
     with zipfile.ZipFile(path) as archive:
         _check_expansion(name, path.stat().st_size, sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            if not member.is_dir():
-                yield member.filename, member.file_size, partial(opened, member)
+        for member, inner in zip(archive.infolist(), _zip_names(archive.infolist()), strict=True):
+            if not inner.endswith("/"):
+                yield inner, member.file_size, partial(opened, member)
+
+
+def _zip_names(members: list[zipfile.ZipInfo]) -> list[str]:
+    """macOS writes UTF-8 and Windows its own code page, and neither says so. zipfile assumes CP437."""
+    unmarked = [member.orig_filename for member in members if not member.flag_bits & _UTF8_NAME]
+    meant: dict[str, str] = {}
+    with suppress(ValueError):
+        text = decoding.decode("\n".join(unmarked).encode("cp437"), "", _NAME_ENCODINGS)
+        meant = dict(zip(unmarked, text.split("\n"), strict=True))
+    names = (
+        member.filename if member.flag_bits & _UTF8_NAME else meant.get(member.orig_filename, member.filename)
+        for member in members
+    )
+    return [_readable(name.replace("\\", "/")) for name in names]
+
+
+def _readable(name: str) -> str:
+    """macOS keeps が as か and a mark, and an unpacked Windows folder has names that are not UTF-8."""
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        data = os.fsencode(name) if os.name == "posix" else name.encode(errors="replace")
+        name = data.decode(errors="replace")
+        with suppress(InputError):
+            name = decoding.decode(data, "", _NAME_ENCODINGS)
+    return unicodedata.normalize("NFC", name)
 
 
 def _tar_members(path: Path) -> Members:
-    with tarfile.open(path, errors="replace") as archive:
+    with tarfile.open(path) as archive:
         for member in archive:
             if member.isfile():
-                yield member.name, member.size, cast("Opener", partial(archive.extractfile, member))
+                yield (
+                    _readable(member.name),
+                    member.size,
+                    cast("Opener", partial(archive.extractfile, member)),
+                )
 
 
 def _unpack(archive: str, packed: int, members: Members, peeking: bool) -> Iterator[Source]:

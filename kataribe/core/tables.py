@@ -6,30 +6,35 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from itertools import chain, compress, filterfalse, islice, starmap
+from operator import itemgetter
+from typing import Any, NamedTuple
 
+from kataribe.core import workbooks
 from kataribe.core.errors import InputError
-from kataribe.core.exports import guard, unguard
+from kataribe.core.exports import batched, guard, unguard
 from kataribe.core.sources import Source
 
-_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON_SUFFIXES = (".jsonl", ".ndjson")
-TABLE_SUFFIXES = (".csv", ".tsv", *_WORKBOOK_SUFFIXES, *_JSON_SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", *workbooks.SUFFIXES, *_JSON_SUFFIXES)
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
 _HEADER_SEARCH_ROWS = 30
+_PEEK_ROWS = 1000
+_BLOCK_ROWS = 500  # Larger blocks outlive the garbage collector's youngest generation.
+_UNSPOKEN = re.compile(r"[\s_\ufeff\u200b]+|-(?!\d)")
 _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"\d+,\d+")
 
 Lines = Iterator[tuple[int, list[str]]]
+Lookup = tuple[Sequence[str], Callable[["Row"], object]]
 
 
 def fold(text: str) -> str:
     """A typed word without its case, width, spaces, underscores and hyphens. A minus sign stays."""
-    return re.sub(r"[\s_\ufeff\u200b]+|-(?!\d)", "", unicodedata.normalize("NFKC", text).casefold())
+    return _UNSPOKEN.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def plain_id(text: str) -> str:
@@ -84,16 +89,43 @@ class Table:
     lines: Lines
 
     def __iter__(self) -> Iterator[Row]:
-        header, width = self.header, len(self.header)
-        for number, raw in self.lines:
-            cells = [unguard(cell) if "'" in cell else cell for cell in map(str.strip, raw)]
-            row = Row(self, number, cells)
-            if len(cells) != width or "" in cells:
-                if not any(cells):
-                    continue
-                self._fit_to_header(row)
-            if cells != header:  # Files joined end to end repeat it.
-                yield row
+        return filter(None, starmap(self._row, self.lines))
+
+    def _row(self, number: int, raw: list[str]) -> Row | None:
+        cells = [unguard(cell) if "'" in cell else cell for cell in map(str.strip, raw)]
+        row = Row(self, number, cells)
+        if len(cells) != len(self.header) or "" in cells:
+            if not any(cells):
+                return None
+            self._fit_to_header(row)
+        if cells[0].removeprefix("\ufeff") == self.header[0] and cells[1:] == self.header[1:]:
+            return None  # Files joined end to end repeat it.
+        return row
+
+    def blocks(self, *lookups: Lookup) -> Iterator["Block"]:
+        """For millions of rows. A lookup's function is called once for each value of its columns.
+
+        It never returns None, and between them the lookups name every required column.
+        """
+        width = len(self.header)
+        places = [[self.positions[name] for name in names if name in self.positions] for names, _ in lookups]
+        memories: list[dict[object, Any]] = [{} for _ in lookups]
+        for lines in batched(self.lines, _BLOCK_ROWS):
+            if any(len(raw) != width for _, raw in lines):
+                lines = [(at, (raw + [""] * width)[:width]) for at, raw in lines if self._row(at, raw)]
+            rows, values = [raw for _, raw in lines], []
+            for (_, look_up), place, known in zip(lookups, places, memories, strict=True):
+                keys, first = list(map(itemgetter(*place), rows)), -1
+                for key in filterfalse(known.__contains__, keys):
+                    first = keys.index(key, first + 1)
+                    if row := self._row(*lines[first]):
+                        known[key] = look_up(row)
+                values.append(list(map(known.get, keys)))
+            if any(None in column for column in values):  # An empty row, or the header again.
+                kept = [None not in row for row in zip(*values, strict=True)]
+                lines, values = list(compress(lines, kept)), [list(compress(each, kept)) for each in values]
+            if lines:
+                yield Block(lines, values)
 
     def _fit_to_header(self, row: Row) -> None:
         width = len(self.header)
@@ -105,53 +137,81 @@ class Table:
                 raise row.error("The column “{column}” is empty.", column=self.header[position])
 
 
+class Block(NamedTuple):
+    lines: list[tuple[int, list[str]]]
+    values: list[list[Any]]  # For each lookup, what it gave for each line.
+
+
 class MissingColumnsError(InputError):
     """No row near the top names every required column."""
 
 
 def read_table(source: Source, columns: Sequence[Column]) -> Table:
     """The rows under the first line that names the required columns, whatever separates them."""
+    tables = _tables(source, columns)
+    sheet, table = next(tables)
+    if sheet:
+        filled = (pair for pair in chain([(sheet, table)], tables) if _has_rows(pair[1]))
+        sheet, table = next(filled, (sheet, table))
+        for other, _ in filled:
+            raise InputError(
+                "The sheets “{first}” and “{second}” both hold such a table. Join them, or hide one.",
+                source=source.name,
+                first=sheet,
+                second=other,
+            )
+    if source.peek:
+        read = {at: name for name, at in table.positions.items()}
+        source.peek.columns = [(typed, read.get(at, "")) for at, typed in enumerate(table.header) if typed]
+    return table
+
+
+def _tables(source: Source, columns: Sequence[Column]) -> Iterator[tuple[str, Table]]:
+    """At least one."""
     names = {fold(word): column.name for column in columns for word in (column.name, *column.aliases)}
     required = [column.name for column in columns if column.required]
-    nearest, nearest_row = required, None
-    failure: InputError | None = None
-    for reading in _readings(source):
-        lines = reading()
+    nearest, nearest_row, any_found = required, None, False
+    for sheet, lines in _readings(source):
         try:
             for number, cells in islice(lines, _HEADER_SEARCH_ROWS):
                 found = [names.get(fold(cell)) for cell in cells]
                 missing = [name for name in required if name not in found]
                 if not missing:
-                    table = _table(source.name, number, cells, columns, found, lines)
-                    if source.peek:
-                        read = {at: name for name, at in table.positions.items()}
-                        source.peek.columns = [
-                            (x, read.get(at, "")) for at, x in enumerate(table.header) if x
-                        ]
-                    return table
+                    any_found = True
+                    yield sheet, _table(source.name, number, cells, columns, found, lines)
+                    break
                 if len(missing) < len(nearest):
                     nearest, nearest_row = missing, number
-        except _SyntaxError as error:  # Usual with the wrong separator.
-            failure = failure or error
-    if failure and nearest_row is None and source.suffix in _JSON_SUFFIXES:
-        raise failure
-    raise MissingColumnsError(
-        "The header lacks {missing}. The table needs the columns {required}.",
-        source=source.name,
-        row=nearest_row,
-        missing=", ".join(nearest),
-        required=", ".join(required),
-    )
+        except _SyntaxError:  # Usual with the wrong separator.
+            if source.suffix in _JSON_SUFFIXES:
+                raise
+    if not any_found:
+        raise MissingColumnsError(
+            "The header lacks {missing}. The table needs the columns {required}.",
+            source=source.name,
+            row=nearest_row,
+            missing=", ".join(nearest),
+            required=", ".join(required),
+        )
+
+
+def _has_rows(table: Table) -> bool:
+    first = list(islice((line for line in table.lines if any(line[1])), 1))
+    table.lines = chain(first, table.lines)
+    return bool(first)
 
 
 def header_of(source: Source) -> list[str]:
     """For a table whose columns are not known: the first of the fullest rows near the top."""
     best: list[str] = []
-    for reading in _readings(source):
+    most = 0
+    for _, lines in _readings(source):
         with suppress(_SyntaxError):
-            for _, cells in islice(reading(), _HEADER_SEARCH_ROWS):
+            for _, cells in islice(lines, _HEADER_SEARCH_ROWS):
                 names = [unguard(cell.strip()) for cell in cells if cell.strip()]
-                best = names if len(names) > len(best) else best
+                # pandas and R leave the first column without a name.
+                if (width := len(names) + (len(names) > 1 and not cells[0].strip())) > most:
+                    best, most = names, width
     if len(best) < 2:
         raise InputError("The file has no table with a header.", source=source.name)
     return best
@@ -179,22 +239,20 @@ class _SyntaxError(InputError):
     pass
 
 
-def _readings(source: Source) -> Iterable[Callable[[], Lines]]:
-    if source.suffix in _WORKBOOK_SUFFIXES:
-        return [partial(_sheet_lines, sheet) for sheet in _sheets(source)]
-    text = source.text()
-    if "\0" in text:
-        row = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError("The file holds binary data, not text.", source=source.name, row=row)
+def _readings(source: Source) -> list[tuple[str, Lines]]:
+    """Each sheet with its name, or the text under each separator."""
+    if source.suffix in workbooks.SUFFIXES:
+        sheets = workbooks.read(source.read(), source.name, _PEEK_ROWS if source.peek else 0)
+        return [(sheet.name, _sheet_lines(sheet.rows)) for sheet in sheets]
+    data = source.utf8()
     if source.suffix in _JSON_SUFFIXES:
-        return [partial(_json_lines, source.name, text)]
-    data = text.encode()  # StringIO would hold four bytes a character.
-    return [partial(_delimited_lines, source, data, separator) for separator in ",\t;|"]
+        return [("", _json_lines(source.name, data))]
+    return [("", _delimited_lines(source, data, separator)) for separator in ",\t;|"]
 
 
 def _delimited_lines(source: Source, data: bytes, separator: str) -> Lines:
     reader = csv.reader(
-        io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""),
+        io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline=""),
         delimiter=separator,
         skipinitialspace=True,
         strict=True,
@@ -214,38 +272,32 @@ def _delimited_lines(source: Source, data: bytes, separator: str) -> Lines:
         ) from error
 
 
-def _sheets(source: Source) -> list[Sequence[Sequence[object]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.read()))
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
-        return [sheet.to_python(skip_empty_area=False) for sheet in sheets]
-    except CalamineError as error:
-        raise InputError("The file cannot be read ({reason}).", source=source.name, reason=error) from error
-
-
 def _sheet_lines(sheet: Sequence[Sequence[object]]) -> Lines:
     for number, values in enumerate(sheet, 1):
-        yield number, [_cell_text(value) for value in values]
+        yield number, [value if type(value) is str else _cell_text(value) for value in values]
 
 
-def _json_lines(name: str, text: str) -> Lines:
-    records = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
+def _json_lines(name: str, data: bytes) -> Lines:
+    """Read twice, since any line may bring a new column and the records take ten times the memory."""
+    header = list(dict.fromkeys(chain.from_iterable(record for _, record in _json_records(name, data))))
+    yield 1, header
+    for number, record in _json_records(name, data):
+        cells = [cell if type(cell) is str else _cell_text(cell) for cell in map(record.get, header)]
+        yield number, [guard(cell) if cell[:1] == "'" else cell for cell in cells]  # JSON has no guard.
+
+
+def _json_records(name: str, data: bytes) -> Iterator[tuple[int, dict[str, object]]]:
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline="\n"), 1):
+        if not (line := line.strip().removeprefix("\ufeff")):  # Files joined end to end keep their marks.
             continue
         try:
-            record = {key: _cell_text(value) for key, value in json.loads(line).items()}
-            if b"\0" in "".join(record.values()).encode():  # Encoding also refuses a lone surrogate.
+            record = json.loads(line)
+            texts = map(str, chain(record.keys(), record.values()))
+            if "\\u" in line and b"\0" in "".join(texts).encode():  # Encoding also refuses a lone surrogate.
                 raise ValueError
         except (ValueError, AttributeError, RecursionError) as error:
             raise _SyntaxError("The line is not a JSON object of text.", source=name, row=number) from error
-        records.append((number, record))
-    header = list(dict.fromkeys(key for _, record in records for key in record))
-    yield 1, header
-    for number, record in records:
-        yield number, [guard(record.get(key, "")) for key in header]  # JSON has no guard to take off.
+        yield number, record
 
 
 def _cell_text(value: object) -> str:

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from crowd.models import Claim, Enrollment, Visit, Worker
-from crowd.recruiting import platform_files
-from kataribe.core.models import AuditEvent
+from crowd.models import Claim, Enrollment, Erased, Visit, Worker
+from crowd.recruiting import payments, platform_files
+from kataribe.core.models import AuditEvent, HeldImport, Job
 from tests.support.app import downloaded
 
 OPTIONS = {"language": "ja", "encoding": "utf-8", "header": platform_files.HEADER, "separator": "@"}
@@ -24,10 +24,13 @@ def cells(content):
 
 def upload(app, admin, kind, text, name="c", **mapping):
     url = f"/campaigns/{app.campaign(name).pk}/platform/{kind}/"
-    page = admin.post(url, {"upload": SimpleUploadedFile("results.csv", text.encode("cp932"))})
-    response = admin.post(
-        url, {**page.context["form"].data, **mapping, "kept": page.context["kept"], "confirm": ""}
+    file = (
+        text
+        if isinstance(text, SimpleUploadedFile)
+        else SimpleUploadedFile("results.csv", text.encode("cp932"))
     )
+    url = admin.post(url, {"upload": file}).url
+    response = admin.post(url, {**admin.get(url).context["form"].data, **mapping, "confirm": ""})
     app.settle()
     return response
 
@@ -149,3 +152,47 @@ def test_refusing_pay_leaves_the_data_and_erasing_leaves_the_answers(app, admin,
     stored = str([list(model.objects.values()) for model in (Claim, Worker, AuditEvent)])
     assert "somebody" not in stored and name not in stored
     assert [row["counted"] for row in app.table("export_answers", "c")] == ["yes"] * 30
+
+
+def test_a_file_does_not_bring_an_erased_worker_back(app, admin, paid):
+    task = cells(questions(app, admin))[0][0]
+    results = f"worker,task,label\nsomebody,{task},増える\nother,{task},減る\n"
+    upload(app, admin, "answers", results)
+    payments.erase(Worker.objects.get(platform_id__endswith=":somebody"))
+    upload(app, admin, "answers", results)
+    assert Job.objects.filter(function__endswith="import_results").first().summary.endswith("erased.")
+    assert len(app.table("export_answers", "c")) == 2
+    assert "somebody" not in str(
+        [list(model.objects.values()) for model in (Worker, Erased, HeldImport, Job)]
+    )
+
+
+def test_codes_uploaded_again_do_not_name_an_erased_worker(app, admin, codes):
+    upload(app, admin, "codes", f"worker,code\nsomebody,{codes[0]}\n")
+    payments.erase(Visit.objects.get(code=codes[0]).enrollment.worker)
+    Claim.objects.all().delete()
+    upload(app, admin, "codes", f"worker,code\nsomebody,{codes[0]}\n")
+    assert decisions(app, admin)[0] == ("", "approve", "")
+
+
+@pytest.mark.parametrize("checked_whole", [0, 10**6])
+def test_the_results_of_several_files_come_in_one_zip(app, admin, paid, monkeypatch, checked_whole):
+    monkeypatch.setattr("crowd.pages.platform_files._CHECKED_WHOLE_BYTES", checked_whole)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for row in cells(questions(app, admin))[:2]:
+            archive.writestr(
+                f"{row[0]}.csv", f",作業者ID,設問ID,回答\n0,007,{row[0]},増える\n".encode("cp932")
+            )
+    upload(app, admin, "answers", SimpleUploadedFile("results.zip", packed.getvalue()))
+    assert Enrollment.objects.get().worker.platform_id.endswith(":007")
+    assert Enrollment.objects.get().assignment_set.count() == 2
+
+
+def test_results_are_imported_once_and_only_with_their_columns(app, admin, codes):
+    url = f"/campaigns/{app.campaign().pk}/platform/codes/"
+    url = admin.post(url, {"upload": SimpleUploadedFile("a.csv", b"worker,code\na,b\n")}).url
+    assert admin.post(f"/imports/{HeldImport.objects.get().pk}/", {"confirm": ""}).status_code == 404
+    assert admin.get(url.replace("/codes/", "/answers/")).status_code == 404
+    jobs = {admin.post(url, {"person": "worker", "code": "code", "confirm": ""}).url for _ in range(2)}
+    assert jobs == {Job.objects.get(function__endswith="import_results").get_absolute_url()}

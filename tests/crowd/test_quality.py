@@ -176,7 +176,7 @@ def test_admins_write_import_export_and_retire_questions(app, admin):
     ]
     admin.post(f"/features/known/{Check.objects.last().pk}/", {"active": "no"})
     everything = b"".join(admin.get("/features/known/export.csv").streaming_content)
-    assert "褒美をもらう".encode() not in everything.splitlines()[-1]
+    assert everything.decode().endswith("褒美をもらう,increase,,admin,retired\r\n")
     admin.post("/features/known/", {"upload": SimpleUploadedFile("a.csv", everything)})
     app.settle()
     assert Job.objects.first().summary.endswith("0 were new.")

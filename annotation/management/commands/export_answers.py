@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from annotation.surveys import task_files
 from crowd import campaigns
-from kataribe.core.commands import KataribeCommand, add_output
+from kataribe.core.commands import KataribeCommand, TerminalProgress, add_output
 
 
 class Command(KataribeCommand):
@@ -16,4 +16,6 @@ class Command(KataribeCommand):
         add_output(parser)
 
     def handle(self, *, name: str, output: Path, **options: Any) -> None:
-        task_files.export_answers(campaigns.named(name)).save(output)
+        progress = TerminalProgress()
+        with progress.bar:
+            task_files.export_answers(campaigns.named(name)).save(output, progress)

@@ -9,7 +9,8 @@ from annotation.dictionary.difference import Difference
 from annotation.models import Release
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export, write_file
+from kataribe.core.exports import Export
+from kataribe.core.files import write_file
 
 
 class Command(KataribeCommand):

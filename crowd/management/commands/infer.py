@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from crowd import answer_tables, inference
-from kataribe.core.commands import KataribeCommand, add_output, comma_list
+from kataribe.core.commands import KataribeCommand, TerminalProgress, add_output, comma_list
 from kataribe.core.exports import Export
 from kataribe.core.sources import NamedPath
 
@@ -15,6 +15,12 @@ def add_answer_table(parser: CommandParser) -> None:
     )
     parser.add_argument("--classes", type=comma_list, default=[], help="every possible label, with commas")
     add_output(parser)
+
+
+def read_answer_table(file: NamedPath, classes: list[str]) -> answer_tables.Triples:
+    progress = TerminalProgress()
+    with progress.bar:
+        return answer_tables.read(file, classes, progress)
 
 
 class Command(KataribeCommand):
@@ -31,19 +37,18 @@ class Command(KataribeCommand):
     def handle(
         self, *, file: NamedPath, method: str, output: Path, workers: Path | None, **options: Any
     ) -> None:
-        answers, classes = answer_tables.read(file, options["classes"])
+        answers = read_answer_table(file, options["classes"])
+        classes = answers.classes
         model = inference.METHODS[method](classes=classes).fit(answers.tasks, answers.workers, answers.labels)
         columns = ["task", "label", *(f"p_{name}" for name in classes), "answers", "difficulty"]
         probabilities = model.probabilities_.astype(float).round(8).T.tolist()
         figures = model.answer_counts_.tolist(), model.difficulties_.astype(float).round(6).tolist()
-        Export("", columns, zip(model.tasks_, model.labels_, *probabilities, *figures, strict=True)).save(
-            output
-        )
+        tasks = [answers.task_names[place] for place in model.tasks_]
+        Export("", columns, zip(tasks, model.labels_, *probabilities, *figures, strict=True)).save(output)
         if workers:
             figures = model.reliabilities_.round(6).tolist(), model.abilities_.round(6).tolist()
-            Export("", ["worker", "reliability", "ability"], zip(model.workers_, *figures, strict=True)).save(
-                workers
-            )
+            names = [answers.worker_names[place] for place in model.workers_]
+            Export("", ["worker", "reliability", "ability"], zip(names, *figures, strict=True)).save(workers)
         self.stdout.write(
             f"Labelled {len(model.tasks_):,} tasks from {len(answers.tasks):,} answers "
             f"with {len(classes)} labels; {model.n_repeated_:,} repeated answers counted once. "

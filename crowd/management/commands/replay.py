@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from crowd import answer_tables, campaigns, inference
-from crowd.management.commands.infer import add_answer_table
+from crowd import campaigns, inference
+from crowd.management.commands.infer import add_answer_table, read_answer_table
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.exports import Export
 from kataribe.core.sources import NamedPath
@@ -23,13 +23,12 @@ class Command(KataribeCommand):
         least = options["min_answers"]
         least = campaigns.default_minimum(max_answers) if least is None else least
         campaigns.check_quota(max_answers, least)
-        answers, classes = answer_tables.read(file, options["classes"])
+        answers = read_answer_table(file, options["classes"])
         rule = inference.StoppingRule(min_answers=least, max_answers=max_answers)
-        result = inference.replay(answers.tasks, answers.workers, answers.labels, rule, classes)
+        result = inference.replay(answers.tasks, answers.workers, answers.labels, rule, answers.classes)
         bought = [int(count) for count in result.answers]
-        Export("", ["task", "label", "answers"], zip(result.tasks, result.labels, bought, strict=True)).save(
-            output
-        )
+        tasks = [answers.task_names[place] for place in result.tasks]
+        Export("", ["task", "label", "answers"], zip(tasks, result.labels, bought, strict=True)).save(output)
         self.stdout.write(
             f"Bought {sum(bought):,} of {len(answers.tasks):,} answers for {len(bought):,} tasks."
         )

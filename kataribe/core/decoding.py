@@ -1,0 +1,89 @@
+"""Turning a user's bytes into text. No Django here."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from kataribe.core.errors import InputError
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004")
+_JAPANESE = ("cp932", "euc_jis_2004")
+_WORDS = re.compile(r"([A-Za-z]?)([^\0-\x7f]+)(?=([A-Za-z]?))")
+_KANA_OR_FULL_WIDTH = re.compile("[ぁ-ヿ！-～]")
+_KANJI = re.compile("[一-鿿]+")
+
+
+def is_utf8(data: bytes) -> bool:
+    """In blocks, since the text of a large file takes several times its size."""
+    blocks = (data[start : start + 2**16] for start in range(0, len(data), 2**16))
+    try:
+        return not any("\0" in text for text in codecs.iterdecode(blocks, "utf-8"))
+    except UnicodeDecodeError:
+        return False
+
+
+def decode(data: bytes, name: str, encodings: Sequence[str] = ENCODINGS, final: bool = True) -> str:
+    """Without `final`, the data may end within a character."""
+    encoding = "utf-8-sig" if is_utf8(data) else _encoding(data, name, encodings, final)
+    try:
+        text = codecs.getincrementaldecoder(encoding)().decode(data, final)
+    except UnicodeDecodeError as error:
+        raise _not_text(name, data.count(b"\n", 0, error.start) + 1) from error
+    if "\0" in text:
+        row = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError("The file holds binary data, not text.", source=name, row=row)
+    return text
+
+
+def _encoding(data: bytes, name: str, encodings: Sequence[str], final: bool) -> str:
+    """Western code pages accept any bytes and win on a table with little Japanese, so they are asked last."""
+    found = _detect(data, [encoding for encoding in encodings if encoding in ENCODINGS])
+    if found not in _JAPANESE or _reads_as_japanese(data, found, final):
+        return found
+    found = _detect(data, [*encodings, "cp1252"])
+    if found not in encodings:
+        first = re.search(rb"[\x80-\xff]", data)
+        raise _not_text(name, data.count(b"\n", 0, first.start() if first else 0) + 1)
+    return found
+
+
+def _detect(data: bytes, encodings: Sequence[str]) -> str:
+    import chardet
+
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=encodings,
+        no_match_encoding="cp932",
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"
+
+
+def _reads_as_japanese(data: bytes, encoding: str, final: bool) -> bool:
+    """“Pérez” is valid Shift JIS too, as “P駻ez”, and a few names are too little for the detector."""
+    try:
+        text = codecs.getincrementaldecoder(encoding)().decode(data, final)
+    except UnicodeDecodeError:
+        return False
+    balance = 0
+    for before, run, after in map(re.Match.groups, islice(_WORDS.finditer(text), 1000)):
+        if len(run) == 1 and (before or after):
+            balance -= 1
+        elif _KANA_OR_FULL_WIDTH.search(run):
+            balance += 1
+        elif before.islower() or after.islower():
+            balance -= 1
+        elif encoding == "cp932" and _KANJI.search(run) and not re.search("[｡-ﾟ]", run):
+            balance += 1
+    return balance > 0
+
+
+def _not_text(name: str, row: int) -> InputError:
+    return InputError(
+        "The file is not text in UTF-8, UTF-16, Shift JIS or EUC-JP; it may be Windows-1252."
+        " Save it as UTF-8 (in Excel, “CSV UTF-8”).",
+        source=name,
+        row=row,
+    )

@@ -1,0 +1,188 @@
+"""Encodings, archives and workbooks as people's computers make them."""
+
+import csv
+import io
+import json
+import os
+import sys
+import tarfile
+import unicodedata
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kataribe.core.errors import InputError
+from kataribe.core.exports import Export, guard
+from kataribe.core.previews import preview
+from kataribe.core.sources import NamedPath, Source, walk
+from kataribe.core.tables import Column, header_of, parse_number, read_table
+
+COLUMNS = [Column("worker"), Column("label")]
+seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+
+
+def workers(data, name="a.csv"):
+    return [row["worker"] for row in read_table(Source.from_bytes(name, data), COLUMNS)]
+
+
+def table_of(names, encoding):
+    return ("worker,label\r\n" + "".join(f"{name},b\r\n" for name in names.split())).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    "names", ["Pérez", "Müller Hélène", "O’Brien", "Émile", "Größe Núñez", "£3", "décès"]
+)
+def test_a_western_table_is_never_taken_for_japanese(names):
+    with pytest.raises(InputError, match=r"a.csv, row 2: .* it may be Windows-1252"):
+        workers(table_of(names, "cp1252"))
+
+
+@pytest.mark.parametrize(
+    "names", ["林", "山田", "髙橋", "１", "w０１ w０２", "Aさん", "ﾔﾏﾀﾞ 佐藤", "はい いいえ " * 9]
+)
+def test_the_least_japanese_is_enough(names):
+    assert workers(table_of(names, "cp932")) == names.split()
+
+
+class Unmarked(zipfile.ZipInfo):
+    """A name in any encoding, without the flag that says UTF-8."""
+
+    def __init__(self, name):
+        super().__init__(name.hex())
+        self.raw = name
+
+    def _encodeFilenameFlags(self):
+        return self.raw, 0
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "form"),
+    [
+        ("昔話/かぐや姫.txt", "utf-8", "NFD"),
+        ("昔話/かぐや姫.txt", "cp932", "NFC"),
+        ("昔話\\ソ表.txt", "cp932", "NFC"),  # Both characters end in the byte of a backslash.
+        ("鶴.txt", "cp932", "NFC"),
+        ("Märchen/Hänsel und Gretel.txt", "cp437", "NFC"),
+        ("Märchen/Hänsel.txt", "utf-8", "NFD"),
+    ],
+)
+def test_names_in_a_zip_are_as_their_maker_saw_them(tmp_path, name, encoding, form):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for inner in ("フォルダ/" if encoding != "cp437" else "d/", name, f"__MACOSX/{name}", "._a.txt"):
+            archive.writestr(Unmarked(unicodedata.normalize(form, inner).encode(encoding)), "")
+    assert [source.name for source in walk(tmp_path / "a.zip", "a.zip")] == [
+        "a.zip/" + name.replace("\\", "/")
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
+def test_names_in_a_folder_or_tar_file_are_readable_too(tmp_path):
+    (tmp_path / os.fsdecode("桃太郎.txt".encode("cp932"))).touch()
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        archive.addfile(tarfile.TarInfo(unicodedata.normalize("NFD", "かぐや.txt")))
+    assert {source.name for source in walk(tmp_path, "d")} == {"d/桃太郎.txt", "d/a.tar/かぐや.txt"}
+
+
+def test_a_workbook_with_two_such_tables_is_ambiguous():
+    def saved():
+        book.save(file := io.BytesIO())
+        return file.getvalue()
+
+    book = openpyxl.Workbook()
+    for title, rows in (("Blank", []), ("June", [["007", 1]]), ("July", [["NA", 1]])):
+        sheet = book.create_sheet(title)
+        for row in [["worker", "label"], *rows]:
+            sheet.append(row)
+    with pytest.raises(InputError, match="The sheets “June” and “July” both hold such a table"):
+        workers(saved(), "a.xlsx")
+    book["June"].sheet_state = "hidden"
+    assert workers(saved(), "a.xlsx") == ["NA"]
+
+
+def test_files_joined_end_to_end_keep_their_byte_order_marks():
+    assert workers(table_of("a", "utf-8-sig") + table_of("b", "utf-8-sig")) == ["a", "b"]
+
+
+text = st.text("'=+-@\",\t\r\n%1aあ＝ ", max_size=4)
+value = text | st.none() | st.integers() | st.floats(allow_nan=False) | st.booleans()
+
+
+@seeded
+@given(
+    st.sampled_from([text, value]).flatmap(lambda cell: st.lists(st.tuples(cell, cell), max_size=4)),
+    st.booleans(),
+)
+def test_exports_are_what_the_standard_writers_give(rows, narrow):
+    header, rows = (["%a"], [row[:1] for row in rows]) if narrow else (["%a", "b"], rows)
+    for file_type, dialect in (("csv", "excel"), ("tsv", "excel-tab")):
+        expected = io.StringIO()
+        guarded = [[guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+        csv.writer(expected, dialect).writerows([header, *guarded])
+        assert b"".join(Export("", header, rows).stream(file_type)) == expected.getvalue().encode("utf-8-sig")
+    lines = [json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n" for row in rows]
+    assert b"".join(Export("", header, rows).stream("jsonl")).decode() == "".join(lines)
+
+
+@seeded
+@given(
+    st.lists(st.sampled_from(["a,b", " a , c", "'=a,b,", "", ",", "a", ",b", "a,b,c", "worker,label", "b,b"]))
+)
+def test_blocks_agree_with_rows(lines):
+    def outcome(read):
+        try:
+            return read(
+                read_table(Source.from_bytes("a.csv", "\n".join(["worker,label", *lines]).encode()), COLUMNS)
+            )
+        except InputError:
+            return None
+
+    def in_blocks(table):
+        blocks = table.blocks((["worker"], lambda row: row["worker"]), (["label"], lambda row: row["label"]))
+        return [
+            (line[0], *cells) for found, values in blocks for line, *cells in zip(found, *values, strict=True)
+        ]
+
+    assert outcome(in_blocks) == outcome(lambda table: [(row.number, *row.cells) for row in table])
+
+
+def archive_of(suffix):
+    packed, content = io.BytesIO(), table_of("山田", "cp932")
+    if suffix == ".zip":
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(zipfile.ZipInfo("表.csv"), content, zipfile.ZIP_DEFLATED)
+    else:
+        with tarfile.open(fileobj=packed, mode="w:xz" if suffix == ".tar.xz" else "w") as archive:
+            member = tarfile.TarInfo("表.csv")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return bytearray(packed.getvalue()[:2048])
+
+
+@settings(seeded, max_examples=300)
+@given(st.sampled_from([".zip", ".tar", ".tar.xz"]), st.randoms(use_true_random=True))
+def test_a_damaged_archive_gives_a_preview_or_a_message(tmp_path_factory, suffix, chance):
+    data, path = archive_of(suffix), tmp_path_factory.getbasetemp() / "damaged"
+    for _ in range(chance.randint(1, 3)):
+        data[chance.randrange(len(data))] = chance.randrange(256)
+    path.write_bytes(data)
+    try:
+        found = preview(
+            [NamedPath(path, f"a{suffix}")],
+            lambda source: ({"w": row["worker"]} for row in read_table(source, COLUMNS)),
+        )
+        assert all(excerpt.name.encode().startswith(b"a.") for excerpt in found.excerpts)
+    except InputError as error:
+        assert str(error).encode().startswith(b"a.")
+
+
+@seeded
+@given(st.binary() | st.text().map(str.encode), st.sampled_from(["a.csv", "a.jsonl"]))
+def test_any_bytes_give_a_header_or_a_message_and_any_cell_a_number_or_none(data, name):
+    source = Source.from_bytes(name, data)
+    with suppress(InputError):
+        assert len(header_of(source)) > 1
+    assert isinstance(parse_number(source.start(20)), float | None)
