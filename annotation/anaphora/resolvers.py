@@ -128,7 +128,7 @@ class Resolver:
         if self.model_ is None:
             raise untrainable(self.method)
         resolutions: list[Resolution] = []
-        for batch in batched(problems, 96):
+        for batch in batched(problems, 16 if self.language_model else 96):  # A second or two each.
             progress(step, len(resolutions), len(problems))
             readings = mentions.read(batch)
             resolutions += decide(self.model_, readings, self.describe(readings))

@@ -15,6 +15,7 @@ from annotation.dictionary import arrays, cards, exporting, reading
 from annotation.models import Case, Release
 from crowd.labels import CHANGES
 from kataribe.core.database import scan
+from kataribe.core.progress import SILENT, Progress
 from kataribe.core.web import attachment
 
 TABLE, MATRIX, CARD = "dictionary.csv", "matrix.npz", "card.json"
@@ -35,12 +36,12 @@ class _Outlet(io.RawIOBase):
         return b"".join(blocks)
 
 
-def stream(release: Release) -> Iterator[bytes]:
+def stream(release: Release, progress: Progress = SILENT) -> Iterator[bytes]:
     """Its members are undated, so the same release gives the same bytes."""
     outlet, checksum = _Outlet(), sha256()
     with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         with archive.open(TABLE, "w") as member:
-            for block in exporting.export(release).stream("csv"):
+            for block in exporting.export(release).stream("csv", progress):
                 checksum.update(block)
                 member.write(block)
                 yield outlet.drain()

@@ -139,6 +139,7 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
         "campaign": survey.campaign,
         "page": page_of(request, found),
         "verdicts": Member.Verdict.choices,
+        "screening": survey.screening,
     }
     return render(request, "annotation/members.html", context)
 

@@ -33,7 +33,8 @@ class WordingForm(forms.Form):
 @require_safe
 def feature_list(request: HttpRequest) -> HttpResponse:
     every = features.every().annotate(asked=Exists(Survey.objects.filter(features=OuterRef("pk"))))
-    return render(request, "annotation/features.html", {"features": every})
+    rows = [(feature, feature.question.local["question"].split("{word}")) for feature in every]
+    return render(request, "annotation/features.html", {"features": rows})
 
 
 def edit(request: HttpRequest, key: str = "") -> HttpResponse:

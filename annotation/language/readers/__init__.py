@@ -1,6 +1,5 @@
 """Choosing the reader for a file."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
 
@@ -43,24 +42,11 @@ def _reader(source: Source) -> Reader | None:
         return kucf.read
     if source.packed and source.suffix in (".md", ".rst", ".html", ".py"):  # These may quote a format.
         return None
-    head = _head(source)
+    head = source.start(_HEAD_BYTES)
     for pattern, reader in ((_KNP, knp.read), (_CONLLU, _read_conllu), (_KUCF, kucf.read)):
         if pattern.match(head):
             return reader
     return table.read if table.may_be_table(head) else None
-
-
-def _head(source: Source) -> str:
-    with source.open() as stream:
-        data = stream.read(_HEAD_BYTES)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "ignore")
-    for encoding in ("utf-8-sig", "euc_jp"):
-        try:
-            return codecs.getincrementaldecoder(encoding)().decode(data)
-        except UnicodeDecodeError:
-            continue
-    return data.decode("cp932", "ignore")
 
 
 def _read_conllu(source: Source) -> Iterator[Evidence]:

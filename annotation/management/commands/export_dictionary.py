@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from annotation.dictionary import bundle, cards, coverage, events, exporting, reading
 from annotation.dictionary.difference import Difference
 from annotation.models import Release
-from kataribe.core.commands import KataribeCommand
+from kataribe.core.commands import KataribeCommand, TerminalProgress
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
 from kataribe.core.files import write_file
@@ -41,16 +41,19 @@ class Command(KataribeCommand):
         options["creators"] = options["creator"] and "\n".join(options["creator"])
         credit = {name: options[name] for name in cards.CREDIT if options[name] is not None}
         table = {name: options[name] for name in ("layout", "effect", "similar_to", "against")}
+        progress = TerminalProgress()
         if output.suffix.lower() != ".zip":
             if credit:
                 raise InputError("Only a bundle holds a licence and credit. End the file name in .zip.")
-            _table(chosen, **table).save(output)
+            with progress.bar:
+                _table(chosen, **table).save(output, progress)
             return
         if any(table.values()):
             raise InputError("A bundle holds the whole release. End the file name in .csv, .tsv or .jsonl.")
         if credit:
             cards.set_credit(chosen, **credit)
-        write_file(output, bundle.stream(chosen))
+        with progress.bar:
+            write_file(output, bundle.stream(chosen, progress))
         if not chosen.licence and not chosen.card:
             self.stderr.write(gettext("The bundle grants no licence. Choose one with --licence."))
 
