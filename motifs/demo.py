@@ -23,7 +23,7 @@ def fill(progress: Progress = SILENT) -> Outcome:
     """An installation that has tales of its own, or the real index, keeps them as they are."""
     if Tale.objects.filter(sample=False).exists() or Tale.objects.exclude(suggested=None).exists():
         return Outcome(gettext("There are tales already, so no samples were added."), link("motifs"))
-    if not tree.current().motifs:
+    if not tree.current().size:
         storing.store(index_reading.read(_sample("motifs.txt"), []), Motif.Source.SAMPLE)
     importing.store(replace(record, sample=True) for record in reading.read(_sample("tales.jsonl")))
     runs.suggest(top=10, download=False, progress=progress)

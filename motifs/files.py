@@ -1,11 +1,10 @@
 """Opening folklorists' files, which come in more encodings and with longer cells than the crowd's."""
 
 import csv
-from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, ParseError
 
 from kataribe.core.errors import InputError
-from kataribe.core.sources import NamedPath, Source, check_xml_depth, walk
+from kataribe.core.sources import Source, check_xml_depth
 
 MAX_TALE_CHARACTERS = 500_000
 
@@ -17,22 +16,6 @@ class Prose(Source):
     """Whole tales are long enough for the Windows code pages to be told apart."""
 
     encodings = (*Source.encodings, "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256")
-
-
-def sources(
-    files: Iterable[NamedPath], suffixes: tuple[str, ...], passed_over: list[str]
-) -> Iterator[Source]:
-    """The files given, and those with these suffixes in the folders and archives given."""
-    for file in files:
-        found = False
-        for source in walk(*file):
-            if source.packed and source.suffix not in suffixes:
-                passed_over.append(source.name)
-                continue
-            found = True
-            yield Prose(source.name, source.opener, source.packed)
-        if not found:
-            raise InputError("It holds no {kinds} file.", source=file.name, kinds=", ".join(suffixes))
 
 
 def parse_xml(data: bytes, name: str) -> Element:

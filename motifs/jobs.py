@@ -1,47 +1,47 @@
 """The jobs that pages and the API start."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from kataribe.core.errors import InputError
-from kataribe.core.jobs import queue, uploads
+from kataribe.core.imports import Importer
+from kataribe.core.jobs import queue
 from kataribe.core.models import Job, Role
 from kataribe.core.progress import Outcome
 from motifs import demo
+from motifs.index import reading as index_reading
 from motifs.index import storing, tree
 from motifs.models import Collection, Workspace
-from motifs.review import label_files
-from motifs.suggestions import engine, evaluation, runs, translation
-from motifs.tales import importing
+from motifs.review import label_files, label_reading
+from motifs.suggestions import engine, evaluation, runs, translation, word_table
+from motifs.tales import importing, reading
 
-Files = Iterable["UploadedFile[bytes]"]
 _REFIT = "motifs-refit"
+
+_importer = partial(Importer, role=Role.FOLKLORIST)
+INDEX = _importer(
+    storing.import_index, gettext_noop("Import the motif index"), index_reading.look, index_reading.template
+)
+TALES = _importer(importing.import_tales, gettext_noop("Import tales"), reading.look, reading.template)
+LABELS = _importer(
+    label_files.import_labels, gettext_noop("Import labels"), label_reading.look, label_reading.template
+)
+WORDS = _importer(
+    word_table.import_words, gettext_noop("Import colloquial words"), word_table.look, word_table.template
+)
 
 
 def _start(function: Callable[..., Outcome], title: str, /, **arguments: Any) -> Job:
     return queue.enqueue(function, title, role=Role.FOLKLORIST, **arguments)
 
 
-def import_index(files: Files = ()) -> Job:
-    return _start(storing.import_index, gettext_noop("Import the motif index"), uploads=uploads.keep(files))
-
-
-def import_tales(files: Files, collection: str = "", update: bool = False) -> Job:
-    title = gettext_noop("Import tales")
-    return _start(
-        importing.import_tales, title, uploads=uploads.keep(files), collection=collection, update=update
-    )
-
-
-def import_labels(files: Files, collection: str = "") -> Job:
-    title = gettext_noop("Import labels")
-    return _start(label_files.import_labels, title, uploads=uploads.keep(files), collection=collection)
+def download_index() -> Job:
+    return _start(storing.import_index, INDEX.title)
 
 
 def load_samples() -> Job:
@@ -98,8 +98,9 @@ def running() -> Job | None:
     return active.filter(function__startswith="motifs.").last()
 
 
-def evaluations() -> QuerySet[Job]:
-    return Job.objects.filter(function=f"{evaluation.__name__}.{evaluation.evaluate_labels.__name__}")
+def latest_evaluation() -> Job | None:
+    function = f"{evaluation.__name__}.{evaluation.evaluate_labels.__name__}"
+    return Job.objects.filter(function=function, state=Job.State.DONE).first()
 
 
 def queue_refit() -> None:

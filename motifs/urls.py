@@ -11,7 +11,6 @@ _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("", tales.tale_list, "motifs"),
     ("samples/", tales.load_samples, "motifs_samples"),
     ("tales/add/", tales.add, "motifs_import"),
-    ("tales/template/", tales.template, "motifs_template"),
     ("tales/<int:pk>/", tales.review, "motifs_tale"),
     ("tales/<int:pk>/next/", tales.following, "motifs_next"),
     ("tales/<int:pk>/history/", tales.history, "motifs_history"),

@@ -16,7 +16,7 @@ from motifs import jobs
 from motifs.api import serializers as shapes
 from motifs.index import codes, storing, tree
 from motifs.models import Motif
-from motifs.suggestions import engine
+from motifs.suggestions import passage_search
 
 _CODE = [OpenApiParameter("code", str, "path")]
 
@@ -39,7 +39,7 @@ class Index(viewsets.ViewSet):
     def list(self, request: Request) -> Response:
         """The chapters."""
         index = tree.current()
-        return Response([index.describe(code) for code in index.children.get("", ())])
+        return Response([index.describe(code) for code in index.children("")])
 
     @extend_schema(parameters=_CODE, responses=shapes.MotifDetail)
     def retrieve(self, request: Request, code: str) -> Response:
@@ -71,17 +71,19 @@ class Index(viewsets.ViewSet):
         index, given = tree.current(), validated(shapes.MotifQuery, request.query_params)
         return Response([index.describe(code) for code in index.search(given["search"], given["limit"])])
 
-    @extend_schema(request=shapes.PassageQuery, responses=shapes.MotifEntry(many=True))
+    @extend_schema(request=shapes.PassageQuery, responses={200: shapes.MotifEntry(many=True), 202: None})
     @action(["post"], detail=False)
     def match(self, request: Request) -> Response:
         """The motifs that fit a passage."""
-        found = engine.search_passage(**validated(shapes.PassageQuery, request.data))
+        found = passage_search.search(**validated(shapes.PassageQuery, request.data))
+        if found is None:
+            return Response(status=202, headers={"Retry-After": "1"})
         if found.problem:
             raise exceptions.ParseError(gettext(found.problem))
         index = tree.current()
-        return Response([index.describe(each.code) for each in found.suggestions])
+        return Response([index.describe(each.code) for each in found.suggestions if each.code in index])
 
     @extend_schema(request={"multipart/form-data": shapes.IndexUpload}, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import")
     def upload(self, request: Request) -> Response:
-        return accepted(jobs.import_index(validated(shapes.IndexUpload, request.data)["file"]))
+        return accepted(jobs.INDEX.start(validated(shapes.IndexUpload, request.data)["file"]))

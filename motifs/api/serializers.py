@@ -9,7 +9,7 @@ from motifs.index import codes
 from motifs.models import Collection, Decision, Note, Tale, Verdict, Workspace
 from motifs.ranking import METHODS
 from motifs.review import queue
-from motifs.suggestions import methods, runs, translation
+from motifs.suggestions import methods, runs, settings
 
 Shape = s.Serializer[Any]
 
@@ -55,6 +55,7 @@ class MotifQuery(Shape):
 class PassageQuery(Shape):
     text = s.CharField(max_length=5000)
     language = s.CharField(max_length=35, default="", allow_blank=True)
+    wait = s.BooleanField(default=True, help_text="If false, the reply is 202 while the search is loading.")
 
 
 class IndexUpload(Shape):
@@ -67,6 +68,7 @@ class LabelUpload(UploadSerializer):
 
 class TaleUpload(LabelUpload):
     update = s.BooleanField(default=False)  # type: ignore[assignment]
+    language = s.CharField(max_length=35, default="", allow_blank=True, help_text="If a file names none.")
 
 
 class TaleFilter(Shape):
@@ -290,5 +292,5 @@ class WordTableSize(Shape):
 class MotifSettings(s.ModelSerializer[Workspace]):
     class Meta:
         model = Workspace
-        fields = translation.SETTINGS
+        fields = settings.SETTINGS
         extra_kwargs = {"translator_key": {"write_only": True}}

@@ -72,7 +72,7 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
     @action(["post"], detail=False, url_path="import")
     def upload(self, request: Request) -> Response:
         given = validated(shapes.TaleUpload, request.data)
-        return accepted(jobs.import_tales(given.pop("file"), **given))
+        return accepted(jobs.TALES.start(given.pop("file"), **given))
 
     @extend_schema(responses=shapes.MotifSuggestion(many=True))
     @action(["get"], detail=True, pagination_class=None)

@@ -5,21 +5,20 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import viewsets
 from rest_framework.decorators import action
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from kataribe.core.access import allow
-from kataribe.core.api import validated
+from kataribe.core.api import OnlyRenderer, validated
 from kataribe.core.jobs.api import JobSerializer, accepted
-from kataribe.core.models import Job, Role
+from kataribe.core.models import Role
 from kataribe.core.sources import Source
-from motifs import exports, jobs
+from motifs import exporting, jobs
 from motifs.api import serializers as shapes
 from motifs.models import Label, Workspace
 from motifs.review import agreement, queue
-from motifs.suggestions import engine, translation
+from motifs.suggestions import engine, settings, word_table
 
 _JOB = {202: JobSerializer}
 
@@ -38,7 +37,7 @@ class Work(viewsets.GenericViewSet[Label]):
     @action(["post"], detail=False, url_path="labels/import")
     def import_labels(self, request: Request) -> Response:
         given = validated(shapes.LabelUpload, request.data)
-        return accepted(jobs.import_labels(given["file"], given["collection"]))
+        return accepted(jobs.LABELS.start(given.pop("file"), **given))
 
     @extend_schema(responses=shapes.ReviewerPair(many=True))
     @action(["get"], detail=False, url_path="agreement", pagination_class=None)
@@ -56,7 +55,7 @@ class Work(viewsets.GenericViewSet[Label]):
     @action(["get"], detail=False, pagination_class=None)
     def evaluation(self, request: Request) -> Response:
         """The latest figures on the installation's own labels."""
-        latest = jobs.evaluations().filter(state=Job.State.DONE).first()
+        latest = jobs.latest_evaluation()
         if latest is None:
             raise Http404
         return Response(latest.result["reports"] if latest.result else [])
@@ -84,15 +83,15 @@ class Work(viewsets.GenericViewSet[Label]):
         return accepted(jobs.translate(**validated(shapes.Translating, request.data)))
 
     @extend_schema(request={"multipart/form-data": shapes.WordTableUpload}, responses=shapes.WordTableSize)
-    @action(["post"], detail=False, url_path="word-table")
-    def word_table(self, request: Request) -> Response:
+    @action(["post"], detail=False, url_path="word-table", url_name="word-table")
+    def words(self, request: Request) -> Response:
         file = validated(shapes.WordTableUpload, request.data)["file"]
-        return Response({"words": translation.set_word_table(Source.from_bytes(file.name, file.read()))})
+        return Response({"words": word_table.replace([Source.from_bytes(file.name, file.read())])})
 
     @extend_schema(responses={204: None})
-    @word_table.mapping.delete
+    @words.mapping.delete
     def remove_word_table(self, request: Request) -> Response:
-        translation.set_word_table(None)
+        word_table.replace([])
         return Response(status=204)
 
     @extend_schema(request=None, responses=_JOB)
@@ -102,19 +101,14 @@ class Work(viewsets.GenericViewSet[Label]):
         return accepted(jobs.load_samples())
 
 
-class _ByPath(DefaultContentNegotiation):
-    def get_accept_list(self, request: Request) -> list[str]:
-        return ["*/*"]
-
-
 @allow(Role.FOLKLORIST)
 class Download(APIView):
-    content_negotiation_class = _ByPath
+    content_negotiation_class = OnlyRenderer
 
     @extend_schema(
         parameters=[
             shapes.TaleFilter,
-            OpenApiParameter("table", str, "path", enum=exports.TABLES),
+            OpenApiParameter("table", str, "path", enum=exporting.TABLES),
             OpenApiParameter("file_type", str, "path", enum=["csv", "tsv", "jsonl", "xml"]),
         ],
         responses={(200, "*/*"): OpenApiTypes.BINARY},
@@ -124,7 +118,7 @@ class Download(APIView):
         tales = queue.select(
             request.user.get_username(), **validated(shapes.TaleFilter, request.query_params)
         )
-        return exports.download(table, tales, file_type)
+        return exporting.download(table, tales, file_type)
 
 
 class Settings(APIView):
@@ -136,5 +130,5 @@ class Settings(APIView):
         return Response(shapes.MotifSettings(Workspace.get()).data)
 
     def patch(self, request: Request) -> Response:
-        translation.configure(**validated(shapes.MotifSettings, request.data))
+        settings.configure(**validated(shapes.MotifSettings, request.data))
         return self.get(request)

@@ -2,31 +2,34 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+
+from django.utils.translation import pgettext_lazy
 
 CHAPTERS = {
-    "A": "Mythological motifs",
-    "B": "Animals",
-    "C": "Tabu",
-    "D": "Magic",
-    "E": "The dead",
-    "F": "Marvels",
-    "G": "Ogres",
-    "H": "Tests",
-    "J": "The wise and the foolish",
-    "K": "Deceptions",
-    "L": "Reversal of fortune",
-    "M": "Ordaining the future",
-    "N": "Chance and fate",
-    "P": "Society",
-    "Q": "Rewards and punishments",
-    "R": "Captives and fugitives",
-    "S": "Unnatural cruelty",
-    "T": "Sex",
-    "U": "The nature of life",
-    "V": "Religion",
-    "W": "Traits of character",
-    "X": "Humor",
-    "Z": "Miscellaneous groups of motifs",
+    "A": pgettext_lazy("chapter", "Mythological motifs"),
+    "B": pgettext_lazy("chapter", "Animals"),
+    "C": pgettext_lazy("chapter", "Tabu"),
+    "D": pgettext_lazy("chapter", "Magic"),
+    "E": pgettext_lazy("chapter", "The dead"),
+    "F": pgettext_lazy("chapter", "Marvels"),
+    "G": pgettext_lazy("chapter", "Ogres"),
+    "H": pgettext_lazy("chapter", "Tests"),
+    "J": pgettext_lazy("chapter", "The wise and the foolish"),
+    "K": pgettext_lazy("chapter", "Deceptions"),
+    "L": pgettext_lazy("chapter", "Reversal of fortune"),
+    "M": pgettext_lazy("chapter", "Ordaining the future"),
+    "N": pgettext_lazy("chapter", "Chance and fate"),
+    "P": pgettext_lazy("chapter", "Society"),
+    "Q": pgettext_lazy("chapter", "Rewards and punishments"),
+    "R": pgettext_lazy("chapter", "Captives and fugitives"),
+    "S": pgettext_lazy("chapter", "Unnatural cruelty"),
+    "T": pgettext_lazy("chapter", "Sex"),
+    "U": pgettext_lazy("chapter", "The nature of life"),
+    "V": pgettext_lazy("chapter", "Religion"),
+    "W": pgettext_lazy("chapter", "Traits of character"),
+    "X": pgettext_lazy("chapter", "Humor"),
+    "Z": pgettext_lazy("chapter", "Miscellaneous groups of motifs"),
 }
 _NUMBER = r"\d{1,5}(?:\.\d{1,4}){0,9}"
 _CODE = re.compile(rf"([A-Z])(?:[ .]?({_NUMBER}))?\.?")
@@ -72,6 +75,7 @@ def is_motif(code: str) -> bool:
     return len(code) > 1 and "-" not in code
 
 
+@lru_cache(maxsize=4096)
 def bounds(code: str) -> tuple[int, int]:
     first, last = code.split("-")
     return int(first[1:]), int(last[1:])

@@ -4,19 +4,29 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+
+from django.utils.translation import gettext, pgettext
 
 from kataribe.core.errors import InputError
+from kataribe.core.exports import Export
 from kataribe.core.sources import Source
 from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Table, fold, read_table
+from motifs.files import Prose
 from motifs.index import codes
 
 SUFFIXES = (".txt", *TABLE_SUFFIXES)
 _COLUMNS = [
-    Column("code", aliases=("id", "motif_id", "motif_code", "number")),
-    Column("motif_name", False, ("motif", "caption", "description", "name", "title", "text")),
-    Column("notes", False, ("explanation",)),
-    Column("bibliography", False, ("bibliographies", "references")),
+    Column("code", aliases=("id", "motif_id", "motif_code", "number", "コード", "番号")),
+    Column(
+        "motif_name",
+        False,
+        ("motif", "caption", "description", "name", "title", "text", "見出し", "モチーフ"),
+    ),
+    Column("notes", False, ("explanation", "説明")),
+    Column("bibliography", False, ("bibliographies", "references", "文献")),
 ]
+_LOOKED_AT = 500
 _HEADING_COLUMNS = ("chapter", "division1", "division2", "division3", fold('section ("tens")'))
 _LINE = re.compile(
     r'"?([A-Z]\d+\.? ?[-–—]+ ?[A-Z]?\d+|[A-Za-z]\d+(?:\.\d+)*|[A-Z](?=\.\s))\.?'
@@ -35,21 +45,35 @@ class Entry:
     heading: bool = False  # From a table of contents: it gives way to the motif's own entry.
 
 
-def read(source: Source, skipped: list[str]) -> list[Entry]:
+def read(source: Source, skipped: list[str], limit: int | None = None) -> list[Entry]:
     """Lines and rows that hold no motif are named in `skipped`."""
     before = len(skipped)
     try:
-        entries = list(_rows(read_table(source, _COLUMNS), skipped))
+        entries = list(islice(_rows(read_table(source, _COLUMNS), skipped), limit))
     except MissingColumnsError:
         if source.suffix in TABLE_SUFFIXES and source.suffix not in (".csv", ".tsv"):
             raise
-        entries = list(_lines(source, skipped))
+        entries = list(_lines(source, skipped, limit))
     if len(entries) <= len(skipped) - before:
         raise InputError(
             "This is not a motif index. Each line needs a code and a caption, such as “F51. Sky-rope.”",
             source=source.name,
         )
     return entries
+
+
+def look(source: Source) -> Iterator[dict[str, str]]:
+    for entry in read(Prose.of(source), [], _LOOKED_AT) if source.is_among(SUFFIXES) else ():
+        yield {
+            pgettext("of a motif", "Code"): entry.code,
+            gettext("Caption"): entry.caption,
+            gettext("Explanation"): entry.notes,
+        }
+
+
+def template() -> Export:
+    rows = [("F51", "Sky-rope.", "", ""), ("F52", "Ladder to upper world.", "", "")]
+    return Export("motifs", ["code", "caption", "notes", "bibliography"], rows)
 
 
 def _entry(text: str, heading: bool = False) -> Entry | None:
@@ -65,9 +89,9 @@ def _entry(text: str, heading: bool = False) -> Entry | None:
     return Entry(code, caption, heading=heading or not codes.is_motif(code)) if caption else None
 
 
-def _lines(source: Source, skipped: list[str]) -> Iterator[Entry]:
+def _lines(source: Source, skipped: list[str], limit: int | None) -> Iterator[Entry]:
     entries = []
-    for number, line in enumerate(source.text().splitlines(), 1):
+    for number, line in enumerate(source.text().splitlines()[:limit], 1):
         if entry := _entry(line.replace("\ufeff", "")):
             entries.append((entry, "\t" in line.strip()))
         elif line.strip(" \t,;"):

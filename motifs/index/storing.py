@@ -1,23 +1,23 @@
 """Changing the index. No import deletes a motif, so no decision is ever orphaned."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import ProtectedError
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, override
 
-from kataribe.core.database import insert
+from kataribe.core.database import insert, writing
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Outcome, Progress
-from kataribe.core.sources import NamedPath
-from motifs.files import sources
-from motifs.index import codes, download, reading, tree
+from kataribe.core.sources import NamedPath, table_sources
+from motifs.files import Prose
+from motifs.index import codes, download, reading
 from motifs.index.reading import Entry
 from motifs.models import Motif, Workspace
-from motifs.tales.importing import attach_waiting_labels
+from motifs.review import imported
 from motifs.wording import link, some
 
 _FIELDS = ["code", "caption", "notes", "bibliography", "source"]
@@ -27,9 +27,9 @@ def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -
     """From the files given, or else from the public source."""
     skipped: list[str] = []
     entries: list[Entry] = []
-    for source in sources(files, reading.SUFFIXES, []) if files else download.fetch(progress):
+    for source in table_sources(files, reading.SUFFIXES) if files else download.fetch(progress):
         progress(gettext("Reading the index"))
-        entries += reading.read(source, skipped)
+        entries += reading.read(Prose.of(source), skipped)
     merged, twice = _merge(entries)
     progress(gettext("Saving the index"))
     local = store(merged, Motif.Source.INDEX)
@@ -61,7 +61,12 @@ def _merge(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
 def store(entries: Iterable[Entry], source: str) -> list[str]:
     """Add and update. Returns the codes left alone because local motifs have them."""
     known = {row[0]: row for row in Motif.objects.values_list(*_FIELDS)}
-    rows = {code: (code, name, "", "", "index") for code, name in codes.CHAPTERS.items() if code not in known}
+    with override(None):  # The index is stored in English.
+        rows = {
+            code: (code, str(name), "", "", "index")
+            for code, name in codes.CHAPTERS.items()
+            if code not in known
+        }
     local = []
     for entry in entries:
         old = known.get(entry.code)
@@ -77,7 +82,7 @@ def store(entries: Iterable[Entry], source: str) -> list[str]:
             rows[entry.code] = row
     # Readers keep the tree that they hold until the version changes.
     for batch in batched(rows.values(), 5000):
-        with transaction.atomic():
+        with writing(bulk=True):
             insert(Motif, _FIELDS, [row for row in batch if row[0] not in known], skip_known=True)
             changed = [Motif(**dict(zip(_FIELDS, row, strict=True))) for row in batch if row[0] in known]
             Motif.objects.bulk_create(
@@ -89,22 +94,28 @@ def store(entries: Iterable[Entry], source: str) -> list[str]:
 
 def _announce() -> None:
     Workspace.change(index_version=secrets.token_hex(8), refit_due=timezone.now())
-    attach_waiting_labels()
+    imported.attach_waiting()
 
 
 @transaction.atomic
 def save_local(code: str, caption: str, notes: str = "", new: bool = True) -> Motif:
     """The code gives a local motif its place in the tree."""
     parsed = codes.parse(code)
-    if not parsed or not codes.is_motif(parsed) or parsed[0] not in tree.required():
+    if not parsed or not codes.is_motif(parsed) or not Motif.objects.filter(pk=parsed[0]).exists():
         raise InputError("“{code}” is not a motif code. Write one such as F51.101.", code=code)
     known = Motif.objects.filter(pk=parsed).first()
     if known and (new or known.source != Motif.Source.LOCAL):
         raise InputError("{code} is taken: {caption}", code=parsed, caption=known.caption)
-    motif = Motif(parsed, caption, notes, source=Motif.Source.LOCAL)
+    motif = Motif(parsed, " ".join(caption.split()), notes, source=Motif.Source.LOCAL)
     motif.save()
     _announce()
     return motif
+
+
+def add_local(captions: Mapping[str, str]) -> None:
+    """The local motifs that came with a file of labels."""
+    if captions:
+        store((Entry(code, caption) for code, caption in captions.items()), Motif.Source.LOCAL)
 
 
 @transaction.atomic

@@ -4,7 +4,6 @@ import heapq
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -14,38 +13,46 @@ from motifs.models import Motif, Workspace
 
 _UNSPACED = re.compile("[\u3040-\u9fff]")
 _NOT_WORD = re.compile(r"[\W_]+")
+_ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(1, 128)}
 
 
 def _words(text: str) -> str:
+    if text.isascii():
+        return text.translate(_ASCII_WORDS)
     return _NOT_WORD.sub(" ", unicodedata.normalize("NFKC", text).casefold())
 
 
 class Tree:
-    def __init__(self, rows: Iterable[tuple[str, str, str]], version: str = "") -> None:
-        ordered = sorted(rows, key=lambda row: codes.order(row[0]))
-        self.version = version
-        self.captions = {code: caption for code, caption, _ in ordered}
-        self.sources = {code: source for code, _, source in ordered if source != "index"}
-        self.motifs = [code for code in self.captions if codes.is_motif(code)]
-        self.parents: dict[str, str] = {}
-        self.children: dict[str, list[str]] = defaultdict(list)
-        ranges: list[str] = []
-        for code in self.captions:
-            self.parents[code] = parent = self._place(code, ranges)
-            self.children[parent].append(code)
-        self.children = dict(self.children)
+    """Every process builds one after each change to the index, so whatever can wait is left until needed."""
+
+    def __init__(self, captions: dict[str, str], sources: dict[str, str]) -> None:
+        self.captions = captions
+        self.sources = sources  # Of the motifs that are not Thompson's.
+        self._chapters: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        """Codes with decimals under the nearest code above them, and the others under their letter."""
+        found, captions = defaultdict(list), self.captions
+        for code in captions:
+            stem = code.rpartition(".")[0]
+            while stem and stem not in captions:
+                stem = stem.rpartition(".")[0]
+            found[stem or (code[0] if len(code) > 1 else "")].append(code)
+        return dict(found)
+
+    def _chapter(self, letter: str) -> dict[str, str]:
+        """The parents that follow from a chapter's ranges and tens."""
+        if letter not in self._chapters:
+            ranges: list[str] = []
+            ordered = sorted(self._by_stem.get(letter, ()), key=codes.order)
+            self._chapters[letter] = {code: self._place(code, ranges) for code in ordered}
+        return self._chapters[letter]
 
     def _place(self, code: str, ranges: list[str]) -> str:
         """Codes come in order; `ranges` holds those still open, outermost first."""
-        if len(code) == 1:
-            return ""
-        stem = code
-        while "." in stem:
-            stem = stem.rpartition(".")[0]
-            if stem in self.captions:
-                return stem
-        last = codes.bounds(code)[1] if "-" in code else int(stem[1:])
-        while ranges and (ranges[-1][0] != code[0] or codes.bounds(ranges[-1])[1] < last):
+        last = codes.bounds(code)[1] if "-" in code else int(code[1:].partition(".")[0])
+        while ranges and codes.bounds(ranges[-1])[1] < last:
             ranges.pop()
         first, parent = (codes.bounds(ranges[-1])[0], ranges[-1]) if ranges else (0, code[0])
         if "-" in code:
@@ -55,12 +62,31 @@ class Tree:
         section = f"{code[0]}{ten}"
         return section if section != code and ten >= first and section in self.captions else parent
 
+    def parent(self, code: str) -> str:
+        stem = code
+        while stem := stem.rpartition(".")[0]:
+            if stem in self.captions:
+                return stem
+        return self._chapter(code[:1]).get(code, "") if len(code) > 1 else ""
+
+    def children(self, code: str) -> list[str]:
+        """Those of the empty code are the chapters."""
+        found = [] if len(code) == 1 else self._by_stem.get(code, [])
+        if code and "." not in code:
+            found = found + [child for child, parent in self._chapter(code[0]).items() if parent == code]
+        return sorted(found, key=codes.order)
+
+    @cached_property
+    def size(self) -> int:
+        """How many motifs there are, without the chapters and ranges."""
+        return sum(map(codes.is_motif, self.captions))
+
     def __contains__(self, code: str) -> bool:
         return code in self.captions
 
     @cached_property
     def is_sample(self) -> bool:
-        return bool(self.motifs) and all(code in self.sources for code in self.motifs)
+        return 0 < self.size == len([code for code in self.sources if codes.is_motif(code)])
 
     def find(self, typed: str) -> str:
         code = codes.parse(typed)
@@ -70,29 +96,29 @@ class Tree:
 
     def path(self, code: str) -> list[str]:
         """From the chapter down to the parent."""
-        parent = self.parents.get(code)
+        parent = self.parent(code)
         return [*self.path(parent), parent] if parent else []
 
     def holds(self, top: str, code: str) -> bool:
         return code[0] == top[0] and (code == top or top in self.path(code))
 
     def brief(self, code: str) -> dict[str, Any]:
-        return {"code": code, "caption": self.captions.get(code, "")}
+        return {"code": code, "caption": str(codes.CHAPTERS.get(code) or self.captions.get(code, ""))}
 
     def describe(self, code: str) -> dict[str, Any]:
         return {
             **self.brief(code),
             "source": self.sources.get(code, "index"),
-            "children": len(self.children.get(code, ())),
+            "children": len(self.children(code)),
             "path": [self.brief(above) for above in self.path(code)],
         }
 
     def relatives(self, code: str) -> dict[str, list[dict[str, Any]]]:
-        parent = self.parents[code]
+        parent = self.parent(code)
         groups = {
             "parent": [parent] if parent else [],
-            "children": self.children.get(code, []),
-            "siblings": [other for other in self.children[parent] if other != code],
+            "children": self.children(code),
+            "siblings": [other for other in self.children(parent) if other != code],
         }
         return {name: [self.describe(other) for other in group] for name, group in groups.items()}
 
@@ -109,7 +135,9 @@ class Tree:
         """Codes that begin as typed; otherwise captions that have every word, or its beginning."""
         if start := codes.parse(query):
             begun = [code for code in self.captions if code.startswith(start)]
-            return sorted(begun, key=lambda code: (code != start, "-" in code))[:limit]
+            return heapq.nsmallest(
+                limit, begun, key=lambda code: (code != start, "-" in code, codes.order(code))
+            )
         words = list(dict.fromkeys(_words(query).split()))[:12]
         found = self._searchable if words else []
         for word in sorted(words, key=len, reverse=True):
@@ -119,7 +147,9 @@ class Tree:
             return [code for code in codes.parse_list(query) if code in self][:limit]
         whole = [f" {word} " for word in words]
         best = heapq.nsmallest(
-            limit, found, key=lambda entry: (sum([word not in entry[1] for word in whole]), len(entry[1]))
+            limit,
+            found,
+            key=lambda entry: (sum([word not in entry[1] for word in whole]), len(entry[1]), entry[0]),
         )
         return [code for code, _ in best]
 
@@ -130,11 +160,16 @@ def current() -> Tree:
 
 @lru_cache(maxsize=1)
 def _load(version: str) -> Tree:
-    return Tree(Motif.objects.values_list("code", "caption", "source"), version)
+    others = Motif.objects.exclude(source=Motif.Source.INDEX)
+    return Tree(
+        dict(Motif.objects.values_list("code", "caption")), dict(others.values_list("code", "source"))
+    )
 
 
 def required() -> Tree:
     tree = current()
-    if not tree.motifs:
-        raise InputError("The motif index is empty. Import it first (`kataribe import_tmi`).")
+    if not tree.size:
+        raise InputError(
+            "There is no motif index yet. Get it under Motifs → Index, or run `kataribe import_tmi`."
+        )
     return tree

@@ -1,14 +1,18 @@
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from kataribe.core.forms import FilesField
 from motifs.index import codes, tree
 from motifs.models import Collection, Workspace
 from motifs.ranking import ENGLISH_MODEL, MULTILINGUAL_MODEL
-from motifs.review import queue
+from motifs.review import label_reading, queue
 from motifs.suggestions import runs
+from motifs.tales import reading
 
 METHOD_NAMES = {
     "hybrid": _("Hybrid"),
@@ -34,7 +38,11 @@ def _prose(label: Any, rows: int, required: bool = False) -> Any:
 
 
 def _collection_name() -> Any:
-    return _line(_("Collection"), _("A new name makes a new collection."), list="collections")
+    return _line(
+        _("Collection"),
+        _("Optional. A name for this group of tales, such as an archive or a region."),
+        list="collections",
+    )
 
 
 def _collection(label: Any = None, **options: Any) -> Any:
@@ -60,13 +68,23 @@ class QueueForm(forms.Form):
         return {"show": "open", **{name: value for name, value in self.cleaned_data.items() if value}}
 
 
+def _files(label: Any, help_text: Any, suffixes: tuple[str, ...]) -> FilesField:
+    field = FilesField(label=label, help_text=help_text)
+    field.widget.attrs["accept"] = ",".join([*suffixes, ".zip", ".gz", ".tgz"])
+    return field
+
+
 class TaleUploadForm(forms.Form):
-    upload = FilesField(
-        label=_("Files"),
-        help_text=_(
-            "One tale a file (.txt, .docx, TEI XML), or a table (CSV, Excel, JSON Lines) with the columns id"
-            " and text, and if you like title, language, source, translation and motifs. Also zipped."
+    upload = _files(
+        _("Files"),
+        _(
+            "Word (.docx) or text files of one tale each, or TEI. Or a table (Excel, CSV, JSON Lines) with"
+            " the columns id and text. For a whole folder, select all its files or zip it."
         ),
+        reading.SUFFIXES,
+    )
+    language = _line(
+        _("Language"), _("Optional, for files that are all in one. Such as Dutch, fa or 日本語."), limit=35
     )
     collection = _collection_name()
     update = forms.BooleanField(
@@ -84,9 +102,8 @@ class TaleForm(forms.Form):
     source = _line(_("Source"), limit=500)
 
     def clean(self) -> None:
-        for name in {"text", "translation"} & set(
-            self.cleaned_data
-        ):  # A browser sends every line end as CRLF.
+        """A browser sends every line end as CRLF."""
+        for name in {"text", "translation"} & set(self.cleaned_data):
             self.cleaned_data[name] = self.cleaned_data[name].replace("\r\n", "\n")
 
 
@@ -107,6 +124,9 @@ class CollectionForm(forms.ModelForm[Collection]):
         fields = ["name"]
         labels = {"name": _("Name")}
 
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())  # As an import spells it.
+
 
 class IndexUploadForm(forms.Form):
     upload = FilesField(
@@ -118,13 +138,24 @@ class IndexUploadForm(forms.Form):
 
 
 class LabelUploadForm(forms.Form):
-    upload = FilesField(
-        label=_("Files"), help_text=_("An export of labels, or a table with the columns tale and motif.")
+    upload = _files(
+        _("Files"),
+        _("An export of labels, or a table with the columns tale and motif."),
+        label_reading.SUFFIXES,
     )
+    collection = _collection(empty_label=_("As in the file"), to_field_name="name")
+
+    def clean_collection(self) -> str:
+        return str(self.cleaned_data["collection"] or "")
 
 
 class LocalMotifForm(forms.Form):
-    code = _line(_("Code"), _("It sets the place in the tree: F51.101 goes under F51."), True, 60)
+    code = _line(
+        pgettext_lazy("of a motif", "Code"),
+        _("It sets the place in the tree: F51.101 goes under F51."),
+        True,
+        60,
+    )
     caption = _line(_("Caption"), _("In English it is also found by meaning."), True, 500)
     notes = forms.CharField(
         label=_("Explanation"), required=False, max_length=5000, widget=forms.Textarea({"rows": 3})
@@ -135,7 +166,7 @@ class PaperSettingsForm(forms.Form):
     wordnet = forms.BooleanField(label=_("BM25: add WordNet's synonyms and hypernyms"), required=False)
     features = forms.ChoiceField(
         label=_("One-vs-rest: words"),
-        choices=[("tfidf2", "TFIDF2"), ("tfidf1", "TFIDF1"), ("bow", _("Bag of words"))],
+        choices=[("bow", _("Bag of words")), ("tfidf1", "TFIDF1"), ("tfidf2", "TFIDF2")],
         required=False,
     )
     penalty = forms.ChoiceField(
@@ -147,7 +178,7 @@ class SuggestForm(PaperSettingsForm):
     collection = _collection()
     all = forms.BooleanField(label=_("Also for tales that have labels"), required=False)
     top = forms.IntegerField(
-        label=_("Suggestions a tale"), min_value=1, max_value=runs.MAX_TOP, initial=runs.DEFAULT_TOP
+        label=_("Suggestions per tale"), min_value=1, max_value=runs.MAX_TOP, initial=runs.DEFAULT_TOP
     )
     method = forms.ChoiceField(label=_("Method"), choices=_METHODS)
     tune = forms.BooleanField(label=_("Grid-search the settings on my labels"), required=False)
@@ -168,7 +199,7 @@ class ComparisonForm(forms.Form):
 
 
 class WordTableForm(forms.Form):
-    table = forms.FileField(label=_("A table with the columns colloquial and written"))
+    upload = forms.FileField(label=_("A table with the columns colloquial and written"))
 
 
 _MODEL_HELP = _("A name on Hugging Face, a folder on the server, or “none”.")
@@ -197,3 +228,7 @@ class SettingsForm(forms.Form):
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     wordnet = _line(_("WordNet's folder"), _("Only for the paper's BM25."), limit=300)
+
+
+def form_page(request: HttpRequest, form: forms.BaseForm, title: str, **context: Any) -> HttpResponse:
+    return render(request, "motifs/form.html", {"form": form, "title": title, **context})

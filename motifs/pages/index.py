@@ -1,7 +1,7 @@
 """Browsing, importing and extending the index."""
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -12,24 +12,24 @@ from kataribe.core.web import search_words
 from motifs import jobs
 from motifs.index import codes, storing, tree
 from motifs.models import Motif
-from motifs.pages.forms import IndexUploadForm, LocalMotifForm
-from motifs.pages.tales import form_page
+from motifs.pages.forms import IndexUploadForm, LocalMotifForm, form_page
 from motifs.review import findings
 
 
-def browse(request: HttpRequest, code: str = "") -> HttpResponse:
+def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
     form = IndexUploadForm(*bound(request))
-    if form.is_valid():
-        return redirect(jobs.import_index(form.cleaned_data["upload"]))
+    if not code and (response := jobs.INDEX.respond(request, form)):
+        return response
     motif = get_object_or_404(Motif, pk=codes.parse(code)) if code else None
     index, code, search = tree.current(), motif.code if motif else "", search_words(request)
-    children = index.children.get(code, [])
+    children = index.children(code)
     tales = findings.tales_per_branch(children)
     context = {
         "tab": "motifs_index",
         "form": form,
         "motif": motif,
-        "size": len(index.motifs),
+        "caption": index.brief(code)["caption"],
+        "size": index.size,
         "sample_index": index.is_sample,
         "path": [index.brief(above) for above in index.path(code)],
         "children": [{**index.describe(child), "tales": tales[child]} for child in children],
@@ -42,7 +42,7 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponse:
 
 @require_POST
 def download(request: HttpRequest) -> HttpResponse:
-    return redirect(jobs.import_index())
+    return redirect(jobs.download_index())
 
 
 def local(request: HttpRequest, code: str = "") -> HttpResponse:

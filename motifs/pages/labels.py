@@ -12,10 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from kataribe.core.errors import InputError
 from kataribe.core.forms import bound
 from kataribe.core.web import go_back, page_of
-from motifs import exports, jobs
+from motifs import exporting, jobs
 from motifs.models import Collection, Tale, Verdict
-from motifs.pages.forms import CollectionForm, ComparisonForm, LabelUploadForm
-from motifs.pages.tales import form_page
+from motifs.pages.forms import CollectionForm, ComparisonForm, LabelUploadForm, form_page
 from motifs.review import agreement, decisions, findings, queue
 
 
@@ -49,15 +48,15 @@ def overview(request: HttpRequest) -> HttpResponse:
 def export(request: HttpRequest, table: str, file_type: str) -> HttpResponseBase:
     chosen = request.GET.get("collection", "")[:18]
     collection = get_object_or_404(Collection, pk=chosen if chosen.isdecimal() else 0) if chosen else None
-    return exports.download(table, queue.select(collection=collection), file_type)
+    return exporting.download(table, queue.select(collection=collection), file_type)
 
 
-def upload(request: HttpRequest) -> HttpResponse:
+def upload(request: HttpRequest) -> HttpResponseBase:
     form = LabelUploadForm(*bound(request))
-    if form.is_valid():
-        return redirect(jobs.import_labels(form.cleaned_data["upload"]))
     lead = _("For tales that are here already. No decision that is here is changed.")
-    return form_page(request, form, _("Import labels"), lead=lead, submit=_("Import"), tab="motifs_labels")
+    return jobs.LABELS.respond(request, form) or form_page(
+        request, form, _("Import labels"), lead=lead, submit=_("Import"), tab="motifs_labels"
+    )
 
 
 def rename(request: HttpRequest, pk: int) -> HttpResponse:

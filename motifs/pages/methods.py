@@ -4,21 +4,18 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from kataribe.core.forms import bound, errors_shown_on
-from kataribe.core.models import Job
-from kataribe.core.sources import Source
 from motifs import jobs
-from motifs.models import Workspace
+from motifs.models import Tale, Workspace
 from motifs.pages.forms import METHOD_NAMES, EvaluationForm, SettingsForm, SuggestForm, WordTableForm
-from motifs.ranking import METRICS
-from motifs.suggestions import engine, translation
-
-_LOWER_IS_BETTER = {"one_error", "coverage", "ranking_loss", "hamming_loss"}
+from motifs.ranking.records import LOWER_IS_BETTER, METRICS
+from motifs.review import queue
+from motifs.suggestions import engine, settings, word_table
 
 
 def suggest(request: HttpRequest) -> HttpResponse:
@@ -34,13 +31,14 @@ def evaluation(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             return redirect(jobs.evaluate(**form.cleaned_data))
-    job = jobs.evaluations().filter(state=Job.State.DONE).first()
+    job = jobs.latest_evaluation()
     reports = job.result["reports"] if job and job.result else []
     levels = {"motif": _("Motifs"), "chapter": _("Chapters")}
     context = {
         "tab": "motifs_evaluation",
         "form": form,
         "job": job,
+        "enough": Tale.objects.filter(queue.labelled())[1:].exists(),
         "reports": [{**report, "name": METHOD_NAMES[report["method"]]} for report in reports],
         "levels": [
             (title, [_row(reports, level, name) for name in METRICS]) for level, title in levels.items()
@@ -51,13 +49,13 @@ def evaluation(request: HttpRequest) -> HttpResponse:
 
 def _row(reports: list[dict[str, Any]], level: str, metric: str) -> dict[str, Any]:
     values = [report[level].get(metric) for report in reports]
-    lower = metric in _LOWER_IS_BETTER
+    lower = metric in LOWER_IS_BETTER
     best = (min if lower else max)((value for value in values if value is not None), default=None)
     cells = [(METHOD_NAMES[report["method"]], value) for report, value in zip(reports, values, strict=True)]
     return {"name": _(METRICS[metric]), "lower": lower, "cells": cells, "best": best}
 
 
-def languages(request: HttpRequest) -> HttpResponse:
+def languages(request: HttpRequest) -> HttpResponseBase:
     workspace, action = Workspace.get(), request.POST.get("action")
     is_admin = getattr(request.user, "is_admin", False)
     if action == "settings" and not is_admin:
@@ -67,16 +65,16 @@ def languages(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             given = form.cleaned_data
-            translation.configure(
+            settings.configure(
                 **{name: given[name] for name in given if given[name] or name != "translator_key"}
             )
             messages.success(request, _("Saved"))
             return redirect("motifs_settings")
-    if words.is_valid() or action == "no-words":
-        with errors_shown_on(words):
-            file = words.cleaned_data["table"] if words.is_bound else None
-            translation.set_word_table(file and Source.from_bytes(file.name, file.read()))
-            return redirect("motifs_settings")
+    if response := jobs.WORDS.respond(request, words):
+        return response
+    if action == "no-words":
+        word_table.replace([])
+        return redirect("motifs_settings")
     context = {
         "tab": "motifs_settings",
         "form": form if is_admin else None,

@@ -1,6 +1,5 @@
 """The queue, adding and correcting tales, and the review desk."""
 
-from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
@@ -11,24 +10,22 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from kataribe.core.exports import Export
 from kataribe.core.forms import bound, errors_shown_on
-from kataribe.core.web import download, page_of
+from kataribe.core.web import page_of
 from motifs import jobs
 from motifs.index import codes, tree
 from motifs.models import Collection, Label, Review, Tale
-from motifs.pages.forms import CorrectionForm, PasteForm, QueueForm, TaleUploadForm
+from motifs.pages.forms import METHOD_NAMES, CorrectionForm, PasteForm, QueueForm, TaleUploadForm, form_page
 from motifs.review import agreement, desk, findings, queue
 from motifs.suggestions import engine
 from motifs.tales import editing, importing
 from motifs.tales.records import TaleRecord, is_right_to_left
 
-
-def form_page(request: HttpRequest, form: forms.BaseForm, title: str, **context: Any) -> HttpResponse:
-    return render(request, "motifs/form.html", {"form": form, "title": title, **context})
+_WORD_NOTES = {"footnotes": gettext_lazy("Footnotes"), "endnotes": gettext_lazy("Endnotes")}
 
 
 def _query(request: HttpRequest) -> str:
@@ -41,7 +38,8 @@ def _query(request: HttpRequest) -> str:
 def tale_list(request: HttpRequest) -> HttpResponse:
     form = QueueForm(request.GET)
     tales = queue.select(request.user.get_username(), **form.filters())
-    page = page_of(request, tales.values_list("pk", flat=True))
+    ids = tales.values_list("pk", flat=True)
+    page = page_of(request, list(ids) if "search" in form.filters() else ids)  # Reads the texts only once.
     accepted = Prefetch("labels", Label.objects.filter(state=Label.State.ACCEPTED), to_attr="accepted")
     shown = (
         Tale.objects.defer("text", "translation")
@@ -59,7 +57,7 @@ def tale_list(request: HttpRequest) -> HttpResponse:
         "page": page,
         "query": _query(request),
         "filtered": form.filters() != {"show": "open"},
-        "has_index": bool(index.motifs),
+        "has_index": index.size > 0,
         "sample_index": index.is_sample,
         "encoder": engine.status(),
         "job": jobs.running(),
@@ -79,12 +77,12 @@ def load_samples(request: HttpRequest) -> HttpResponse:
     return redirect(jobs.load_samples())
 
 
-def add(request: HttpRequest) -> HttpResponse:
+def add(request: HttpRequest) -> HttpResponseBase:
     pasted = request.POST.get("action") == "paste"
     upload = TaleUploadForm(*((None, None) if pasted else bound(request)))
     paste = PasteForm(request.POST if pasted else None, prefix="paste")
-    if upload.is_valid():
-        return redirect(jobs.import_tales(upload.cleaned_data.pop("upload"), **upload.cleaned_data))
+    if response := jobs.TALES.respond(request, upload):
+        return response
     if paste.is_valid():
         with errors_shown_on(paste):
             given = paste.cleaned_data
@@ -96,17 +94,6 @@ def add(request: HttpRequest) -> HttpResponse:
             return redirect("motifs_tale", stored.tales[0])
     context = {"tab": "motifs", "upload": upload, "paste": paste, "collections": Collection.objects.all()}
     return render(request, "motifs/import.html", context)
-
-
-@require_safe
-def template(request: HttpRequest) -> HttpResponseBase:
-    rows = [
-        ("1", "The sky-rope", "en", "A girl climbed a rope to the sky.", "", "F51", ""),
-        ("2", "De ring", "nl", "Zij vond haar ring in een vis.", "She found her ring in a fish.", "", ""),
-    ]
-    return download(
-        Export("tales", ["id", "title", "language", "text", "translation", "motifs", "source"], rows), "csv"
-    )
 
 
 @require_safe
@@ -124,7 +111,8 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
             "suggestions": desk.suggestions(tale, reviewer),
             "state": desk.state(tale, reviewer),
         },
-        "metadata": tale.metadata.items(),
+        "method": METHOD_NAMES.get(tale.method),
+        "metadata": [(_WORD_NOTES.get(name, name), value) for name, value in tale.metadata.items()],
         "notes": tale.notes.all(),
         "similar": findings.similar(tale),
     }

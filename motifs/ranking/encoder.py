@@ -2,12 +2,8 @@
 
 import json
 import os
-import shutil
-import subprocess
-import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +12,14 @@ import numpy as np
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.progress import SILENT, Progress
 
-from . import conversion, hub
 from .arrays import Floats, unit
 from .index import MotifIndex
-from .records import ENGLISH_MODEL, MULTILINGUAL_MODEL
-from .store import VectorStore, content_key, pack, unpack
+from .model_files import POOLING, TOKENIZER, ModelFiles
+from .records import ENGLISH_MODEL, MULTILINGUAL_MODEL, content_key
+from .store import VectorStore, pack, unpack
 
-CONVERTING = translatable("Converting a model")
 EMBEDDING = translatable("Reading the motif index")
 
-_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx", "model.onnx")
-_TOKENIZER, _POOLING = "tokenizer.json", "1_Pooling/config.json"
 _LONGEST_TOKENS = 128
 _BATCH_TOKENS = 400  # Small batches are as fast as large ones on a CPU, and need less padding.
 _SAVE_EVERY = 1024
@@ -41,6 +34,7 @@ class Encoder:
     def __init__(self, model: str | Path, cache: str | Path) -> None:
         self.model = str(model)
         self.cache = Path(cache)
+        self.files = ModelFiles(self.model, self.cache)
 
     def __repr__(self) -> str:
         return f"Encoder({self.model!r})"
@@ -53,23 +47,17 @@ class Encoder:
 
     def is_ready(self) -> bool:
         """Whether it works with no download or conversion. Never uses the network."""
-        return self._files() is not None
+        return self.files.find() is not None
 
     def prepare(self, progress: Progress = SILENT) -> None:
         """Download and convert the model if need be. Raises InputError, saying what to do, if that fails."""
-        from filelock import FileLock
-
-        if not self.is_ready():
-            self._home.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._home / "lock"):
-                if not self.is_ready():
-                    self._install(progress)
+        self.files.get(progress)
         _ = self._runtime
 
-    def has_read(self, texts: Sequence[str]) -> bool:
-        """Whether `encode_each` would only read its cache."""
+    def has_read(self, texts: Sequence[str], all_but: float = 0) -> bool:
+        """Whether `encode_each` would only read its cache, but for that share of the texts."""
         keys = list({content_key(text) for text in texts})
-        return self.is_ready() and len(self._store.get(keys)) == len(keys)
+        return self.is_ready() and len(self._store.get(keys)) >= (1 - all_but) * len(keys)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """Unit vectors, with no caching."""
@@ -111,78 +99,16 @@ class Encoder:
             found |= new
         return unpack(b"".join(found[keys[text]] for text in texts), len(texts))
 
-    @property
-    def _folder(self) -> Path | None:
-        folder = Path(self.model).expanduser()
-        return folder if folder.is_dir() else None
-
-    @property
-    def _home(self) -> Path:
-        """Other files in a model's folder make it another model."""
-        marks = [self.model]
-        if folder := self._folder:
-            files = [folder / name for name in (*_GRAPHS, "model.safetensors", _TOKENIZER)]
-            marks += [f"{file.stat().st_size} {file.stat().st_mtime_ns}" for file in files if file.is_file()]
-        name = "".join(each for each in Path(self.model).name if each.isalnum() or each == "-")[:60]
-        return self.cache / f"{name}-{content_key(*marks).hex()[:12]}"
-
     @cached_property
     def _store(self) -> VectorStore:
-        return VectorStore(self._home / "vectors-1.sqlite3")
-
-    def _files(self) -> tuple[Path, Path] | None:
-        for folder in filter(None, (self._folder, self._home)):
-            graph = next((folder / name for name in _GRAPHS if (folder / name).is_file()), None)
-            if graph and (folder / _TOKENIZER).is_file():
-                return folder, graph
-        return None
-
-    def _install(self, progress: Progress) -> None:
-        folder = self._folder
-        if folder:
-            names = [file.relative_to(folder).as_posix() for file in folder.rglob("*")]
-        elif Path(self.model).expanduser().is_absolute() or self.model.startswith("."):
-            raise InputError("The model's folder {model} does not exist.", model=self.model)
-        else:
-            names = hub.list_files(self.model)
-        graph = next((name for name in _GRAPHS if name in names), None)
-        small = [name for name in (_TOKENIZER, _POOLING) if name in names]
-        weights = [graph] if graph else ["config.json", "model.safetensors"]
-        self._check(names, [_TOKENIZER, *weights], needs_conversion=not graph)
-        folder = folder or hub.download(self.model, small + weights, progress)
-        for name in small:
-            (self._home / name).parent.mkdir(exist_ok=True)
-            shutil.copyfile(folder / name, self._home / name)
-        partial = self._home / "partial.onnx"
-        if graph:
-            shutil.copyfile(folder / graph, partial)
-        else:
-            progress(CONVERTING)
-            command = [sys.executable, "-P", conversion.__file__, str(folder), str(partial)]
-            run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-            if run.returncode:
-                raise self._broken(run.stderr.strip().rpartition("\n")[2])
-        partial.replace(self._home / "model.onnx")
-
-    def _check(self, names: Collection[str], needed: Sequence[str], needs_conversion: bool) -> None:
-        if missing := [name for name in needed if name not in names]:
-            raise InputError("The model {model} lacks {files}.", model=self.model, files=", ".join(missing))
-        if needs_conversion and not all(map(find_spec, conversion.LIBRARIES)):
-            raise InputError(
-                "The model {model} has no ONNX files, and converting it needs PyTorch. In Kataribe's folder,"
-                ' run: pip install ".[torch]"',
-                model=self.model,
-            )
-
-    def _broken(self, reason: object) -> InputError:
-        return InputError("The model {model} cannot be loaded ({reason}).", model=self.model, reason=reason)
+        return VectorStore(self.files.home / "vectors-1.sqlite3")
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any, bool]:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        files = self._files()
+        files = self.files.find()
         if files is None:
             self.prepare()
             return self._runtime
@@ -194,11 +120,11 @@ class Encoder:
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
         try:
-            tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
             session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-            pooling = json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).is_file() else {}
+            pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).is_file() else {}
         except Exception as error:  # Both libraries raise bare Exceptions.
-            raise self._broken(error) from error
+            raise self.files.broken(error) from error
         tokenizer.no_padding()
         tokenizer.enable_truncation(_LONGEST_TOKENS)
         return tokenizer, session, bool(pooling.get("pooling_mode_cls_token"))

@@ -18,7 +18,7 @@ from .baseline import CommonestLabels
 from .examples import identities
 from .metrics import tale_metrics
 from .reading import Reading
-from .records import METRICS, Report, Tale
+from .records import LOWER_IS_BETTER, METRICS, Report, Tale
 
 SCORING = translatable("Scoring tales")
 TUNING = translatable("Trying settings")
@@ -93,7 +93,7 @@ def grid_search(
                 getattr(row, ranker.level) for row in measure(trial.set_params(**settings), unknown)
             ]
     table = list(zip(choices, map(means, found), strict=True))
-    sign = -1 if metric in ("one_error", "coverage", "ranking_loss", "hamming_loss") else 1
+    sign = -1 if metric in LOWER_IS_BETTER else 1
     return clone(ranker).set_params(**max(table, key=lambda row: sign * row[1][metric])[0]), table
 
 

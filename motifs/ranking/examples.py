@@ -7,8 +7,7 @@ import numpy as np
 
 from .arrays import count_rows
 from .index import MotifIndex
-from .records import Tale
-from .store import content_key
+from .records import Tale, content_key
 
 
 def identities(tale: Tale) -> Iterator[Hashable]:

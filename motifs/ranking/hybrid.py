@@ -22,6 +22,7 @@ from .teaching import Teaching
 from .text import english_text, words
 
 _BACKGROUND = 400
+_FEW = 0.01  # New local motifs are read in a moment, and must not turn a model off.
 
 
 class Hybrid(Ranker):
@@ -57,7 +58,7 @@ class Hybrid(Ranker):
             if encoder is None:
                 continue
             try:
-                if not self.download and not encoder.has_read(self.index.descriptions):
+                if not self.download and not encoder.has_read(self.index.descriptions, _FEW):
                     raise InputError("The model {model} has not been set up yet.", model=encoder.model)
                 encoder.prepare(progress)
                 usable[name] = encoder

@@ -1,5 +1,6 @@
 """What goes into a ranker and what comes out. Offsets count code points of a tale's original text."""
 
+import hashlib
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
@@ -23,6 +24,11 @@ METRICS = {
     "recall": translatable("Recall"),
     "f1": translatable("F1"),
 }
+LOWER_IS_BETTER = ("one_error", "coverage", "ranking_loss", "hamming_loss")
+
+
+def content_key(*texts: str) -> bytes:
+    return hashlib.blake2b("\0".join(texts).encode(errors="replace"), digest_size=16).digest()
 
 
 @dataclass(frozen=True)

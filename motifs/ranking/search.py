@@ -1,5 +1,6 @@
 """Search the index for a passage, and a collection for tales like one."""
 
+import math
 import threading
 import time
 from collections.abc import Hashable, Iterable
@@ -25,10 +26,15 @@ _BACKGROUND = 400
 
 
 class PassageSearch:
-    """The hybrid ranker with no tales. Threads may share it."""
+    """The hybrid ranker with no tales. Threads may share it.
 
-    def __init__(self, index: MotifIndex, encoders: Encoders | None = None) -> None:
-        self._index, self._encoders = index, encoders
+    With `in_background`, a model that has become ready is taken up without making a search wait for it.
+    """
+
+    def __init__(
+        self, index: MotifIndex, encoders: Encoders | None = None, *, in_background: bool = False
+    ) -> None:
+        self._index, self._encoders, self._in_background = index, encoders, in_background
         self._lock = threading.Lock()
         self._ranker = Hybrid(index, encoders, download=False).fit([])
         self._checked = time.monotonic()
@@ -36,11 +42,20 @@ class PassageSearch:
     def search(self, text: str, language: str = "", top: int = 20) -> Ranking:
         with self._lock:
             if self._ranker.warnings_ and time.monotonic() - self._checked > _RECHECK_SECONDS:
-                missing = set(self._encoders or ()) - set(self._ranker.encoders_.values())
-                if any(each.has_read(self._index.descriptions) for each in missing):
-                    self._ranker = Hybrid(self._index, self._encoders, download=False).fit([])
-                self._checked = time.monotonic()
+                self._checked = math.inf
+                if self._in_background:
+                    threading.Thread(target=self._take_up_models, daemon=True).start()
+                else:
+                    self._take_up_models()
             return self._ranker.suggest(Tale(None, text, language), top)
+
+    def _take_up_models(self) -> None:
+        try:
+            missing = set(self._encoders or ()) - set(self._ranker.encoders_.values())
+            if any(each.has_read(self._index.descriptions) for each in missing):
+                self._ranker = Hybrid(self._index, self._encoders, download=False).fit([])
+        finally:
+            self._checked = time.monotonic()
 
 
 class SimilarTales:

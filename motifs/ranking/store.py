@@ -1,6 +1,5 @@
 """Vectors kept on disk by model and content, so that nothing is embedded twice and work can resume."""
 
-import hashlib
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -9,10 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from .arrays import Floats, unit
-
-
-def content_key(*texts: str) -> bytes:
-    return hashlib.blake2b("\0".join(texts).encode(errors="replace"), digest_size=16).digest()
 
 
 def pack(vectors: Floats) -> bytes:

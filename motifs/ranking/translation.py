@@ -93,7 +93,10 @@ class LocalTranslator:
 
     def translate(self, texts: Sequence[str], language: str) -> list[str]:
         if "{language}" in self.model and not language.isalpha():
-            raise InputError("The tale needs a language before this model can translate it.")
+            raise InputError(
+                "This model must be told a tale's language. Set it under “Correct the tale”, or import the"
+                " files again with a language."
+            )
         tokenizer, model = self._load(self.model.replace("{language}", language))
         inputs = tokenizer(
             [self.prefix + text for text in texts], return_tensors="pt", padding=True, truncation=True

@@ -12,8 +12,8 @@ from kataribe.core.tables import Column, read_table
 from .text import DENSE, fold_letters
 
 COLUMNS = (
-    Column("colloquial", aliases=("spoken", "from", "口語")),
-    Column("written", aliases=("standard", "formal", "to", "文語")),
+    Column("colloquial", aliases=("spoken", "from", "口語", "話し言葉")),
+    Column("written", aliases=("standard", "formal", "to", "文語", "書き言葉")),
 )
 _LONGEST = 100
 _TOKEN = regex.compile(rf"(?V1)[[\w\u200c]--[{DENSE}]]+|\S")

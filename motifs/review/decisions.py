@@ -127,29 +127,11 @@ def finish(tale: Tale, reviewer: str, finished: bool = True) -> None:
         tale.reviews.filter(reviewer=reviewer).delete()
 
 
-def add(imported: Iterable[Decision]) -> int:
-    """Store decisions from a file, except where that reviewer has already decided. Returns how many."""
-    given = list(imported)
-    tales = list({decision.tale_id for decision in given})
-    present = list(Decision.objects.filter(tale__in=tales, current=True))
-    taken = {key(decision) for decision in present}
-    verdicts = {key(decision)[:3]: decision.verdict for decision in present}
-    new = []
-    for decision in given:
-        verdict = verdicts.setdefault(key(decision)[:3], decision.verdict)
-        if key(decision) not in taken and verdict == decision.verdict:
-            taken.add(key(decision))
-            new.append(decision)
-    if new:
-        Decision.objects.bulk_create(new)
-        conclude(tales)
-    return len(new)
-
-
 def conclude(tales: Sequence[int]) -> None:
     """Bring these tales' labels in line with their decisions, and have the ranker learn from them soon."""
     votes: dict[tuple[int, str], set[str]] = defaultdict(set)
     counted = Decision.objects.filter(tale__in=tales, current=True).exclude(verdict=Verdict.SKIP)
+    counted = counted.order_by("decided", "pk")  # An old decision from a file reopens no later settlement.
     for tale, motif, verdict, settles in counted.values_list("tale", "motif", "verdict", "settles"):
         if settles:
             votes[tale, motif].clear()

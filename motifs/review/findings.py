@@ -92,7 +92,7 @@ def compare(first: Collection, second: Collection) -> dict[str, Any]:
         "chapters": [
             {
                 "code": code,
-                "caption": caption,
+                "caption": str(caption),
                 "tales": [counts.get(code, 0) for _, counts in sides],
                 "shares": [counts.get(code, 0) / (total or 1) for total, counts in sides],
             }

@@ -15,7 +15,8 @@ SHOW = {
     "labelled": _("With labels"),
     "all": _("All tales"),
 }
-ORDERS = {"imported": _("As imported"), "teaches": _("Teaches most first")}
+ORDERS = {"imported": _("As imported"), "teaches": _("Most instructive first")}
+_SEARCHED = ("identifier", "title", "text", "translation")
 
 
 def labelled() -> Exists:
@@ -42,8 +43,10 @@ def select(
     shown = {"open": unfinished(), "second": ~unfinished() & ~mine, "finished": mine, "labelled": labelled()}
     tales = tales.filter(shown.get(show, Q()))
     for word in search.split()[:8]:
-        fields = ("identifier", "title", "text", "translation")
-        tales = tales.filter(Q(*((f"{name}__icontains", word) for name in fields), _connector=Q.OR))
+        # SQLite folds the case of ASCII letters only.
+        forms = {word} if word.isascii() else {word, word.lower(), word.capitalize(), word.upper()}
+        holds = [(f"{name}__icontains", form) for name in _SEARCHED for form in sorted(forms)]
+        tales = tales.filter(Q(*holds, _connector=Q.OR))
     if motif:
         tales = tales.filter(pk__in=labels_under(tree.current().find(motif)).values("tale"))
     return tales.order_by("-lesson", "pk") if order == "teaches" else tales.order_by("pk")

@@ -1,10 +1,9 @@
 """The rankers' view of this installation: its index, its models and its tales."""
 
 import os
-import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -17,11 +16,11 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 from motifs import ranking
 from motifs.index import codes, tree
 from motifs.models import Decision, Label, Motif, Tale, Verdict, Workspace
+from motifs.ranking.model_files import ModelFiles
 from motifs.wording import link
 
 NO_MODEL = "none"
 _DEFAULT_MODELS = {"english": ranking.ENGLISH_MODEL, "multilingual": ranking.MULTILINGUAL_MODEL}
-_searching = threading.Lock()
 
 
 class Translated(Progress):
@@ -35,16 +34,24 @@ class Translated(Progress):
 
 
 def index() -> "ranking.MotifIndex":
-    return _index(tree.required())
+    return index_maker(tree.required())()
 
 
 @lru_cache(maxsize=1)
-def _index(known: tree.Tree) -> "ranking.MotifIndex":
+def index_maker(known: tree.Tree) -> Callable[[], "ranking.MotifIndex"]:
+    """Reads the database now, and leaves the slow part to whichever thread calls the result."""
     notes = dict(Motif.objects.exclude(notes="").values_list("code", "notes"))
-    return ranking.MotifIndex(
-        ranking.Motif(code, caption, known.parents[code], notes.get(code, ""), not codes.is_motif(code))
-        for code, caption in known.captions.items()
-    )
+
+    @cache
+    def make() -> "ranking.MotifIndex":
+        return ranking.MotifIndex(
+            ranking.Motif(
+                code, known.captions[code], known.parent(code), notes.get(code, ""), not codes.is_motif(code)
+            )
+            for code in sorted(known.captions, key=codes.order)
+        )
+
+    return make
 
 
 def model_names() -> dict[str, str]:
@@ -59,19 +66,22 @@ def model_names() -> dict[str, str]:
     return {kind: "" if name.lower() == NO_MODEL else name for kind, name in names.items()}
 
 
+def models_here() -> tuple[str, ...]:
+    return tuple(name if _is_here(name) else "" for name in model_names().values())
+
+
 def encoders(download: bool) -> "ranking.Encoders":
     """Without `download`, only the models that are here already."""
-    names = model_names()
-    return _encoders(*(name if download or _is_here(name) else "" for name in names.values()))
+    return encoders_named(*(model_names().values() if download else models_here()))
 
 
 @lru_cache(maxsize=2)
-def _encoders(english: str, multilingual: str) -> "ranking.Encoders":
+def encoders_named(english: str, multilingual: str) -> "ranking.Encoders":
     return ranking.Encoders(settings.KATARIBE_HOME / "models", english, multilingual)
 
 
 def _is_here(name: str) -> bool:
-    return bool(name) and ranking.Encoder(name, settings.KATARIBE_HOME / "models").is_ready()
+    return bool(name and ModelFiles(name, settings.KATARIBE_HOME / "models").find())
 
 
 def status() -> dict[str, Any]:
@@ -94,7 +104,7 @@ def status() -> dict[str, Any]:
     elif can_prepare:
         lines.append(gettext("The English model is not here yet."))
     if can_prepare:
-        lines.append(Workspace.get().model_problem or gettext("Getting it takes some minutes, once."))
+        lines.append(Workspace.get().model_problem or gettext("The download takes some minutes, once."))
     elif lines:
         lines.append(gettext("An admin can turn the models on under Languages."))
     models = [{"kind": kind, "name": name, "ready": here[kind]} for kind, name in names.items()]
@@ -117,17 +127,6 @@ def prepare_models(progress: Progress = SILENT) -> Outcome:
     if problems:
         raise problems[0]
     return Outcome(gettext("The models are ready. Suggest motifs again to use them."), link("motifs"))
-
-
-def search_passage(text: str, language: str = "", top: int = 20) -> "ranking.Ranking":
-    """Runs in the web process, so it never downloads a model or embeds the index."""
-    with _searching:  # Built once, however many reviewers open the desk together.
-        return _passage_search(index(), encoders(download=False)).search(text, language, top)
-
-
-@lru_cache(maxsize=1)
-def _passage_search(motifs: "ranking.MotifIndex", models: "ranking.Encoders") -> "ranking.PassageSearch":
-    return ranking.PassageSearch(motifs, models)
 
 
 def passages(places: Iterable[tuple[int, int, str]]) -> list["ranking.Passage"]:

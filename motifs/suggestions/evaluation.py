@@ -10,7 +10,7 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath
 from motifs import ranking
 from motifs.index import tree
-from motifs.review import label_files
+from motifs.review.label_reading import Checker
 from motifs.suggestions import engine, methods
 from motifs.tales import reading
 from motifs.wording import link, some
@@ -48,7 +48,7 @@ def _read(file: NamedPath, translations: bool, unknown: list[str]) -> list["rank
     tales = []
     for number, record in enumerate(reading.read_files([file], [])):
         unknown += [code for code in record.motifs if code not in index]
-        placed = label_files.of_tale(record, index)
+        placed = Checker(index).of_tale(record)
         accepted = [made for made in placed if made.verdict == "accept"]
         tales.append(
             ranking.Tale(

@@ -10,7 +10,7 @@ from motifs import ranking
 from motifs.models import Label, Tale
 from motifs.suggestions import engine
 
-FEATURES = ("tfidf2", "tfidf1", "bow")
+FEATURES = ("bow", "tfidf1", "tfidf2")
 PENALTIES = ("l2", "l1")
 _UNDECIDED_TALES = 2000  # They show only which motifs match everything, and more add nothing to that.
 

@@ -1,21 +1,19 @@
 """Suggesting motifs. A run replaces suggestions and never touches a decision."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from kataribe.core.database import chunks, insert
+from kataribe.core.database import insert, writing
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
 from kataribe.core.progress import SILENT, Outcome, Progress
 from motifs import ranking
 from motifs.index import tree
-from motifs.models import Label, Step, Suggestion, Tale, Workspace
+from motifs.models import Step, Suggestion, Tale, Workspace
 from motifs.review import queue
 from motifs.suggestions import engine, methods, translation
 from motifs.wording import link
@@ -45,14 +43,10 @@ def suggest(
         if not Tale.objects.exists():
             raise InputError("There are no tales yet. Import some first.")
         summary = gettext(
-            "Every tale has an accepted motif. Ask for all tales (--all) to get suggestions anyway."
+            "Every tale has a label. For suggestions anyway, tick “Also for tales that have labels” (--all)."
         )
         return Outcome(summary, link("motifs"))
-    warnings = []
-    try:
-        translation.translate(tales, progress)
-    except InputError as error:
-        warnings.append(gettext("Translating stopped: {reason}").format(reason=error.render(gettext)))
+    warnings = [translation.translate(tales, progress).failures()]
     known = methods.training_tales()
     settings = methods.tuned(method, settings or {}, known, engine.Translated(progress))
     ranker = methods.make(method, settings, download).fit(known, engine.Translated(progress))
@@ -86,7 +80,7 @@ def refit(progress: Progress = SILENT) -> Outcome:
         ranker = methods.make(last["method"], last["settings"], download=False)
         ranker.fit(methods.training_tales(), engine.Translated(progress))
         _rank(ranker, last["method"], last["top"], Tale.objects.filter(pk__in=ids), progress)
-    elif tree.current().motifs and [*(models := engine.encoders(download=False))]:
+    elif tree.current().size and [*(models := engine.encoders(download=False))]:
         models.prepare(engine.index(), engine.Translated(progress))  # Passage search needs new motifs read.
     # However slow a fit is, steady reviewing keeps the worker busy for only a third of the time.
     rested = timezone.now() + 2 * (timezone.now() - began)
@@ -110,7 +104,7 @@ def _rank(
     return problems
 
 
-@transaction.atomic
+@writing()
 def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress: Progress) -> None:
     progress.confirm()
     index, now = tree.current(), timezone.now()
@@ -142,26 +136,3 @@ def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress
             if each.code in index
         ],
     )
-
-
-def export(tales: QuerySet[Tale]) -> Export:
-    columns = ["tale", "collection", "rank", "motif", "score", "start", "end", "caption", "passage", "method"]
-    return Export("suggestions", columns, _rows(tales))
-
-
-def _rows(tales: QuerySet[Tale]) -> Iterator[tuple[object, ...]]:
-    captions = tree.current().captions
-    rejected = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="rejected")
-    standing = Suggestion.objects.filter(~Exists(rejected)).order_by("tale", "rank")
-    for chunk in chunks(
-        tales.exclude(suggested=None), "identifier", "collection__name", "text", "method", size=200
-    ):
-        by_id = {row[0]: row[1:] for row in chunk}
-        ranks: Counter[int] = Counter()
-        for pk, code, score, start, end in standing.filter(tale__in=by_id).values_list(
-            "tale", "motif", "score", "start", "end"
-        ):
-            identifier, collection, text, method = by_id[pk]
-            ranks[pk] += 1
-            shown = captions.get(code, ""), text[start:end], method
-            yield identifier, collection, ranks[pk], code, round(score, 6), start, end, *shown

@@ -1,33 +1,17 @@
 """The English pivot. Nothing is translated, and no text is sent anywhere, until an admin chooses how."""
 
+from collections import Counter
+from dataclasses import dataclass, field
+
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
-from kataribe.core.database import chunks
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
-from kataribe.core.sources import Source
 from motifs import ranking
-from motifs.files import Prose
 from motifs.models import Tale, Workspace
 from motifs.tales import editing
 from motifs.wording import link
-
-SETTINGS = [
-    *("english_model", "multilingual_model", "wordnet"),
-    *("translator", "translator_address", "translator_key"),
-]
-_MAX_WORDS = 200_000
-
-
-def configure(**given: str) -> None:
-    """Change an admin's settings. Nothing is contacted until a tale needs it."""
-    workspace = Workspace.get()
-    if given.get("translator_address", workspace.translator_address) != workspace.translator_address:
-        given.setdefault("translator_key", "")  # One server's key is never sent to another.
-    vars(workspace).update(given)
-    translator(workspace)
-    Workspace.change(**given, model_problem="")
 
 
 def translator(workspace: Workspace) -> "ranking.Translator | None":
@@ -40,40 +24,59 @@ def translator(workspace: Workspace) -> "ranking.Translator | None":
     return None
 
 
-def translate(tales: QuerySet[Tale], progress: Progress, again: bool = False) -> int:
+@dataclass
+class Done:
+    translated: int = 0
+    failed: Counter[InputError] = field(default_factory=Counter)
+
+    def failures(self) -> str:
+        reasons: Counter[str] = Counter()
+        for error, count in self.failed.items():
+            reasons[error.render(gettext)] += count
+        line = gettext("Tales left untranslated: {count:,}. {reason}")
+        return " ".join(line.format(count=count, reason=reason) for reason, count in reasons.items())
+
+
+def translate(tales: QuerySet[Tale], progress: Progress, again: bool = False) -> Done:
     """Each translation is stored as it is made. One that a person supplied is never replaced."""
     workspace = Workspace.get()
     if (machine := translator(workspace)) is None:
-        return 0
+        return Done()
     table = ranking.WordTable(workspace.word_table) if workspace.word_table else None
     wanted = Q(translation="") | ~Q(translated_by="") if again else Q(translation="")
-    tales = tales.filter(wanted).exclude(language="en")
-    total, made = tales.count(), 0
-    for done, [(pk, text, language, revision)] in enumerate(
-        chunks(tales, "text", "language", "revision", size=1)
-    ):
-        progress(gettext("Translating tales"), done, total)
+    # By language, since each may have a model of its own to load.
+    ids = list(
+        tales.filter(wanted).exclude(language="en").order_by("language", "pk").values_list("pk", flat=True)
+    )
+    done = Done()
+    refused: dict[str, InputError] = {}  # A language that the translator lacks must not hold up the others.
+    for number, pk in enumerate(ids):
+        progress(gettext("Translating tales"), number, len(ids))
         if Workspace.get().translator != workspace.translator:  # The admin has turned it off meanwhile.
             break
-        if ranking.language_of(text, language) != "en":
-            english = ranking.to_english(text, language, machine, table)
-            if Tale.objects.filter(wanted, pk=pk, revision=revision).exists():
-                editing.correct(pk, revision, translated_by=workspace.translator, translation=english)
-                made += 1
-    return made
+        tale = Tale.objects.filter(wanted, pk=pk).first()
+        if tale is None or ranking.language_of(tale.text, tale.language) == "en":
+            continue
+        try:
+            if tale.language not in refused:
+                english = ranking.to_english(tale.text, tale.language, machine, table)
+                if Tale.objects.filter(wanted, pk=pk, revision=tale.revision).exists():
+                    editing.correct(
+                        pk, tale.revision, translated_by=workspace.translator, translation=english
+                    )
+                    done.translated += 1
+                continue
+        except InputError as error:
+            refused[tale.language] = error
+        done.failed[refused[tale.language]] += 1
+    return done
 
 
 def translate_tales(again: bool = False, progress: Progress = SILENT) -> Outcome:
     if Workspace.get().translator == Workspace.Translator.NONE:
         raise InputError("No translator is set up. An admin can choose one under Motifs → Languages.")
-    count = translate(Tale.objects.all(), progress, again)
-    return Outcome(gettext("Tales translated: {count:,}.").format(count=count), link("motifs"))
-
-
-def set_word_table(source: Source | None) -> int:
-    """Replace the table, or remove it."""
-    pairs = ranking.WordTable.read(Prose(source.name, source.opener)).pairs if source else {}
-    if len(pairs) > _MAX_WORDS:
-        raise InputError("A word table can have at most 200,000 rows.")
-    Workspace.change(word_table=pairs)
-    return len(pairs)
+    done = translate(Tale.objects.all(), progress, again)
+    if done.failed and not done.translated:
+        raise done.failed.most_common()[0][0]
+    summary = gettext("Tales translated: {count:,}.").format(count=done.translated)
+    return Outcome(f"{summary} {done.failures()}".strip(), link("motifs"))

@@ -1,26 +1,31 @@
 """Storing tales. Everything is checked before anything is written."""
 
 import hashlib
+import pickle
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from tempfile import SpooledTemporaryFile
 
-from django.db import transaction
 from django.utils.translation import gettext
 
-from kataribe.core.database import chunks
+from kataribe.core.database import scan, writing
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath
-from motifs.index import tree
-from motifs.models import Collection, Decision, Tale, Verdict
-from motifs.review import decisions, label_files
+from kataribe.core.tables import plain_id
+from motifs.index import storing, tree
+from motifs.models import Collection, Decision, Tale
+from motifs.review import imported
+from motifs.review.label_reading import Checker
 from motifs.tales import editing, reading
 from motifs.tales.offsets import Shift
-from motifs.tales.records import TaleRecord
+from motifs.tales.records import Record, TaleRecord
 from motifs.wording import link, some
 
 DEFAULT_COLLECTION = "Tales"
+_BATCH = 100
+_IN_MEMORY_BYTES = 2**24
 
 Key = tuple[str, str]
 
@@ -30,29 +35,50 @@ class Stored:
     tales: list[int] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     unknown: list[str] = field(default_factory=list)
+    rejected: list[str] = field(default_factory=list)
 
     def summary(self) -> str:
-        line = gettext("Tales added: {added:,}. Updated: {updated:,}. Already there: {same:,}.").format(
-            **{name: self.counts[name] for name in ("added", "updated", "same")}
-        )
-        if not self.unknown:
-            return line
-        message = gettext("Unknown codes, which become labels once the index has them ({count}): {codes}.")
-        return f"{line} {message.format(count=len(set(self.unknown)), codes=some(self.unknown))}"
+        line = gettext("Tales added: {added:,}. Updated: {updated:,}. Already there: {same:,}.")
+        lines = [line.format(**{name: self.counts[name] for name in ("added", "updated", "same")})]
+        if self.unknown:
+            line = gettext("Unknown codes, which become labels once the index has them ({count}): {codes}.")
+            lines.append(line.format(count=len(set(self.unknown)), codes=some(self.unknown)))
+        if self.rejected:
+            line = gettext("These motifs were rejected here, and stay rejected: {codes}.")
+            lines.append(line.format(codes=some(self.rejected)))
+        return " ".join(lines)
+
+
+@dataclass(kw_only=True)
+class _Seen(Record):
+    """What stays in memory of a tale between checking and storing it."""
+
+    fingerprint: str
+    motifs: list[str]
 
 
 def import_tales(
-    files: Sequence[NamedPath], collection: str = "", update: bool = False, progress: Progress = SILENT
+    files: Sequence[NamedPath],
+    collection: str = "",
+    update: bool = False,
+    language: str = "",
+    progress: Progress = SILENT,
 ) -> Outcome:
+    """`language` is that of the tales whose file names none."""
     progress(gettext("Reading tales"))
     passed_over: list[str] = []
-    stored = store(reading.read_files(files, passed_over), collection, update, progress)
-    summary = stored.summary()
-    if passed_over:
-        summary += " " + gettext("Files of other kinds were left out: {files}.").format(
-            files=some(passed_over)
-        )
-    return Outcome(summary, link("motifs"), {"unknown_codes": sorted(set(stored.unknown))})
+    records = (
+        replace(record, language=language) if language and not record.language else record
+        for record in reading.read_files(files, passed_over)
+    )
+    stored = store(records, collection, update, progress)
+    lines = [stored.summary()]
+    if old := [name for name in passed_over if name.lower().endswith(reading.OTHER_DOCUMENTS)]:
+        line = gettext("Not imported: {files}. Save each as .docx or .txt, and import again.")
+        lines.append(line.format(files=some(old)))
+    if others := [name for name in passed_over if not name.lower().endswith(reading.OTHER_DOCUMENTS)]:
+        lines.append(gettext("Files of other kinds were left out: {files}.").format(files=some(others)))
+    return Outcome(" ".join(lines), link("motifs"), {"unknown_codes": sorted(set(stored.unknown))})
 
 
 def fingerprint(text: str) -> str:
@@ -63,63 +89,82 @@ def fingerprint(text: str) -> str:
 def store(
     records: Iterable[TaleRecord], collection: str = "", update: bool = False, progress: Progress = SILENT
 ) -> Stored:
-    given = _distinct(records, " ".join(collection.split()))
-    index = tree.current()
-    known = _known(given, update)
-    placed = {key: label_files.of_tale(record, index) for key, record in given.items()}
-    stored = Stored()
-    for batch in batched(given.items(), 100):
-        progress(gettext("Saving tales"), len(stored.tales), len(given))
-        with transaction.atomic():
-            tales = _save(batch, known, update, stored.counts)
-            for tale, record in tales:
-                missing = [code for code in record.motifs if code not in index]
-                stored.unknown += missing
-                waiting = [] if update and record.motifs else tale.unknown_codes.splitlines()
-                if (codes := "\n".join(dict.fromkeys([*waiting, *missing]))) != tale.unknown_codes:
-                    Tale.objects.filter(pk=tale.pk).update(unknown_codes=codes)
-            labels = {tale.pk: [code for code in record.motifs if code in index] for tale, record in tales}
-            decisions.add(
-                made
-                for (key, _), (tale, record) in zip(batch, tales, strict=True)
-                for made in _fitted(placed[key], tale, record)
-            )
-            _label(labels, replace=update)
-            stored.tales += [tale.pk for tale, _ in tales]
+    checker, stored = Checker(tree.current()), Stored()
+    given: dict[Key, _Seen] = {}
+    with SpooledTemporaryFile(_IN_MEMORY_BYTES) as spool:
+        for record in records:
+            progress(gettext("Reading tales"), len(given))
+            if _is_first(record, _key(record, collection), given):
+                checker.of_tale(record)
+                pickle.dump(record, spool)
+        known = _known(given, update)
+        storing.add_local(checker.new_motifs)
+        spool.seek(0)
+        for keys in batched(given, _BATCH):
+            progress(gettext("Saving tales"), len(stored.tales), len(given))
+            batch = [(key, pickle.load(spool)) for key in keys]
+            for key, record in batch:
+                record.motifs = given[key].motifs
+            with writing(bulk=len(given) > _BATCH):
+                _label(_save(batch, known, update, stored.counts), update, stored)
     return stored
 
 
-def _distinct(records: Iterable[TaleRecord], collection: str) -> dict[Key, TaleRecord]:
-    given: dict[Key, TaleRecord] = {}
-    for record in records:
-        name = collection or record.collection or DEFAULT_COLLECTION
-        if len(name) > 200:
-            raise record.error("“{value}” is longer than {limit} characters.", value=name, limit=200)
-        first = given.setdefault((name, record.identifier), record)
-        if first is not record:
-            if fingerprint(first.text) != fingerprint(record.text):
-                raise record.error("The id “{id}” is given to two different texts.", id=record.identifier)
-            first.motifs = list(dict.fromkeys(first.motifs + record.motifs))
-    return given
+def _key(record: TaleRecord, collection: str) -> Key:
+    name = " ".join(collection.split()) or record.collection or DEFAULT_COLLECTION
+    if len(name) > 200:
+        raise record.too_long(name, 200)
+    return name, record.identifier
 
 
-def _known(given: dict[Key, TaleRecord], update: bool) -> dict[Key, int]:
-    known = {}
-    present = Tale.objects.filter(collection__name__in={name for name, _ in given})
-    for chunk in chunks(present, "collection__name", "identifier"):
-        known.update(
-            {(name, identifier): pk for pk, name, identifier in chunk if (name, identifier) in given}
+def _is_first(record: TaleRecord, key: Key, given: dict[Key, _Seen]) -> bool:
+    """A tale that is given again only adds its motifs."""
+    seen = _Seen(file=record.file, row=record.row, fingerprint=fingerprint(record.text), motifs=record.motifs)
+    first = given.setdefault(key, seen)
+    if first.fingerprint != seen.fingerprint and first.file != seen.file:
+        raise record.error(
+            "{other} has another tale with the id “{id}”. Rename one, or import them into two collections.",
+            other=first.file,
+            id=record.identifier,
         )
+    if first.fingerprint != seen.fingerprint:
+        raise record.error("The id “{id}” is given to two different texts.", id=record.identifier)
+    first.motifs = list(dict.fromkeys(first.motifs + record.motifs))
+    return first is seen
+
+
+def _known(given: dict[Key, _Seen], update: bool) -> dict[Key, int]:
+    present = Tale.objects.filter(collection__name__in={name for name, _ in given})
+    known = {
+        key: pk
+        for pk, name, identifier in scan(present, "collection__name", "identifier")
+        if (key := (name, plain_id(identifier))) in given
+    }
     for batch in batched([] if update else known.items(), 200):
         texts = dict(Tale.objects.filter(pk__in=[pk for _, pk in batch]).values_list("pk", "text"))
         for key, pk in batch:
-            if fingerprint(texts[pk]) != fingerprint(given[key].text):
+            if fingerprint(texts[pk]) != given[key].fingerprint:
                 raise given[key].error(
                     "The collection already has “{id}” with another text. To correct it, import with"
                     " “Update known tales” (--update).",
                     id=key[1],
                 )
     return known
+
+
+def _label(tales: list[tuple[Tale, TaleRecord]], update: bool, stored: Stored) -> None:
+    index = tree.current()
+    for tale, record in tales:
+        missing = [code for code in record.motifs if code not in index]
+        stored.tales.append(tale.pk)
+        stored.unknown += missing
+        waiting = [] if update and record.motifs else tale.unknown_codes.splitlines()
+        if (codes := "\n".join(dict.fromkeys([*waiting, *missing]))) != tale.unknown_codes:
+            Tale.objects.filter(pk=tale.pk).update(unknown_codes=codes)
+    imported.add([made for tale, each in tales for made in _fitted(Checker(index).of_tale(each), tale, each)])
+    listed = {tale.pk: [code for code in record.motifs if code in index] for tale, record in tales}
+    names = {tale.pk: tale.identifier for tale, _ in tales}
+    stored.rejected += [f"{code} ({names[pk]})" for pk, code in imported.add_listed(listed, replace=update)]
 
 
 def _save(
@@ -141,12 +186,14 @@ def _save(
             counts["added"] += 1
         else:
             tale = present[known[key]]
-            values["metadata"] = tale.metadata | record.metadata
             # An empty cell erases nothing, and without `update` only what is missing is filled in.
+            values["metadata"] = tale.metadata | record.metadata | ({} if update else tale.metadata)
             changes = {
                 name: value
                 for name, value in values.items()
-                if value and value != getattr(tale, name) and (update or not getattr(tale, name))
+                if value
+                and value != getattr(tale, name)
+                and (update or name == "metadata" or not getattr(tale, name))
             }
             if changes:
                 tale = editing.correct(tale.pk, translated_by=record.translated_by, **changes)
@@ -171,36 +218,3 @@ def _fitted(placed: list[Decision], tale: Tale, record: TaleRecord) -> list[Deci
         if made.end and (shift := shifts.get(made.in_translation)):
             shift.move(made)
     return placed
-
-
-def _label(motifs: dict[int, list[str]], replace: bool = False) -> None:
-    """Give tales the labels that came with them. Reviewers' decisions are never touched."""
-    motifs = {pk: codes for pk, codes in motifs.items() if codes}
-    current = Decision.objects.filter(tale__in=motifs, current=True)
-    rows = list(current.values_list("pk", "tale", "motif", "reviewer", "verdict"))
-    if replace:
-        dropped = [pk for pk, tale, code, reviewer, _ in rows if not reviewer and code not in motifs[tale]]
-        for batch in batched(dropped, 500):
-            Decision.objects.filter(pk__in=batch).update(current=False)
-    accepted = {(tale, code) for _, tale, code, _, verdict in rows if verdict == Verdict.ACCEPT}
-    decisions.add(
-        Decision(tale_id=pk, motif_id=code, verdict=Verdict.ACCEPT, origin=Decision.Origin.IMPORT)
-        for pk, codes in motifs.items()
-        for code in codes
-        if (pk, code) not in accepted
-    )
-    if replace:
-        decisions.conclude(list(motifs))
-
-
-def attach_waiting_labels() -> None:
-    """Turn imported codes into labels now that the index has them."""
-    for chunk in chunks(Tale.objects.exclude(unknown_codes=""), "unknown_codes", size=200):
-        index = tree.current()
-        found = {pk: [code for code in codes.splitlines() if code in index] for pk, codes in chunk}
-        with transaction.atomic():
-            _label(found)
-            for pk, codes in chunk:
-                if found[pk]:
-                    left = "\n".join(code for code in codes.splitlines() if code not in index)
-                    Tale.objects.filter(pk=pk).update(unknown_codes=left)

@@ -1,80 +1,133 @@
 """Tales from text files, Word documents, TEI and tables."""
 
 import ast
-import io
-import zipfile
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
-from xml.etree.ElementTree import Element
+
+from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError
-from kataribe.core.exports import unguard
-from kataribe.core.sources import NamedPath, Source, reading
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, read_table
-from motifs.files import parse_xml, sources
+from kataribe.core.exports import Export, unguard
+from kataribe.core.sources import NamedPath, Source, table_sources
+from kataribe.core.tables import TABLE_SUFFIXES, Column, Lines, MissingColumnsError, Row, fold, read_table
+from motifs.files import Prose
 from motifs.index import codes
-from motifs.tales import tei
+from motifs.tales import tei, word
 from motifs.tales.records import TaleRecord
 
-SUFFIXES = (".txt", ".docx", *tei.SUFFIXES, *TABLE_SUFFIXES)
+SUFFIXES = (".docx", ".txt", *tei.SUFFIXES, *TABLE_SUFFIXES)
+OTHER_DOCUMENTS = (".doc", ".rtf", ".odt", ".pages", ".pdf")
 _COLUMNS = [
     Column("id", aliases=("tale_id", "identifier", "番号")),
     Column("text", aliases=("tale_text", "story", "本文")),
     Column("title", False, ("題", "題名", "タイトル")),
     Column("language", False, ("lang", "言語")),
     Column("source", False, ("出典",)),
-    Column("translation", False, ("english", "english_translation", "英訳")),
+    Column("translation", False, ("english", "english_translation", "英訳", "翻訳")),
     Column("translated_by", False),
-    Column("motifs", False, ("motif", "motif_codes", "labels", "tmi", "モチーフ")),
-    Column("collection", False),
+    Column("motifs", False, ("motif", "motif_codes", "labels", "tmi", "モチーフ", "ラベル")),
+    Column("collection", False, ("コレクション",)),
     Column("passages", False),
 ]
-_MAX_DOCUMENT_BYTES = 2**26
-_WORD_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_WORD_UNSEEN = {"rt", "del", "moveFrom", "pPr", "Fallback"}  # Furigana, struck text, layout, spare copies.
+
+
+def has_meaning(heading: str) -> bool:
+    """Whether a column of this name is read as more than metadata."""
+    return any(fold(heading) == fold(name) for column in _COLUMNS for name in (column.name, *column.aliases))
+
+
+def _is_companion(name: str) -> bool:
+    """What Word and macOS keep beside a document, and “select all” takes along."""
+    return PurePosixPath(name).name.startswith(("~$", "._", ".DS_Store"))
 
 
 def read_files(files: Iterable[NamedPath], passed_over: list[str]) -> Iterator[TaleRecord]:
-    for source in sources(files, SUFFIXES, passed_over):
-        records = list(read(source))
-        if not records:
-            raise InputError("The file holds no tale.", source=source.name)
-        yield from records
+    given = list(files)
+    meant = [file for file in given if not _is_companion(file.name)] or given
+    try:
+        for source in table_sources(meant, SUFFIXES, passed_over):
+            record = None
+            for record in read(Prose.of(source)):
+                yield record
+            if record is None:
+                raise InputError("The file holds no tale.", source=source.name)
+    except InputError as error:  # A folder of nothing but old documents needs the advice most.
+        inside = (name for name in passed_over if name.startswith(f"{error.source}/"))
+        if old := next((name for name in inside if name.lower().endswith(OTHER_DOCUMENTS)), None):
+            raise _save_first(old) from error
+        raise
+
+
+def _save_first(name: str) -> InputError:
+    return InputError("Save the document as .docx or .txt first.", source=name)
 
 
 def read(source: Source) -> Iterable[TaleRecord]:
-    stem = PurePosixPath(source.name.removesuffix(".gz")).stem
+    stem = unicodedata.normalize("NFC", PurePosixPath(source.name.removesuffix(".gz")).stem)
+    notes: dict[str, str] = {}
     if source.suffix in tei.SUFFIXES:
         return tei.read(source, stem)
     if source.suffix == ".docx":
-        text = _document(source)
+        text, notes = word.read(source)
     elif source.suffix == ".txt":
         try:  # Excel saves “Unicode text” under this suffix.
             return list(_rows(source))
         except MissingColumnsError:
             text = source.text()
-    elif source.suffix in (".doc", ".pdf", ".rtf", ".odt"):
-        raise InputError("Save the document as .docx or .txt first.", source=source.name)
+    elif source.suffix in OTHER_DOCUMENTS:
+        raise _save_first(source.name)
     else:
         return _rows(source)
-    return [TaleRecord(identifier=stem, title=stem, text=text, file=source.name)]
+    return [TaleRecord(identifier=stem, title=stem, text=text, metadata=notes, file=source.name)]
+
+
+def look(source: Source, collection: str = "", language: str = "", **_: object) -> Iterator[dict[str, str]]:
+    if source.is_among(SUFFIXES) and not _is_companion(source.name):
+        for tale in read(Prose.of(source)):
+            yield {
+                gettext("Id"): tale.identifier,
+                gettext("Title"): "" if tale.title == tale.identifier else tale.title,
+                gettext("Text"): tale.text,
+                gettext("Language"): tale.language or language,
+                gettext("English translation"): tale.translation,
+                gettext("Motifs"): "; ".join([*tale.motifs, *(label.motif for label in tale.labels)]),
+                gettext("Collection"): collection or tale.collection,
+            }
+
+
+def template() -> Export:
+    rows = [
+        ("1", "The sky-rope", "en", "A girl climbed a rope to the sky.", "", "F51", ""),
+        ("2", "De ring", "nl", "Zij vond haar ring in een vis.", "She found her ring in a fish.", "", ""),
+    ]
+    return Export("tales", ["id", "title", "language", "text", "translation", "motifs", "source"], rows)
 
 
 def _rows(source: Source) -> Iterator[TaleRecord]:
     table = read_table(source, _COLUMNS)
     known = set(table.positions.values())
     others = [(at, name) for at, name in enumerate(table.header) if name and at not in known]
-    # Offsets count from a text's first character, so its leading spaces must survive the reader.
-    lines = list(table.lines)
-    raw, table.lines = dict(lines), iter(lines)
+    raw: list[str] = []
+
+    def watched(lines: Lines) -> Lines:
+        for number, cells in lines:
+            raw[:] = cells
+            yield number, cells
+
+    def untrimmed(row: Row, column: str) -> str:
+        """Offsets count from a text's first character, so its leading spaces must survive the reader."""
+        return row[column] and unguard(raw[table.positions[column]])
+
+    table.lines = watched(table.lines)
     for row in table:
         yield TaleRecord(
             identifier=row["id"],
-            text=unguard(raw[row.number][table.positions["text"]]),
+            text=untrimmed(row, "text"),
             title=row["title"],
             language=row["language"],
             source=row["source"],
-            translation=row["translation"],
+            translation=untrimmed(row, "translation"),
             translated_by=row["translated_by"],
             collection=row["collection"],
             motifs=codes.parse_list(row["motifs"]),
@@ -102,22 +155,3 @@ def _passages(row: Row) -> list[tuple[str, list[str]]]:
         MemoryError,
     ) as error:
         raise row.error("The column “passages” must list objects with a text and motifs.") from error
-
-
-def _document(source: Source) -> str:
-    try:
-        with reading(source.name), zipfile.ZipFile(io.BytesIO(source.read())) as archive:
-            if archive.getinfo("word/document.xml").file_size > _MAX_DOCUMENT_BYTES:
-                raise InputError("The tale is longer than 500,000 characters. Split it.", source=source.name)
-            return _word_text(parse_xml(archive.read("word/document.xml"), source.name)).strip()
-    except InputError:
-        raise
-    except (KeyError, RuntimeError, ValueError) as error:
-        raise InputError("The file is not a Word document.", source=source.name) from error
-
-
-def _word_text(element: Element) -> str:
-    if element.tag == "t":
-        return element.text or ""
-    inner = "".join(_word_text(child) for child in element if child.tag not in _WORD_UNSEEN)
-    return inner + ("\n" if element.tag == "p" else _WORD_MARKS.get(element.tag, ""))

@@ -10,6 +10,7 @@ from functools import cache
 from django.conf.locale import LANG_INFO
 
 from kataribe.core.errors import InputError
+from kataribe.core.tables import plain_id
 from motifs.files import MAX_TALE_CHARACTERS
 
 # XML cannot hold these. A space for each keeps every offset.
@@ -20,6 +21,12 @@ _OTHER_NAMES = {
     "nl": "nld dut オランダ語",
     "fa": "fas per farsi ペルシア語 ペルシャ語",
     "ja": "jpn jp",
+    "ko": "kor 韓国語 朝鮮語",
+    "zh": "zho chi chinese 中文 中国語",
+    "ru": "rus ロシア語",
+    "es": "spa スペイン語",
+    "it": "ita イタリア語",
+    "ar": "ara arabic アラビア語",
     "de": "deu ger ドイツ語",
     "fr": "fra fre フランス語",
 }
@@ -51,10 +58,13 @@ class Record:
     def error(self, template: str, /, **values: object) -> InputError:
         return InputError(template, source=self.file, row=self.row, **values)
 
+    def too_long(self, value: str, limit: int) -> InputError:
+        return self.error("“{value}” is longer than {limit} characters.", value=value, limit=limit)
+
 
 @dataclass(kw_only=True)
 class LabelRecord(Record):
-    """Cells as written; `label_files` checks them against the tale."""
+    """Cells as written; `label_reading` checks them against the tale."""
 
     tale: str
     motif: str
@@ -68,6 +78,8 @@ class LabelRecord(Record):
     origin: str = ""
     settles: str = ""
     decided: str = ""
+    caption: str = ""
+    local: str = ""  # Yes for a local motif, which another installation then learns from its caption.
 
     def time(self) -> datetime:
         try:
@@ -107,10 +119,11 @@ class TaleRecord(Record):
         for name, limit in _LIMITS.items():
             setattr(self, name, value := " ".join(printable(getattr(self, name)).split()))
             if len(value) > limit:
-                raise self.error("“{value}” is longer than {limit} characters.", value=value, limit=limit)
+                raise self.too_long(value, limit)
         self.motifs = list(
             dict.fromkeys([*self.motifs, *(code for _, some in self.passages for code in some)])
         )
+        self.identifier = plain_id(self.identifier)
         if not self.identifier:
             raise self.error("The tale has no id.")
 

@@ -1,16 +1,14 @@
-"""TEI XML: reading anyone's, and writing tales with stand-off labels that read back unchanged."""
+"""Tales and their stand-off labels from anyone's TEI XML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
-from xml.sax.saxutils import escape, quoteattr
 
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 from motifs.files import parse_xml
 from motifs.index import codes
-from motifs.models import Tale
-from motifs.tales.records import LabelRecord, TaleRecord, printable
+from motifs.tales.records import LabelRecord, TaleRecord
 
 SUFFIXES = (".xml", ".tei")
 _XML = "{http://www.w3.org/XML/1998/namespace}"
@@ -26,14 +24,11 @@ def read(source: Source, stem: str) -> list[TaleRecord]:
     documents = [element for element in root.iter() if element.tag in ("TEI", "TEI.2")]
     if not documents:
         raise InputError("The XML is not TEI: it has no TEI element.", source=source.name)
-    try:
-        return [
-            tale
-            for number, document in enumerate(documents, 1)
-            for tale in _tales(document, stem if len(documents) == 1 else f"{stem}-{number}", source.name)
-        ]
-    except RecursionError as error:
-        raise InputError("The XML is nested too deeply.", source=source.name) from error
+    return [
+        tale
+        for number, document in enumerate(documents, 1)
+        for tale in _tales(document, stem if len(documents) == 1 else f"{stem}-{number}", source.name)
+    ]
 
 
 def _tales(document: Element, name: str, file: str) -> Iterator[TaleRecord]:
@@ -81,6 +76,7 @@ def _tales(document: Element, name: str, file: str) -> Iterator[TaleRecord]:
 def _labels(document: Element, tale: str, collection: str, file: str) -> Iterator[LabelRecord]:
     for span in document.findall("standOff/spanGrp[@type='motifs']/span"):
         place, date = _RANGE.fullmatch(span.get("target", "")), span.find("date")
+        caption = span.findtext("note[@type='local-motif']", "")
         yield LabelRecord(
             tale=tale,
             collection=collection,
@@ -94,6 +90,8 @@ def _labels(document: Element, tale: str, collection: str, file: str) -> Iterato
             reviewer=span.findtext("name", ""),
             settles=span.findtext("note[@type='settles']", ""),
             decided="" if date is None else date.get("when", ""),
+            caption=caption,
+            local=caption and "yes",
             file=file,
         )
 
@@ -122,68 +120,3 @@ def _flow(element: Element) -> str:
             pieces.append(_flow(child) + ending)
         pieces.append(re.sub(r"[ \t\r\n]+", " ", child.tail or ""))
     return "".join(pieces)
-
-
-def _text(value: str) -> str:
-    # A parser would turn a bare carriage return into a line feed, and shift every offset after it.
-    return escape(printable(value), {"\r": "&#13;"})
-
-
-def _file_description(title: str, publication: str, middle: str, source: str) -> str:
-    return (
-        f"<fileDesc><titleStmt><title>{_text(title)}</title></titleStmt>"
-        f"<publicationStmt><authority>Kataribe</authority>{publication}</publicationStmt>{middle}"
-        f"<sourceDesc><p>{_text(source)}</p></sourceDesc></fileDesc>"
-    )
-
-
-def write(tales: Iterable[tuple[Tale, list[LabelRecord]]]) -> Iterator[bytes]:
-    yield (
-        '<?xml version="1.0" encoding="UTF-8"?>\n<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">\n'
-        f"<teiHeader>{_file_description('Tales and their motifs', '', '', '')}</teiHeader>\n"
-    ).encode()
-    for number, (tale, labels) in enumerate(tales, 1):
-        yield _document(f"tale{number}", tale, labels).encode()
-    yield b"</teiCorpus>\n"
-
-
-def _document(key: str, tale: Tale, labels: list[LabelRecord]) -> str:
-    notes = "".join(
-        f'<note type="metadata" n={quoteattr(name)}>{_text(str(value))}</note>'
-        for name, value in sorted(tale.metadata.items())
-    )
-    series = f'<seriesStmt><title type="collection">{_text(tale.collection.name)}</title></seriesStmt>'
-    description = _file_description(
-        tale.title,
-        f'<idno type="tale">{_text(tale.identifier)}</idno>',
-        series + (notes and f"<notesStmt>{notes}</notesStmt>"),
-        tale.source,
-    )
-    spans = "".join(_span(key, label) for label in labels)
-    stand_off = spans and f'<standOff><spanGrp type="motifs">\n{spans}</spanGrp></standOff>\n'
-    language = tale.language and f" xml:lang={quoteattr(tale.language)}"
-    maker = tale.translated_by and f" n={quoteattr(tale.translated_by)}"
-    translation = tale.translation and (
-        f'<div type="translation" xml:lang="en"{maker}>'
-        f'<ab xml:id="{key}-translation" xml:space="preserve">{_text(tale.translation)}</ab></div>\n'
-    )
-    return (
-        f"<TEI>\n<teiHeader>{description}</teiHeader>\n{stand_off}<text{language}><body>\n"
-        f'<div type="original"><ab xml:id="{key}" xml:space="preserve">{_text(tale.text)}</ab></div>\n'
-        f"{translation}</body></text>\n</TEI>\n"
-    )
-
-
-def _span(key: str, label: LabelRecord) -> str:
-    key += "-translation" if label.part == "translation" else ""
-    target = f"string-range({key},{label.start},{int(label.end) - int(label.start)})" if label.end else key
-    inner = [
-        label.passage and f"<quote>{_text(label.passage)}</quote>",
-        label.reviewer and f"<name>{_text(label.reviewer)}</name>",
-        f'<date when="{label.decided}"/>',
-        label.settles and f'<note type="settles">{label.settles}</note>',
-    ]
-    return (
-        f'<span target="#{target}" n="{label.motif}" type="{label.verdict}" subtype="{label.origin}">'
-        f"{''.join(inner)}</span>\n"
-    )

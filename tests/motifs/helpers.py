@@ -1,8 +1,11 @@
 """A small index, and a reviewer who makes the desk's calls."""
 
+import io
 import json
+import zipfile
 
 from django.test import Client
+from hypothesis import settings
 
 API = "/api/v1/motifs/"
 INDEX = """A2.\tMultiple creators.
@@ -21,6 +24,34 @@ N211.1.\tLost ring found in fish.
 CONTENTS = "F. MARVELS\nF0.-F199. Otherworld journeys\nF0.-F99.The upper world\nF50.Ways up\n"
 ROPE = "A girl wept all night. Then she climbed a rope to the sky. She threw a comb in her flight."
 BEAR = "The fox told the bear to fish with his tail through the ice."
+TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="vos"><teiHeader><fileDesc><titleStmt>
+<title>De vos</title></titleStmt><sourceDesc><p>Friesland, 1950</p></sourceDesc></fileDesc><profileDesc>
+<textClass><keywords scheme="#tmi"><term>K 1021.</term></keywords></textClass></profileDesc></teiHeader>
+<text xml:lang="nl"><body><p>De <hi>vos</hi>
+   zag <choice><sic>eeen</sic><corr>een</corr></choice> beer.<note>Editor</note></p>
+<p>Ein<lb break="no"/>de.</p>
+</body></text></TEI>"""
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def docx(body, **parts):
+    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    parts = {"document": f"<w:body>{body}</w:body>", **parts}
+    return zipped(
+        {f"word/{name}.xml": f"<w:{name} {namespace}>{xml}</w:{name}>" for name, xml in parts.items()}
+    )
+
+
+def paragraph(text):
+    return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
 def jsonl(*rows):

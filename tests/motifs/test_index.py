@@ -2,8 +2,10 @@ import hashlib
 
 import pytest
 from django.core.management import CommandError
+from django.utils import translation
 
-from motifs.index import codes, download, tree
+from kataribe.core.sources import NamedPath
+from motifs.index import codes, download, storing, tree
 from motifs.models import Motif
 from tests.motifs.helpers import INDEX, add_tales, labels
 
@@ -31,9 +33,9 @@ def test_codes_are_read_as_people_type_them(typed, expected):
 def test_the_tree_keeps_chapters_ranges_and_numeric_order(indexed):
     index = tree.current()
     assert index.path("F51.1") == ["F", "F0-F199", "F0-F99", "F50", "F51"]
-    assert index.children["A"] == ["A2", "A10"]
+    assert index.children("A") == ["A2", "A10"]
     assert index.captions["F50"] == "Access to upper world."
-    assert len(index.children[""]) == 23
+    assert len(index.children("")) == 23
 
 
 def test_duplicate_codes_and_stray_lines_are_reported(app):
@@ -124,3 +126,9 @@ def test_labels_wait_for_the_index(app):
 )
 def test_search_finds_codes_and_beginnings_of_words(indexed, first, query, expected):
     assert [motif["code"] for motif in first.read("index/search/", search=query)] == expected
+
+
+def test_chapters_are_stored_in_english_whatever_the_importers_language(app):
+    with translation.override("ja"):
+        storing.import_index([NamedPath.typed(str(app.file(INDEX, ".txt")))])
+    assert Motif.objects.get(pk="B").caption == "Animals"

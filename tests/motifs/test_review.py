@@ -1,7 +1,6 @@
 import pytest
-from django.core.management import CommandError
 
-from motifs.models import Collection, Decision
+from motifs.models import Decision
 from tests.motifs.helpers import API, ROPE, add_tales, labels, tale
 
 AWKWARD = "  =𠮷😀 <b>&\r\nشیر در چاه پرید\r\nA rope to the sky.\r\n"
@@ -105,61 +104,6 @@ def test_the_queue_moves_on_and_offers_second_opinions(stocked, first, second):
     assert first.get(f"/motifs/tales/{tale('bear').pk}/next/").url == "/motifs/"
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xml"])
-@pytest.mark.parametrize("options", [(), ("--all",)])
-def test_an_export_imports_back_unchanged(indexed, first, second, suffix, options):
-    row = {"id": "a", "text": AWKWARD, "translation": ROPE, "language": "fa", "motifs": "A2", "teller": "T"}
-    add_tales(indexed, row, options=["--collection", "C"])
-    first.decide("a", "F51", quote="=𠮷😀 <b>&\r\nشیر")
-    first.decide("a", "D672", start=2, end=6, in_translation=True)
-    first.decide("a", "A10", "reject")
-    second.decide("a", "A10", settles=True)
-
-    def export(command, *more):
-        indexed.run(command, "-o", path := indexed.file("", suffix), *more)
-        return path
-
-    before, tales = export("export_labels", *options), export("export_tales")
-    assert "Decisions added: 0" in indexed.run("import_labels", before)
-    Collection.objects.all().delete()
-    if suffix == ".xml":
-        indexed.run("import_tales", before)
-    else:
-        add_tales(indexed, row | {"motifs": ""}, options=["--collection", "C"])
-        indexed.run("import_labels", before)
-    assert export("export_labels", *options).read_bytes() == before.read_bytes()
-    assert labels("a") == ["A10", "A2", "D672", "F51"]
-    Collection.objects.all().delete()
-    indexed.run("import_tales", tales)
-    assert (tale("a").text, tale("a").metadata, len(labels("a"))) == (AWKWARD, {"teller": "T"}, 4)
-
-
-def test_tales_and_then_their_labels_import_without_doubling_a_label(stocked, first):
-    first.decide("rope", "F51", quote="a rope")
-    before = stocked.table("export_labels")
-    stocked.run("export_tales", "-o", tales := stocked.file(""))
-    stocked.run("export_labels", "-o", decided := stocked.file(""))
-    Collection.objects.all().delete()
-    stocked.run("import_tales", tales)
-    stocked.run("import_labels", decided)
-    assert stocked.table("export_labels") == before
-
-
-@pytest.mark.parametrize(
-    ("row", "message"),
-    [
-        ("nobody,F51,,,", "no tale"),
-        ("rope,F9,,,", "no motif"),
-        ("rope,F51,3,900,", "not inside"),
-        ("rope,F51,,,maybe", "not one of"),
-    ],
-)
-def test_a_bad_label_file_stores_nothing(stocked, row, message):
-    with pytest.raises(CommandError, match=f"row 3: .*{message}"):
-        stocked.run("import_labels", stocked.file(f"tale,motif,start,end,verdict\nbear,K1021,,,\n{row}\n"))
-    assert not Decision.objects.exists()
-
-
 def test_labels_find_tales_by_branch_likeness_and_chapter(indexed, first):
     add_tales(
         indexed, {"id": "a", "text": "a", "motifs": "F51.1; D672"}, {"id": "b", "text": "b", "motifs": "A2"}
@@ -202,3 +146,8 @@ def test_pages_need_no_more_queries_for_more_tales(stocked, first):
     few = count()
     add_tales(stocked, *rows)
     assert count() == few
+
+
+def test_searching_the_texts_ignores_case_in_any_script(indexed, first):
+    add_tales(indexed, {"id": "a", "text": "Ёлка стояла."}, {"id": "b", "text": ROPE})
+    assert [row["identifier"] for row in first.read("tales/", search="ёлка")["results"]] == ["a"]

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -6,8 +7,9 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from kataribe.core.models import Job
-from motifs import demo
+from motifs import demo, ranking
 from motifs.models import Decision, Motif, Tale, Workspace
+from motifs.suggestions import passage_search
 from tests.motifs.helpers import API, BEAR, INDEX, ROPE, add_tales, jsonl, labels, tale
 
 PERSIAN = {"id": "fa", "text": "دختر از طناب به آسمون رفت.", "language": "fa"}
@@ -85,7 +87,7 @@ def test_without_a_model_the_pages_say_what_is_missing(indexed, first, monkeypat
     assert suggested(indexed, "fa") == []
     assert "This text is not in English" in first.get(tale("fa").get_absolute_url()).text
     monkeypatch.setenv("KATARIBE_MULTILINGUAL_MODEL", str(indexed.folder))
-    assert "Get the model ready" in first.get("/motifs/").text
+    assert "Download now" in first.get("/motifs/").text
     job = first.send("models/", 202)
     indexed.settle()
     assert Job.objects.get(pk=job["id"]).error in first.read("models/")["missing"] != ""
@@ -93,6 +95,35 @@ def test_without_a_model_the_pages_say_what_is_missing(indexed, first, monkeypat
 
 def test_a_passage_finds_its_motif(indexed, first):
     assert first.send("index/match/", text="she found the ring inside a fish")[0]["code"] == "N211.1"
+
+
+def test_a_page_need_not_wait_for_the_passage_search_to_load(indexed, first, monkeypatch):
+    loaded, make = threading.Event(), ranking.PassageSearch
+    monkeypatch.setattr(passage_search, "_loader", passage_search._Loader())
+    monkeypatch.setattr(
+        ranking, "PassageSearch", lambda *given, **more: loaded.wait() and make(*given, **more)
+    )
+    first.send("index/match/", 202, text="a noodle rope", wait=False)
+    loaded.set()
+    assert first.send("index/match/", text="a noodle rope")[0]["code"] == "F51"
+    loaded.clear()
+    first.send("index/", 201, code="F51.101", caption="Noodle rope.")
+    assert first.send("index/match/", text="a noodle rope", wait=False)[0]["code"] == "F51"
+    loaded.set()
+    assert first.send("index/match/", text="a noodle rope")[0]["code"] == "F51.101"
+
+
+def test_a_language_that_the_translator_lacks_holds_up_no_other(indexed, admin, loopback):
+    def reply(path, body):
+        if json.loads(body)["source"] == "fa":
+            return 400, b'{"error": "fa is not supported"}'
+        return 200, b'{"translatedText": ["The bear."]}'
+
+    add_tales(indexed, PERSIAN, PERSIAN | {"id": "2"}, {"id": "nl", "text": "De beer.", "language": "nl"})
+    settings = {"translator": "libretranslate", "translator_address": loopback(reply)}
+    admin.patch(f"{API}settings/", settings, "application/json")
+    assert "untranslated: 2. The translation server refused (fa is" in indexed.run("suggest_motifs")
+    assert tale("nl").translation == "The bear."
 
 
 def test_text_goes_to_a_translator_only_once_an_admin_has_set_it_up(indexed, first, admin, loopback):
@@ -125,7 +156,7 @@ def test_text_goes_to_a_translator_only_once_an_admin_has_set_it_up(indexed, fir
     )
     assert Workspace.get().translator_key == ""
     first.send(f"tales/{tale('fa').pk}/", method="patch", text="دختر به آسمان رفت.")
-    assert "Translating stopped" in indexed.run("suggest_motifs")
+    assert "Tales left untranslated: 1." in indexed.run("suggest_motifs")
 
 
 def test_evaluation_shows_each_method_beside_the_baseline(indexed, first):

@@ -1,41 +1,18 @@
-import contextlib
 import io
-import zipfile
 
 import pytest
 from django.core.management import CommandError
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from kataribe.core.errors import InputError
-from motifs.files import Prose
-from motifs.index import codes
-from motifs.index import reading as index_reading
 from motifs.models import Tale
-from motifs.tales import reading
 from motifs.tales.offsets import Shift
-from tests.motifs.helpers import ROPE, add_tales, labels, tale
+from tests.motifs.helpers import ROPE, SEEDED, TEI, add_tales, labels, tale, zipped
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
-TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="vos"><teiHeader><fileDesc><titleStmt>
-<title>De vos</title></titleStmt><sourceDesc><p>Friesland, 1950</p></sourceDesc></fileDesc><profileDesc>
-<textClass><keywords scheme="#tmi"><term>K 1021.</term></keywords></textClass></profileDesc></teiHeader>
-<text xml:lang="nl"><body><p>De <hi>vos</hi>
-   zag <choice><sic>eeen</sic><corr>een</corr></choice> beer.<note>Editor</note></p>
-<p>Ein<lb break="no"/>de.</p>
-</body></text></TEI>"""
 DOCUMENT = """<w:document xmlns:w="w"><w:body><w:p><w:r><w:t>昔、</w:t></w:r>
 <w:r><w:ruby><w:rt><w:t>つる</w:t></w:rt>
 <w:rubyBase><w:t>鶴</w:t></w:rubyBase></w:ruby></w:r><w:del><w:r><w:t>x</w:t></w:r></w:del></w:p>
 <w:p><w:ins><w:r><w:t>おわり</w:t></w:r></w:ins></w:p></w:body></w:document>"""
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def test_a_zip_of_every_kind_of_file_imports(indexed):
@@ -146,26 +123,3 @@ def test_a_moved_passage_is_always_inside_the_new_text(old, new, data):
     start = data.draw(st.integers(0, len(old) - 1))
     begin, end = Shift(old, new)(start, data.draw(st.integers(start + 1, len(old))))
     assert (begin, end) == (0, 0) or 0 <= begin < end <= len(new)
-
-
-PIECES = [
-    *TEI.replace("><", ">\0<").split("\0"),
-    *'id,text,passages code,caption F51 A0-A9 [{ , " \\'.split(),
-    "\n",
-]
-
-
-@SEEDED
-@given(
-    st.one_of(
-        st.binary(), st.lists(st.one_of(st.sampled_from(PIECES), st.text())).map("".join).map(str.encode)
-    ),
-    st.sampled_from([".txt", ".csv", ".jsonl", ".xml", ".docx", ".xlsx"]),
-)
-def test_any_file_gives_a_result_or_a_message(data, suffix):
-    source = Prose.from_bytes(f"file{suffix}", data)
-    with contextlib.suppress(InputError):
-        assert all(record.text.strip() for record in reading.read(source))
-    with contextlib.suppress(InputError):
-        assert all(codes.parse(entry.code) == entry.code for entry in index_reading.read(source, []))
-    assert all(codes.parse_list(data.decode(errors="replace")))

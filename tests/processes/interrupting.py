@@ -117,10 +117,10 @@ def every_job():
     entries = table("export_dictionary")[:4]
     text = "\n".join("\t".join(row) for row in [entries[0], *(entry.values() for entry in entries)])
     yield importing.queue_import(*files("dictionary.tsv", text))
-    yield motif_jobs.import_index(files("index.txt", INDEX))
+    yield motif_jobs.INDEX.start(files("index.txt", INDEX))
     tales = jsonl({"id": "rope", "text": ROPE}, {"id": "bear", "text": BEAR, "motifs": "K1021"})
-    yield motif_jobs.import_tales(files("tales.jsonl", tales))
-    yield motif_jobs.import_labels(files("labels.csv", "tale,motif\nrope,F51\n"))
+    yield motif_jobs.TALES.start(files("tales.jsonl", tales))
+    yield motif_jobs.LABELS.start(files("labels.csv", "tale,motif\nrope,F51\n"))
     yield motif_jobs.suggest("bm25", 3, all=True, download=False)
 
 

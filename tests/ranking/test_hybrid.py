@@ -15,6 +15,7 @@ from motifs.ranking import (
     PassageSearch,
     SimilarTales,
     Tale,
+    model_files,
 )
 from motifs.ranking import encoder as encoder_module
 from motifs.ranking import search as search_module
@@ -38,7 +39,7 @@ FOREIGN = {
 @pytest.fixture
 def folder(english, tmp_path):
     """The English model as a user's own folder."""
-    source, graph = english.english._files()
+    source, graph = english.english.files.find()
     (tmp_path / "model").mkdir()
     shutil.copy(graph, tmp_path / "model" / "model.onnx")
     shutil.copy(source / "tokenizer.json", tmp_path / "model")
@@ -143,7 +144,7 @@ def test_a_damaged_model_says_so(folder, tmp_path):
 def test_a_model_without_onnx_files_names_the_extra(folder, tmp_path, monkeypatch):
     (folder / "model.onnx").rename(folder / "model.safetensors")
     (folder / "config.json").write_text("{}")
-    monkeypatch.setattr(encoder_module, "find_spec", lambda name: None)
+    monkeypatch.setattr(model_files, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"\[torch\]"):
         Encoder(folder, tmp_path).prepare()
 

@@ -91,7 +91,7 @@ def test_a_local_model_translates():
     except InputError as error:
         pytest.skip(str(error))
     assert "Haus" in found[0] and "Hund" in found[1]
-    with pytest.raises(InputError, match="needs a language"):
+    with pytest.raises(InputError, match="must be told"):
         LocalTranslator("models/{language}-en").translate(["Hallo"], "")
 
 

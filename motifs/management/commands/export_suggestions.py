@@ -1,20 +1,6 @@
-from pathlib import Path
-from typing import Any
-
-from django.core.management.base import CommandParser
-
-from kataribe.core.commands import KataribeCommand, add_output
-from motifs import exports
-from motifs.management.options import add_collection, collection
-from motifs.review import queue
+from motifs.management.exporting import ExportCommand
 
 
-class Command(KataribeCommand):
+class Command(ExportCommand):
     help = "Write the suggestions that stand, best first for each tale."
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        add_output(parser)
-        add_collection(parser)
-
-    def handle(self, *, output: Path, **options: Any) -> None:
-        exports.save("suggestions", queue.select(collection=collection(options)), output)
+    table = "suggestions"

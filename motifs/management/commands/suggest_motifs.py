@@ -14,7 +14,7 @@ class Command(KataribeCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--method", choices=METHODS, default="hybrid")
         parser.add_argument(
-            "--top", type=int, default=runs.DEFAULT_TOP, metavar="N", help="suggestions a tale"
+            "--top", type=int, default=runs.DEFAULT_TOP, metavar="N", help="suggestions per tale"
         )
         parser.add_argument("--all", action="store_true", help="for labelled tales too")
         parser.add_argument(

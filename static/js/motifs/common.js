@@ -28,7 +28,23 @@ export async function call(path, body, method = body ? "POST" : "GET") {
   });
   if (reply.status >= 400 && reply.status < 500) throw new Refusal(Object.values(await reply.json()).join(" "));
   if (!reply.ok) throw new Error(reply.statusText);
-  return reply.status === 204 ? null : reply.json();
+  const text = await reply.text();
+  return text ? JSON.parse(text) : null;
+}
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// After a start the server takes seconds to load this search, and answers with nothing until it has.
+// `wanted` says whether to go on asking.
+export async function matchPassage(text, language, wanted) {
+  const note = document.getElementById("loading");
+  let found;
+  while (!(found = await call("index/match/", { text, language, wait: false }).finally(() => (note.hidden = true)))) {
+    if (!wanted()) return [];
+    note.hidden = false;
+    await pause(500);
+  }
+  return found;
 }
 
 // Replies can overtake one another; only that to the latest question is used.
@@ -49,9 +65,9 @@ export async function searchIndex(field) {
   const search = field.value;
   const found = await call(`index/search/?${new URLSearchParams({ search })}`);
   if (found.length >= FEW || /\p{Nd}/u.test(search) || (found.length && !/\S\s+\S/.test(search))) return found;
-  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  await pause(PAUSE_MS);
   if (field.value !== search) return found;
-  const meant = call("index/match/", { text: search }).catch(() => []);
+  const meant = matchPassage(search, "", () => !found.length && field.value === search).catch(() => []);
   // While the model is still loading, the captions that were found do not wait for it.
   const late = new Promise((resolve) => found.length && setTimeout(resolve, 2 * PAUSE_MS, []));
   const more = await Promise.race([meant, late]);

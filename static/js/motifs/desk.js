@@ -1,7 +1,7 @@
 // The review desk. A decision shows at once and is saved in the background, in order.
 
 import { card, say } from "./cards.js";
-import { Refusal, call, element, latestOnly, searchIndex } from "./common.js";
+import { Refusal, call, element, latestOnly, matchPassage, pause, searchIndex } from "./common.js";
 import { Text } from "./text.js";
 import "./warm.js";
 
@@ -31,7 +31,7 @@ async function deliver(path, body, repeatable) {
     } catch (error) {
       if (error instanceof Refusal || !repeatable) throw error;
       tell(say.offline, true);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await pause(RETRY_MS);
     }
   }
 }
@@ -253,7 +253,8 @@ function marksOn(text, evidence) {
 
 function searchPassage() {
   const text = Array.from(desk.quote(desk.passage)).slice(0, 2000).join("");
-  desk.look(call("index/match/", { text, language: desk.passage.in_translation ? "en" : given.language }));
+  const { passage } = desk;
+  desk.look(matchPassage(text, passage.in_translation ? "en" : given.language, () => desk.passage === passage));
 }
 
 function takeSelection() {
@@ -358,12 +359,15 @@ addEventListener("beforeunload", (event) => (unsaved || byId("note").value.trim(
 
 async function suggestNow() {
   const button = byId("suggest-now");
+  const stop = byId("stop");
   button.disabled = true;
   try {
     let job = await call("suggestions/", { tales: [given.id], all: true, download: false });
+    stop.hidden = false;
+    stop.onclick = () => call(`../jobs/${job.id}/cancel/`, {}).catch(() => {}); // It may have just ended.
     while (["queued", "running"].includes(job.state)) {
       tell(`${job.step || say.waiting}… ${job.total > 1 ? `${Math.floor((100 * job.done) / job.total)}%` : ""}`);
-      await new Promise((resolve) => setTimeout(resolve, 500));
+      await pause(500);
       job = await call(`../jobs/${job.id}/`);
     }
     desk.suggestions = await call(`${TALE}suggestions/`);
@@ -375,6 +379,7 @@ async function suggestNow() {
     tell(error instanceof Refusal ? error.message : say.failed, true);
   }
   button.disabled = false;
+  stop.hidden = true;
 }
 byId("suggest-now").onclick = suggestNow;
 

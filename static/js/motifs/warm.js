@@ -2,4 +2,4 @@
 
 import { call } from "./common.js";
 
-call("index/match/", { text: "tale", language: "en" }).catch(() => {});
+call("index/match/", { text: "tale", language: "en", wait: false }).catch(() => {});

@@ -1,0 +1,44 @@
+"""Every file that the app writes, by the name of its table and its type."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from django.db.models import QuerySet
+from django.http import Http404, StreamingHttpResponse
+
+from kataribe.core import web
+from kataribe.core.exports import Export
+from kataribe.core.files import write_file
+from kataribe.core.progress import SILENT, Progress
+from motifs.exporting import tables, tei
+from motifs.models import Tale
+from motifs.tales.tei import SUFFIXES
+
+TABLES = ("labels", "decisions", "tales", "suggestions")
+
+
+def _table(name: str, tales: QuerySet[Tale]) -> Export:
+    if name == "suggestions":
+        return tables.suggestions(tales)
+    return tables.texts(tales) if name == "tales" else tables.labels(tales, everything=name == "decisions")
+
+
+def _tei(name: str, tales: QuerySet[Tale], progress: Progress = SILENT) -> Iterator[bytes]:
+    for done, part in enumerate(tei.write(tables.labelled(tales, everything=name == "decisions"))):
+        progress(name, done)
+        yield part
+
+
+def download(name: str, tales: QuerySet[Tale], file_type: str) -> StreamingHttpResponse:
+    if name not in TABLES or (name, file_type) == ("suggestions", "xml"):
+        raise Http404
+    if file_type != "xml":
+        return web.download(_table(name, tales), file_type)
+    return web.attachment(f"{name}.xml", _tei(name, tales), "application/tei+xml")
+
+
+def save(name: str, tales: QuerySet[Tale], path: Path, progress: Progress = SILENT) -> None:
+    if name != "suggestions" and path.suffix.lower() in SUFFIXES:
+        write_file(path, _tei(name, tales, progress))
+    else:
+        _table(name, tales).save(path, progress)

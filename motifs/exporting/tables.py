@@ -1,0 +1,101 @@
+"""Labels, tales and suggestions as tables."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from kataribe.core.database import chunks
+from kataribe.core.exports import Export
+from motifs.index import tree
+from motifs.models import Decision, Label, Motif, Suggestion, Tale, Verdict
+from motifs.review.label_reading import COLUMNS
+from motifs.tales import reading
+from motifs.tales.records import LabelRecord
+
+
+def labelled(tales: QuerySet[Tale], everything: bool) -> Iterator[tuple[Tale, list[LabelRecord]]]:
+    """Each tale with the acceptances behind its labels, or with every current decision."""
+    index = tree.current()
+    chosen = Decision.objects.filter(current=True).order_by("decided", "pk")
+    if not everything:
+        label = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="accepted")
+        chosen = chosen.filter(Exists(label), verdict=Verdict.ACCEPT)
+    for chunk in chunks(tales, size=200):
+        ids = [pk for (pk,) in chunk]
+        found = defaultdict(list)
+        for made in chosen.filter(tale__in=ids):
+            found[made.tale_id].append(made)
+        for tale in Tale.objects.filter(pk__in=ids).select_related("collection"):
+            yield tale, [_record(tale, made, index) for made in found[tale.pk]]
+
+
+def _record(tale: Tale, made: Decision, index: tree.Tree) -> LabelRecord:
+    return LabelRecord(
+        collection=tale.collection.name,
+        tale=tale.identifier,
+        motif=made.motif_id,
+        verdict=made.verdict,
+        start=str(made.start) if made.end else "",
+        end=str(made.end) if made.end else "",
+        part=("translation" if made.in_translation else "text") if made.end else "",
+        passage=made.quote,
+        reviewer=made.reviewer,
+        origin=made.origin,
+        settles="yes" if made.settles else "",
+        decided=made.decided.isoformat(),  # Exactly: a settlement overrules only what came before it.
+        caption=index.captions.get(made.motif_id, ""),
+        local="yes" if index.sources.get(made.motif_id) == Motif.Source.LOCAL else "",
+    )
+
+
+def labels(tales: QuerySet[Tale], everything: bool = False) -> Export:
+    def row(label: LabelRecord) -> list[object]:
+        cells = vars(label) | {
+            name: int(getattr(label, name)) if label.end else None for name in ("start", "end")
+        }
+        return [cells[name] for name in COLUMNS]
+
+    rows = (row(label) for _, some in labelled(tales, everything) for label in some)
+    return Export("decisions" if everything else "labels", list(COLUMNS), rows)
+
+
+def texts(tales: QuerySet[Tale]) -> Export:
+    """In the layout that `import_tales` reads."""
+    columns = ["id", "title", "language", "source", "text", "translation", "translated_by"]
+    names = {name for chunk in chunks(tales, "metadata") for _, data in chunk for name in data}
+    others = {name: f"metadata {name}" if reading.has_meaning(name) else name for name in sorted(names)}
+    rows = (
+        [
+            tale.collection.name,
+            tale.identifier,
+            *(getattr(tale, name) for name in columns[1:]),
+            "; ".join([*dict.fromkeys(label.motif for label in some), *tale.unknown_codes.splitlines()]),
+            *(tale.metadata.get(name, "") for name in others),
+        ]
+        for tale, some in labelled(tales, everything=False)
+    )
+    return Export("tales", ["collection", *columns, "motifs", *others.values()], rows)
+
+
+def suggestions(tales: QuerySet[Tale]) -> Export:
+    columns = ["tale", "collection", "rank", "motif", "score", "start", "end", "caption", "passage", "method"]
+    return Export("suggestions", columns, _suggestions(tales))
+
+
+def _suggestions(tales: QuerySet[Tale]) -> Iterator[tuple[object, ...]]:
+    captions = tree.current().captions
+    rejected = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="rejected")
+    standing = Suggestion.objects.filter(~Exists(rejected)).order_by("tale", "rank")
+    for chunk in chunks(
+        tales.exclude(suggested=None), "identifier", "collection__name", "text", "method", size=200
+    ):
+        by_id = {row[0]: row[1:] for row in chunk}
+        ranks: Counter[int] = Counter()
+        for pk, code, score, start, end in standing.filter(tale__in=by_id).values_list(
+            "tale", "motif", "score", "start", "end"
+        ):
+            identifier, collection, text, method = by_id[pk]
+            ranks[pk] += 1
+            shown = captions.get(code, ""), text[start:end], method
+            yield identifier, collection, ranks[pk], code, round(score, 6), start, end, *shown

@@ -1,0 +1,78 @@
+"""Tales with stand-off labels as TEI XML, which reads back unchanged."""
+
+from collections.abc import Iterable, Iterator
+from xml.sax.saxutils import escape, quoteattr
+
+from motifs.models import Tale
+from motifs.tales.records import LabelRecord, printable
+
+
+def _text(value: str) -> str:
+    # A parser would turn a bare carriage return into a line feed, and shift every offset after it.
+    return escape(printable(value), {"\r": "&#13;"})
+
+
+def _file_description(title: str, publication: str, middle: str, source: str) -> str:
+    return (
+        f"<fileDesc><titleStmt><title>{_text(title)}</title></titleStmt>"
+        f"<publicationStmt><authority>Kataribe</authority>{publication}</publicationStmt>{middle}"
+        f"<sourceDesc><p>{_text(source)}</p></sourceDesc></fileDesc>"
+    )
+
+
+def write(tales: Iterable[tuple[Tale, list[LabelRecord]]]) -> Iterator[bytes]:
+    yield (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">\n'
+        f"<teiHeader>{_file_description('Tales and their motifs', '', '', '')}</teiHeader>\n"
+    ).encode()
+    for number, (tale, labels) in enumerate(tales, 1):
+        yield _document(f"tale{number}", tale, labels).encode()
+    yield b"</teiCorpus>\n"
+
+
+def _document(key: str, tale: Tale, labels: list[LabelRecord]) -> str:
+    notes = "".join(
+        f'<note type="metadata" n={quoteattr(name)}>{_text(str(value))}</note>'
+        for name, value in sorted(tale.metadata.items())
+    )
+    series = f'<seriesStmt><title type="collection">{_text(tale.collection.name)}</title></seriesStmt>'
+    description = _file_description(
+        tale.title,
+        f'<idno type="tale">{_text(tale.identifier)}</idno>',
+        series + (notes and f"<notesStmt>{notes}</notesStmt>"),
+        tale.source,
+    )
+    waiting = "".join(f"<term>{_text(code)}</term>" for code in tale.unknown_codes.splitlines())
+    if waiting:
+        description += (
+            f'<profileDesc><textClass><keywords scheme="#tmi">{waiting}</keywords></textClass></profileDesc>'
+        )
+    spans = "".join(_span(key, label) for label in labels)
+    stand_off = spans and f'<standOff><spanGrp type="motifs">\n{spans}</spanGrp></standOff>\n'
+    language = tale.language and f" xml:lang={quoteattr(tale.language)}"
+    maker = tale.translated_by and f" n={quoteattr(tale.translated_by)}"
+    translation = tale.translation and (
+        f'<div type="translation" xml:lang="en"{maker}>'
+        f'<ab xml:id="{key}-translation" xml:space="preserve">{_text(tale.translation)}</ab></div>\n'
+    )
+    return (
+        f"<TEI>\n<teiHeader>{description}</teiHeader>\n{stand_off}<text{language}><body>\n"
+        f'<div type="original"><ab xml:id="{key}" xml:space="preserve">{_text(tale.text)}</ab></div>\n'
+        f"{translation}</body></text>\n</TEI>\n"
+    )
+
+
+def _span(key: str, label: LabelRecord) -> str:
+    key += "-translation" if label.part == "translation" else ""
+    target = f"string-range({key},{label.start},{int(label.end) - int(label.start)})" if label.end else key
+    inner = [
+        label.passage and f"<quote>{_text(label.passage)}</quote>",
+        label.reviewer and f"<name>{_text(label.reviewer)}</name>",
+        f'<date when="{label.decided}"/>',
+        label.settles and f'<note type="settles">{label.settles}</note>',
+        label.local and f'<note type="local-motif">{_text(label.caption)}</note>',
+    ]
+    return (
+        f'<span target="#{target}" n="{label.motif}" type="{label.verdict}" subtype="{label.origin}">'
+        f"{''.join(inner)}</span>\n"
+    )

@@ -1,0 +1,96 @@
+"""Decisions that arrive in files. None of them overrules or doubles one that is here."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from kataribe.core.database import chunks, writing
+from kataribe.core.exports import batched
+from motifs.index import tree
+from motifs.models import Decision, Label, Tale, Verdict
+from motifs.review import decisions
+
+Pair = tuple[int, str]
+
+
+def _is_listed(decision: Decision) -> bool:
+    """From a tale's plain list of motifs, which says nothing of who accepted them, or for what."""
+    return decision.verdict == Verdict.ACCEPT and not (decision.reviewer or decision.end or decision.quote)
+
+
+def _states(tales: Sequence[int]) -> dict[Pair, str]:
+    rows = Label.objects.filter(tale__in=tales).values_list("tale", "motif", "state")
+    return {(tale, motif): state for tale, motif, state in rows}
+
+
+def add(given: Sequence[Decision]) -> int:
+    """Store them, except where their reviewer has already decided. Returns how many."""
+    tales = list({decision.tale_id for decision in given})
+    present, states = list(Decision.objects.filter(tale__in=tales, current=True)), _states(tales)
+    verdicts = {decisions.key(decision)[:3]: decision.verdict for decision in present}
+    standing = []
+    behind: dict[Pair, list[Decision]] = defaultdict(list)
+    for decision in given:
+        pair, accepts = (decision.tale_id, decision.motif_id), decision.verdict == Verdict.ACCEPT
+        if accepts and not decision.reviewer and states.get(pair) == Label.State.REJECTED:
+            continue  # It may come from an export made before the rejection.
+        if verdicts.setdefault(decisions.key(decision)[:3], decision.verdict) == decision.verdict:
+            standing.append(decision)
+            behind[pair] += [decision] * accepts
+    ended = {each.pk for each in present if _gives_way(each, behind[each.tale_id, each.motif_id])}
+    _end(list(ended))
+    taken = {decisions.key(decision) for decision in present if decision.pk not in ended}
+    new = []
+    for decision in standing:
+        if decisions.key(decision) not in taken:
+            taken.add(decisions.key(decision))
+            new.append(decision)
+    if new or ended:
+        Decision.objects.bulk_create(new)
+        decisions.conclude(tales)
+    return len(new)
+
+
+def _gives_way(present: Decision, arriving: list[Decision]) -> bool:
+    """An exported tale's list of motifs sums up earlier decisions, and gives way when those arrive."""
+    listed_at = present.decided.replace(microsecond=0)
+    repeated = any(_is_listed(each) and each.decided >= listed_at for each in arriving)
+    summed_up = any(each.decided <= present.decided or not each.reviewer for each in arriving)
+    return _is_listed(present) and summed_up and not repeated
+
+
+def _end(ids: list[int]) -> None:
+    for batch in batched(ids, 500):
+        Decision.objects.filter(pk__in=batch).update(current=False)
+
+
+def add_listed(motifs: Mapping[int, list[str]], replace: bool = False) -> list[Pair]:
+    """Give tales the labels that came with them. Returns those left out because they have been rejected."""
+    tales = [pk for pk, codes in motifs.items() if codes]
+    states = _states(tales)
+    if replace:
+        nameless = Decision.objects.filter(tale__in=tales, current=True, reviewer="", verdict=Verdict.ACCEPT)
+        _end(
+            [
+                pk
+                for pk, tale, code in nameless.values_list("pk", "tale", "motif")
+                if code not in motifs[tale] and states.get((tale, code)) == Label.State.ACCEPTED
+            ]
+        )
+        decisions.conclude(tales)
+    pairs = [(pk, code) for pk in tales for code in motifs[pk]]
+    accepted = {"verdict": Verdict.ACCEPT, "origin": Decision.Origin.IMPORT}
+    add([Decision(tale_id=pk, motif_id=code, **accepted) for pk, code in pairs if (pk, code) not in states])
+    return [pair for pair in pairs if states.get(pair) == Label.State.REJECTED]
+
+
+def attach_waiting() -> None:
+    """Turn imported codes into labels now that the index has them."""
+    for chunk in chunks(Tale.objects.exclude(unknown_codes=""), "unknown_codes", size=200):
+        index = tree.current()
+        found = {pk: [code for code in codes.splitlines() if code in index] for pk, codes in chunk}
+        with writing():
+            add_listed(found)
+            for pk, codes in chunk:
+                if found[pk]:
+                    left = "\n".join(code for code in codes.splitlines() if code not in index)
+                    Tale.objects.filter(pk=pk).update(unknown_codes=left)

@@ -1,0 +1,161 @@
+"""Labels from a table or from TEI, checked against their tale and the index."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from django.utils.translation import gettext, pgettext
+
+from kataribe.core.exports import Export
+from kataribe.core.sources import Source
+from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, parse_number, read_table
+from motifs.files import Prose
+from motifs.index import codes, tree
+from motifs.models import Decision, Verdict
+from motifs.tales import tei
+from motifs.tales.records import LabelRecord, TaleRecord, printable
+
+SUFFIXES = (*TABLE_SUFFIXES, *tei.SUFFIXES)
+COLUMNS = {
+    "collection": ("コレクション",),
+    "tale": ("id", "tale_id", "民話", "番号"),
+    "motif": ("motifs", "code", "モチーフ", "コード"),
+    "verdict": ("decision", "判定"),
+    "start": ("開始",),
+    "end": ("終了",),
+    "part": (),
+    "passage": ("箇所",),
+    "reviewer": ("確認者",),
+    "origin": ("由来",),
+    "settles": (),
+    "decided": ("日時",),
+    "caption": ("見出し",),
+    "local": (),
+}
+_READ = [Column(name, name in ("tale", "motif"), aliases) for name, aliases in COLUMNS.items()]
+_YES_NO = {"no": ("", "false", "0", "いいえ"), "yes": ("true", "1", "はい")}
+_CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
+    "verdict": {
+        "accept": ("", "accepted", "採用", "採用済み"),
+        "reject": ("rejected", "却下", "却下済み"),
+        "skip": ("skipped", "保留", "保留中"),
+    },
+    "origin": {
+        "import": ("", "取り込み"),
+        "suggestion": ("候補",),
+        "swap": ("差し替え",),
+        "manual": ("検索",),
+    },
+    "part": {"text": ("", "本文", "原文"), "translation": ("英訳",)},
+    "settles": _YES_NO,
+    "local": _YES_NO,
+}
+
+
+def read(source: Source) -> Iterator[LabelRecord]:
+    """A row that lists several motifs gives a record for each."""
+    if source.suffix in tei.SUFFIXES:
+        yield from (label for tale in tei.read(source, "tale") for label in tale.labels)
+        return
+    for row in read_table(Prose.of(source), _READ):
+        cells = {name: row[name] for name in COLUMNS}
+        for code in codes.parse_list(row["motif"]) or [row["motif"]]:
+            yield LabelRecord(**cells | {"motif": code}, file=source.name, row=row.number)
+
+
+def look(source: Source, collection: str = "") -> Iterator[dict[str, object]]:
+    for label in read(source) if source.is_among(SUFFIXES) else ():
+        yield {
+            gettext("Collection"): collection or label.collection,
+            gettext("Tale"): label.tale,
+            gettext("Motif"): label.motif,
+            pgettext("on a motif", "Decision"): Verdict(_choice(label, "verdict")).label,
+            gettext("Passage"): label.passage,
+            gettext("Reviewer"): label.reviewer,
+        }
+
+
+def template() -> Export:
+    rows = [("1", "F51", "accept", "a rope to the sky", ""), ("1", "F52", "reject", "", "")]
+    return Export("labels", ["tale", "motif", "verdict", "passage", "reviewer"], rows)
+
+
+class Checker:
+    """Makes decisions of records, still without their tale, and gathers the local motifs that they bring."""
+
+    def __init__(self, index: tree.Tree) -> None:
+        self.index = index
+        self.new_motifs: dict[str, str] = {}
+
+    def decision(self, record: LabelRecord, text: str, translation: str) -> Decision:
+        if len(record.reviewer) > 150:
+            raise record.too_long(record.reviewer, 150)
+        in_translation = _choice(record, "part") == "translation"
+        text = translation if in_translation else text
+        start, end = _place(record, text)
+        return Decision(
+            motif_id=self._code(record),
+            reviewer=printable(record.reviewer),
+            verdict=_choice(record, "verdict"),
+            origin=_choice(record, "origin"),
+            settles=_choice(record, "settles") == "yes",
+            start=start,
+            end=end,
+            in_translation=in_translation and end > 0,
+            quote=text[start:end] or printable(record.passage),
+            decided=record.time(),
+        )
+
+    def of_tale(self, tale: TaleRecord) -> list[Decision]:
+        """The decisions that a file gives along with a tale, beyond its plain list of motifs."""
+        quoted: Iterable[LabelRecord] = (
+            LabelRecord(tale=tale.identifier, motif=code, passage=quote, file=tale.file, row=tale.row)
+            for quote, some in tale.passages
+            for code in some
+            if code in self.index
+        )
+        return [self.decision(label, tale.text, tale.translation) for label in (*tale.labels, *quoted)]
+
+    def _code(self, record: LabelRecord) -> str:
+        code, caption = codes.parse(record.motif) or "", " ".join(printable(record.caption).split())
+        if _choice(record, "local") == "yes" and caption and codes.is_motif(code) and code[0] in self.index:
+            known = self.index.captions.get(code) or self.new_motifs.setdefault(code, caption)
+            if known.split() != caption.split():  # Two archives may well have made the same code.
+                raise record.error(
+                    "The local motif {code} is “{given}” in the file, but “{known}” here. Change the code"
+                    " in the file or, if they are one motif, its caption.",
+                    code=code,
+                    given=caption,
+                    known=known,
+                )
+        elif code not in self.index:
+            raise record.error("The index has no motif “{code}”.", code=record.motif)
+        return code
+
+
+def _choice(record: LabelRecord, column: str) -> str:
+    typed, choices = getattr(record, column), _CHOICES[column]
+    word = typed if not typed or typed in choices else fold(typed)
+    for value, spellings in choices.items():
+        if word == value or word in spellings:
+            return value
+    raise record.error("“{value}” is not one of {choices}.", value=typed, choices=", ".join(choices))
+
+
+def _place(record: LabelRecord, text: str) -> tuple[int, int]:
+    """The offsets if they hold the passage; otherwise the nearest place that does."""
+    start, end = (parse_number(cell or "0") for cell in (record.start, record.end))
+    if start is None or end is None or start % 1 or end % 1:
+        raise record.error(
+            "The passage {start}–{end} is not inside the text.", start=record.start, end=record.end
+        )
+    start, end, words = int(start), int(end), record.passage.split()
+    if 0 <= start < end <= len(text) and (not words or text[start:end].split() == words):
+        return start, end
+    places = (
+        [found.span() for found in re.finditer(r"\s+".join(map(re.escape, words)), text)] if words else []
+    )
+    if places:
+        return min(places, key=lambda place: abs(place[0] - start))
+    if start or end:
+        raise record.error("The passage {start}–{end} is not inside the text.", start=start, end=end)
+    return 0, 0

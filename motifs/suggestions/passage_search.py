@@ -1,0 +1,64 @@
+"""Searching the index for a passage, in the web process. It never downloads a model or embeds the index.
+
+Loading the search takes seconds, after a start and after each change to the index, so a thread does it.
+"""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures import wait as wait_for
+from dataclasses import dataclass, field
+
+from motifs import ranking
+from motifs.index import tree
+from motifs.suggestions import engine
+
+_PATIENCE_SECONDS = 0.1
+
+
+@dataclass
+class _Loader:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    wanted: object = None
+    loading: "Future[ranking.PassageSearch]" = field(default_factory=Future)
+    usable: "ranking.PassageSearch | None" = None
+
+    def latest(self) -> "Future[ranking.PassageSearch]":
+        known, models = tree.required(), engine.models_here()
+        with self.lock:
+            failed = self.loading.done() and self.loading.exception()
+            if failed or self.wanted != (known, models):
+                before = self.loading if self.wanted else None
+                arguments = engine.index_maker(known), models, before
+                self.wanted, self.loading = (known, models), Future()
+                threading.Thread(target=self._load, args=[self.loading, *arguments], daemon=True).start()
+            return self.loading
+
+    def _load(
+        self,
+        result: "Future[ranking.PassageSearch]",
+        index: Callable[[], "ranking.MotifIndex"],
+        models: tuple[str, ...],
+        before: "Future[ranking.PassageSearch] | None",
+    ) -> None:
+        """One at a time. Of several changes in a row, only the last is loaded."""
+        wait_for([before] if before else [])
+        try:
+            if result is self.loading or self.usable is None:
+                self.usable = ranking.PassageSearch(
+                    index(), engine.encoders_named(*models), in_background=True
+                )
+            result.set_result(self.usable)
+        except Exception as error:  # The request that waits for it raises it.
+            result.set_exception(error)
+
+
+_loader = _Loader()
+
+
+def search(text: str, language: str = "", wait: bool = True) -> "ranking.Ranking | None":
+    """Without `wait`, the search as it was before the latest change; None while the first one loads."""
+    loading = _loader.latest()
+    wait_for([loading], None if wait else _PATIENCE_SECONDS)
+    searcher = loading.result() if loading.done() else _loader.usable
+    return searcher.search(text, language) if searcher else None

@@ -1,0 +1,44 @@
+"""The installation's table of colloquial words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.utils.translation import gettext
+
+from kataribe.core.errors import InputError
+from kataribe.core.exports import Export
+from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import NamedPath, Source, table_sources
+from kataribe.core.tables import TABLE_SUFFIXES, read_table
+from motifs import ranking
+from motifs.files import Prose
+from motifs.models import Workspace
+from motifs.wording import link
+
+_MAX_WORDS = 200_000
+
+
+def replace(sources: Iterable[Source]) -> int:
+    """With no source, there is no table any more."""
+    pairs: dict[str, str] = {}
+    for source in sources:
+        pairs |= ranking.WordTable.read(Prose.of(source)).pairs
+        if len(pairs) > _MAX_WORDS:
+            raise InputError("A word table can have at most 200,000 rows.")
+    Workspace.change(word_table=pairs)
+    return len(pairs)
+
+
+def import_words(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
+    count = replace(table_sources(files, TABLE_SUFFIXES))
+    return Outcome(gettext("Words in the table: %(size)s.") % {"size": f"{count:,}"}, link("motifs_settings"))
+
+
+def look(source: Source) -> Iterator[dict[str, str]]:
+    from motifs.ranking.wordtable import COLUMNS
+
+    for row in read_table(Prose.of(source), COLUMNS) if source.is_among(TABLE_SUFFIXES) else ():
+        yield {gettext("Colloquial form"): row["colloquial"], gettext("Written form"): row["written"]}
+
+
+def template() -> Export:
+    return Export("words", ["colloquial", "written"], [("آسمون", "آسمان"), ("じさま", "おじいさん")])
