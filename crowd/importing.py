@@ -65,16 +65,16 @@ class AnswerBatch:
             ([worker, "counted", "source"], lambda row: self._worker(row, row[worker])),
             ([label], lambda row: row[label]),
         ):
-            block = np.zeros((7, len(lines)), np.int64)
-            block[_TASK], questions = zip(*asked, strict=True)
-            block[_WORKER], block[_STATE] = zip(*who, strict=True)
+            block, questions = np.zeros((7, len(lines)), np.int64), [question for _, question in asked]
+            block[_TASK] = [task for task, _ in asked]
+            block[[_WORKER, _STATE]] = records.as_array(who, 2).T
             block[_SOURCE], block[_ROW] = len(self._sources), [number for number, _ in lines]
             block[_LABEL] = [places[pk].get(text, -1) for pk, text in zip(questions, typed, strict=True)]
             for at in np.flatnonzero(block[_LABEL] < 0).tolist():
                 block[_LABEL, at] = self.spellings[questions[at]].place(Row(table, *lines[at]), typed[at])
             if time is not None:
-                seconds = {text: _seconds(text) for text in {cells[time] for _, cells in lines}}
-                block[_TIME] = [seconds[cells[time]] for _, cells in lines]
+                times = [cells[time] for _, cells in lines]
+                block[_TIME] = list(map({text: _seconds(text) for text in set(times)}.__getitem__, times))
             self._blocks.append(block.T[block[_TASK] != UNASKED])
             self.rows_read += len(lines)
             self.unasked += len(lines) - len(self._blocks[-1])

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 from numpy.typing import NDArray
 
-from crowd.models import Assignment, Check, Task
+from crowd.models import ANSWERED, Assignment, Check, Task
 from kataribe.core.database import chunks
 from kataribe.core.progress import SILENT, Progress
 from kataribe.core.statements import marks
@@ -44,11 +44,19 @@ def as_array(rows: Sequence[tuple[Any, ...]], width: int) -> Ints:
     return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width)
 
 
-def _fetch(statement: str, *values: int) -> list[tuple[Any, ...]]:
-    """The ORM would spend longer on a thousand ids than the database does on their answers."""
+def _joined(fields: Sequence[str], tables: str, task_ids: list[int], states: Sequence[int]) -> list[str]:
+    """Each field of these tasks' answers as one text. Handing over rows would take twice as long."""
+    join = "GROUP_CONCAT" if connection.vendor == "sqlite" else "STRING_AGG"
+    statement = f"""
+        SELECT {", ".join(f"{join}(CAST({field} AS TEXT), ',')" for field in fields)} FROM {tables}
+        WHERE task_id IN ({marks(task_ids)}) AND state IN ({marks(states)})"""
     with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall())
+        cursor.execute(statement, [*task_ids, *map(int, states)])
+        return [text or "" for text in cursor.fetchone()]
+
+
+def _numbers(texts: Sequence[str]) -> Ints:
+    return np.array([np.fromstring(text, np.int64, sep=",") for text in texts])
 
 
 def read_tasks(tasks: QuerySet[Task], *fields: str) -> Ints:
@@ -63,26 +71,24 @@ def read_answers(
     task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
 ) -> Answers:
     """The answers to these tasks, earlier tasks first."""
-    parts = [as_array([], 3)]
+    tables = "crowd_assignment JOIN crowd_enrollment e ON e.id = enrollment_id"
+    parts = [np.empty((3, 0), np.int64)]
     for start in range(0, len(task_ids), _TASKS_A_READ):
         progress(gettext("Reading answers"), start, len(task_ids))
         ids = task_ids[start : start + _TASKS_A_READ].tolist()
-        statement = f"""
-            SELECT task_id, worker_id, label FROM crowd_assignment
-            JOIN crowd_enrollment e ON e.id = enrollment_id
-            WHERE task_id IN ({marks(ids)}) AND state IN ({marks(states)}) ORDER BY task_id"""
-        parts.append(as_array(_fetch(statement, *ids, *map(int, states)), 3))
-    return Answers(*(np.concatenate([part[:, column] for part in parts]) for column in range(3)))
+        part = _numbers(_joined(("task_id", "worker_id", "label"), tables, ids, states))
+        parts.append(part[:, part[0].argsort(kind="stable")])
+    return Answers(*(np.concatenate([part[column] for part in parts]) for column in range(3)))
 
 
-def answers_with_times(task_ids: list[int]) -> list[tuple[int, int, int, int, str]]:
-    """Task, enrolment, label, state and the time in ISO 8601, as text since parsing it would take longest."""
-    statement = f"""
-        SELECT task_id, enrollment_id, label, state,
-            REPLACE(SUBSTR(CAST(answered_at AS TEXT), 1, 19), ' ', 'T') || 'Z'
-        FROM crowd_assignment
-        WHERE task_id IN ({marks(task_ids)}) AND label IS NOT NULL ORDER BY task_id, id"""
-    return _fetch(statement, *task_ids)
+def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
+    """Rows of task, enrolment, label and state, each task's as they came, and their times in ISO 8601."""
+    time = "COALESCE(SUBSTR(CAST(answered_at AS TEXT), 1, 19) || 'Z', '')"
+    fields = ("id", "task_id", "enrollment_id", "label", "state", time)
+    *texts, times = _joined(fields, "crowd_assignment", task_ids, ANSWERED)
+    numbers = _numbers(texts)
+    order = np.lexsort(numbers[:2])
+    return numbers[1:].T[order], np.array(times.replace(" ", "T").split(","), object)[order]
 
 
 def read_check_answers(

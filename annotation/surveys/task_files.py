@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 
+import numpy as np
 from django.db.models import Q
+from numpy.typing import NDArray
 
 from annotation import features, language
 from annotation.models import Argument, Sentence
 from crowd import records
 from crowd.importing import UNASKED
-from crowd.models import ANSWERED, Campaign, Question, Task
+from crowd.models import Assignment, Campaign, Question, Task
 from crowd.quality.checks import questions_by_name
 from kataribe.core.database import chunks, scan
-from kataribe.core.exports import Export, batched
+from kataribe.core.exports import Export, InColumns, batched
 from kataribe.core.tables import Column, Row, fold, parse_number
 
-_COUNTED = dict(zip(map(int, ANSWERED), ("yes", "no", "excluded", "excluded"), strict=True))
+_COUNTED = np.full(len(Assignment.State), "excluded", object)
+_COUNTED[[Assignment.State.COUNTED, Assignment.State.SURPLUS]] = "yes", "no"
 ABOUT = ("sentence", "case", "word", "feature")
 ABOUT_COLUMNS = [
     Column("sentence", False, ("文",)),
@@ -49,31 +51,37 @@ def export_tasks(campaign: Campaign) -> Export:
     return Export(f"{campaign.name}-tasks", ["task", *ABOUT, "language", "answers", "wanted"], rows())
 
 
-def _workers(campaign: Campaign) -> dict[int, tuple[str, str]]:
-    rows = scan(campaign.enrollments.all(), "worker__name", "worker__simulated")
-    return {pk: (name, "simulated" if simulated else "crowd") for pk, name, simulated in rows}
-
-
 def export_answers(campaign: Campaign) -> Export:
-    def blocks() -> Iterator[list[tuple[object, ...]]]:
-        questions = {pk: rest for pk, *rest in Question.objects.values_list("pk", "key", "choices")}
-        workers = _workers(campaign)
+    def blocks() -> Iterator[list[list[str]]]:
+        questions = Question.objects.in_bulk()
+        width = max(len(question.choices) for question in questions.values())
+        labels = np.empty((max(questions) + 1, width), object)
+        for pk, question in questions.items():
+            labels[pk, : len(question.choices)] = question.choices
+        enrolled, workers = _workers(campaign)
         for chunk in chunks(campaign.tasks.all(), "item", "question", size=1000):
-            about = describe(row[1] for row in chunk)
-            tasks = {pk: (*about[item], *questions[question]) for pk, item, question in chunk}
-            answers = records.answers_with_times(list(tasks))
-            if not workers.keys() >= {row[1] for row in answers}:  # Some joined while this export runs.
-                workers = _workers(campaign)
-            yield [
-                (task, name, choices[label], sentence, case, word, key, _COUNTED[state], time, source)
-                for task, enrollment, label, state, time in answers
-                for (sentence, case, word, key, choices), (name, source) in [
-                    (tasks[task], workers[enrollment])
-                ]
-            ]
+            about = describe(item for _, item, _ in chunk)
+            ids, _, asked = records.as_array(chunk, 3).T
+            tasks = np.array([(str(pk), *about[item], questions[of].key) for pk, item, of in chunk], object)
+            answers, times = records.read_in_full(ids.tolist())
+            task, enrollment, label, state = answers.T
+            if not np.isin(enrollment, enrolled).all():  # Some joined while this export runs.
+                enrolled, workers = _workers(campaign)
+            at = ids.searchsorted(task)
+            number, *described = (column[at] for column in tasks.T)
+            name, source = workers[enrolled.searchsorted(enrollment)].T
+            columns = number, name, labels[asked[at], label], *described, _COUNTED[state], times, source
+            yield [column.tolist() for column in columns]
 
     columns = ["task", "worker", "label", *ABOUT, "counted", "time", "source"]
-    return Export(f"{campaign.name}-answers", columns, chain.from_iterable(blocks()))
+    return Export(f"{campaign.name}-answers", columns, InColumns(blocks()))
+
+
+def _workers(campaign: Campaign) -> tuple[records.Ints, NDArray[np.object_]]:
+    """The enrolments in order, and the name and source of each."""
+    rows = list(scan(campaign.enrollments.all(), "worker__name", "worker__simulated"))
+    named = [(name, "simulated" if simulated else "crowd") for _, name, simulated in rows]
+    return np.array([row[0] for row in rows], np.int64), np.array(named, object).reshape(-1, 2)
 
 
 EXPORTS = {"tasks": export_tasks, "answers": export_answers}

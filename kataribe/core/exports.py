@@ -19,12 +19,12 @@ CONTENT_TYPES = {
     "jsonl": "application/jsonl; charset=utf-8",
 }
 _FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)[=+\-@\t\r＝＋－＠]")
-_FORMULA_STARTS = frozenset("'=+-@\t\r＝＋－＠")
+_TELLING_STARTS = "'=+-@\t\r＝＋－＠ "
 _BLOCK_ROWS = 500
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 T = TypeVar("T")
-Rows = Sequence[Sequence[object]]
+Block = Sequence[Sequence[Any]]  # Some rows, as their columns.
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -43,6 +43,17 @@ def unguard(cell: str) -> str:
 
 
 @dataclass
+class InColumns:
+    """The rows of an exporter that has millions, and has them column by column."""
+
+    blocks: Iterable[Block]
+
+    def __iter__(self) -> Iterator[Sequence[object]]:
+        for block in self.blocks:
+            yield from zip(*block, strict=True)
+
+
+@dataclass
 class Export:
     name: str
     columns: Sequence[str]
@@ -50,16 +61,19 @@ class Export:
 
     def stream(self, file_type: str, progress: Progress = SILENT) -> Iterator[bytes]:
         separator, done = "\t" if file_type == "tsv" else ",", 0
-        if (
-            file_type != "jsonl"
-        ):  # Without the byte order mark Excel reads Japanese in the system's code page.
-            yield _delimited([self.columns], separator).encode("utf-8-sig")
-        for rows in batched(self.rows, _BLOCK_ROWS):
-            yield (
-                _json_lines(self.columns, rows) if file_type == "jsonl" else _delimited(rows, separator)
-            ).encode()
-            done += len(rows)
+        if file_type != "jsonl":
+            # Without the byte order mark Excel reads Japanese in the system's code page.
+            yield _delimited([[name] for name in self.columns], separator).encode("utf-8-sig")
+        for block in self._blocks():
+            text = _json_lines(self.columns, block) if file_type == "jsonl" else _delimited(block, separator)
+            yield text.encode()
+            done += len(block[0])
             progress(self.name, done)
+
+    def _blocks(self) -> Iterator[Block]:
+        if isinstance(self.rows, InColumns):
+            return (block for block in self.rows.blocks if block[0])
+        return (list(zip(*rows, strict=True)) for rows in batched(self.rows, _BLOCK_ROWS))
 
     def save(self, path: Path, progress: Progress = SILENT) -> None:
         """Write in the format that the suffix names."""
@@ -69,9 +83,9 @@ class Export:
         write_file(path, self.stream(file_type, progress))
 
 
-def _json_lines(columns: Sequence[str], rows: Rows) -> str:
-    line = ", ".join(_json(name).replace("%", "%%") + ": %s" for name in columns)
-    return "".join(map(f"{{{line}}}\n".__mod__, zip(*map(_json_cells, zip(*rows, strict=True)), strict=True)))
+def _json_lines(names: Sequence[str], block: Block) -> str:
+    line = "{" + ", ".join(_json(name).replace("%", "%%") + ": %s" for name in names) + "}\n"
+    return "".join([line % row for row in zip(*map(_json_cells, block), strict=True)])
 
 
 def _json_cells(column: Sequence[Any]) -> Sequence[str]:
@@ -79,11 +93,10 @@ def _json_cells(column: Sequence[Any]) -> Sequence[str]:
     return list(map(encode_basestring if kinds == {str} else str if kinds == {int} else _json, column))
 
 
-def _delimited(rows: Rows, separator: str) -> str:
+def _delimited(block: Block, separator: str) -> str:
     """A column at a time: most need no change, and csv.writer would look at every character."""
-    columns = [_cells(column, separator) for column in zip(*rows, strict=True)]
-    lines = map(separator.join, zip(*columns, strict=True))
-    return "\r\n".join([line or '""' for line in lines]) + "\r\n"
+    lines = map(separator.join, zip(*(_cells(column, separator) for column in block), strict=True))
+    return "\r\n".join([line or '""' for line in lines] if len(block) == 1 else lines) + "\r\n"
 
 
 def _cells(column: Sequence[Any], separator: str) -> Sequence[str]:
@@ -97,7 +110,7 @@ def _cells(column: Sequence[Any], separator: str) -> Sequence[str]:
             for cell in column
         ]
     if any(mark in joined for mark in f'{separator}"\r\n') or any(
-        start in joined and "\0" + start in joined for start in _FORMULA_STARTS
+        start in joined and "\0" + start in joined for start in _TELLING_STARTS
     ):
         written = {cell: _quoted(guard(cell), separator) for cell in set(column)}
         return list(map(written.__getitem__, column))
@@ -105,5 +118,6 @@ def _cells(column: Sequence[Any], separator: str) -> Sequence[str]:
 
 
 def _quoted(cell: str, separator: str) -> str:
-    plain = not (separator in cell or '"' in cell or "\n" in cell or "\r" in cell)
+    """The reader drops spaces that follow a separator, unless they are quoted."""
+    plain = not (cell[:1] == " " or separator in cell or '"' in cell or "\n" in cell or "\r" in cell)
     return cell if plain else '"' + cell.replace('"', '""') + '"'

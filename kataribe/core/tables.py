@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, compress, filterfalse, islice, starmap
+from itertools import chain, compress, count, filterfalse, islice, starmap
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -44,6 +44,8 @@ def plain_id(text: str) -> str:
 
 def parse_number(text: str) -> float | None:
     """The finite number that a cell holds, or None. `1,234` is a thousand and `1,5` one and a half."""
+    if text.isdecimal() and len(text) < 300:
+        return float(text)
     text = unicodedata.normalize("NFKC", text).strip()
     if _GROUPED_NUMBER.fullmatch(text):
         text = re.sub(r"[, ']", "", text)
@@ -92,7 +94,9 @@ class Table:
         return filter(None, starmap(self._row, self.lines))
 
     def _row(self, number: int, raw: list[str]) -> Row | None:
-        cells = [unguard(cell) if "'" in cell else cell for cell in map(str.strip, raw)]
+        cells = list(map(str.strip, raw))
+        if "'" in "".join(cells):
+            cells = list(map(unguard, cells))
         row = Row(self, number, cells)
         if len(cells) != len(self.header) or "" in cells:
             if not any(cells):
@@ -111,17 +115,19 @@ class Table:
         places = [[self.positions[name] for name in names if name in self.positions] for names, _ in lookups]
         memories: list[dict[object, Any]] = [{} for _ in lookups]
         for lines in batched(self.lines, _BLOCK_ROWS):
-            if any(len(raw) != width for _, raw in lines):
+            if set(map(len, map(itemgetter(1), lines))) != {width}:
                 lines = [(at, (raw + [""] * width)[:width]) for at, raw in lines if self._row(at, raw)]
-            rows, values = [raw for _, raw in lines], []
+            rows, values, skipped = [raw for _, raw in lines], [], False
             for (_, look_up), place, known in zip(lookups, places, memories, strict=True):
                 keys, first = list(map(itemgetter(*place), rows)), -1
                 for key in filterfalse(known.__contains__, keys):
                     first = keys.index(key, first + 1)
                     if row := self._row(*lines[first]):
                         known[key] = look_up(row)
+                    else:  # An empty row, or the header again.
+                        skipped = True
                 values.append(list(map(known.get, keys)))
-            if any(None in column for column in values):  # An empty row, or the header again.
+            if skipped:
                 kept = [None not in row for row in zip(*values, strict=True)]
                 lines, values = list(compress(lines, kept)), [list(compress(each, kept)) for each in values]
             if lines:
@@ -257,17 +263,16 @@ def _delimited_lines(source: Source, data: bytes, separator: str) -> Lines:
         skipinitialspace=True,
         strict=True,
     )
-    number = 0
+    numbers = count(1)
     try:
-        for number, cells in enumerate(reader, 1):
-            yield number, cells
+        yield from zip(numbers, reader, strict=False)
     except csv.Error as error:
         if source.peek and source.peek.last_line and reader.line_num >= source.peek.last_line:
             return  # Cut within a cell of several lines.
         raise _SyntaxError(
             "A quotation mark is unclosed or misplaced ({reason}).",
             source=source.name,
-            row=number + 1,
+            row=next(numbers) - 1,
             reason=error,
         ) from error
 

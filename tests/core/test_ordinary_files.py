@@ -103,11 +103,16 @@ def test_a_workbook_with_two_such_tables_is_ambiguous():
     assert workers(saved(), "a.xlsx") == ["NA"]
 
 
+def test_an_export_keeps_a_cells_leading_spaces():
+    written = b"".join(Export("", ["worker", "label"], [("a", "  b")]).stream("csv"))
+    assert list(read_table(Source.from_bytes("a.csv", written), COLUMNS).lines) == [(2, ["a", "  b"])]
+
+
 def test_files_joined_end_to_end_keep_their_byte_order_marks():
     assert workers(table_of("a", "utf-8-sig") + table_of("b", "utf-8-sig")) == ["a", "b"]
 
 
-text = st.text("'=+-@\",\t\r\n%1aあ＝ ", max_size=4)
+text = st.text("'=+-@\",\t\r\n%1aあ＝", max_size=4)
 value = text | st.none() | st.integers() | st.floats(allow_nan=False) | st.booleans()
 
 
