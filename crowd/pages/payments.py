@@ -1,12 +1,10 @@
-from collections import Counter
-
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from crowd.pages.dashboard import campaign_or_404
 from crowd.pages.platform_files import UploadForm
-from crowd.recruiting import payments
+from crowd.recruiting import ledger, payments
 from kataribe.core.web import download, page_of
 
 
@@ -15,18 +13,20 @@ def payment_list(request: HttpRequest, pk: int) -> HttpResponse:
     if "forget" in request.POST:
         payments.forget_claims(campaign)
         return redirect("payments", pk)
-    rows = payments.payments(campaign)
+    found = ledger.Ledger(campaign)
+    page = page_of(request, found.doubtful_first())
     context = {
         "campaign": campaign,
         "form": UploadForm(),
         "any_claim": campaign.claims.exists(),
-        "counts": dict(Counter(row.decision for row in rows)),
-        "total": sum(row.amount for row in rows if row.decision == "approve"),
-        "page": page_of(request, sorted(rows, key=lambda row: (row.decision != "refuse", not row.reason))),
+        "counts": found.counts(),
+        "total": found.total(),
+        "page": page,
+        "rows": found.payments(page),
     }
     return render(request, "crowd/payments.html", context)
 
 
 @require_safe
 def export(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return download(payments.export(campaign_or_404(pk)), "csv")
+    return download(ledger.export(campaign_or_404(pk)), "csv")

@@ -46,14 +46,18 @@ def _cases(tasks: list[Task]) -> list[Case]:
 
 
 def queue(campaign: Campaign) -> dict[str, list[Case]]:
-    tasks = campaign.tasks.exclude(status=Task.Status.VOID).select_related("item", "question")
+    tasks = Task.objects.exclude(status=Task.Status.VOID).select_related("item", "question")
     task_notes, check_notes = (defaultdict[int, list[str]](list) for _ in range(2))
     reports = campaign.reports.filter(resolved=False).order_by("pk")
     for task, check, note in reports.values_list("assignment__task", "assignment__known", "note")[
         : 20 * _SHOWN
     ]:
         (task_notes[task] if task else check_notes[check]).append(note)
-    reported = _cases(list(tasks.filter(pk__in=task_notes)))
+    live = (
+        Task.objects.filter(pk__in=task_notes).exclude(status=Task.Status.VOID).values_list("pk", flat=True)
+    )
+    worst = sorted(live, key=lambda pk: (-len(task_notes[pk]), pk))[:_SHOWN]
+    reported = _cases(list(tasks.filter(pk__in=worst).order_by("pk")))
     for case in reported:
         case.notes = task_notes[case.asked.pk]
     checks = Check.objects.filter(pk__in=check_notes, active=True).select_related("item", "question")
