@@ -27,10 +27,18 @@ class RecruitingForm(forms.ModelForm[Terms]):
             *("platform", "visit_length", "most_visits", "pay", "fee", "currency", "budget"),
             *("consent_en", "consent_ja", "address_share", "signed_links", *_CODES),
         ]
+        labels = {
+            "visit_length": _("Questions per visit"),
+            "most_visits": _("Visit limit per worker"),
+            "pay": _("Pay per visit"),
+            "fee": _("Fee, in per cent"),
+            "address_share": _("Share of a task's answers allowed from one network address, in per cent"),
+        }
         widgets = {name: forms.Textarea({"rows": 4}) for name in ("consent_en", "consent_ja")}
         help_texts = {
             "most_visits": _("Empty for no limit."),
-            "budget": _("No visit begins that would exceed it."),
+            "currency": _("Such as JPY or USD."),
+            "budget": _("With fees. No visit begins that would exceed it. Empty for no limit."),
             "consent_en": _("Leave it empty for a short general text. Your ethics board may want more."),
             "address_share": _("For the shared link. Set 100 if the workers are one class on one network."),
         }
@@ -47,6 +55,10 @@ class QualityForm(forms.ModelForm[Terms]):
             *("practice", "gold_rate", "attention_checks", "on_gold", "on_sameness", "on_disagreement"),
             *("on_attention", "on_speed", "least_seconds"),
         ]
+        labels = {
+            "attention_checks": _("Attention checks per visit"),
+            "least_seconds": _("Too fast: fewer seconds per answer than"),
+        }
         help_texts = {
             "practice": _(
                 "Five questions with feedback. A worker needs most of them right, and has two tries."

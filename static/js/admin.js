@@ -46,8 +46,14 @@ for (const form of document.querySelectorAll("form[data-estimate]")) {
   update();
 }
 
-document.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-copy]")) {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (target.matches("[data-confirm]")) {
+    if (!confirm(target.dataset.confirm)) event.preventDefault();
+  } else if (target.matches("[data-back]") && history.length > 1) {
+    event.preventDefault();
+    history.back();
+  } else if (target.matches("[data-copy]")) {
     copy(document.getElementById(target.dataset.copy), target);
   } else if (target.matches("[data-tick-all]")) {
     const boxes = [...target.closest("fieldset").querySelectorAll("input")];

@@ -36,6 +36,7 @@ function render() {
   for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== next;
   $("progress").hidden = Boolean(gate || reading || refused);
   $("controls").hidden = $("progress").hidden || Boolean(session.ending && next === "done");
+  $("languages")?.toggleAttribute("hidden", !["consent", "instructions"].includes(next));
   $("back").disabled = !last;
   $("refusal").lastElementChild.textContent = session.refusal;
   if (next === "done") showEnding(session.ending ?? { outcome: "closed" });
@@ -71,6 +72,7 @@ function showFeedback() {
 function showEnding({ outcome, code, redirect, again }) {
   for (const text of document.querySelectorAll("[data-outcome]")) text.hidden = text.dataset.outcome !== outcome;
   $("completion").hidden = !code;
+  $("no-code")?.toggleAttribute("hidden", Boolean(code || again));
   $("code").value = code ?? "";
   $("again").hidden = !again;
   if (!$("return")) return;
@@ -161,6 +163,10 @@ $("agree")?.addEventListener("click", () => {
 });
 $("decline")?.addEventListener("click", () => {
   gate = "declined";
+  render();
+});
+$("reconsider")?.addEventListener("click", () => {
+  gate = "consent";
   render();
 });
 $("next").addEventListener("click", () => {

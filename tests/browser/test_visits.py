@@ -81,7 +81,7 @@ def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page)
     assert person.questions == []
     person.page.reload()
     person.begin()
-    for count in ("Practice: 0 of 5", "Practice, second and last try: 0 of 5"):
+    for count in ("Practice: 0 of 5 answered", "Practice, second and last try: 0 of 5 answered"):
         expect(person.page.locator("#count")).to_have_text(count)
         person.practise(
             lambda q: next(c["value"] for c in q["choices"] if c["value"] != careful(q)), "The answer is"
