@@ -2,34 +2,143 @@
 
 import re
 import shlex
+import shutil
+import subprocess
+from importlib.util import find_spec
 from pathlib import Path
 
 import polib
 import pytest
 from django.core.management import get_commands, load_command_class
 
-from tests.support.app import FRAMES, answers_csv, parse_csv
+from tests.anaphora.samples import jwsc
+from tests.motifs.helpers import BEAR, INDEX, ROPE, jsonl
+from tests.support.app import FRAMES, answers_csv
+from tests.support.processes import eventually
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# These need a process, or a data folder, of their own.
+OPERATIONS = set(
+    "axes_reset backup changepassword check migrate restore serve setup_link start worker".split()
+)
+PARSING = {"apply_dictionary", "evaluate_anaphora", "resolve_anaphora"}
+# What the manual's readers bring, by the name that it gives each file.
+INPUTS = {
+    "frames.csv": FRAMES,
+    "tale.txt": "母は娘を褒めた。父は鍋を燻した。",
+    "problems.txt": jwsc(answers=False),
+    "labelled.txt": jwsc(),
+    "index.txt": INDEX,
+    "tales.jsonl": jsonl({"id": "rope", "text": ROPE, "motifs": ["F51"]}, {"id": "bear", "text": BEAR}),
+}
+STAND_INS = {"R": "1", "NAME": "c"}
+FILES = {
+    "backup": "kept.zip",
+    "evaluate_anaphora": "labelled.txt",
+}  # What FILE stands for; otherwise a table.
+A_USER_AND_JOBS = """
+from kataribe.core.jobs import queue
+from kataribe.core.models import Job, User
+from motifs.suggestions.runs import refit
+User.objects.create_user("c")
+for lane in Job.Lane.values:
+    queue.enqueue(refit, "Nothing to do", lane=lane)
+"""
+
+
+def shown(page):
+    """The commands in its code blocks and code spans, in order."""
+    lines = re.findall(r"(?:^(?:\S+=\S+ )*|`)kataribe ([a-z_]+[^`\n]*)", page.read_text(), re.MULTILINE)
+    commands = [shlex.split(line, comments=True) for line in lines]
+    names = (STAND_INS | {"FILE": FILES.get(command[0], "table.csv")} for command in commands)
+    return [
+        tuple(own.get(word, word) for word in command) for command, own in zip(commands, names, strict=True)
+    ]
+
+
+def guides():
+    return [page for page in PAGES[1:] if any(command[0] not in OPERATIONS for command in shown(page))]
+
+
+def bring_inputs(folder):
+    for name, content in INPUTS.items():
+        (folder / name).write_text(content)
+    shutil.make_archive(folder / "corpus", "gztar", folder, "frames.csv")
+
+
+def follow(site, commands):
+    """A campaign gets its answers as soon as it is made."""
+    for name, *rest in commands:
+        site.run(name, *rest)
+        if "-o" in rest:
+            assert (site.folder / rest[rest.index("-o") + 1]).stat().st_size
+        if name == "create_campaign":
+            answer(site, rest[0], store=not any(command[0] == "import_answers" for command in commands))
+
+
+def answer(site, campaign, store=True):
+    for _ in range(2):  # Screening first, if there is any.
+        tasks = [row for row in site.table("export_tasks", campaign) if row["wanted"] != "0"]
+        rows = [
+            (row["task"], worker, "increase" if row["word"] else "yes")
+            for row in tasks
+            for worker in "abcdefghij"
+        ]
+        (site.folder / "answers.csv").write_text(answers_csv(rows))
+        if not (store and rows):
+            return
+        site.run("import_answers", campaign, "answers.csv")
 
 
 def test_the_readmes_commands_make_a_dictionary(empty_installation):
-    folder = empty_installation.folder
-    (folder / "frames.csv").write_text(FRAMES)
-    for line in re.findall(r"^kataribe (.*)", PAGES[0].read_text(), re.MULTILINE):
-        empty_installation.run(*shlex.split(line, comments=True))
-        if "tasks.csv" in line:
-            tasks = parse_csv((folder / "tasks.csv").read_bytes())
-            (folder / "answers.csv").write_text(answers_csv((row["task"], "a", "increase") for row in tasks))
-    assert len(parse_csv((folder / "acf.csv").read_bytes())) == 8
+    bring_inputs(empty_installation.folder)
+    follow(empty_installation, [command for command in shown(PAGES[0]) if command != ("start",)])
+    assert len((empty_installation.folder / "acf.csv").read_bytes().splitlines()) == 1 + 8
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_command_and_option_shown_exists(page):
-    for name, rest in re.findall(r"(?:^|`)kataribe ([a-z_]+)([^`\n#]*)", page.read_text(), re.MULTILINE):
-        usage = load_command_class(get_commands()[name], name).create_parser("kataribe", name).format_help()
-        assert [option for option in re.findall(r"--[a-z-]+", rest) if option not in usage] == []
+@pytest.mark.parametrize("page", guides(), ids=lambda page: page.name)
+def test_a_guides_commands_run(page, app, monkeypatch):
+    commands = [command for command in shown(page) if command[0] not in OPERATIONS]
+    if not find_spec("ja_ginza") and any(command[0] in PARSING for command in commands):
+        pytest.skip("the ginza extra is not installed")
+    monkeypatch.chdir(app.folder)
+    monkeypatch.setenv("KATARIBE_TMI_URL", (app.folder / "no-index").as_uri())
+    for kind in ("ENGLISH", "MULTILINGUAL"):
+        monkeypatch.setenv(f"KATARIBE_{kind}_MODEL", "none")
+    bring_inputs(app.folder)
+    app.sentences()
+    app.publish()
+    answer(app, "c")
+    follow(app, [("aggregate",), ("export_dictionary", "-o", "table.csv"), ("import_tmi", "index.txt")])
+    follow(app, commands)
+
+
+def test_the_commands_for_running_an_installation_run(installation):
+    commands = dict.fromkeys(command for page in PAGES for command in shown(page) if command[0] in OPERATIONS)
+    installation.python(A_USER_AND_JOBS)
+    for number, (name, *rest) in enumerate(commands):
+        if name in ("serve", "start"):
+            assert installation.serve(*rest, command=name).call("GET", "/login/").status_code == 200
+        elif name == "worker":
+            installation.query("UPDATE core_job SET state = 'queued', dispatched = NULL")
+            installation.start(name, *rest)
+            eventually(lambda: installation.query("SELECT 1 FROM core_job WHERE state = 'done'"))
+        elif name == "restore":
+            installation.machine(f"new{number}").run(name, installation.folder / rest[0], *rest[1:])
+        elif name == "changepassword":  # With no terminal, it reads the password from its input.
+            typing = {"input": b"a long phrase\n" * 2, "start_new_session": True, "capture_output": True}
+            subprocess.run([*installation.command, name, *rest], env=installation.env, check=True, **typing)
+        else:
+            installation.run(name, *rest)
+        installation.stop()
+
+
+def test_every_option_in_the_list_of_commands_exists():
+    for name, rest in re.findall(r"`([a-z_]+) ([^`]*)`", (ROOT / "docs" / "commands.md").read_text()):
+        if name in get_commands():
+            usage = load_command_class(get_commands()[name], name).create_parser("", name).format_help()
+            assert [option for option in re.findall(r"--[a-z-]+", rest) if option not in usage] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,43 +1,132 @@
-"""Every admin page of the demo. Set KATARIBE_SCREENSHOTS to a folder to keep pictures of them."""
+"""Every page in the URL table is accessible and fits its screen.
 
-import os
-from pathlib import Path
+Each page is seen once, in turn in one of the eight looks. Set KATARIBE_SCREENSHOTS to a folder to see each in
+all of them, in an empty installation too, and to keep the pictures.
+"""
 
-PAGES = """
-/ /frames/ /sentences/ /sentences/generate/ /sentences/new/ /sentences/1/edit/ /features/ /features/new/
-/campaigns/ /campaigns/new/ /campaigns/1/ /campaigns/2/ /campaigns/2/quota/
-/campaigns/2/add/ /campaigns/2/import/ /campaigns/1/sentences/ /dictionary/ /dictionary/2/
-/dictionary/2/quality/ /jobs/ /jobs/{job}/ /account/ /account/password/
-/account/people/ /account/audit/ /assigned/ /features/known/ /features/known/new/ /campaigns/2/recruiting/
-/campaigns/2/workers/ /campaigns/1/workers/1/
-/campaigns/1/review/ /campaigns/2/quality/ /campaigns/2/payments/ /campaigns/2/platform/
-""".split()
+import json
+from importlib.util import find_spec
+from itertools import cycle, product
+
+import pytest
+
+from tests.browser.looking import PICTURES, faults
+from tests.core.test_routes import routes
+from tests.support.app import FRAMES
+
+LANGUAGES = ["ja", "en"]
+SCREENS = list(product([360, 1280], ["light", "dark"]))
+# Where 1 for every argument finds nothing, or not the fullest page. _STOCK makes the others.
+ADDRESSES = {
+    "edit_feature": "/features/hunger/edit/",
+    "estimate": None,  # A part of new_campaign.
+    "motifs_local_delete": "/motifs/index/K1021.901/delete/",
+    "motifs_local_edit": "/motifs/index/K1021.901/edit/",
+    "motifs_motif": "/motifs/index/K1021/",
+    "platform_results": "/campaigns/1/platform/codes/",
+    "release_difference": "/dictionary/2/difference/",
+    "setup": None,  # Seen on signing up.
+}
+_STOCK = """
+import json
+from importlib.util import find_spec
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from annotation import features
+from annotation.models import Entry
+from annotation.use import jobs
+from crowd.models import Campaign
+from kataribe.core import people
+from kataribe.core.jobs import runner
+from kataribe.core.models import Job, User
+from motifs.index import storing
+
+wording = {"name": "hunger", "question": "{word}?", "explanation": "x", "increase": "+", "decrease": "-"}
+features.save("hunger", "other", {"en": wording, "ja": wording})
+storing.save_local("K1021.901", "A local motif.")
+admin = Client(headers={"Host": "localhost"})
+admin.force_login(User.objects.get())
+upload = SimpleUploadedFile("a.csv", b"task,worker,label\\n" + b"1,somebody,yes\\n" * 10_000)
+found = {
+    "held_import": admin.post("/campaigns/1/import/", {"upload": upload}).url,
+    "job": Job.objects.first().get_absolute_url(),
+    "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
+    "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",
+    "welcome": "/" + people._welcome_link(User.objects.create_user("invited")).split("/", 3)[3],
+    "use_result": None,
+    "use_missing": None,
+}
+if find_spec("ja_ginza"):
+    job = jobs.start("apply", text="母は娘を褒めた。父は肉を燻した。")
+    runner.run(job.pk)
+    found |= {"use_result": f"/use/results/{job.pk}/", "use_missing": f"/use/results/{job.pk}/missing/"}
+print(json.dumps(found))
+"""
+# Rows repeat, and axe's time grows with them.
+_REPEATS = "tbody tr:nth-child(n+7), tbody:nth-of-type(n+4), .case:nth-of-type(n+3)"
 
 
-def test_every_page_opens_and_fits_a_phone(installation, new_page):
-    server = installation.serve("--demo", command="start")
-    page = new_page()
-    page.goto(server.setup_link)
-    for field in page.locator("main input:visible").all():
-        field.fill("demo-researcher")
-    page.get_by_role("button", name="Create and sign in").click()
-    job = page.request.post(
-        f"{server.url}/dictionary/",
-        form={
-            "method": "glad",
-            "csrfmiddlewaretoken": page.locator("[name=csrfmiddlewaretoken]").first.input_value(),
-        },
-    )
-    for path in PAGES:
-        path = path.format(job=job.url.split("/")[-2])
-        assert page.goto(server.url + path).status == 200, path
-        assert "simulated answers" in page.locator(".simulated").inner_text()
-        for width in (1280, 360):
-            page.set_viewport_size({"width": width, "height": 800})
-            assert page.evaluate("document.documentElement.scrollWidth") == width, path
-            if folder := os.environ.get("KATARIBE_SCREENSHOTS"):
-                page.screenshot(
-                    path=Path(folder, f"{width}{path.replace('/', '-')}.png"),
-                    full_page=True,
-                    clip={"x": 0, "y": 0, "width": width, "height": 1300},
-                )
+@pytest.fixture
+def site(installation):
+    if not find_spec("axe_playwright_python"):
+        pytest.skip("axe-playwright-python is not installed")
+    installation.env.update(KATARIBE_ENGLISH_MODEL="none", KATARIBE_MULTILINGUAL_MODEL="none")
+    return installation
+
+
+class Tour:
+    def __init__(self, page, server, state):
+        self.page, self.url, self.state, self.faults = page, server.url, state, []
+        self.turns = cycle(product(SCREENS, LANGUAGES))
+        self.see("login-early", "/login/")
+        self.see("setup", "/" + server.setup_link.split("/", 3)[3])
+        for field in page.locator("main input:visible").all():
+            field.fill("demo-researcher")
+        page.locator("main button").click()
+        page.wait_for_url(self.url + "/")
+
+    def see(self, name, path):
+        screen, language = next(self.turns)
+        for each in LANGUAGES if PICTURES else [language]:
+            self.page.context.add_cookies([{"name": "django_language", "value": each, "url": self.url}])
+            self.page.goto(self.url + path)
+            self.page.eval_on_selector_all(_REPEATS, "rows => rows.forEach(row => row.remove())")
+            for width, scheme in SCREENS if PICTURES else [screen]:
+                self.page.set_viewport_size({"width": width, "height": 800})
+                self.page.emulate_media(color_scheme=scheme)
+                self.faults += faults(self.page, f"{self.state}-{each}-{width}-{scheme}-{name}")
+
+    def see_all(self, addresses):
+        """Returns the pages that it could not open."""
+        missed = []
+        for name, usual in routes():
+            path = addresses.get(name, usual)
+            if path is None or name.startswith("api:") or usual.endswith((".csv", ".zip")):
+                continue
+            reply = self.page.request.get(self.url + path, max_redirects=int(name == "welcome"))
+            if reply.status not in (200, 302, 405):
+                missed.append(f"{name}: {path} gives {reply.status}, so it needs an entry in ADDRESSES")
+            elif reply.status == 200 and "html" in reply.headers["content-type"]:
+                self.see(name, path)
+        return missed
+
+
+def test_every_page_of_the_demo(site, new_page):
+    tour = Tour(new_page(), site.serve("--demo", command="start"), "demo")
+    assert tour.page.locator(".simulated").is_visible()
+    site.env["KATARIBE_HOME"] = str(site.home / "demo")
+    missed = tour.see_all(ADDRESSES | json.loads(site.python(_STOCK)))
+    tour.see("not-found", "/nowhere/")
+    tour.see("unknown-link", "/join/nowhere/")
+    assert not missed + tour.faults, "\n".join(missed + tour.faults)
+
+
+if PICTURES:
+
+    def test_every_page_with_nothing_in_it(site, new_page):
+        tour = Tour(new_page(), site.serve(), "empty")
+        tour.see_all(ADDRESSES)
+        site.sentences(FRAMES)
+        site.publish(trusted=False)
+        tour.see_all({name: None for name, path in routes() if not path.startswith("/campaigns/1/")})
+        assert not tour.faults, "\n".join(tour.faults)
