@@ -115,7 +115,8 @@ def test_a_guides_commands_run(page, app, monkeypatch):
 
 
 def test_the_commands_for_running_an_installation_run(installation):
-    commands = dict.fromkeys(command for page in PAGES for command in shown(page) if command[0] in OPERATIONS)
+    found = (command for page in PAGES for command in shown(page) if command[0] in OPERATIONS)
+    commands = dict.fromkeys(tuple(re.sub(r".*\.zip", "a.zip", word) for word in each) for each in found)
     installation.python(A_USER_AND_JOBS)
     for number, (name, *rest) in enumerate(commands):
         if name in ("serve", "start"):

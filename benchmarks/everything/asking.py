@@ -207,6 +207,7 @@ WRITES = [
     Request("put", "/api/v1/motifs/index/F51.901/", {"caption": "A ladder of {english}."}),
     Request("delete", "/api/v1/motifs/index/F51.901/"),
     post("/api/v1/motifs/index/match/", text="{passage}"),
+    post("/api/v1/motifs/index/match/", text="{passage}", wait=False),
     post("/api/v1/motifs/index/import/", file=_INDEX),
     post("/api/v1/motifs/collections/", name="New"),
     Request("put", "/api/v1/motifs/collections/1/", {"name": "Renamed"}),

@@ -6,17 +6,16 @@ from pathlib import Path
 import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
+from django.test import Client
 from django.utils import timezone
 
 from annotation.surveys.review import review
-from annotation.use import jobs as use
 from crowd.models import Assignment, Campaign, Check, Enrollment, Report, Task, Terms, Visit, Worker
 from crowd.recruiting import links, payments
 from kataribe.core.database import insert
 from kataribe.core.jobs import runner
-from kataribe.core.models import AuditEvent, User
+from kataribe.core.models import AuditEvent, Job, User
 from kataribe.core.statements import stamp
-from motifs import jobs as motifs
 from motifs.index import storing
 
 _VISIT = 60
@@ -101,8 +100,9 @@ def _answer(
 def results() -> None:
     """Finished jobs for the pages that show one, and a local motif."""
     text = SimpleUploadedFile("text.txt", Path("text.txt").read_bytes())
-    for job in use.start("apply", [text]), motifs.evaluate(methods=["bm25"]):
-        runner.run(job.pk)
-        job.refresh_from_db()
-        assert job.state == "done", job.error
+    admin = Client(headers={"Host": "localhost"})
+    admin.force_login(User.objects.get(username="admin"))
+    for path, data in ("use/apply-file", {"file": text}), ("motifs/evaluation", {"methods": "bm25"}):
+        runner.run(job := admin.post(f"/api/v1/{path}/", data).json()["id"])
+        assert Job.objects.get(pk=job).state == "done", path
     storing.save_local("F51.901", "A ladder of arrows.", "")

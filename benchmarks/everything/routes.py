@@ -38,6 +38,7 @@ from tests.core.test_routes import routes
 
 _REPEATS = 5
 _FIRST_BYTES = 2**20
+_TELLING = ("action", "release", "wait")  # What tells requests to one address apart.
 _NEEDS_ARGUMENTS = {"/api/v1/motifs/index/search/"}
 
 
@@ -191,7 +192,7 @@ def measure(only: str) -> None:
     for request in [*(Request("get", path) for path in [*plain, *READS]), *WRITES]:
         path = re.sub(r"\{.*?\}", "1", request.path)
         covered.add((resolve(path.partition("?")[0]).view_name, request.method))
-        detail = request.data.get("action") or ("release" in request.data and "with a release") or ""
+        detail = " ".join(f"{key}={request.data[key]}" for key in _TELLING if key in request.data)
         if re.search(only, name := f"{request.method.upper()} {request.path} {detail}".strip()):
             found = _time(request)
             if request.method != "get" or found.get("problem") not in ("status 401", "status 405"):

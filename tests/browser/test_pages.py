@@ -13,6 +13,7 @@ import pytest
 from tests.browser.looking import PICTURES, faults
 from tests.core.test_routes import routes
 from tests.support.app import FRAMES
+from tests.support.processes import eventually
 
 LANGUAGES = ["ja", "en"]
 SCREENS = list(product([360, 1280], ["light", "dark"]))
@@ -34,10 +35,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from annotation import features
 from annotation.models import Entry
-from annotation.use import jobs
 from crowd.models import Campaign
 from kataribe.core import people
-from kataribe.core.jobs import runner
 from kataribe.core.models import Job, User
 from motifs.index import storing
 
@@ -57,9 +56,9 @@ found = {
     "use_missing": None,
 }
 if find_spec("ja_ginza"):
-    job = jobs.start("apply", text="母は娘を褒めた。父は肉を燻した。")
-    runner.run(job.pk)
-    found |= {"use_result": f"/use/results/{job.pk}/", "use_missing": f"/use/results/{job.pk}/missing/"}
+    text = SimpleUploadedFile("a.txt", "母は娘を褒めた。父は肉を燻した。".encode())
+    job = admin.post("/api/v1/use/apply-file/", {"file": text}).json()["id"]
+    found |= {"use_result": f"/use/results/{job}/", "use_missing": f"/use/results/{job}/missing/"}
 print(json.dumps(found))
 """
 # Rows repeat, and axe's time grows with them.
@@ -114,8 +113,11 @@ class Tour:
 def test_every_page_of_the_demo(site, new_page):
     tour = Tour(new_page(), site.serve("--demo", command="start"), "demo")
     assert tour.page.locator(".simulated").is_visible()
-    site.env["KATARIBE_HOME"] = str(site.home / "demo")
-    missed = tour.see_all(ADDRESSES | json.loads(site.python(_STOCK)))
+    site.home /= "demo"
+    site.env["KATARIBE_HOME"] = str(site.home)
+    stocked = json.loads(site.python(_STOCK))
+    eventually(lambda: not site.query("SELECT 1 FROM core_job WHERE state != 'done' AND NOT routine"))
+    missed = tour.see_all(ADDRESSES | stocked)
     tour.see("not-found", "/nowhere/")
     tour.see("unknown-link", "/join/nowhere/")
     assert not missed + tour.faults, "\n".join(missed + tour.faults)

@@ -79,7 +79,7 @@ def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page)
         "href", PROLIFIC + "NO"
     )
     assert person.questions == []
-    person.page.reload()
+    person.page.get_by_role("button", name="Read the terms again").click()
     person.begin()
     for count in ("Practice: 0 of 5 answered", "Practice, second and last try: 0 of 5 answered"):
         expect(person.page.locator("#count")).to_have_text(count)
@@ -87,6 +87,7 @@ def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page)
             lambda q: next(c["value"] for c in q["choices"] if c["value"] != careful(q)), "The answer is"
         )
     expect(person.page.get_by_text("Too few practice answers")).to_be_visible()
+    expect(person.page.get_by_text("no completion code")).to_be_hidden()
     expect(person.page.get_by_role("link", name="Return to Prolific")).to_have_attribute(
         "href", PROLIFIC + "FAIL"
     )
