@@ -1,7 +1,9 @@
 """Another lab's dictionary, from a table or a bundle, as a release."""
 
+import gc
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
@@ -23,6 +25,17 @@ from kataribe.core.sources import NamedPath, Source, walk
 from kataribe.core.tables import TABLE_SUFFIXES, fold
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Entries hold no cycles, and looking for some among so many takes a quarter of an import's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_uncollected()
 def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     """Nothing is stored unless all of it can be. The same dictionary again gives the same release."""
     (file,) = files
