@@ -1,5 +1,6 @@
 """GiNZA, reduced to plain words and word vectors. Nothing else in the package touches spaCy."""
 
+import gc
 import re
 import sys
 import threading
@@ -64,7 +65,9 @@ def _load() -> Any:
     require()
     import spacy
 
-    return spacy.load("ja_ginza", exclude=["ner", "compound_splitter", "bunsetu_recognizer"])
+    model = spacy.load("ja_ginza", exclude=["ner", "compound_splitter", "bunsetu_recognizer"])
+    gc.freeze()  # Searching its objects for garbage would stall some later request for a quarter of a second.
+    return model
 
 
 def _model() -> Any:
