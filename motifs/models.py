@@ -1,7 +1,9 @@
+from django.conf import global_settings
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 
@@ -94,6 +96,11 @@ class Tale(models.Model):
     @property
     def name(self) -> str:
         return self.title or self.identifier
+
+    @property
+    def language_name(self) -> str:
+        known = dict(global_settings.LANGUAGES)
+        return gettext(known[self.language]) if self.language in known else self.language
 
 
 class Passage(models.Model):

@@ -10,9 +10,8 @@ from kataribe.core.forms import FilesField
 from motifs.index import codes, tree
 from motifs.models import Collection, Workspace
 from motifs.ranking import ENGLISH_MODEL, MULTILINGUAL_MODEL
-from motifs.review import label_reading, queue
+from motifs.review import queue
 from motifs.suggestions import runs
-from motifs.tales import reading
 
 METHOD_NAMES = {
     "hybrid": _("Hybrid"),
@@ -68,23 +67,18 @@ class QueueForm(forms.Form):
         return {"show": "open", **{name: value for name, value in self.cleaned_data.items() if value}}
 
 
-def _files(label: Any, help_text: Any, suffixes: tuple[str, ...]) -> FilesField:
-    field = FilesField(label=label, help_text=help_text)
-    field.widget.attrs["accept"] = ",".join([*suffixes, ".zip", ".gz", ".tgz"])
-    return field
-
-
 class TaleUploadForm(forms.Form):
-    upload = _files(
-        _("Files"),
-        _(
+    upload = FilesField(
+        label=_("Files"),
+        help_text=_(
             "Word (.docx) or text files of one tale each, or TEI. Or a table (Excel, CSV, JSON Lines) with"
             " the columns id and text. For a whole folder, select all its files or zip it."
         ),
-        reading.SUFFIXES,
     )
     language = _line(
-        _("Language"), _("Optional, for files that are all in one. Such as Dutch, fa or 日本語."), limit=35
+        _("Language"),
+        _("Optional, if the files are all in one language. Such as Dutch, fa or 日本語."),
+        limit=35,
     )
     collection = _collection_name()
     update = forms.BooleanField(
@@ -138,10 +132,8 @@ class IndexUploadForm(forms.Form):
 
 
 class LabelUploadForm(forms.Form):
-    upload = _files(
-        _("Files"),
-        _("An export of labels, or a table with the columns tale and motif."),
-        label_reading.SUFFIXES,
+    upload = FilesField(
+        label=_("Files"), help_text=_("An export of labels, or a table with the columns tale and motif.")
     )
     collection = _collection(empty_label=_("As in the file"), to_field_name="name")
 
@@ -230,5 +222,8 @@ class SettingsForm(forms.Form):
     wordnet = _line(_("WordNet's folder"), _("Only for the paper's BM25."), limit=300)
 
 
-def form_page(request: HttpRequest, form: forms.BaseForm, title: str, **context: Any) -> HttpResponse:
-    return render(request, "motifs/form.html", {"form": form, "title": title, **context})
+def form_page(
+    request: HttpRequest, form: forms.BaseForm, title: str, tab: str, **context: Any
+) -> HttpResponse:
+    """Cancelling leads to `back`, or else to the tab."""
+    return render(request, "motifs/form.html", {"form": form, "title": title, "tab": tab, **context})

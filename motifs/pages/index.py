@@ -11,7 +11,7 @@ from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.web import search_words
 from motifs import jobs
 from motifs.index import codes, storing, tree
-from motifs.models import Motif
+from motifs.models import Motif, Tale
 from motifs.pages.forms import IndexUploadForm, LocalMotifForm, form_page
 from motifs.review import findings
 
@@ -29,6 +29,7 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
         "form": form,
         "motif": motif,
         "caption": index.brief(code)["caption"],
+        "no_tales": not code and not Tale.objects.exists(),
         "size": index.size,
         "sample_index": index.is_sample,
         "path": [index.brief(above) for above in index.path(code)],

@@ -78,7 +78,12 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         "Its tales ({count:,}) are deleted too, with everyone's decisions and notes. This cannot be undone."
     )
     return form_page(
-        request, forms.Form(), title, lead=lead.format(count=collection.tales.count()), submit=_("Delete")
+        request,
+        forms.Form(),
+        title,
+        lead=lead.format(count=collection.tales.count()),
+        submit=_("Delete"),
+        tab="motifs_labels",
     )
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from kataribe.core.forms import bound, errors_shown_on
 from motifs import jobs
+from motifs.index import tree
 from motifs.models import Tale, Workspace
 from motifs.pages.forms import METHOD_NAMES, EvaluationForm, SettingsForm, SuggestForm, WordTableForm
 from motifs.ranking.records import LOWER_IS_BETTER, METRICS
@@ -19,6 +20,9 @@ from motifs.suggestions import engine, settings, word_table
 
 
 def suggest(request: HttpRequest) -> HttpResponse:
+    if not (Tale.objects.exists() and tree.current().size):
+        messages.info(request, _("Suggestions need the index and some tales first."))
+        return redirect("motifs")
     form = SuggestForm(*bound(request))
     if form.is_valid():
         with errors_shown_on(form):

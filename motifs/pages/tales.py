@@ -81,7 +81,7 @@ def add(request: HttpRequest) -> HttpResponseBase:
     pasted = request.POST.get("action") == "paste"
     upload = TaleUploadForm(*((None, None) if pasted else bound(request)))
     paste = PasteForm(request.POST if pasted else None, prefix="paste")
-    if response := jobs.TALES.respond(request, upload):
+    if response := jobs.TALES.respond(request, upload, as_folder=True):
         return response
     if paste.is_valid():
         with errors_shown_on(paste):
@@ -147,7 +147,16 @@ def correct(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(editing.correct(pk, **given))
     lead = _("Labels and suggestions move with their passages.")
     delete = reverse("motifs_delete", args=[pk])
-    return form_page(request, form, _("Correct the tale"), lead=lead, wide=True, delete=delete, tab="motifs")
+    return form_page(
+        request,
+        form,
+        _("Correct the tale"),
+        lead=lead,
+        wide=True,
+        delete=delete,
+        tab="motifs",
+        back=tale.get_absolute_url(),
+    )
 
 
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
@@ -157,5 +166,11 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("motifs")
     lead = _("Everyone's decisions and notes on it are deleted too. This cannot be undone.")
     return form_page(
-        request, forms.Form(), _("Delete “{name}”?").format(name=tale.name), lead=lead, submit=_("Delete")
+        request,
+        forms.Form(),
+        _("Delete “{name}”?").format(name=tale.name),
+        lead=lead,
+        submit=_("Delete"),
+        tab="motifs",
+        back=tale.get_absolute_url(),
     )

@@ -66,10 +66,10 @@ class BM25(Ranker):
 
     def _fit(self, tales: Sequence[Tale], progress: Progress) -> None:
         progress(LEARNING)
-        vocabulary, captions = self.index.term_counts
+        vocabulary, captions = (
+            self.wordnet.term_counts(self.index, progress) if self.wordnet else self.index.term_counts
+        )
         self.vocabulary_ = Vocabulary(vocabulary)
-        if self.wordnet:
-            captions = self.vocabulary_.learn(map(self.wordnet.expand, self.index.descriptions))
         self.tale_counts_ = self.vocabulary_.learn(map(self._terms, self.examples_.tales))
         captions = captions.copy() if self.descriptions else count_rows([[]] * len(self.index), 0)
         captions.resize(len(self.index), len(self.vocabulary_))

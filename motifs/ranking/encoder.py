@@ -9,16 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from kataribe.core.errors import InputError, translatable
+from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Progress
 
 from .arrays import Floats, unit
-from .index import MotifIndex
+from .index import READING_INDEX, MotifIndex
 from .model_files import POOLING, TOKENIZER, ModelFiles
 from .records import ENGLISH_MODEL, MULTILINGUAL_MODEL, content_key
 from .store import VectorStore, pack, unpack
-
-EMBEDDING = translatable("Reading the motif index")
 
 _LONGEST_TOKENS = 128
 _BATCH_TOKENS = 400  # Small batches are as fast as large ones on a CPU, and need less padding.
@@ -92,7 +90,7 @@ class Encoder:
         found = self._store.get(list(keys.values()))
         missing = sorted((text for text, key in keys.items() if key not in found), key=len)
         for at in range(0, len(missing), _SAVE_EVERY):
-            progress(EMBEDDING, len(keys) - len(missing) + at, len(keys))
+            progress(READING_INDEX, len(keys) - len(missing) + at, len(keys))
             part = missing[at : at + _SAVE_EVERY]
             new = {keys[text]: pack(vector) for text, vector in zip(part, self.encode(part), strict=True)}
             self._store.put(new)

@@ -88,7 +88,7 @@ def grid_search(
         for at, settings in enumerate(choices):
             progress(TUNING, number * len(choices) + at, len(splits) * len(choices))
             if trial is None or not settings.keys() <= ranker.NO_REFIT:
-                trial = clone(ranker).set_params(**settings).fit(known)
+                trial = clone(ranker).set_params(**settings).fit(known, progress)
             found[at] += [
                 getattr(row, ranker.level) for row in measure(trial.set_params(**settings), unknown)
             ]

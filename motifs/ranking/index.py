@@ -7,10 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from kataribe.core.errors import translatable
+
 from .arrays import Ints, Sparse, Vocabulary
 from .records import Motif
 from .text import english_term, lemma, stop_words, terms, words
 
+READING_INDEX = translatable("Reading the motif index")
 _CHAPTER = re.compile(r"[A-Z](?=\d|$)")
 _NOTES_LENGTH = 300
 _COMMON_WORDS = 7000

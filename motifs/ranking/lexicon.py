@@ -71,7 +71,7 @@ class Lexicon:
 class WordVectors:
     """TF-IDF cosines with a set of tales."""
 
-    def __init__(self, documents: Iterable[tuple[str, Sequence[str]]]) -> None:
+    def __init__(self, documents: Iterable[tuple[str, Sequence[str]]], at_least: int = 0) -> None:
         """Each document is a language and its terms."""
         languages: list[str] = []
         self._vocabulary = Vocabulary()
@@ -81,16 +81,22 @@ class WordVectors:
         peers = np.array([sizes[name] for name in languages], np.float32)
         holders = counts.sign().sum(axis=0)
         among = np.maximum(counts.sign().T @ peers / holders, holders)
-        self._rarity = np.log((among + 2) / (holders + 1)).astype(np.float32)
+        # Among a handful of tales no word is rare, so they are made up with tales that share none.
+        made_up = max(at_least - len(languages), 0)
+        self._rarity = np.log((among + made_up + 2) / (holders + 1)).astype(np.float32)
+        self._unknown = np.log(at_least + 2) ** 2 * made_up / max(at_least, 1)
         self.rows = self._weigh(counts)
         self._columns = sparse.csc_array(self.rows)
 
     def similarities(self, terms: Sequence[str]) -> Floats:
-        query = self._weigh(self._vocabulary.count([terms]))
+        unknown = Counter(term for term in terms if term not in self._vocabulary) if self._unknown else {}
+        rest = float(self._unknown * np.square(np.log1p(list(unknown.values()))).sum())
+        query = self._weigh(self._vocabulary.count([terms]), rest)
         found: Floats = self._columns[:, query.indices] @ query.data
         return found
 
-    def _weigh(self, counts: Sparse) -> Sparse:
+    def _weigh(self, counts: Sparse, rest: float = 0) -> Sparse:
+        """`rest` is the squared length of the words that have no column."""
         weights = sparse.csr_array(counts.log1p() * self._rarity)
         # The constant keeps a text of two words from matching anything perfectly.
-        return sparse.csr_array(weights * (1 / np.sqrt(weights.power(2).sum(axis=1) + 50))[:, None])
+        return sparse.csr_array(weights * (1 / np.sqrt(weights.power(2).sum(axis=1) + rest + 50))[:, None])

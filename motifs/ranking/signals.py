@@ -22,6 +22,7 @@ from .tree import Tree
 
 ENGLISH, MULTILINGUAL = "english", "multilingual"
 _CANDIDATES, _LENDERS = 300, 12
+_FEW_TALES = 10
 
 
 @dataclass
@@ -77,7 +78,7 @@ class Signals:
                 reading = Reading(examples.tales[row])
                 return reading.language, [term for window in self._terms(reading) for term in window]
 
-            words = WordVectors(map(document, range(len(examples))))
+            words = WordVectors(map(document, range(len(examples))), _FEW_TALES)
             self.memory = Memory(examples, index, self.tree, words, episodes)
 
     def observe(self, reading: Reading, foreign: bool) -> Observation:

@@ -1,7 +1,7 @@
 """The English pivot. Text leaves the machine only through a `LibreTranslate` that someone has set up."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from http.client import HTTPException
 from itertools import pairwise
@@ -25,8 +25,17 @@ class Translator(Protocol):
         """English for each text. `language` is a bare code such as "fa", or empty if it is unknown."""
 
 
-def to_english(text: str, language: str, translator: Translator, table: WordTable | None = None) -> str:
-    """Translate a few sentences at a time, keeping line breaks. English text comes back as it is."""
+def to_english(
+    text: str,
+    language: str,
+    translator: Translator,
+    table: WordTable | None = None,
+    report: Callable[[], None] = lambda: None,
+) -> str:
+    """Translate a few sentences at a time, keeping line breaks. English text comes back as it is.
+
+    `report` is called between batches, where a job can be cancelled.
+    """
     language = language_of(text, language)
     if language == "en":
         return text
@@ -34,6 +43,7 @@ def to_english(text: str, language: str, translator: Translator, table: WordTabl
     spans = windows(text, 20)
     english: list[str] = []
     for at in range(0, len(spans), _BATCH):
+        report()
         english += translator.translate([text[start:end] for start, end in spans[at : at + _BATCH]], language)
     gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
     breaks = ["\n" * min(gap.count("\n"), 2) or " " for gap in [*gaps, ""]]

@@ -6,8 +6,11 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from kataribe.core.errors import InputError
+from kataribe.core.progress import Progress
 from kataribe.core.sources import Source, walk
 
+from .arrays import Sparse, Vocabulary
+from .index import READING_INDEX, MotifIndex
 from .text import english_term, lemma, terms, words
 
 _FILES = {"data.noun": "n", "data.verb": "v", "data.adj": "a", "data.adv": "r"}
@@ -20,6 +23,7 @@ class WordNet:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self._related: dict[str, list[str]] = {}
+        self._counts: dict[MotifIndex, tuple[Vocabulary, Sparse]] = {}
 
     def __repr__(self) -> str:
         return f"WordNet({str(self.path)!r})"
@@ -37,6 +41,18 @@ class WordNet:
 
     def expand(self, text: str) -> list[str]:
         return terms(text) + self.related(text)
+
+    def term_counts(self, index: MotifIndex, progress: Progress) -> tuple[Vocabulary, Sparse]:
+        """Like the index's own, with every caption expanded. Kept, since each fold and setting needs them."""
+
+        def expanded(at: int) -> list[str]:
+            progress(READING_INDEX, at, len(index))
+            return self.expand(index.descriptions[at])
+
+        if index not in self._counts:
+            vocabulary = Vocabulary(index.term_counts[0])
+            self._counts = {index: (vocabulary, vocabulary.learn(map(expanded, range(len(index)))))}
+        return self._counts[index]
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:

@@ -1,32 +1,37 @@
 """How far reviewers agree, and where they do not."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import connection
+from django.db.models import QuerySet
 
-from kataribe.core.database import scan
 from motifs.index import tree
-from motifs.models import Decision, Label, Verdict
+from motifs.models import Decision, Label
+
+# Each reviewer's latest opinion, which still counts once a settlement of theirs has replaced it.
+_PAIRS = """
+WITH votes AS (
+    SELECT tale_id, motif_id, reviewer, MAX(2 * id + CASE verdict WHEN 'accept' THEN 1 ELSE 0 END) & 1 AS vote
+    FROM motifs_decision
+    WHERE reviewer <> '' AND verdict <> 'skip' AND NOT settles
+        AND ("current" OR ended_by_id IN (SELECT step_id FROM motifs_decision WHERE settles))
+    GROUP BY tale_id, motif_id, reviewer
+)
+SELECT one.reviewer, other.reviewer, one.vote, other.vote, COUNT(*)
+FROM votes one JOIN votes other ON one.tale_id = other.tale_id AND one.motif_id = other.motif_id
+WHERE one.reviewer < other.reviewer
+GROUP BY 1, 2, 3, 4
+"""
 
 
 def pairs() -> list[dict[str, Any]]:
     """For each two reviewers, over the motifs that both accepted or rejected in a tale."""
-    counted = Decision.objects.filter(current=True, settles=False).exclude(verdict=Verdict.SKIP)
-    # A settlement replaces its author's own opinion, which still belongs in the count.
-    overruled = Decision.objects.filter(ended_by__made__settles=True, settles=False).exclude(verdict="skip")
-    others = Decision.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"))
-    shared = Exists(others.exclude(reviewer=OuterRef("reviewer")))
-    votes: dict[tuple[int, str], dict[str, bool]] = defaultdict(dict)
-    for rows in (overruled, counted):
-        people = rows.exclude(reviewer="").filter(shared)
-        for _, tale, motif, reviewer, verdict in scan(people, "tale", "motif", "reviewer", "verdict"):
-            votes[tale, motif][reviewer] = verdict == Verdict.ACCEPT
     tables: dict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    for given in votes.values():
-        for first, second in combinations(sorted(given), 2):
-            tables[first, second][given[first], given[second]] += 1
+    with connection.cursor() as cursor:
+        cursor.execute(_PAIRS)
+        for first, second, one, other, count in cursor.fetchall():
+            tables[first, second][bool(one), bool(other)] = count
     return [{"first": a, "second": b, **_agreement(table)} for (a, b), table in sorted(tables.items())]
 
 
@@ -48,7 +53,8 @@ def disputed() -> QuerySet[Label]:
 def sides(labels: list[Label]) -> list[dict[str, Any]]:
     index = tree.current()
     made = defaultdict(list)
-    for decision in Decision.objects.filter(tale__in={label.tale_id for label in labels}, current=True):
+    tales, motifs = {label.tale_id for label in labels}, {label.motif_id for label in labels}
+    for decision in Decision.objects.filter(tale__in=tales, motif__in=motifs, current=True):
         made[decision.tale_id, decision.motif_id, decision.verdict].append(decision)
     return [
         {

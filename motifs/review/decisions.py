@@ -78,14 +78,17 @@ def reject_suggestions(tale_id: int, reviewer: str, motifs: Iterable[str]) -> No
 
 def _record(tale: Tale, reviewer: str, made: list[Decision]) -> None:
     step = Step.objects.create(tale=tale, reviewer=reviewer)
+    own, plain = tale.decisions.filter(reviewer=reviewer, current=True), []
     for decision in made:
         decision.tale, decision.reviewer, decision.step = tale, reviewer, step
-        replaced = tale.decisions.filter(reviewer=reviewer, motif=decision.motif_id, current=True)
         if decision.verdict == Verdict.ACCEPT and (decision.end or decision.settles):
             same = Q(start=decision.start, end=decision.end, in_translation=decision.in_translation)
-            replaced = replaced.filter(same | Q(end=0) | ~Q(verdict=Verdict.ACCEPT))
-        replaced.update(current=False, ended_by=step)
-        decision.save()
+            replaced = own.filter(same | Q(end=0) | ~Q(verdict=Verdict.ACCEPT), motif=decision.motif_id)
+            replaced.update(current=False, ended_by=step)
+        else:
+            plain.append(decision.motif_id)
+    own.filter(motif__in=plain).update(current=False, ended_by=step)
+    Decision.objects.bulk_create(made)
     conclude([tale.pk])
 
 
@@ -110,10 +113,12 @@ def undo(tale_id: int, reviewer: str) -> str:
     touched = [*step.made.all(), *step.ended.all()]
     step.made.update(current=False)
     taken = {key(decision) for decision in tale.decisions.filter(current=True)}
+    restored = []
     for decision in step.ended.all():
         if key(decision) not in taken:  # A correction of the text can bring two passages together.
             taken.add(key(decision))
-            Decision.objects.filter(pk=decision.pk).update(current=True, ended_by=None)
+            restored.append(decision.pk)
+    Decision.objects.filter(pk__in=restored).update(current=True, ended_by=None)
     step.undone = True
     step.save()
     conclude([tale.pk])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext, pgettext
 
@@ -56,10 +57,16 @@ def read(source: Source) -> Iterator[LabelRecord]:
     if source.suffix in tei.SUFFIXES:
         yield from (label for tale in tei.read(source, "tale") for label in tale.labels)
         return
+    unmarked, marked = None, False
     for row in read_table(Prose.of(source), _READ):
         cells = {name: row[name] for name in COLUMNS}
+        label = LabelRecord(**cells, file=source.name, row=row.number)
+        unmarked = unmarked or (None if label.verdict else row)
+        marked = marked or bool(label.verdict and _choice(label, "verdict") == Verdict.ACCEPT)
+        if unmarked and marked:  # Where some rows say “accept”, an empty cell may well mean “not yet”.
+            raise unmarked.error("The verdict is empty. Write accept, reject or skip, or delete the row.")
         for code in codes.parse_list(row["motif"]) or [row["motif"]]:
-            yield LabelRecord(**cells | {"motif": code}, file=source.name, row=row.number)
+            yield replace(label, motif=code)
 
 
 def look(source: Source, collection: str = "") -> Iterator[dict[str, object]]:

@@ -23,6 +23,7 @@ def evaluate_labels(
 ) -> Outcome:
     """Five-fold cross-validation on the installation's own labels. Tuning would have seen them all."""
     tree.required()
+    progress(gettext("Reading tales"))
     return _evaluate(
         chosen, {**(settings or {}), "tune": False}, methods.training_tales(), None, [], progress
     )

@@ -1,6 +1,7 @@
 """A method with its settings, as a command, a form or the API names it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Exists, OuterRef
@@ -23,12 +24,17 @@ def training_tales() -> list["ranking.Tale"]:
     return list(found.values())
 
 
+@lru_cache(maxsize=1)
+def _wordnet(folder: str) -> "ranking.WordNet":
+    return ranking.WordNet(folder)
+
+
 def make(method: str, settings: dict[str, Any], download: bool) -> "ranking.Ranker":
     """`settings` may hold those of other methods too."""
     own = {"bm25": ("k", "b", "wordnet"), "ovr": ("C", "features", "penalty")}.get(method, ())
     given = {name: settings[name] for name in own if settings.get(name)}
     if "wordnet" in given:
-        given["wordnet"] = ranking.WordNet(given["wordnet"])
+        given["wordnet"] = _wordnet(given["wordnet"])
     models = engine.encoders(download) if method == "hybrid" else None
     return ranking.make_ranker(method, engine.index(), models, **given)
 

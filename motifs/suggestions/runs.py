@@ -47,6 +47,7 @@ def suggest(
         )
         return Outcome(summary, link("motifs"))
     warnings = [translation.translate(tales, progress).failures()]
+    progress(gettext("Reading tales"))
     known = methods.training_tales()
     settings = methods.tuned(method, settings or {}, known, engine.Translated(progress))
     ranker = methods.make(method, settings, download).fit(known, engine.Translated(progress))

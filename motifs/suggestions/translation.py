@@ -1,15 +1,19 @@
 """The English pivot. Nothing is translated, and no text is sent anywhere, until an admin chooses how."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
+from kataribe.core.database import writing
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
 from motifs import ranking
 from motifs.models import Tale, Workspace
+from motifs.review import decisions
 from motifs.tales import editing
 from motifs.wording import link
 
@@ -51,24 +55,27 @@ def translate(tales: QuerySet[Tale], progress: Progress, again: bool = False) ->
     done = Done()
     refused: dict[str, InputError] = {}  # A language that the translator lacks must not hold up the others.
     for number, pk in enumerate(ids):
-        progress(gettext("Translating tales"), number, len(ids))
+        report = partial(progress, gettext("Translating tales"), number, len(ids))
+        report()
         if Workspace.get().translator != workspace.translator:  # The admin has turned it off meanwhile.
             break
         tale = Tale.objects.filter(wanted, pk=pk).first()
         if tale is None or ranking.language_of(tale.text, tale.language) == "en":
             continue
-        try:
-            if tale.language not in refused:
-                english = ranking.to_english(tale.text, tale.language, machine, table)
-                if Tale.objects.filter(wanted, pk=pk, revision=tale.revision).exists():
-                    editing.correct(
-                        pk, tale.revision, translated_by=workspace.translator, translation=english
-                    )
+        if tale.language not in refused:
+            try:
+                english = ranking.to_english(tale.text, tale.language, machine, table, report)
+            except InputError as error:
+                refused[tale.language] = error
+        if tale.language in refused:
+            done.failed[refused[tale.language]] += 1
+        elif not any(map(str.isalpha, english)):
+            done.failed[InputError("The translator gave no words. It may not know the language.")] += 1
+        else:
+            with suppress(InputError), writing():  # The tale may have been changed or deleted meanwhile.
+                if decisions.lock(pk, tale.revision).translation == tale.translation:
+                    editing.correct(pk, translated_by=workspace.translator, translation=english)
                     done.translated += 1
-                continue
-        except InputError as error:
-            refused[tale.language] = error
-        done.failed[refused[tale.language]] += 1
     return done
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from kataribe.core.errors import InputError
-from motifs.models import Tale
+from motifs.models import Decision, Suggestion, Tale
 from motifs.review import decisions
 from motifs.tales.offsets import Shift
 from motifs.tales.records import TaleRecord
@@ -25,7 +25,7 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
         checked.translation = tale.translated_by = ""
     for name in ("text", "translation"):
         if (old := getattr(tale, name)) != (new := getattr(checked, name)):
-            _move_passages(tale, Shift(old, new), in_translation=name == "translation")
+            _move_passages(tale, old, new, in_translation=name == "translation")
             tale.revision += bool(old)  # A first translation moves nothing under a reviewer's hands.
             tale.problem = ""
     for name in FIELDS:
@@ -34,12 +34,16 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
     return tale
 
 
-def _move_passages(tale: Tale, shift: Shift, in_translation: bool) -> None:
-    for suggestion in tale.suggestions.filter(in_translation=in_translation, end__gt=0):
-        suggestion.start, suggestion.end = shift(suggestion.start, suggestion.end)
-        suggestion.save(update_fields=["start", "end"])
+def _move_passages(tale: Tale, old: str, new: str, in_translation: bool) -> None:
+    suggestions = list(tale.suggestions.filter(in_translation=in_translation, end__gt=0))
     placed = tale.decisions.filter(in_translation=in_translation, end__gt=0)
     moving = list(placed.order_by("-pk"))
+    if not (suggestions or moving):
+        return
+    shift = Shift(old, new)
+    for suggestion in suggestions:
+        suggestion.start, suggestion.end = shift(suggestion.start, suggestion.end)
+    Suggestion.objects.bulk_update(suggestions, ["start", "end"])
     placed.update(current=False)  # One passage may move to where another still is.
     taken = {decisions.key(other) for other in tale.decisions.filter(current=True)}
     for decision in moving:
@@ -47,4 +51,4 @@ def _move_passages(tale: Tale, shift: Shift, in_translation: bool) -> None:
         if decision.current:
             decision.current = decisions.key(decision) not in taken
             taken.add(decisions.key(decision))
-        decision.save()
+    Decision.objects.bulk_update(moving, ["start", "end", "in_translation", "quote", "current"])

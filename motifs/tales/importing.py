@@ -62,6 +62,7 @@ def import_tales(
     collection: str = "",
     update: bool = False,
     language: str = "",
+    as_folder: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
     """`language` is that of the tales whose file names none."""
@@ -69,7 +70,7 @@ def import_tales(
     passed_over: list[str] = []
     records = (
         replace(record, language=language) if language and not record.language else record
-        for record in reading.read_files(files, passed_over)
+        for record in reading.read_files(files, passed_over, as_folder)
     )
     stored = store(records, collection, update, progress)
     lines = [stored.summary()]

@@ -42,9 +42,19 @@ def _is_companion(name: str) -> bool:
     return PurePosixPath(name).name.startswith(("~$", "._", ".DS_Store"))
 
 
-def read_files(files: Iterable[NamedPath], passed_over: list[str]) -> Iterator[TaleRecord]:
+def _is_stray(name: str) -> bool:
+    return PurePosixPath(name.lower()).suffix not in (*SUFFIXES, ".zip", ".gz", ".tar", ".tgz", ".bz2", ".xz")
+
+
+def read_files(
+    files: Iterable[NamedPath], passed_over: list[str], as_folder: bool = False
+) -> Iterator[TaleRecord]:
+    """`as_folder` passes over the files of other kinds among several, as in a folder."""
     given = list(files)
     meant = [file for file in given if not _is_companion(file.name)] or given
+    if as_folder and not all(_is_stray(file.name) for file in meant):
+        passed_over += [file.name for file in meant if _is_stray(file.name)]
+        meant = [file for file in meant if not _is_stray(file.name)]
     try:
         for source in table_sources(meant, SUFFIXES, passed_over):
             record = None
@@ -83,7 +93,7 @@ def read(source: Source) -> Iterable[TaleRecord]:
 
 
 def look(source: Source, collection: str = "", language: str = "", **_: object) -> Iterator[dict[str, str]]:
-    if source.is_among(SUFFIXES) and not _is_companion(source.name):
+    if source.suffix in SUFFIXES and not _is_companion(source.name):
         for tale in read(Prose.of(source)):
             yield {
                 gettext("Id"): tale.identifier,
@@ -96,7 +106,7 @@ def look(source: Source, collection: str = "", language: str = "", **_: object) 
             }
 
 
-def template() -> Export:
+def template(**_: object) -> Export:
     rows = [
         ("1", "The sky-rope", "en", "A girl climbed a rope to the sky.", "", "F51", ""),
         ("2", "De ring", "nl", "Zij vond haar ring in een vis.", "She found her ring in a fish.", "", ""),

@@ -15,6 +15,7 @@ from motifs.files import MAX_TALE_CHARACTERS
 
 # XML cannot hold these. A space for each keeps every offset.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SLASHED = re.compile(r"\d{4}/")
 _LIMITS = {"identifier": 200, "title": 500, "source": 500, "language": 35, "collection": 200}
 _OTHER_NAMES = {
     "en": "eng 英語",
@@ -83,7 +84,10 @@ class LabelRecord(Record):
 
     def time(self) -> datetime:
         try:
-            time = datetime.fromisoformat(self.decided) if self.decided else datetime.now(UTC)
+            typed = unicodedata.normalize("NFKC", self.decided)
+            if _SLASHED.match(typed):  # As Japanese Excel saves it.
+                typed = re.sub(r"\b\d\b", r"0\g<0>", typed).replace("/", "-")
+            time = datetime.fromisoformat(typed) if typed else datetime.now(UTC)
             return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
         except (ValueError, OverflowError) as error:
             raise self.error(

@@ -19,7 +19,7 @@ def reviewed(indexed, first, second):
     add_tales(
         indexed,
         row | {"motifs": "A2; A11; F999"},
-        {"id": "NA", "text": "　Up"},
+        {"id": "NA", "text": " Up"},
         options=["--collection", "C"],
     )
     first.send("index/", 201, code="F51.101", caption="Noodle to the sky.")
@@ -102,7 +102,7 @@ def test_a_rejection_outlasts_an_older_export(stocked, first, second, suffix):
 
 def test_an_earlier_decision_from_a_file_reopens_no_settlement(stocked, first):
     first.decide("rope", "F51", "reject", settles=True)
-    stocked.run("import_labels", stocked.file("tale,motif,reviewer,decided\nrope,F51,other,2020-01-01\n"))
+    stocked.run("import_labels", stocked.file("tale,motif,reviewer,decided\nrope,F51,other,2020/1/2 9:30\n"))
     assert labels("rope", "rejected") == ["F51"]
 
 
@@ -152,13 +152,16 @@ def test_tales_and_then_their_labels_import_without_doubling_a_label(stocked, fi
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("nobody,F51,,,", "no tale"),
-        ("rope,F9,,,", "no motif"),
-        ("rope,F51,3,900,", "not inside"),
+        ("nobody,F51,,,accept", "no tale"),
+        ("rope,F9,,,accept", "no motif"),
+        ("rope,F51,3,900,accept", "not inside"),
         ("rope,F51,,,maybe", "not one of"),
+        ("rope,F51,,,", "verdict is empty"),
     ],
 )
 def test_a_bad_label_file_stores_nothing(stocked, row, message):
     with pytest.raises(CommandError, match=f"row 3: .*{message}"):
-        stocked.run("import_labels", stocked.file(f"tale,motif,start,end,verdict\nbear,K1021,,,\n{row}\n"))
+        stocked.run(
+            "import_labels", stocked.file(f"tale,motif,start,end,verdict\nbear,K1021,,,Accepted\n{row}\n")
+        )
     assert not Decision.objects.exists()

@@ -25,11 +25,12 @@ def test_tracked_changes_are_accepted_and_footnotes_kept_apart(app):
     assert found.metadata == {"footnotes": "1. Note 3"}
 
 
-def test_selecting_every_file_of_a_folder_passes_over_lock_files(app, first):
-    names = [unicodedata.normalize("NFD", "かぐや姫.docx"), "~$ぐや姫.docx", ".DS_Store"]
-    contents = [docx(paragraph(ROPE)), b"\x05owner", b"\0\0\0\1Bud1"]
-    first.post("/motifs/tales/add/", {"upload": list(map(SimpleUploadedFile, names, contents))})
+def test_selecting_every_file_of_a_folder_passes_over_what_is_no_tale(app, first):
+    names = [unicodedata.normalize("NFD", "かぐや姫.docx"), "~$ぐや姫.docx", ".DS_Store", "old.doc"]
+    contents = [docx(paragraph(ROPE)), b"\x05owner", b"\0\0\0\1Bud1", b"\xd0"]
+    job = first.post("/motifs/tales/add/", {"upload": list(map(SimpleUploadedFile, names, contents))})
     app.settle()
+    assert "Not imported: old.doc." in first.get(job.url).text
     assert list(Tale.objects.values_list("identifier", "title")) == [("かぐや姫", "かぐや姫")]
 
 

@@ -141,6 +141,12 @@ def test_a_damaged_model_says_so(folder, tmp_path):
         Encoder(folder, tmp_path).prepare()
 
 
+def test_one_labelled_tale_is_enough_for_its_variant_without_a_model():
+    told = " ".join(list(CAPTIONS.values())[2:12])  # Ten captions match it word for word, and its label not.
+    tales = [Tale(1, told, "en", accepted=["A700"]), Tale(2, f"{told} So it was.", "en")]
+    assert codes(Hybrid(INDEX).fit(tales).suggest(tales[1]))[0] == "A700"
+
+
 def test_a_model_without_onnx_files_names_the_extra(folder, tmp_path, monkeypatch):
     (folder / "model.onnx").rename(folder / "model.safetensors")
     (folder / "config.json").write_text("{}")

@@ -213,6 +213,7 @@ const desk = {
     byId("decided").textContent = `${decided}/${desk.suggestions.length}`;
     byId("label-count").textContent = desk.labels().length;
     byId("found-tab").hidden = !desk.found.length && desk.list !== "found";
+    byId("suggest-now").hidden = desk.list !== "suggestions";
     byId("undo").disabled = !desk.state.can_undo;
     byId("reject-rest").hidden = desk.list !== "suggestions" || !desk.suggestions.some(desk.isOpen);
     byId("use-passage").hidden = !desk.subject || Boolean(desk.swapping);
