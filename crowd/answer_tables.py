@@ -117,6 +117,9 @@ def read(file: NamedPath, classes: Sequence[str] = (), progress: Progress = SILE
     if not found.labels:
         raise InputError("The table has no rows under its header.", source=file.name)
 
+    changes = list(labels.meanings(list(found.first_seen), labels.CHANGES).values())
+    if not classes and 1 < len(set(changes)) < len(changes):
+        classes = labels.CHANGES  # Or one mistyped label would make “Increase” and 増える two classes.
     meaning = labels.meanings(list(found.first_seen), classes)
     for label, (name, row) in found.first_seen.items():
         if label not in meaning:

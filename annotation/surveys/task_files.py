@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 from django.db.models import Q
@@ -95,7 +96,10 @@ class TaskFinder:
         tasks = campaign.tasks.all()
         if rows is not None:
             numbers = {int(n) for row in rows if 0 < (n := parse_number(row["task"]) or 0) < 2**63}
-            sentences = Sentence.everywhere.filter(text__in={row["sentence"] for row in rows})
+            typed = {row["sentence"] for row in rows}
+            sentences = Sentence.everywhere.filter(
+                text__in=typed | {normalize("NFC", text) for text in typed}
+            )
             items = [*sentences.values_list("item", flat=True)]
             items += Argument.objects.filter(sentence__in=sentences).values_list("pk", flat=True)
             tasks = tasks.filter(Q(pk__in=numbers) | Q(item__in=items))
@@ -107,7 +111,8 @@ class TaskFinder:
     @cached_property
     def items(self) -> dict[int, tuple[str, str, str]]:
         batches = batched({item for item, _ in self.tasks.values()}, 5000)
-        return {pk: about for batch in batches for pk, about in describe(batch).items()}
+        described = (pair for batch in batches for pair in describe(batch).items())
+        return {pk: (normalize("NFC", text), case, word) for pk, (text, case, word) in described}
 
     @cached_property
     def by_content(self) -> dict[tuple[str, int], list[int]]:
@@ -120,7 +125,8 @@ class TaskFinder:
     def in_survey(self) -> tuple[set[str], set[int]]:
         survey = self.campaign.survey
         questions = {features.screening_question().pk, *survey.features.values_list("pk", flat=True)}
-        return set(survey.members.values_list("sentence__text", flat=True)), questions
+        texts = survey.members.values_list("sentence__text", flat=True)
+        return {normalize("NFC", text) for text in texts}, questions
 
     def find(self, row: Row, may_be_unasked: bool = True) -> tuple[int, int]:
         """The task and its question. UNASKED is for a sentence and feature that screening has held back."""
@@ -130,6 +136,7 @@ class TaskFinder:
             if number not in self.tasks:
                 raise row.error("This campaign has no task “{task}”.", task=row["task"])
             return number, self.tasks[number][1]
+        sentence = normalize("NFC", sentence)  # macOS may keep が as か and a mark.
         question = self.named.get(feature) or self.named.get(fold(feature), 0)
         case = (
             row["case"] if row["case"] in language.CASES else language.parse_case(row["case"]) or row["case"]

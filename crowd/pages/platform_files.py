@@ -35,7 +35,7 @@ _PERSON = (
 _FIELDS = {
     "codes": {"person": _PERSON, "code": (_("The code that they entered"), ("code", "コード", "合言葉"))},
     "answers": {
-        "task": (_("The question's id"), ("設問id", "task")),
+        "task": (_("The question's id"), ("設問id", "task", "タスク")),
         "person": _PERSON,
         "label": (_("The answer"), ("ラジオボタン", "label", "answer", "回答")),
     },

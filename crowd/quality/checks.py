@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from django.conf import settings
 from django.db import transaction
@@ -60,6 +61,7 @@ def draft(
     question: Question, marked: str, label: int, language: str = "", kind: str = "", feedback: str = ""
 ) -> Draft:
     """From a sentence that has 【】 around the word asked about."""
+    marked, feedback = normalize("NFC", marked), normalize("NFC", feedback)
     needs_word = "{word}" in question.worded_in("en")["question"]
     found = re.fullmatch(r"([^【】]*)【([^【】]+)】([^【】]*)" if needs_word else r"()()([^【】]+)", marked)
     if not found or len(marked) > _MAX_LENGTH:

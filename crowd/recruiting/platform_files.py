@@ -2,7 +2,6 @@
 
 import io
 import random
-import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -17,7 +16,7 @@ from kataribe.core.errors import InputError
 from kataribe.core.exports import guard
 from kataribe.core.progress import SILENT, Progress
 from kataribe.core.sources import Source
-from kataribe.core.tables import Column, Row, fold, read_table
+from kataribe.core.tables import Column, Row, fold, parse_number, read_table
 
 MAX_ROWS = 10_500
 MAX_CHARACTERS = 10_000
@@ -129,11 +128,11 @@ def read_results(
     question_of.update({-pk: question for pk, question in scan(Check.objects.all(), "question")})
 
     def task_of(row: Row) -> tuple[int, int]:
-        found = re.fullmatch(r"(c?)([0-9]{1,18})", fold(row[task]))
-        number = int(found[2]) * (-1 if found[1] else 1) if found else 0
+        name = fold(row[task])
+        number = max(parse_number(name.removeprefix("c")) or 0, 0) * (-1 if name.startswith("c") else 1)
         if number not in question_of:
             raise row.error("This campaign has no task “{task}”.", task=row[task])
-        return number, question_of[number]
+        return int(number), question_of[number]
 
     batch = AnswerBatch(campaign, platform=id_space(campaign.terms))
     for source in sources:

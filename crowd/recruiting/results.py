@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 
 from crowd.models import Campaign
 from crowd.recruiting import payments, platform_files
+from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
 from kataribe.core.tables import TABLE_SUFFIXES
@@ -45,4 +46,9 @@ def import_results(
 
 
 def _claims(sources: Iterable[Source], columns: dict[str, str]) -> list[tuple[str, str]]:
-    return [claim for source in sources for claim in payments.read_claims(source, **columns)]
+    claims: list[tuple[str, str]] = []
+    for source in sources:
+        if not (found := list(payments.read_claims(source, **columns))):
+            raise InputError("The table has no rows under its header.", source=source.name)
+        claims += found
+    return claims

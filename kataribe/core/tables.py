@@ -292,7 +292,7 @@ def _json_lines(name: str, data: bytes) -> Lines:
 
 
 def _json_records(name: str, data: bytes) -> Iterator[tuple[int, dict[str, object]]]:
-    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline="\n"), 1):
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig"), 1):
         if not (line := line.strip().removeprefix("\ufeff")):  # Files joined end to end keep their marks.
             continue
         try:

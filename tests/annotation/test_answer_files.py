@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
@@ -102,3 +104,17 @@ def test_simulated_answers_stay_marked(app, admin, tasks):
     for table in (["export_answers", "c"], ["export_dictionary"], ["export_dictionary", "--layout", "wide"]):
         assert app.table(*table)[0]["source"] == "simulated"
     assert "simulated answers" in admin.get("/").text
+
+
+def test_japanese_headers_and_names_as_a_mac_saves_them(app, tasks):
+    table = f"集計\n\nタスク ID;作業者;回答;文;格;特徴\n０;ｗ１;増える;{SENTENCES[0]};ヲ;喜び\n"
+    app.run("import_answers", "c", app.file(unicodedata.normalize("NFD", table)))
+    assert triples(app) == [(SENTENCES[0], "wo", "w1", "increase")]
+
+
+def test_a_mistyped_label_does_not_split_the_spellings_of_a_change(app):
+    file = app.file(
+        answers_csv([(1, "a", "Increase"), (1, "b", "増える"), (2, "a", "減る"), (2, "b", "増えr")])
+    )
+    with pytest.raises(CommandError, match="row 5: The label “増えr” is none of"):
+        app.table("infer", file)
