@@ -77,7 +77,7 @@ class _Gatherer:
 
     def read(self, source: Source, progress: Progress) -> None:
         try:
-            table = read_table(source, [TASK, WORKER, LABEL, COUNTED])
+            table = read_table(source, [TASK, WORKER, LABEL, COUNTED], any_size=True)
         except MissingColumnsError as error:
             for row, worker, label in _wide_answers(source, error):
                 self.tasks.append(self._task(row))

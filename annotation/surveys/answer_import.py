@@ -43,7 +43,9 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
 def _read(campaign: Campaign, files: Sequence[NamedPath], progress: Progress) -> AnswerBatch:
     batch, finder = AnswerBatch(campaign), TaskFinder(campaign)
     for source in table_sources(files, TABLE_SUFFIXES):
-        batch.read(read_table(source, _COLUMNS), ["task", *ABOUT], finder.find, progress=progress)
+        batch.read(
+            read_table(source, _COLUMNS, any_size=True), ["task", *ABOUT], finder.find, progress=progress
+        )
     return batch
 
 

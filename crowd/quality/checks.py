@@ -216,12 +216,13 @@ def promote(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     stock = Counter(
         Check.objects.filter(origin=Check.Origin.CROWD).values_list("question", "language", "label")
     )
-    new = []
+    new, step = [], gettext("Reading answers")
     fresh = ~Exists(Check.objects.filter(question=OuterRef("question"), item=OuterRef("item")))
     for _, item, question, language, label in scan(
         unanimous.filter(fresh), "item", "question", "language", "label"
     ):
         stock[question, language, label] += 1
+        progress(step)
         if stock[question, language, label] <= _PROMOTED_A_LABEL:
             fields = {"question_id": question, "item_id": item, "language": language, "label": label}
             new.append(Check(kind=Check.Kind.GOLD, origin=Check.Origin.CROWD, **fields))

@@ -1,9 +1,11 @@
 """Turning a user's bytes into text. No Django here."""
 
 import codecs
+import io
 import re
 from collections.abc import Sequence
 from itertools import islice
+from typing import IO
 
 from kataribe.core.errors import InputError
 
@@ -14,9 +16,9 @@ _KANA_OR_FULL_WIDTH = re.compile("[ぁ-ヿ！-～]")
 _KANJI = re.compile("[一-鿿]+")
 
 
-def is_utf8(data: bytes) -> bool:
+def is_utf8(stream: IO[bytes]) -> bool:
     """In blocks, since the text of a large file takes several times its size."""
-    blocks = (data[start : start + 2**16] for start in range(0, len(data), 2**16))
+    blocks = iter(lambda: stream.read(2**16), b"")
     try:
         return not any("\0" in text for text in codecs.iterdecode(blocks, "utf-8"))
     except UnicodeDecodeError:
@@ -25,7 +27,7 @@ def is_utf8(data: bytes) -> bool:
 
 def decode(data: bytes, name: str, encodings: Sequence[str] = ENCODINGS, final: bool = True) -> str:
     """Without `final`, the data may end within a character."""
-    encoding = "utf-8-sig" if is_utf8(data) else _encoding(data, name, encodings, final)
+    encoding = "utf-8-sig" if is_utf8(io.BytesIO(data)) else _encoding(data, name, encodings, final)
     try:
         text = codecs.getincrementaldecoder(encoding)().decode(data, final)
     except UnicodeDecodeError as error:

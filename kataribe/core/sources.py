@@ -61,6 +61,7 @@ class Source:
     opener: Opener
     packed: bool = False
     peek: Peek | None = None
+    on_disk: bool = False  # Not a pipe, and not unpacked as it is read.
 
     encodings: ClassVar[tuple[str, ...]] = decoding.ENCODINGS
 
@@ -70,7 +71,9 @@ class Source:
 
     @classmethod
     def from_path(cls, path: Path, name: str = "", packed: bool = False) -> "Source":
-        return cls(name or str(path), lambda: path.open("rb"), packed)
+        name = name or str(path)
+        on_disk = path.is_file() and not name.lower().endswith(".gz")
+        return cls(name, lambda: path.open("rb"), packed, on_disk=on_disk)
 
     @classmethod
     def of(cls, source: "Source") -> Self:
@@ -114,12 +117,15 @@ class Source:
                 return text
         return decoding.decode(self.read(), self.name, self.encodings)
 
-    def utf8(self) -> bytes:
-        """The text in a quarter of the memory, for reading line by line. It may have a byte order mark."""
-        if self.peek:
-            return self.text().encode()
-        data = self.read()
-        return data if decoding.is_utf8(data) else decoding.decode(data, self.name, self.encodings).encode()
+    def utf8(self, any_size: bool = False) -> Opener:
+        """For reading line by line, perhaps after a byte order mark. A UTF-8 file stays on the disk."""
+        if self.on_disk and not self.peek:
+            with reading(self.name), self.open() as stream:
+                self._check_size(0 if any_size and not self.packed else stream.seek(0, io.SEEK_END))
+                stream.seek(0)
+                if decoding.is_utf8(stream):
+                    return self.open
+        return partial(io.BytesIO, self.text().encode())
 
     def start(self, size: int) -> str:
         """For telling formats apart. Of what is not text, only the ASCII is left."""

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from kataribe.core import workbooks
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched, guard, unguard
-from kataribe.core.sources import Source
+from kataribe.core.sources import Opener, Source, reading
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", *workbooks.SUFFIXES, *_JSON_SUFFIXES)
@@ -152,9 +152,12 @@ class MissingColumnsError(InputError):
     """No row near the top names every required column."""
 
 
-def read_table(source: Source, columns: Sequence[Column]) -> Table:
-    """The rows under the first line that names the required columns, whatever separates them."""
-    tables = _tables(source, columns)
+def read_table(source: Source, columns: Sequence[Column], any_size: bool = False) -> Table:
+    """The rows under the first line that names the required columns, whatever separates them.
+
+    `any_size` is for a caller that keeps only a few numbers of each row.
+    """
+    tables = _tables(source, columns, any_size)
     sheet, table = next(tables)
     if sheet:
         filled = (pair for pair in chain([(sheet, table)], tables) if _has_rows(pair[1]))
@@ -172,12 +175,12 @@ def read_table(source: Source, columns: Sequence[Column]) -> Table:
     return table
 
 
-def _tables(source: Source, columns: Sequence[Column]) -> Iterator[tuple[str, Table]]:
+def _tables(source: Source, columns: Sequence[Column], any_size: bool) -> Iterator[tuple[str, Table]]:
     """At least one."""
     names = {fold(word): column.name for column in columns for word in (column.name, *column.aliases)}
     required = [column.name for column in columns if column.required]
     nearest, nearest_row, any_found = required, None, False
-    for sheet, lines in _readings(source):
+    for sheet, lines in _readings(source, any_size):
         try:
             for number, cells in islice(lines, _HEADER_SEARCH_ROWS):
                 found = [names.get(fold(cell)) for cell in cells]
@@ -245,23 +248,25 @@ class _SyntaxError(InputError):
     pass
 
 
-def _readings(source: Source) -> list[tuple[str, Lines]]:
+def _readings(source: Source, any_size: bool = False) -> list[tuple[str, Lines]]:
     """Each sheet with its name, or the text under each separator."""
     if source.suffix in workbooks.SUFFIXES:
         sheets = workbooks.read(source.read(), source.name, _PEEK_ROWS if source.peek else 0)
         return [(sheet.name, _sheet_lines(sheet.rows)) for sheet in sheets]
-    data = source.utf8()
+    opener = source.utf8(any_size)
     if source.suffix in _JSON_SUFFIXES:
-        return [("", _json_lines(source.name, data))]
-    return [("", _delimited_lines(source, data, separator)) for separator in ",\t;|"]
+        return [("", _json_lines(source.name, opener))]
+    return [("", _delimited_lines(source, opener, separator)) for separator in ",\t;|"]
 
 
-def _delimited_lines(source: Source, data: bytes, separator: str) -> Lines:
+def _text_lines(name: str, opener: Opener) -> Iterator[str]:
+    with reading(name), io.TextIOWrapper(opener(), "utf-8-sig", newline="") as text:
+        yield from text
+
+
+def _delimited_lines(source: Source, opener: Opener, separator: str) -> Lines:
     reader = csv.reader(
-        io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline=""),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
+        _text_lines(source.name, opener), delimiter=separator, skipinitialspace=True, strict=True
     )
     numbers = count(1)
     try:
@@ -282,17 +287,17 @@ def _sheet_lines(sheet: Sequence[Sequence[object]]) -> Lines:
         yield number, [value if type(value) is str else _cell_text(value) for value in values]
 
 
-def _json_lines(name: str, data: bytes) -> Lines:
+def _json_lines(name: str, opener: Opener) -> Lines:
     """Read twice, since any line may bring a new column and the records take ten times the memory."""
-    header = list(dict.fromkeys(chain.from_iterable(record for _, record in _json_records(name, data))))
+    header = list(dict.fromkeys(chain.from_iterable(record for _, record in _json_records(name, opener))))
     yield 1, header
-    for number, record in _json_records(name, data):
+    for number, record in _json_records(name, opener):
         cells = [cell if type(cell) is str else _cell_text(cell) for cell in map(record.get, header)]
         yield number, [guard(cell) if cell[:1] == "'" else cell for cell in cells]  # JSON has no guard.
 
 
-def _json_records(name: str, data: bytes) -> Iterator[tuple[int, dict[str, object]]]:
-    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig"), 1):
+def _json_records(name: str, opener: Opener) -> Iterator[tuple[int, dict[str, object]]]:
+    for number, line in enumerate(_text_lines(name, opener), 1):
         if not (line := line.strip().removeprefix("\ufeff")):  # Files joined end to end keep their marks.
             continue
         try:
