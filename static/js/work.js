@@ -40,8 +40,8 @@ function render() {
   $("back").disabled = !last;
   $("refusal").lastElementChild.textContent = session.refusal;
   if (next === "done") showEnding(session.ending ?? { outcome: "closed" });
-  if (["done", "refusal", "wait"].includes(next)) showEarlierCodes(session.invite, session.ending?.code);
-  else $("earlier").hidden = true;
+  // On every screen, since somebody may ask for more questions before they have copied their code.
+  showEarlierCodes(session.invite, session.ending?.code);
   $("back").hidden = correcting;
   $("forward").hidden = !correcting;
   const changed = question?.id !== shown?.id;
@@ -107,7 +107,7 @@ function showProgress(unsent) {
   const total = remaining === null ? null : answered + Math.max(remaining, session.queue.length);
   Object.assign($("bar"), total === null ? { max: ROUND, value: answered % ROUND } : { max: total || 1, value: answered });
   const count = [total ? words.countOf : words.count, words.practice, words.secondTry][session.practiceTry];
-  if (!practised) $("count").textContent = count.replace("{n}", answered).replace("{total}", total);
+  if (!practised || !session.feedback) $("count").textContent = count.replace("{n}", answered).replace("{total}", total);
   let status = answeredOnThisPage ? "saved" : "";
   if (session.trouble) status = unsent ? "unsaved" : "offline";
   else if (unsent) status = "saving";

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.looking import faults
 from tests.support.app import careful
 
 ENGLISH = "verb,case,word,count\nscold,ga,coach,3\nscold,wo,player,3\n"
@@ -42,6 +43,8 @@ class Person:
         self.page.get_by_role("button", name="Start").click()
 
     def answer(self, choose=careful):
+        if self.page.evaluate("matchMedia('(hover: none)').matches"):
+            self.page.wait_for_timeout(300)  # A quicker second tap is taken for a slip.
         expect(self.page.locator("#choices button").first).to_be_enabled()
         expect(self.page.locator("#ask")).to_be_visible()
         shown = [self.page.locator(part).text_content() for part in ("#sentence", "#question")]
@@ -49,8 +52,8 @@ class Person:
         question = next(q for q in asked if [q["before"] + q["word"] + q["after"], q["question"]] == shown)
         self.page.locator(f"#choices [value={choose(question)}]").click()
 
-    def practise(self, choose=careful, verdict="Right."):
-        for _ in range(5):
+    def practise(self, choose=careful, verdict="Right.", questions=5):
+        for _ in range(questions):
             self.answer(choose)
             expect(self.page.locator("#verdict")).to_contain_text(verdict)
             self.page.get_by_role("button", name="Next").click()
@@ -110,3 +113,23 @@ def test_a_single_use_link_shows_its_code_again_but_only_to_its_worker(site, new
     other = Person(new_page(), person.page.url)
     other.begin()
     expect(other.page.get_by_text("This link has been used already.")).to_be_visible()
+
+
+def test_on_a_phone_feedback_and_code_are_accessible_and_a_code_outlasts_asking_for_more(site, new_page):
+    pytest.importorskip("axe_playwright_python")
+    prepare(site, "link")
+    person = Person(page := new_page(phone=True, color_scheme="dark"), site.link)
+    person.begin()
+    person.answer()
+    expect(page.locator("#verdict")).to_be_visible()
+    expect(page.locator("#count")).to_have_text("Practice: 1 of 5 answered")
+    assert faults(page, "feedback") == []
+    page.get_by_role("button", name="Next").tap()
+    person.practise(questions=4)
+    for _ in range(3):
+        person.answer()
+    expect(page.locator("#code")).to_be_visible()
+    code = page.locator("#code").input_value()
+    assert faults(page, "code") == []
+    page.get_by_role("button", name="Answer more questions").tap()
+    expect(page.locator("#earlier")).to_contain_text(code)
