@@ -79,6 +79,7 @@ _DECIDE = post(f"{_TALE}decide/", motif="D100", verdict="accept", end=4)
 _JOIN = post("/api/v1/join/{invite}/")
 _LEASE = Request("post", "/api/v1/work/lease/", after=_JOIN)
 _QUEUE = post("/api/v1/releases/")
+_RESULTS = post("/campaigns/1/platform/codes/", upload=_CODES)
 _PREVIEW = post("/campaigns/1/import/", upload=_ANSWERS)
 
 WRITES = [
@@ -141,7 +142,8 @@ WRITES = [
         {"language": "ja", "encoding": "utf-8", "separator": "@", "header": "{header}"},
         200,
     ),
-    Request("post", "/campaigns/1/platform/codes/", {"upload": _CODES}, 200),
+    _RESULTS,
+    Request("get", "/campaigns/1/platform/codes/?held={reply[id]}", after=_RESULTS),
     post("/dictionary/", method="glad"),
     post("/dictionary/lexicon/"),
     post("/dictionary/import/", upload=_ENTRIES),
@@ -159,7 +161,7 @@ WRITES = [
     post("/motifs/tales/{tale}/delete/"),
     post("/motifs/tales/{tale}/settle/", motif="F51", verdict="accept"),
     post("/motifs/index/", upload=_INDEX),
-    post("/motifs/index/K/", upload=_INDEX),
+    Request("post", "/motifs/index/K/", status=200),
     post("/motifs/index/download/"),
     post("/motifs/index/new/", code="F51.902", caption="A ladder of hair."),
     post("/motifs/index/F51.901/edit/", caption="A ladder of {english}."),

@@ -113,11 +113,15 @@ def _client() -> Client:
     return client
 
 
+def _last_number(address: str) -> str:
+    return "".join(re.findall(r"\d+", address)[-1:])
+
+
 def _send(client: Client, request: Request, values: Values) -> tuple[Any, float, int]:
     """The response, its CPU time and its queries."""
     if request.after:
         earlier = _send(client, request.after, values)[0]
-        values["reply"] = reply = earlier.json() if earlier.content else {"id": earlier.url.split("/")[-2]}
+        values["reply"] = reply = earlier.json() if earlier.content else {"id": _last_number(earlier.url)}
         if "token" in reply:
             client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {reply['token']}"
     path, data = values.fill(request.path), values.fill(request.data)
@@ -155,12 +159,12 @@ def _time(request: Request) -> dict[str, Any]:
             return {"problem": f"status {response.status_code}"}
         times.append(seconds)
         counts.append(count)
-        if len(times) > 1 and sum(times[1:]) > 1.5:
+        if response.streaming or sum(times[1:]) > 1.5:
             break
     return {
         "first": times[0],
-        "seconds": statistics.median(times[1:]),
-        "queries": statistics.median_low(counts[1:]),
+        "seconds": statistics.median(times[1:] or times),
+        "queries": statistics.median_low(counts[1:] or counts),
         "download": response.streaming,
     }
 
