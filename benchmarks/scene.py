@@ -48,6 +48,14 @@ def measured(name: str) -> Iterator[None]:
     print(f"{name}: {seconds:.1f} CPU s, {wall:.1f} s, peak so far {after.ru_maxrss // 1024} MB", flush=True)
 
 
+def add_sentences(site: Installation, tasks: int) -> None:
+    """To a new installation, enough for this many tasks."""
+    site.run("migrate")
+    numbers = range(math.ceil(tasks / _TASKS_A_SENTENCE))
+    rows = (f"押{n % 900}す,ga,人{n},1,f{n}\n押{n % 900}す,wo,箱{n},1,f{n}\n" for n in numbers)
+    site.sentences("verb,case,word,count,frame\n" + "".join(rows))
+
+
 def build(
     folder: Path, tasks: int, answers: int, database_url: str = "", trusted: bool = True
 ) -> tuple[Installation, str]:
@@ -56,10 +64,7 @@ def build(
     site, invite = Installation(folder), folder / "invite"
     site.env.update({"DATABASE_URL": database_url} if database_url else {})
     if not invite.exists():
-        site.run("migrate")
-        numbers = range(math.ceil(tasks / _TASKS_A_SENTENCE))
-        rows = (f"押{n % 900}す,ga,人{n},1,f{n}\n押{n % 900}す,wo,箱{n},1,f{n}\n" for n in numbers)
-        site.sentences("verb,case,word,count,frame\n" + "".join(rows))
+        add_sentences(site, tasks)
         with measured(f"Publishing {tasks:,} tasks"):
             published = site.publish(features=FEATURES, answers=10, trusted=trusted)
         if answers:

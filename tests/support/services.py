@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -73,17 +74,18 @@ def postgres(postgres_server):
     return postgres_server.url
 
 
-@pytest.fixture(scope="session")
-def new_database(postgres):
+def create_database(server, template="template1"):
     import psycopg
 
-    def create(template="template1"):
-        name = f"test_{secrets.token_hex(4)}"
-        with psycopg.connect(f"{postgres}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template.rpartition('/')[2]}")
-        return f"{postgres}/{name}"
+    name = f"test_{secrets.token_hex(4)}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template.rpartition('/')[2]}")
+    return f"{server}/{name}"
 
-    return create
+
+@pytest.fixture(scope="session")
+def new_database(postgres):
+    return partial(create_database, postgres)
 
 
 @pytest.fixture
