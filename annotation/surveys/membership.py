@@ -13,7 +13,7 @@ from annotation import features
 from annotation.models import Argument, Member, Sentence, Survey
 from crowd import campaigns, slots
 from crowd.models import Campaign, Task
-from kataribe.core.database import CHUNK_ROWS, insert
+from kataribe.core.database import CHUNK_ROWS, insert, refresh_statistics
 from kataribe.core.exports import batched
 from kataribe.core.progress import Progress
 
@@ -93,6 +93,8 @@ def sync_all(survey: Survey, progress: Progress) -> None:
         progress(gettext("Publishing tasks"), number * size, len(waiting))
         with slots.locked(survey.pk, bulk=len(waiting) > size) as campaign:
             _sync(campaign, survey, member_ids)
+    if waiting:
+        refresh_statistics(Task)
 
 
 def _statuses(verdict: str, judge: str, excluded: bool, superseded: bool) -> tuple[Task.Status, Task.Status]:

@@ -21,6 +21,7 @@ Amount = TypeVar("Amount")
 
 _WORTH_COPYING = 20
 _ROWS_A_STATEMENT = 250
+_PAGES_UNNOTICED = 100
 _POLL_SECONDS = 0.11  # Just over the longest that a writer waiting for SQLite sleeps.
 _writers = threading.RLock()
 _turns: dict[int, threading.Lock] = {}
@@ -84,7 +85,9 @@ def insert(
     if connection.vendor == "postgresql" and len(rows) >= _WORTH_COPYING:
         # COPY is several times faster but cannot pass over a row, and most batches have none to pass over.
         with suppress(IntegrityError) if skip_known else nullcontext():
-            return _copy(table, rows)
+            _copy(table, rows)
+            transaction.on_commit(lambda: refresh_statistics(model, growth=2))
+            return len(rows)
     conflict = OnConflict.IGNORE if skip_known else None
     start = f"{ops.insert_statement(on_conflict=conflict)} {table} VALUES"
     end, added = ops.on_conflict_suffix_sql([], conflict, [], []), 0
@@ -96,7 +99,7 @@ def insert(
     return added
 
 
-def _copy(table: str, rows: list[Sequence[Any]]) -> int:
+def _copy(table: str, rows: list[Sequence[Any]]) -> None:
     with (
         transaction.atomic(),
         connection.wrap_database_errors,
@@ -105,7 +108,17 @@ def _copy(table: str, rows: list[Sequence[Any]]) -> int:
     ):
         for row in rows:
             copy.write_row(row)
-    return len(rows)
+
+
+def refresh_statistics(model: type[Model], growth: float = 1) -> None:
+    """PostgreSQL notices a bulk load up to a minute late, and meanwhile sorts all of it for each chunk."""
+    if connection.vendor == "postgresql":
+        table = model._meta.db_table
+        pages = "SELECT pg_relation_size(oid) / 8192, relpages FROM pg_class WHERE oid = CAST(%s AS regclass)"
+        [(now, known)] = fetch(pages, table)
+        if now > known * growth + _PAGES_UNNOTICED:
+            with connection.cursor() as cursor:
+                cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
 def by_amount(amounts: Mapping[int, Amount]) -> Iterable[tuple[Amount, list[int]]]:

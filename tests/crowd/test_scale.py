@@ -2,6 +2,7 @@
 
 from django.db import connection
 
+from annotation.surveys import membership
 from tests.support.app import careful
 
 
@@ -20,7 +21,9 @@ def work_of(action):
         return cursor.execute(rows).fetchone()[0] - before
 
 
-def test_a_campaign_that_the_statistics_do_not_know_costs_no_more(app):
+def test_a_campaign_that_the_statistics_do_not_know_costs_no_more(app, monkeypatch):
+    monkeypatch.setattr(membership, "refresh_statistics", lambda model: None)  # As in mid-publication.
+
     def publish(name, sentences):
         rows = "".join(
             f"押す,ga,{name}人{n},1,{name}{n}\n押す,wo,箱{n},1,{name}{n}\n" for n in range(sentences)
