@@ -87,9 +87,9 @@ def replan(locked: Campaign, **fields: object) -> None:
 def add_tasks(locked: Campaign, tasks: Iterable[tuple[int, int, str]], *, adaptive: bool) -> None:
     """Append (question, item, language) tasks, passing over those that the campaign has."""
     quota = (adaptive and locked.minimum) or locked.quota
-    fields = ("question", "item", "language", "campaign", "adaptive", "quota")
-    rows = [(*task, locked.pk, adaptive, quota, 0, 0, 0, 0) for task in tasks]
-    insert(Task, (*fields, "status", "answered", "held", "changed"), rows, skip_known=True)
+    same = {"campaign": locked.pk, "adaptive": adaptive, "quota": quota}
+    same |= dict.fromkeys(("status", "answered", "held", "changed"), 0)
+    insert(Task, ("question", "item", "language"), tasks, skip_known=True, **same)
 
 
 def set_status(locked: Campaign, tasks: QuerySet[Task], status: Task.Status) -> None:

@@ -16,6 +16,7 @@ from crowd.models import Campaign, Task
 from kataribe.core.database import CHUNK_ROWS, insert, refresh_statistics
 from kataribe.core.exports import batched
 from kataribe.core.progress import Progress
+from kataribe.core.statements import fetch, marks
 
 # Tasks go out in blocks of this many sentences, one feature at a time: a worker keeps one question for a
 # stretch, and a block's entries are finished before the next is begun.
@@ -107,9 +108,11 @@ def _statuses(verdict: str, judge: str, excluded: bool, superseded: bool) -> tup
 
 
 def _set_status(campaign: Campaign, questions: list[int], items: list[int], status: Task.Status) -> None:
-    tasks = Task.objects.filter(campaign=campaign, question__in=questions, item__in=items)
-    if not tasks.exists():
+    # While publishing there are none, and the ORM would take longer to ask than to make them.
+    asked = f"SELECT 1 FROM crowd_task WHERE campaign_id + 0 = %s AND item_id IN ({marks(items)}) LIMIT 1"
+    if not (items and fetch(asked, campaign.pk, *items)):
         return
+    tasks = Task.objects.filter(campaign=campaign, question__in=questions, item__in=items)
     if status == Task.Status.OPEN:
         campaigns.set_status(
             campaign, tasks.filter(gold__isnull=False).exclude(status=status), Task.Status.SETTLED

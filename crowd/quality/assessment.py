@@ -16,6 +16,8 @@ _CLEAR_SHARE = 0.6
 
 
 def assess(campaign: Campaign) -> dict[str, Any]:
+    if not campaign.enrollments.exists():
+        return {"alpha": [], "disputed": []}
     tasks = records.read_tasks(
         campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota", "answered"
     )

@@ -13,7 +13,7 @@ from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
 
 from kataribe.core.exports import batched
-from kataribe.core.statements import fetch, follow_indexes, marks
+from kataribe.core.statements import execute, fetch, follow_indexes, marks
 
 CHUNK_ROWS = 5000
 
@@ -76,30 +76,36 @@ def scan(queryset: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:
 
 
 def insert(
-    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], *, skip_known: bool = False
+    model: type[Model],
+    fields: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    *,
+    skip_known: bool = False,
+    **same: int,
 ) -> int:
-    """`bulk_create` for rows of plain values, without an object a row. Returns the number added."""
+    """`bulk_create` for rows of plain values, with the `same` numbers in each. Returns the number added."""
     ops, rows = connection.ops, list(rows)
     columns = {field.name: ops.quote_name(str(field.column)) for field in model._meta.concrete_fields}
-    table = f"{ops.quote_name(model._meta.db_table)} ({', '.join(columns[name] for name in fields)})"
+    table = (
+        f"{ops.quote_name(model._meta.db_table)} ({', '.join(columns[name] for name in [*fields, *same])})"
+    )
     if connection.vendor == "postgresql" and len(rows) >= _WORTH_COPYING:
         # COPY is several times faster but cannot pass over a row, and most batches have none to pass over.
         with suppress(IntegrityError) if skip_known else nullcontext():
-            _copy(table, rows)
+            _copy(table, rows, tuple(same.values()))
             transaction.on_commit(lambda: refresh_statistics(model, growth=2))
             return len(rows)
     conflict = OnConflict.IGNORE if skip_known else None
     start = f"{ops.insert_statement(on_conflict=conflict)} {table} VALUES"
-    end, added = ops.on_conflict_suffix_sql([], conflict, [], []), 0
-    with connection.cursor() as cursor:
-        for batch in batched(rows, _ROWS_A_STATEMENT):
-            values = ", ".join([f"({marks(fields)})"] * len(batch))
-            cursor.execute(f"{start} {values} {end}", list(chain.from_iterable(batch)))
-            added += cursor.rowcount
-    return added
+    row = f"({', '.join([marks(fields), *map(str, same.values())])})"
+    end = ops.on_conflict_suffix_sql([], conflict, [], [])
+    return sum(
+        execute(f"{start} {', '.join([row] * len(batch))} {end}", *chain.from_iterable(batch))
+        for batch in batched(rows, _ROWS_A_STATEMENT)
+    )
 
 
-def _copy(table: str, rows: list[Sequence[Any]]) -> None:
+def _copy(table: str, rows: list[Sequence[Any]], same: tuple[int, ...]) -> None:
     with (
         transaction.atomic(),
         connection.wrap_database_errors,
@@ -107,7 +113,7 @@ def _copy(table: str, rows: list[Sequence[Any]]) -> None:
         cursor.copy(f"COPY {table} FROM STDIN") as copy,
     ):
         for row in rows:
-            copy.write_row(row)
+            copy.write_row((*row, *same))
 
 
 def refresh_statistics(model: type[Model], growth: float = 1) -> None:
