@@ -19,7 +19,7 @@ CHUNK_ROWS = 5000
 
 Amount = TypeVar("Amount")
 
-_WORTH_COPYING = 20
+_WORTH_TRYING_COPY = 20
 _ROWS_A_STATEMENT = 250
 _PAGES_UNNOTICED = 100
 _POLL_SECONDS = 0.11  # Just over the longest that a writer waiting for SQLite sleeps.
@@ -89,9 +89,12 @@ def insert(
     table = (
         f"{ops.quote_name(model._meta.db_table)} ({', '.join(columns[name] for name in [*fields, *same])})"
     )
-    if connection.vendor == "postgresql" and len(rows) >= _WORTH_COPYING:
+    if connection.vendor == "postgresql" and len(rows) >= (_WORTH_TRYING_COPY if skip_known else 1):
         # COPY is several times faster but cannot pass over a row, and most batches have none to pass over.
-        with suppress(IntegrityError) if skip_known else nullcontext():
+        with (
+            suppress(IntegrityError) if skip_known else nullcontext(),
+            transaction.atomic(savepoint=skip_known),
+        ):
             _copy(table, rows, tuple(same.values()))
             transaction.on_commit(lambda: refresh_statistics(model, growth=2))
             return len(rows)
@@ -107,13 +110,12 @@ def insert(
 
 def _copy(table: str, rows: list[Sequence[Any]], same: tuple[int, ...]) -> None:
     with (
-        transaction.atomic(),
         connection.wrap_database_errors,
         connection.cursor() as cursor,
         cursor.copy(f"COPY {table} FROM STDIN") as copy,
     ):
         for row in rows:
-            copy.write_row((*row, *same))
+            copy.write_row((*row, *same) if same else row)
 
 
 def refresh_statistics(model: type[Model], growth: float = 1) -> None:

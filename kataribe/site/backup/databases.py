@@ -10,10 +10,19 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
+from kataribe.core.database import insert
 from kataribe.core.statements import fetch
 from kataribe.site.backup import layout
 from kataribe.site.backup.archive import Rows
 from kataribe.site.backup.layout import Migration, Table
+
+# Those that are not part of a table's definition.
+_SQLITE_INDEXES = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
+_POSTGRES_INDEXES = """
+    SELECT indexname, indexdef FROM pg_indexes
+    WHERE schemaname = current_schema() AND tablename = ANY(%s)
+    AND indexname NOT IN (SELECT conname FROM pg_constraint)
+"""
 
 
 @contextmanager
@@ -23,7 +32,7 @@ def replacement(migrations: Sequence[Migration], tables: Sequence[Table], scratc
         with transaction.atomic():
             _drop_tables()
             _build(migrations, tables)
-            with _without_foreign_keys(tables):
+            with _without_foreign_keys(tables), _without_indexes(_POSTGRES_INDEXES, [t.name for t in tables]):
                 yield
             _execute(connection.ops.sequence_reset_sql(no_style(), [table.model for table in tables]))
             _execute(f"ANALYZE {table.quoted}" for table in tables)
@@ -33,26 +42,15 @@ def replacement(migrations: Sequence[Migration], tables: Sequence[Table], scratc
         _execute(["PRAGMA synchronous=OFF"])
         _build(migrations, tables)
         with connection.constraint_checks_disabled(), transaction.atomic():
-            yield
+            with _without_indexes(_SQLITE_INDEXES):
+                yield
             connection.check_constraints()
     _take_over(draft, Path(live))
 
 
 def load(table: Table, columns: Sequence[str], batches: Iterable[Rows]) -> int:
-    count, target = 0, f"{table.quoted} ({', '.join(map(connection.ops.quote_name, columns))})"
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for rows in batches:
-                    count += len(rows)
-                    for row in rows:
-                        copy.write_row(row)
-        else:
-            marks = ", ".join(["%s"] * len(columns))
-            for rows in batches:
-                count += len(rows)
-                cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)
-    return count
+    names = {field.column: field.name for field in table.model._meta.concrete_fields}
+    return sum(insert(table.model, [names[column] for column in columns], rows) for rows in batches)
 
 
 def _execute(statements: Iterable[str]) -> None:
@@ -89,6 +87,15 @@ def _without_foreign_keys(tables: Sequence[Table]) -> Iterator[None]:
     _execute(f"ALTER TABLE {table} DROP CONSTRAINT {name}" for table, name, _ in keys)
     yield
     _execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {rule}" for table, name, rule in keys)
+
+
+@contextmanager
+def _without_indexes(listing: str, *values: object) -> Iterator[None]:
+    """An index is built faster from sorted rows than a row at a time."""
+    indexes = fetch(listing, *values)
+    _execute(f"DROP INDEX {connection.ops.quote_name(name)}" for name, _ in indexes)
+    yield
+    _execute(definition for _, definition in indexes)
 
 
 @contextmanager
