@@ -1,4 +1,6 @@
 import os
+import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,16 @@ pytest_plugins = ["tests.support.app", "tests.support.processes", "tests.support
 
 ROOT = Path(__file__).resolve().parent.parent
 NO_DATA = "the public data sets are not in ../shared/data"
+NO_MOUNT = "mounting a small disk needs root"
+
+
+@pytest.fixture
+def small_disk():
+    with tempfile.TemporaryDirectory() as folder:
+        if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", folder]).returncode:
+            pytest.skip(NO_MOUNT)
+        yield Path(folder)
+        subprocess.run(["umount", "--lazy", folder], check=True)
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +30,9 @@ def shared_data():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--fail-on-skip", action="store_true", help="fail any skip but that for the data sets")
+    parser.addoption(
+        "--fail-on-skip", action="store_true", help="fail any skip but those for the data sets and mounting"
+    )
 
 
 def pytest_collection_modifyitems(config, items):
@@ -49,7 +63,8 @@ def _uses_database(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("--fail-on-skip") and NO_DATA not in str(report.longrepr):
+    excused = any(reason in str(report.longrepr) for reason in (NO_DATA, NO_MOUNT))
+    if report.skipped and item.config.getoption("--fail-on-skip") and not excused:
         report.outcome = "failed"
         report.longrepr = f"Skipped, which --fail-on-skip forbids: {report.longrepr}"
     return report

@@ -1,6 +1,3 @@
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 
 from tests.motifs.helpers import BEAR, CONTENTS, INDEX, ROPE, Reviewer, add_tales
@@ -35,31 +32,3 @@ def first(db):
 @pytest.fixture
 def second(db):
     return Reviewer("second")
-
-
-@pytest.fixture
-def loopback():
-    """Starts a server whose `reply(path, body)` gives a status and bytes, and returns its address."""
-    servers = []
-
-    def start(reply):
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                status, data = reply(self.path, self.rfile.read(int(self.headers["Content-Length"] or 0)))
-                self.send_response(status)
-                self.end_headers()
-                self.wfile.write(data)
-
-            do_POST = do_GET
-
-            def log_message(self, *arguments):
-                pass
-
-        servers.append(HTTPServer(("127.0.0.1", 0), Handler))
-        threading.Thread(target=servers[-1].serve_forever, args=[0.02], daemon=True).start()
-        return f"http://127.0.0.1:{servers[-1].server_port}"
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()

@@ -1,33 +1,26 @@
-"""Runs every kind of job that writes, in processes that are killed or frozen at chosen statements.
+"""Runs every kind of job in processes that are killed or frozen at chosen statements.
 
 It is a program, started through `kataribe shell`, and prints what the installation holds afterwards.
 """
 
-import csv
 import itertools
 import json
 import os
+import pkgutil
 import signal
-import tempfile
 from datetime import timedelta
-from io import StringIO
-from pathlib import Path
+from importlib import import_module
 
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import call_command
 from django.db import connection
+from django.urls import reverse
 from django.utils import timezone
 
-from annotation import features, jobs
-from annotation.dictionary import aggregation, importing
-from annotation.models import Corpus, Release, Sentence, Verb
-from annotation.surveys import publishing, review
-from crowd.models import Campaign, Enrollment, Task
+from annotation.anaphora import parser
+from annotation.models import Release
 from kataribe.core.jobs import queue, runner
 from kataribe.core.models import Job
-from motifs import jobs as motif_jobs
-from tests.motifs.helpers import BEAR, INDEX, ROPE, jsonl
-from tests.support.app import FRAMES, answers_csv
+from motifs import ranking
+from tests.processes import every_job
 
 
 def run_apart(job, stop_at=None, stop_with=None):
@@ -61,14 +54,14 @@ def is_active(job):
     return Job.objects.filter(pk=job.pk, state__in=["queued", "running"]).exists()
 
 
-def undisturbed(job):
+def undisturbed(job, pace):
     runner.run(job.pk)
 
 
-def killed(job):
+def killed(job, pace):
     """Each attempt dies a little later than the last, and the next begins from what it left."""
     for attempt in itertools.count(1):
-        run_apart(job, int(1.25**attempt) + attempt // 2, signal.SIGKILL)
+        run_apart(job, int(pace ** (attempt - 1)) + attempt // 2, signal.SIGKILL)
         for release in Release.objects.published():
             assert release.entries.count() == release.entry_count
         if not is_active(job):
@@ -77,10 +70,10 @@ def killed(job):
         give_up_on(job)
 
 
-def doubled(job):
+def doubled(job, pace):
     """Several workers are thought dead, each further into the job. Another finishes it, and they wake up."""
     frozen = []
-    for stop_at in (3, 5, 8, 12, 18):
+    for stop_at in (3, 5, 8, 12, 18) if pace < 2 else (3, 18):
         if is_active(job):
             frozen.append(run_apart(job, stop_at, signal.SIGSTOP))
             give_up_on(job)
@@ -91,64 +84,31 @@ def doubled(job):
         os.waitpid(pid, 0)
 
 
-def table(*arguments):
-    with tempfile.TemporaryDirectory() as folder:
-        call_command(*arguments, "-o", f"{folder}/t.csv", stdout=StringIO())
-        return list(csv.DictReader(StringIO(Path(folder, "t.csv").read_text("utf-8-sig"))))
-
-
-def files(name, text):
-    return [SimpleUploadedFile(name, text.encode())]
-
-
-def every_job():
-    yield jobs.import_frames(files("frames.csv", FRAMES))
-    yield jobs.generate(None, "joint")
-    plan = publishing.Plan(Sentence.objects.all(), features.named(["joy", "pain"]), ["ga", "wo"], 3, False)
-    campaign = publishing.publish("c", plan, trusted=True).pk
-    yield queue.enqueue(review.review, "Publish", campaign_id=campaign)
-    answers = [
-        (row["task"], worker, "increase" if row["case"] == "ga" else "decrease")
-        for row in table("export_tasks", "c")
-        for worker in "ab"
-    ]
-    yield jobs.import_answers(campaign, files("answers.csv", answers_csv(answers)), gold=False)
-    yield aggregation.queue_release()
-    entries = table("export_dictionary")[:4]
-    text = "\n".join("\t".join(row) for row in [entries[0], *(entry.values() for entry in entries)])
-    yield importing.queue_import(*files("dictionary.tsv", text))
-    yield motif_jobs.INDEX.start(files("index.txt", INDEX))
-    tales = jsonl({"id": "rope", "text": ROPE}, {"id": "bear", "text": BEAR, "motifs": "K1021"})
-    yield motif_jobs.TALES.start(files("tales.jsonl", tales))
-    yield motif_jobs.LABELS.start(files("labels.csv", "tale,motif\nrope,F51\n"))
-    yield motif_jobs.suggest("bm25", 3, all=True, download=False)
-
-
-def holdings():
-    def columns(command, *names):
-        return sorted([row[name] for name in names] for row in table(*command.split()))
-
-    return {
-        "corpora": list(Corpus.objects.values_list("name", "size")),
-        "verbs": sorted(Verb.objects.values_list("lemma", "count")),
-        "sentences": columns("export_sentences", "sentence"),
-        "tasks": columns("export_tasks c", "sentence", "case", "feature"),
-        "slots": sorted(Task.objects.values_list("quota", "answered", "held")),
-        "answered": sorted(Enrollment.objects.values_list("answered", flat=True)),
-        "answers": columns("export_answers c", "sentence", "case", "feature", "worker", "label", "counted"),
-        "state": Campaign.objects.get().state,
-        "releases": list(Release.objects.published().values_list("number", "kind", "entry_count")),
-        "dictionary": columns("export_dictionary", "sentence", "case", "feature", "answers"),
-        "tales": columns("export_tales", "id", "motifs"),
-        "labels": columns("export_labels", "tale", "motif"),
-        "suggestions": columns("export_suggestions", "tale", "rank", "motif"),
-    }
-
-
-def main(way):
+def _run_all(jobs, way, pace):
     queue.MAX_ATTEMPTS = 1000
-    for job in every_job():
-        way(job)
+    for job in jobs:
+        way(job, pace)
         job.refresh_from_db()
         assert job.state == "done", (job.title, job.error)
-    print(json.dumps(holdings()))
+
+
+def _load_once():
+    """What every attempt would otherwise spend its time on."""
+    for module in pkgutil.iter_modules(ranking.__path__, "motifs.ranking."):
+        import_module(module.name)
+    import_module("sklearn.linear_model")
+    ranking.language_of("De vos en de beer.", "")
+    reverse("overview")
+
+
+def quick_jobs(way, translator):
+    _load_once()
+    _run_all(itertools.chain(every_job.of_the_dictionary(), every_job.of_the_tales(translator)), way, 1.25)
+    print(json.dumps(every_job.held_after_quick_ones()))
+
+
+def slow_jobs(way):
+    _load_once()
+    parser.parse(["読む"])
+    _run_all(every_job.slow_ones(), way, 2.5)
+    print(json.dumps(every_job.held_after_slow_ones()))

@@ -2,7 +2,11 @@
 
 import os
 import resource
+import shutil
 import signal
+
+import psycopg
+import pytest
 
 from tests.motifs.helpers import INDEX, ROPE, add_tales
 from tests.processes.crowds import Crowd, open_campaign
@@ -91,6 +95,32 @@ def test_a_full_disk_refuses_plainly_and_loses_nothing(installation):
     assert set(crowd.failures) == {503}
     crowd.check(installation)
     assert installation.query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_full_disk_under_postgresql_refuses_plainly_and_loses_nothing(small_disk, deployment, postgres):
+    name, filler = deployment.env["DATABASE_URL"].rpartition("/")[2], small_disk / "filler"
+    shutil.chown(small_disk, "postgres")
+    with psycopg.connect(f"{postgres}/postgres", autocommit=True) as owner:
+        owner.execute(f"CREATE TABLESPACE {name} LOCATION '{small_disk}'")
+        owner.execute(f"ALTER DATABASE {name} SET TABLESPACE {name}")
+        try:
+            invite, token, server = open_campaign(deployment), deployment.admin_token(), deployment.serve()
+            with Crowd(server, invite) as crowd:
+                with pytest.raises(OSError, match="No space"):
+                    filler.write_bytes(bytes(2**25))
+                eventually(lambda: 503 in crowd.failures)
+                files = {"file": ("a.csv", os.urandom(2**17).hex())}
+                refused = server.call("post", "/api/v1/frames/", token, files=files)
+                assert (refused.status_code, "disk is full" in refused.json()["detail"]) == (503, True)
+                filler.unlink()
+                crowd.answers_more()
+                wait_for(server, token, upload(server, token))
+            assert set(crowd.failures) == {503}
+            crowd.check(deployment)
+        finally:
+            deployment.stop()
+            owner.execute(f"DROP DATABASE {name} WITH (FORCE)")
+            owner.execute(f"DROP TABLESPACE {name}")
 
 
 def test_a_job_that_fills_the_disk_fails_visibly_and_can_be_run_again(installation):
