@@ -1,6 +1,8 @@
 """How far each campaign has come."""
 
 import time
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +10,7 @@ from django.db.models import Count, F, Max, Q, Sum
 from django.db.models.functions import Least
 
 from crowd import snapshots
-from crowd.models import Campaign, Task
+from crowd.models import Campaign, Enrollment, Snapshot, Task
 
 _COUNTED_LIVE = 20_000  # With more tasks than this, pages show the latest snapshot.
 _SUMS = ("tasks", "finished", "answers", "filled", "wanted", "saved")
@@ -76,33 +78,55 @@ def take(campaign: Campaign) -> dict[str, Any]:
         point for point in snapshots.latest(campaign, "tally").get("history", []) if point[0] > now - 3600
     ]
     if not history or history[-1][0] < now - 60:
-        history.append([now, _given_online(campaign)])
+        history.append([now, sum(row["given"] for row in _people([campaign])[campaign.pk])])
     return {"languages": _by_language(campaign), "history": history}
 
 
-def _given_online(campaign: Campaign) -> int:
-    online = campaign.enrollments.exclude(worker__digest="")
-    return int(online.aggregate(total=Sum("answered", default=0))["total"])
+def _people(campaigns: Sequence[Campaign]) -> dict[int, list[dict[str, Any]]]:
+    """For each campaign and chosen language: who may still answer, and the answers given online."""
+    # Workers known only from an imported file will answer nothing more.
+    online, working = ~Q(worker__digest=""), Q(stopped="")
+    groups = Enrollment.objects.filter(campaign__in=campaigns).values("campaign", "language")
+    found = defaultdict(list)
+    for group in groups.annotate(
+        people=Count("pk", filter=working),
+        online=Count("pk", filter=working & online),
+        given=Sum("answered", filter=online, default=0),
+    ):
+        found[group["campaign"]].append(dict(group))
+    return found
 
 
-def tally(campaign: Campaign, outlook: bool = True) -> Tally:
-    stored = snapshots.latest(campaign, "tally")
+def of_all(campaigns: Sequence[Campaign]) -> dict[int, Tally]:
+    """Two queries, and more only for a small campaign that has changed since its last review."""
+    people = _people(campaigns)
+    stored = {row.campaign_id: row for row in Snapshot.objects.filter(campaign__in=campaigns, name="tally")}
+    return {c.pk: _tally(c, stored.get(c.pk), people[c.pk]) for c in campaigns}
+
+
+def _tally(campaign: Campaign, snapshot: Snapshot | None, people: list[dict[str, Any]]) -> Tally:
+    stored = snapshot.data if snapshot else {}
     groups = stored.get("languages", [])
-    if not campaign.tasks.order_by()[_COUNTED_LIVE:].exists():
+    is_fresh = snapshot and snapshot.seen >= campaign.changes
+    if not (is_fresh or campaign.tasks.order_by()[_COUNTED_LIVE:].exists()):
         groups = _by_language(campaign)
     total = Tally(*(sum(group[name] for group in groups) for name in _SUMS))
-    if not outlook:
-        return total
     for group in groups:
-        people = campaign.enrollments.filter(language__in=["", group["language"]], stopped="")
-        # Workers known only from an imported file will answer nothing more.
-        online = people.exclude(worker__digest="")
-        total.people_missing += max(0, group["deepest"] - people.count(), group["emptiest"] - online.count())
-    now = time.time()
-    for then, given in [point for point in stored.get("history", []) if now - 3600 < point[0] < now - 30][:1]:
-        total.answers_an_hour = max(0, round((_given_online(campaign) - given) * 3600 / (now - then)))
+        readers = [row for row in people if row["language"] in ("", group["language"])]
+        everyone, online = (sum(row[name] for row in readers) for name in ("people", "online"))
+        total.people_missing += max(0, group["deepest"] - everyone, group["emptiest"] - online)
+    now, given = time.time(), sum(row["given"] for row in people)
+    for then, before in [point for point in stored.get("history", []) if now - 3600 < point[0] < now - 30][
+        :1
+    ]:
+        total.answers_an_hour = max(0, round((given - before) * 3600 / (now - then)))
     return total
 
 
+def tally(campaign: Campaign) -> Tally:
+    return of_all([campaign])[campaign.pk]
+
+
 def campaign_rows() -> list[tuple[Campaign, Tally]]:
-    return [(campaign, tally(campaign, outlook=False)) for campaign in Campaign.objects.all()]
+    campaigns = list(Campaign.objects.all())
+    return list(zip(campaigns, of_all(campaigns).values(), strict=True))

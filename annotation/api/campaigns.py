@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -55,7 +55,12 @@ class CampaignSerializer(serializers.Serializer[Survey]):
 
     @extend_schema_field(serializers.DictField(child=serializers.IntegerField()))
     def get_progress(self, survey: Survey) -> dict[str, int]:
-        return vars(tallies.tally(survey.campaign))
+        if "tallies" not in self.context:  # For a whole page of campaigns at once.
+            listed = self.root.instance if isinstance(self.root.instance, list) else [survey]
+            cast("dict[str, Any]", self.context)["tallies"] = tallies.of_all(
+                [each.campaign for each in listed]
+            )
+        return dict(vars(self.context["tallies"][survey.pk]))
 
     def update(self, survey: Survey, given: dict[str, Any]) -> Survey:
         campaign = survey.campaign

@@ -1,4 +1,4 @@
-"""The most accurate model here, and the one whose probabilities can be taken at face value."""
+"""The most accurate model here, and the one whose probabilities come closest to how often it is right."""
 
 from dataclasses import replace
 

@@ -1,6 +1,6 @@
 """Decide how many answers each task needs, live or over recorded answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,7 +80,15 @@ class Replay:
     n_repeated: int
 
 
-def replay(tasks: Ids, workers: Ids, labels: Ids, rule: StoppingRule, classes: Ids | None = None) -> Replay:
+def replay(
+    tasks: Ids,
+    workers: Ids,
+    labels: Ids,
+    rule: StoppingRule,
+    classes: Ids | None = None,
+    *,
+    on_round: Callable[[int], object] = lambda bought: None,
+) -> Replay:
     """Run `rule` in rounds over recorded answers, buying each task's in the order given."""
     recorded = encode(tasks, workers, labels, classes)
     everything = recorded.answers
@@ -91,6 +99,7 @@ def replay(tasks: Ids, workers: Ids, labels: Ids, rule: StoppingRule, classes: I
 
     bought, rounds = np.minimum(everything.counts, rule.min_answers), 0
     while True:
+        on_round(int(bought.sum()))
         held = place < bought[everything.task]
         # Encoding afresh hides the workers, and unless they were given the classes, that are yet to be seen.
         seen = encode(

@@ -3,7 +3,10 @@
 import os
 import sys
 
+from kataribe import __version__
 from kataribe.site.home import data_folder
+
+_APPS = ("kataribe.site", "crowd", "annotation", "motifs")
 
 
 def main() -> None:
@@ -14,6 +17,23 @@ def main() -> None:
         os.environ.pop("DATABASE_URL", None)
         os.environ.pop("REDIS_URL", None)
 
-    from django.core.management import execute_from_command_line
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(__version__)
+    elif sys.argv[1:] in ([], ["--help"], ["-h"]):
+        _list_commands()
+    else:
+        from django.core.management import execute_from_command_line
 
-    execute_from_command_line(sys.argv)
+        execute_from_command_line(sys.argv)
+
+
+def _list_commands() -> None:
+    """Django's own list, which `help` still prints, buries these among its maintenance commands."""
+    import django
+    from django.core.management import get_commands, load_command_class
+
+    django.setup()
+    print("Usage: kataribe COMMAND [--help]\n\n  migrate             Prepare a data folder, or upgrade one.")
+    for name, app in sorted(get_commands().items()):
+        if app in _APPS and name != "makemessages":
+            print(f"  {name:<19} {load_command_class(app, name).help.partition('. ')[0].rstrip('.')}.")

@@ -1,6 +1,8 @@
 """A worker's calls read no more in a large campaign than in a small one. Work is counted, not timed."""
 
+import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotation.surveys import membership
 from tests.support.app import careful
@@ -46,3 +48,20 @@ def test_a_campaign_that_the_statistics_do_not_know_costs_no_more(app, monkeypat
 
     assert app.campaign("大").tasks.count() > 10_000
     assert work_of(lambda: visit(latest)) < 2 * small
+
+
+@pytest.mark.parametrize("url", ["/", "/campaigns/", "/api/v1/campaigns/"])
+def test_lists_of_campaigns_make_as_many_queries_for_four_as_for_one(app, admin, url):
+    def queries():
+        app.settle()
+        with CaptureQueriesContext(connection) as made:
+            assert admin.get(url).status_code == 200
+        return len(made)
+
+    app.sentences()
+    app.worker(app.publish()).work()
+    for_one = queries()
+    for name in "xyz":
+        app.worker(app.publish(name=name)).work()
+
+    assert queries() == for_one

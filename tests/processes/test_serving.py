@@ -27,6 +27,12 @@ def test_a_command_before_migrate_says_what_to_do(empty_installation):
     assert result.stderr.strip().endswith("Run `kataribe migrate` first.")
 
 
+def test_the_command_names_its_own_version_and_commands(empty_installation):
+    assert f"version: {empty_installation.run('--version')}" in (ROOT / "CITATION.cff").read_text()
+    listed = empty_installation.run()
+    assert "  aggregate " in listed and "flush" not in listed
+
+
 def test_migrate_loads_no_samples_and_matches_the_models(installation):
     assert installation.table("export_sentences") == []
     assert installation.attempt("makemigrations", "--check", "--dry-run").returncode == 0

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from crowd import campaigns, inference
 from crowd.management.commands.infer import add_answer_table, read_answer_table
-from kataribe.core.commands import KataribeCommand
+from kataribe.core.commands import KataribeCommand, TerminalProgress
 from kataribe.core.exports import Export
 from kataribe.core.sources import NamedPath
 
@@ -25,7 +26,12 @@ class Command(KataribeCommand):
         campaigns.check_quota(max_answers, least)
         answers = read_answer_table(file, options["classes"])
         rule = inference.StoppingRule(min_answers=least, max_answers=max_answers)
-        result = inference.replay(answers.tasks, answers.workers, answers.labels, rule, answers.classes)
+        progress = TerminalProgress()
+        with progress.bar:
+            given = answers.tasks, answers.workers, answers.labels
+            result = inference.replay(
+                *given, rule, answers.classes, on_round=partial(progress, "Answers bought")
+            )
         bought = [int(count) for count in result.answers]
         tasks = [answers.task_names[place] for place in result.tasks]
         Export("", ["task", "label", "answers"], zip(tasks, result.labels, bought, strict=True)).save(output)
