@@ -112,7 +112,7 @@ def serving(options: argparse.Namespace, home: Path) -> None:
     timed("a new local motif", lambda: post("index/", code="F51.101", caption="A rope of noodles."))
     timed("the next passage search", lambda: post("index/match/", text=f"{PASSAGE}!", wait=False))
     post("index/match/", text="a tale")
-    timed("deleting half of the tales", lambda: client.post("/motifs/collections/1/delete/"))
+    timed("deleting half of the tales by the API", lambda: client.delete(f"{API}collections/1/"))
 
 
 PARTS = {part.__name__: part for part in (importing, reviewing, serving)}

@@ -19,7 +19,7 @@ from motifs.index import storing, tree
 from motifs.models import Collection, Workspace
 from motifs.review import label_files, label_reading
 from motifs.suggestions import engine, evaluation, runs, translation, word_table
-from motifs.tales import importing, reading
+from motifs.tales import editing, importing, reading
 
 _REFIT = "motifs-refit"
 
@@ -42,6 +42,10 @@ def _start(function: Callable[..., Outcome], title: str, /, **arguments: Any) ->
 
 def download_index() -> Job:
     return _start(storing.import_index, INDEX.title)
+
+
+def delete_collection(collection: Collection) -> Job:
+    return _start(editing.delete_collection, gettext_noop("Delete a collection"), collection_id=collection.pk)
 
 
 def load_samples() -> Job:

@@ -172,6 +172,9 @@ class Decision(Passage):
                 condition=Q(start__lt=F("end")) | Q(start=0, end=0), name="passage_runs_forward"
             ),
         ]
+        indexes = [
+            models.Index(fields=["tale"], condition=Q(current=True, origin="import"), name="came_labelled"),
+        ]
 
 
 class Label(models.Model):
@@ -188,7 +191,11 @@ class Label(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tale", "motif"], name="labelled_once")]
-        indexes = [models.Index(fields=["state", "motif"], name="labels_by_state")]
+        indexes = [
+            models.Index(fields=["state", "motif", "tale"], name="labels_by_motif"),
+            # Without it SQLite looks for one tale's accepted labels among those of all tales.
+            models.Index(fields=["tale", "state", "motif"], name="labels_by_tale"),
+        ]
 
 
 class Review(models.Model):

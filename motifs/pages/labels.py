@@ -71,8 +71,7 @@ def rename(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=pk)
     if request.method == "POST":
-        collection.delete()
-        return redirect("motifs_labels")
+        return redirect(jobs.delete_collection(collection))
     title = _("Delete “{name}”?").format(name=collection.name)
     lead = _(
         "Its tales ({count:,}) are deleted too, with everyone's decisions and notes. This cannot be undone."

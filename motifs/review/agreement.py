@@ -1,6 +1,7 @@
 """How far reviewers agree, and where they do not."""
 
 from collections import Counter, defaultdict
+from itertools import combinations
 from typing import Any
 
 from django.db import connection
@@ -9,29 +10,32 @@ from django.db.models import QuerySet
 from motifs.index import tree
 from motifs.models import Decision, Label
 
-# Each reviewer's latest opinion, which still counts once a settlement of theirs has replaced it.
-_PAIRS = """
-WITH votes AS (
-    SELECT tale_id, motif_id, reviewer, MAX(2 * id + CASE verdict WHEN 'accept' THEN 1 ELSE 0 END) & 1 AS vote
+# Who said what of each motif in each tale, and how often that same combination occurs. A reviewer's own
+# opinion still counts once a settlement of theirs has replaced it.
+_VOTES = """
+SELECT votes, COUNT(*) FROM (
+    SELECT {join}(CASE WHEN "current" THEN '1' ELSE '0' END || SUBSTR(verdict, 1, 1) || reviewer, %s) AS votes
     FROM motifs_decision
     WHERE reviewer <> '' AND verdict <> 'skip' AND NOT settles
         AND ("current" OR ended_by_id IN (SELECT step_id FROM motifs_decision WHERE settles))
-    GROUP BY tale_id, motif_id, reviewer
-)
-SELECT one.reviewer, other.reviewer, one.vote, other.vote, COUNT(*)
-FROM votes one JOIN votes other ON one.tale_id = other.tale_id AND one.motif_id = other.motif_id
-WHERE one.reviewer < other.reviewer
-GROUP BY 1, 2, 3, 4
+    GROUP BY tale_id, motif_id
+) AS each_motif GROUP BY votes
 """
+_BETWEEN = "\x1f"  # No name holds a control character.
 
 
 def pairs() -> list[dict[str, Any]]:
     """For each two reviewers, over the motifs that both accepted or rejected in a tale."""
     tables: dict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
     with connection.cursor() as cursor:
-        cursor.execute(_PAIRS)
-        for first, second, one, other, count in cursor.fetchall():
-            tables[first, second][bool(one), bool(other)] = count
+        join = "GROUP_CONCAT" if connection.vendor == "sqlite" else "STRING_AGG"
+        cursor.execute(_VOTES.format(join=join), [_BETWEEN])
+        for votes, count in cursor.fetchall():
+            accepts = {
+                vote[2:]: vote[1] == "a" for vote in sorted(votes.split(_BETWEEN))
+            }  # The current last.
+            for first, second in combinations(sorted(accepts), 2):
+                tables[first, second][accepts[first], accepts[second]] += count
     return [{"first": a, "second": b, **_agreement(table)} for (a, b), table in sorted(tables.items())]
 
 

@@ -84,7 +84,7 @@ def compare(first: Collection, second: Collection) -> dict[str, Any]:
     """For each chapter, the share of each collection's labelled tales that have a motif from it."""
     sides = []
     for collection in (first, second):
-        labels = accepted().filter(tale__collection=collection)
+        labels = accepted().filter(tale__in=collection.tales.values("pk"))
         by_chapter = labels.values_list(Substr("motif", 1, 1)).annotate(Count("tale", distinct=True))
         sides.append((labels.values("tale").distinct().count(), dict(by_chapter)))
     return {

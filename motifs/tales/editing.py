@@ -1,16 +1,21 @@
-"""Correcting a tale without losing the place of any passage."""
+"""Correcting a tale without losing the place of any passage, and deleting many."""
 
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext
 
+from kataribe.core.database import chunks, writing
 from kataribe.core.errors import InputError
-from motifs.models import Decision, Suggestion, Tale
+from kataribe.core.progress import SILENT, Outcome, Progress
+from motifs.models import Collection, Decision, Suggestion, Tale
 from motifs.review import decisions
 from motifs.tales.offsets import Shift
 from motifs.tales.records import TaleRecord
+from motifs.wording import link
 
 FIELDS = ("identifier", "title", "language", "source", "metadata", "text", "translation")
+_DELETED_AT_ONCE = 200
 
 
 @transaction.atomic
@@ -32,6 +37,17 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
         setattr(tale, name, getattr(checked, name))
     tale.save()
     return tale
+
+
+def delete_collection(collection_id: int, progress: Progress = SILENT) -> Outcome:
+    tales = Tale.objects.filter(collection=collection_id)
+    total = tales.count()
+    for number, chunk in enumerate(chunks(tales, size=_DELETED_AT_ONCE)):
+        progress(gettext("Deleting tales"), number * _DELETED_AT_ONCE, total)
+        with writing(bulk=total > _DELETED_AT_ONCE):
+            Tale.objects.filter(pk__in=[pk for (pk,) in chunk]).only("pk").delete()
+    Collection.objects.filter(pk=collection_id).delete()
+    return Outcome(gettext("The collection was deleted."), link("motifs_labels"))
 
 
 def _move_passages(tale: Tale, old: str, new: str, in_translation: bool) -> None:

@@ -151,3 +151,13 @@ def test_pages_need_no_more_queries_for_more_tales(stocked, first):
 def test_searching_the_texts_ignores_case_in_any_script(indexed, first):
     add_tales(indexed, {"id": "a", "text": "Ёлка стояла."}, {"id": "b", "text": ROPE})
     assert [row["identifier"] for row in first.read("tales/", search="ёлка")["results"]] == ["a"]
+
+
+def test_deleting_a_collection_is_a_job_that_spares_the_others(stocked, first):
+    add_tales(stocked, {"id": "kept", "text": ROPE, "motifs": "F51"}, options=["--collection", "Other"])
+    first.decide("rope", "F51")
+    job = first.post(f"/motifs/collections/{tale('rope').collection_id}/delete/").url
+    stocked.settle()
+    assert "was deleted" in first.get(job).text
+    assert [row["name"] for row in first.read("collections/")["results"]] == ["Other"]
+    assert list(Decision.objects.values_list("tale__identifier", flat=True)) == ["kept"]
