@@ -4,16 +4,17 @@ import codecs
 import io
 import re
 from collections.abc import Sequence
-from itertools import islice
 from typing import IO
 
 from kataribe.core.errors import InputError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004")
 _JAPANESE = ("cp932", "euc_jis_2004")
-_WORDS = re.compile(r"([A-Za-z]?)([^\0-\x7f]+)(?=([A-Za-z]?))")
-_KANA_OR_FULL_WIDTH = re.compile("[ぁ-ヿ！-～]")
-_KANJI = re.compile("[一-鿿]+")
+_KANA = re.compile("[ぁ-ヿ]{2}")
+# A kanji against a Latin letter, a lone half-width kana, or a character of no language.
+_MISREAD = re.compile(
+    r"[a-z][一-鿿]|[一-鿿][a-z]|[A-Z][一-鿿](?![一-鿿])|(?<![｡-ﾟ])[｡-ﾟ](?![｡-ﾟ])|[\ue000-\uf8ff]"
+)
 
 
 def is_utf8(stream: IO[bytes]) -> bool:
@@ -69,17 +70,7 @@ def _reads_as_japanese(data: bytes, encoding: str, final: bool) -> bool:
         text = codecs.getincrementaldecoder(encoding)().decode(data, final)
     except UnicodeDecodeError:
         return False
-    balance = 0
-    for before, run, after in map(re.Match.groups, islice(_WORDS.finditer(text), 1000)):
-        if len(run) == 1 and (before or after):
-            balance -= 1
-        elif _KANA_OR_FULL_WIDTH.search(run):
-            balance += 1
-        elif before.islower() or after.islower():
-            balance -= 1
-        elif encoding == "cp932" and _KANJI.search(run) and not re.search("[｡-ﾟ]", run):
-            balance += 1
-    return balance > 0
+    return bool(_KANA.search(text)) or not _MISREAD.search(text)
 
 
 def _not_text(name: str, row: int) -> InputError:
