@@ -29,6 +29,10 @@ def _answers() -> tuple[Any, ...]:
     return found.tasks, found.workers, found.labels
 
 
+def _gold(tasks: Any, workers: Any, labels: Any) -> dict[int, int]:
+    return dict(zip(tasks[:3000].tolist(), labels[:3000].tolist(), strict=True))
+
+
 @cache
 def _evidence() -> list[Any]:
     return [found for source in walk(Path("frames.csv")) for found in language.read_evidence(source)]
@@ -44,7 +48,7 @@ def _frames() -> list[Any]:
 
 @cache
 def _problems() -> Any:
-    return anaphora.read_problems(next(walk(Path("problems.txt"))))
+    return anaphora.read_problems(next(walk(Path("problems.txt"))), answers=True)
 
 
 @cache
@@ -74,6 +78,10 @@ def _calls() -> Calls:
     calls |= {
         "StoppingRule.wanted": (lambda given: inference.StoppingRule().wanted(*given, range(4)), _answers),
         "replay": (lambda given: inference.replay(*given, inference.StoppingRule(), range(4)), _answers),
+        "compare_on_gold": (
+            lambda given: inference.compare_on_gold(*given, _gold(*given), range(4)),
+            _answers,
+        ),
         "read_evidence": (_evidence,),
         "build_frames": (lambda _: _frames(), _evidence),
         "make_sentence, every frame": (lambda frames: [*map(language.make_sentence, frames)], _frames),
@@ -83,6 +91,16 @@ def _calls() -> Calls:
         "apply, loading the parser": (partial(anaphora.apply, "犬が走った。"), starter),
         "apply": (partial(anaphora.apply, text), starter),
         "Resolver.resolve and explain": (_resolve, starter, _problems),
+        "Resolver.fit": (
+            lambda own, given: anaphora.Resolver(own).fit(given.problems, given.answers),
+            starter,
+            _problems,
+        ),
+        "anaphora.evaluate": (anaphora.evaluate, _problems, starter),
+        "SimilarTales.fit and similar": (
+            lambda tales: ranking.SimilarTales().fit(tales).similar(tales[0], 5),
+            _tales,
+        ),
         "MotifIndex": (engine.index,),
         "PassageSearch": (lambda _: search(), engine.index),
         "PassageSearch.search, 50 passages": (
@@ -96,6 +114,11 @@ def _calls() -> Calls:
         calls[f"make_ranker({method}).fit"] = (lambda *_, fitted=fitted: fitted(), engine.index, _tales)
         calls[f"{method}: suggest, 50 tales"] = (lambda own, tales: [*map(own.suggest, tales)], fitted, tests)
     return calls | {
+        "grid_search, ovr": (
+            lambda own, tales: ranking.grid_search(own.set_params(level="chapter"), tales),
+            partial(_ranker, "ovr"),
+            _tales,
+        ),
         "evaluate, bm25": (
             lambda own, *tales: ranking.evaluate({"bm25": own}, *tales),
             partial(_ranker, "bm25"),

@@ -36,7 +36,6 @@ def figures(campaign: Campaign) -> dict[str, Any]:
     return {
         **link_figures(campaign),
         "owed": owed,
-        "held": held,
         "budget_spent": terms.budget is not None
         and owed + held + visits.with_fee(terms, terms.pay) > terms.budget,
         "hourly_pay": _hourly_pay(campaign),

@@ -5,11 +5,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from crowd.models import Assignment, Check, Enrollment, Reason
+from crowd.models import Assignment, Check, Enrollment, Reason, Visit
 from crowd.pages.dashboard import campaign_or_404
 from crowd.quality import exclusion
-from crowd.recruiting import payments
+from crowd.recruiting import ledger, payments
 from kataribe.core.web import page_of, search_words
+
+_CODES = 900  # Of one person: enough to find every name that they worked under.
 
 
 @require_safe
@@ -17,8 +19,8 @@ def worker_list(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_or_404(pk)
     found = campaign.enrollments.select_related("worker__user")
     if words := search_words(request):
-        claimed = campaign.claims.filter(person=words).values("code")
-        visits = campaign.visits.filter(Q(code=words.upper()) | Q(code__in=claimed))
+        claimed = ledger.claims_of(campaign).filter(person=words).values_list("code", flat=True)[:_CODES]
+        visits = Visit.objects.filter(code__in=[words.upper(), *claimed])
         named = Q(worker__name__icontains=words) | Q(worker__user__username__iexact=words)
         found = found.filter(
             named | Q(worker__platform_id__endswith=f":{words}") | Q(pk__in=visits.values("enrollment"))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
-from crowd.models import Campaign, Reason, Visit
+from crowd.models import Campaign, Claim, Reason, Visit
 from crowd.recruiting.visits import IDLE
 from kataribe.core.exports import Export, batched
 from kataribe.core.statements import fetch
@@ -43,6 +43,11 @@ def _plain(rows: "QuerySet[Any, Any]") -> list[tuple[Any, ...]]:
     return fetch(statement, *values)
 
 
+def claims_of(campaign: Campaign) -> QuerySet[Claim]:
+    """The sum keeps SQLite off the index of hashes, through which it would read the rows in random order."""
+    return Claim.objects.alias(own=F("campaign") + 0).filter(own=campaign.pk)
+
+
 class Ledger:
     """A line for each claim, in the order of the files, and then for each visit that nobody claimed.
 
@@ -66,7 +71,7 @@ class Ledger:
         ]
 
     def _claimed(self) -> list[_Line]:
-        claims = _plain(self.campaign.claims.order_by("pk").values_list("person", "code"))
+        claims = _plain(claims_of(self.campaign).order_by("pk").values_list("person", "code"))
         visits, uses = self._visits, Counter(code for _, code in claims)
         worker_of: dict[str, int] = {}
         aliased = {
