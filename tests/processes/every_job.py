@@ -20,7 +20,7 @@ from crowd.recruiting import results
 from kataribe.core.jobs import queue, uploads
 from kataribe.core.models import Job
 from motifs import jobs as motif_jobs
-from motifs.models import Tale, Workspace
+from motifs.models import Collection, Tale, Workspace
 from motifs.suggestions import runs
 from tests.anaphora.samples import TWINS, jwsc
 from tests.motifs.helpers import BEAR, INDEX, ROPE, jsonl
@@ -79,6 +79,8 @@ def of_the_tales(translator):
         {"id": "touw", "text": "Zij klom langs een touw naar de hemel.", "language": "nl"},
     )
     yield motif_jobs.TALES.start(files("tales.jsonl", tales))
+    yield motif_jobs.TALES.start(files("more.jsonl", jsonl({"id": "x", "text": "No."})), collection="wrong")
+    yield motif_jobs.delete_collection(Collection.objects.get(name="wrong"))
     yield motif_jobs.LABELS.start(files("labels.csv", "tale,motif\nrope,F51\n"))
     yield motif_jobs.WORDS.start(files("words.csv", "colloquial,written\nzei,zegt\n"))
     Workspace.change(translator=Workspace.Translator.SERVER, translator_address=translator)

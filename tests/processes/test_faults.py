@@ -41,6 +41,25 @@ def test_answers_and_decisions_survive_a_killed_web_server(any_installation):
     assert sorted(row["motif"] for row in site.table("export_labels")) == ["D672", "F51"]
 
 
+def test_a_worker_killed_while_a_model_reads_the_index_is_replaced(installation):
+    site = installation
+    site.env.update(KATARIBE_JOB_STALE_SECONDS="3", KATARIBE_MULTILINGUAL_MODEL="none")
+    captions = "".join(f"A1.{n}.\tThe fox outwits {n} bears at the well.\n" for n in range(1, 9000))
+    site.run("import_tmi", site.file(captions, ".txt"))
+    site.python("from motifs import jobs; jobs.prepare_models()")
+    worker, _ = site.start("worker", "--lane", "bulk")
+    begun = "SELECT error FROM core_job WHERE step LIKE '%index%' OR state = 'failed'"
+    if error := eventually(lambda: site.query(begun))[0][0]:
+        pytest.skip(error)
+    worker.kill()
+    site.start("worker", "--lane", "bulk")
+    eventually(lambda: site.query("SELECT state, attempt FROM core_job") == [("done", 2)])
+    ready = (
+        "from motifs.suggestions import engine as e; print(e.encoders(download=False).is_ready(e.index()))"
+    )
+    assert site.python(ready) == "True"
+
+
 def test_answering_goes_on_without_redis_and_jobs_resume_with_it(deployment, redis_server):
     deployment.env["KATARIBE_JOB_STALE_SECONDS"] = "5"
     invite, token, server = open_campaign(deployment), deployment.admin_token(), deployment.serve()
