@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
@@ -20,8 +21,9 @@ _REUSED = gettext_noop("Reused code: an earlier row has it.")
 _AGAIN = gettext_noop("A later row has this code too.")
 _ALIASES = gettext_noop("This person worked under several names.")
 
-# The decision, the code, the person who handed it in (None if nobody did) and what is odd about the claim.
-_Line = tuple[str, str, str | None, tuple[str, ...]]
+# The decision, the code, who handed it in (None if nobody did), what is odd about the claim,
+# the enrolment and the pay. Plain tuples, since there is one for every visit.
+_Line = tuple[str, str, str | None, tuple[str, ...], int, Any]
 
 
 @dataclass
@@ -62,49 +64,48 @@ class Ledger:
         begun = begun.annotate(payable=Visit.EARNED & Q(refused=False), named=Q(submission__gt=""))
         visits = _plain(begun.values_list("code", "enrollment", "payable", "named", "pay"))
         self._visits = {visit[0]: visit for visit in visits}
-        self.lines = self._claimed()
-        claimed = {line[1] for line in self.lines}
+        unclaimed = dict(self._visits)
+        self.lines = self._claimed(unclaimed)
         self.lines += [
-            (("approve" if payable else "refuse") if named else "unclaimed", code, None, ())
-            for code, _, payable, named, _ in visits
-            if code not in claimed and (named or payable)
+            (("approve" if payable else "refuse") if named else "unclaimed", code, None, (), enrollment, pay)
+            for code, enrollment, payable, named, pay in unclaimed.values()
+            if named or payable
         ]
 
-    def _claimed(self) -> list[_Line]:
-        claims = _plain(claims_of(self.campaign).order_by("pk").values_list("person", "code"))
-        visits, uses = self._visits, Counter(code for _, code in claims)
+    def _claimed(self, unclaimed: dict[str, tuple[Any, ...]]) -> list[_Line]:
+        """Takes each visit that somebody claims out of `unclaimed`."""
+        lines: list[_Line] = []
+        reused = set()
+        for person, code in _plain(claims_of(self.campaign).order_by("pk").values_list("person", "code")):
+            if visit := unclaimed.pop(code, None):
+                lines.append(("approve" if visit[2] else "refuse", code, person, (), visit[1], visit[4]))
+            else:
+                reused.add(code)
+                lines.append(("refuse", code, person, (_REUSED if code in self._visits else _WRONG,), 0, 0))
         worker_of: dict[str, int] = {}
         aliased = {
             person
-            for person, code in claims
-            if person and uses[code] == 1 and (visit := visits.get(code))
-            if worker_of.setdefault(person, visit[1]) != visit[1]
+            for _, code, person, _, enrollment, _ in lines
+            if person and code not in reused and worker_of.setdefault(person, enrollment) != enrollment
         }
-        lines: list[_Line] = []
-        seen = set()
-        for person, code in claims:
-            if code in seen or code not in visits:
-                lines.append(("refuse", code, person, (_REUSED if code in seen else _WRONG,)))
-            else:
-                seen.add(code)
-                notes = (_AGAIN,) * (uses[code] > 1) + (_ALIASES,) * (person in aliased)
-                lines.append(("approve" if visits[code][2] else "refuse", code, person, notes))
+        for at, (decision, code, person, notes, enrollment, pay) in enumerate(lines):
+            if (code in reused or person in aliased) and not notes:
+                notes = (_AGAIN,) * (code in reused) + (_ALIASES,) * (person in aliased)
+                lines[at] = decision, code, person, notes, enrollment, pay
         return lines
 
     def counts(self) -> dict[str, int]:
-        return dict(Counter(line[0] for line in self.lines))
+        return dict(Counter(map(itemgetter(0), self.lines)))
 
     def total(self) -> Decimal:
-        pays = Counter(self._visits[line[1]][4] for line in self.lines if line[0] == "approve")
+        pays = Counter([pay for decision, _, _, _, _, pay in self.lines if decision == "approve"])
         return sum((Decimal(str(pay)) * count for pay, count in pays.items()), Decimal(0))
 
     def doubtful_first(self) -> list[_Line]:
         stopped = set(self.campaign.enrollments.exclude(stopped="").values_list("pk", flat=True))
         return sorted(
             self.lines,
-            key=lambda line: (
-                0 if line[0] == "refuse" else 1 if line[3] or self._visits[line[1]][1] in stopped else 2
-            ),
+            key=lambda line: 0 if line[0] == "refuse" else 1 if line[3] or line[4] in stopped else 2,
         )
 
     def payments(self, lines: Iterable[_Line]) -> Iterator[Payment]:
@@ -116,7 +117,7 @@ class Ledger:
         worker = ("enrollment__worker__name", "enrollment__worker__platform_id")
         visits = Visit.objects.filter(code__in=[line[1] for line in lines])
         about = {code: rest for code, *rest in visits.values_list("code", *fields, *worker)}
-        for decision, code, person, notes in lines:
+        for decision, code, person, notes, _, _ in lines:
             reasons = [gettext(note) for note in notes]
             if _WRONG in notes or _REUSED in notes:
                 yield Payment(person or "", code, decision, reasons[0])

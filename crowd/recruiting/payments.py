@@ -13,6 +13,7 @@ from crowd import erasures
 from crowd.models import Campaign, Claim, Enrollment, Visit, Worker
 from crowd.models.people import new_pseudonym
 from crowd.models.terms import CODE_PATTERN
+from crowd.recruiting.ledger import claims_of
 from kataribe.core import audit
 from kataribe.core.sources import Source
 from kataribe.core.tables import Column, read_table
@@ -28,7 +29,7 @@ def read_claims(source: Source, person: str, code: str) -> Iterator[tuple[str, s
 
 
 def forget_claims(campaign: Campaign) -> None:
-    campaign.claims.all().delete()
+    claims_of(campaign).delete()
     audit.record(gettext_noop("Removed the uploaded codes"), campaign.name)
 
 
