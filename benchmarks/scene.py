@@ -1,10 +1,6 @@
 """An installation of a given size, with simulated answers, for the benchmarks of the whole app."""
 
 import math
-import resource
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.processes import Installation
@@ -37,17 +33,6 @@ review(campaign.pk)
 """
 
 
-@contextmanager
-def measured(name: str) -> Iterator[None]:
-    """Prints the time of the commands that end inside it."""
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    yield
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    wall = time.monotonic() - started
-    print(f"{name}: {seconds:.1f} CPU s, {wall:.1f} s, peak so far {after.ru_maxrss // 1024} MB", flush=True)
-
-
 def add_sentences(site: Installation, tasks: int) -> None:
     """To a new installation, enough for this many tasks."""
     site.run("migrate")
@@ -65,8 +50,7 @@ def build(
     site.env.update({"DATABASE_URL": database_url} if database_url else {})
     if not invite.exists():
         add_sentences(site, tasks)
-        with measured(f"Publishing {tasks:,} tasks"):
-            published = site.publish(features=FEATURES, answers=10, trusted=trusted)
+        published = site.publish(features=FEATURES, answers=10, trusted=trusted)
         if answers:
             site.run("shell", "-c", _FILL.format(tasks=answers // 10))
         invite.write_text(published)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from crowd.models import ANSWERED, Assignment, Check, Task
 from kataribe.core.database import chunks
 from kataribe.core.progress import SILENT, Progress
-from kataribe.core.statements import marks
+from kataribe.core.statements import joining, marks
 
 Ints = NDArray[np.int64]
 _TASKS_A_READ = 1000
@@ -46,9 +46,8 @@ def as_array(rows: Sequence[tuple[Any, ...]], width: int) -> Ints:
 
 def _joined(fields: Sequence[str], tables: str, task_ids: list[int], states: Sequence[int]) -> list[str]:
     """Each field of these tasks' answers as one text. Handing over rows would take twice as long."""
-    join = "GROUP_CONCAT" if connection.vendor == "sqlite" else "STRING_AGG"
     statement = f"""
-        SELECT {", ".join(f"{join}(CAST({field} AS TEXT), ',')" for field in fields)} FROM {tables}
+        SELECT {", ".join(f"{joining()}(CAST({field} AS TEXT), ',')" for field in fields)} FROM {tables}
         WHERE task_id IN ({marks(task_ids)}) AND state IN ({marks(states)})"""
     with connection.cursor() as cursor:
         cursor.execute(statement, [*task_ids, *map(int, states)])

@@ -116,9 +116,8 @@ def _tally(campaign: Campaign, snapshot: Snapshot | None, people: list[dict[str,
         everyone, online = (sum(row[name] for row in readers) for name in ("people", "online"))
         total.people_missing += max(0, group["deepest"] - everyone, group["emptiest"] - online)
     now, given = time.time(), sum(row["given"] for row in people)
-    for then, before in [point for point in stored.get("history", []) if now - 3600 < point[0] < now - 30][
-        :1
-    ]:
+    if recent := [point for point in stored.get("history", []) if now - 3600 < point[0] < now - 30]:
+        then, before = recent[0]
         total.answers_an_hour = max(0, round((given - before) * 3600 / (now - then)))
     return total
 

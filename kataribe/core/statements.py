@@ -75,6 +75,11 @@ def marks(values: Sequence[object]) -> str:
     return ", ".join(["%s"] * len(values))
 
 
+def joining() -> str:
+    """The name of the SQL aggregate that joins texts."""
+    return "GROUP_CONCAT" if connection.vendor == "sqlite" else "STRING_AGG"
+
+
 def stamp(moment: datetime) -> Any:
     """A time as a value of a plain statement."""
     return connection.ops.adapt_datetimefield_value(moment)

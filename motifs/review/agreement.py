@@ -7,6 +7,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import QuerySet
 
+from kataribe.core.statements import joining
 from motifs.index import tree
 from motifs.models import Decision, Label
 
@@ -28,8 +29,7 @@ def pairs() -> list[dict[str, Any]]:
     """For each two reviewers, over the motifs that both accepted or rejected in a tale."""
     tables: dict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
     with connection.cursor() as cursor:
-        join = "GROUP_CONCAT" if connection.vendor == "sqlite" else "STRING_AGG"
-        cursor.execute(_VOTES.format(join=join), [_BETWEEN])
+        cursor.execute(_VOTES.format(join=joining()), [_BETWEEN])
         for votes, count in cursor.fetchall():
             accepts = {
                 vote[2:]: vote[1] == "a" for vote in sorted(votes.split(_BETWEEN))
