@@ -53,7 +53,7 @@ def export_tasks(campaign: Campaign) -> Export:
 
 
 def export_answers(campaign: Campaign) -> Export:
-    def blocks() -> Iterator[list[list[str]]]:
+    def blocks() -> Iterator[list[list[object]]]:
         questions = Question.objects.in_bulk()
         width = max(len(question.choices) for question in questions.values())
         labels = np.empty((max(questions) + 1, width), object)
@@ -63,7 +63,7 @@ def export_answers(campaign: Campaign) -> Export:
         for chunk in chunks(campaign.tasks.all(), "item", "question", size=1000):
             about = describe(item for _, item, _ in chunk)
             ids, _, asked = records.as_array(chunk, 3).T
-            tasks = np.array([(str(pk), *about[item], questions[of].key) for pk, item, of in chunk], object)
+            tasks = np.array([(pk, *about[item], questions[of].key) for pk, item, of in chunk], object)
             answers, times = records.read_in_full(ids.tolist())
             task, enrollment, label, state = answers.T
             if not np.isin(enrollment, enrolled).all():  # Some joined while this export runs.
