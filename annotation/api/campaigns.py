@@ -9,10 +9,10 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import features, jobs, sentences
+from annotation import features, sentences
 from annotation.api.sentences import SelectionSerializer
 from annotation.models import Case, Member, Method, Survey
-from annotation.surveys import membership, publishing, task_files
+from annotation.surveys import answer_import, membership, publishing, task_files
 from crowd import campaigns, tallies
 from kataribe.core.api import UploadSerializer, file_action, paginated, validated
 from kataribe.core.jobs.api import JobSerializer, accepted
@@ -137,7 +137,8 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
     def answers(self, request: Request, pk: str) -> Response:
         """Import a table of answers."""
         given = validated(AnswersUploadSerializer, request.data)
-        return accepted(jobs.import_answers(self.get_object().pk, given["file"], given["gold"]))
+        arguments = {"campaign_id": self.get_object().pk, "gold": given["gold"]}
+        return accepted(answer_import.IMPORTER.start(given["file"], **arguments))
 
     @file_action("export/(?P<table>tasks|answers)", detail=True)
     def export(self, request: Request, pk: str, table: str, file_type: str) -> HttpResponseBase:

@@ -86,7 +86,7 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
     @action(["post"], detail=False, url_path="import", parser_classes=[parsers.MultiPartParser])
     def import_dictionary(self, request: Request) -> Response:
         """Add another lab's dictionary as a release."""
-        return accepted(importing.queue_import(validated(DictionaryFileSerializer, request.data)["file"]))
+        return accepted(importing.IMPORTER.start([validated(DictionaryFileSerializer, request.data)["file"]]))
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="load-lexicon")

@@ -13,7 +13,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import editing, features, jobs, language, sentences
+from annotation import editing, features, frames, jobs, language, sentences
 from annotation.models import Argument, Corpus, Feature, Sentence
 from kataribe.core.api import UploadSerializer, file_action, validated
 from kataribe.core.jobs.api import JobSerializer, accepted
@@ -103,7 +103,7 @@ class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Import a corpus or frame file."""
-        return accepted(jobs.import_frames(validated(UploadSerializer, request.data)["file"]))
+        return accepted(frames.IMPORTER.start(validated(UploadSerializer, request.data)["file"]))
 
 
 @extend_schema_view(

@@ -8,7 +8,6 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils.translation import gettext, gettext_noop
 
@@ -18,7 +17,6 @@ from annotation.models import CHANGE_NAMES, Case, Release
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export, batched
 from kataribe.core.imports import Importer
-from kataribe.core.models import Job
 from kataribe.core.previews import Record
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, walk
@@ -133,7 +131,3 @@ def _template() -> Export:
 
 
 IMPORTER = Importer(import_dictionary, gettext_noop("Import a dictionary"), _look, _template)
-
-
-def queue_import(file: "UploadedFile[bytes]") -> Job:
-    return IMPORTER.start([file])

@@ -11,12 +11,12 @@ from tests.support.processes import Installation
 KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
 FILL = """
 from django.core.files.uploadedfile import SimpleUploadedFile
-from annotation import demo, generation, jobs
+from annotation import demo, frames, generation
 from kataribe.core.models import User
 from motifs import demo as tales
 generation.load_starter(); demo.fill(); tales.fill()
 User.objects.create_user("語り部", first_name="tab\\t\\\\N 'quote'\\n😀")
-jobs.import_frames([SimpleUploadedFile("waiting.csv", "verb,case,word,count\\n蹴る,ga,姉,1".encode())])
+frames.IMPORTER.start([SimpleUploadedFile("waiting.csv", "verb,case,word,count\\n蹴る,ga,姉,1".encode())])
 """
 # Through the ORM, so that the comparison owes nothing to the backup's own format.
 CONTENTS = """
