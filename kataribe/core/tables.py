@@ -1,34 +1,28 @@
 """The one reader of tables: CSV, TSV, Excel and JSON Lines as people save them. No Django here."""
 
-import csv
-import io
-import json
 import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, compress, count, filterfalse, islice, starmap
+from itertools import chain, compress, filterfalse, islice, starmap
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from kataribe.core import workbooks
 from kataribe.core.errors import InputError
-from kataribe.core.exports import batched, guard, unguard
-from kataribe.core.sources import Opener, Source, reading
+from kataribe.core.exports import batched, unguard
+from kataribe.core.sources import Source
+from kataribe.core.table_lines import BLOCK_ROWS, JSON_SUFFIXES, Lines, TableSyntaxError, readings
 
-_JSON_SUFFIXES = (".jsonl", ".ndjson")
-TABLE_SUFFIXES = (".csv", ".tsv", *workbooks.SUFFIXES, *_JSON_SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", *workbooks.SUFFIXES, *JSON_SUFFIXES)
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
 _HEADER_SEARCH_ROWS = 30
-_PEEK_ROWS = 1000
-_BLOCK_ROWS = 500  # Larger blocks outlive the garbage collector's youngest generation.
 _UNSPOKEN = re.compile(r"[\s_\ufeff\u200b]+|-(?!\d)")
 _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"\d+,\d+")
 
-Lines = Iterator[tuple[int, list[str]]]
 Lookup = tuple[Sequence[str], Callable[["Row"], object]]
 
 
@@ -114,7 +108,7 @@ class Table:
         width = len(self.header)
         places = [[self.positions[name] for name in names if name in self.positions] for names, _ in lookups]
         memories: list[dict[object, Any]] = [{} for _ in lookups]
-        for lines in batched(self.lines, _BLOCK_ROWS):
+        for lines in batched(self.lines, BLOCK_ROWS):
             if set(map(len, map(itemgetter(1), lines))) != {width}:
                 lines = [(at, (raw + [""] * width)[:width]) for at, raw in lines if self._row(at, raw)]
             rows, values, skipped = [raw for _, raw in lines], [], False
@@ -180,10 +174,12 @@ def _tables(source: Source, columns: Sequence[Column], any_size: bool) -> Iterat
     names = {fold(word): column.name for column in columns for word in (column.name, *column.aliases)}
     required = [column.name for column in columns if column.required]
     nearest, nearest_row, any_found = required, None, False
-    for sheet, lines in _readings(source, any_size):
+    every, faults = readings(source, any_size), []
+    for sheet, lines in every:
         try:
             for number, cells in islice(lines, _HEADER_SEARCH_ROWS):
-                found = [names.get(fold(cell)) for cell in cells]
+                # R writes “no change” as no.change.
+                found = [names.get(fold(cell)) or names.get(fold(cell.replace(".", ""))) for cell in cells]
                 missing = [name for name in required if name not in found]
                 if not missing:
                     any_found = True
@@ -191,9 +187,10 @@ def _tables(source: Source, columns: Sequence[Column], any_size: bool) -> Iterat
                     break
                 if len(missing) < len(nearest):
                     nearest, nearest_row = missing, number
-        except _SyntaxError:  # Usual with the wrong separator.
-            if source.suffix in _JSON_SUFFIXES:
-                raise
+        except TableSyntaxError as error:  # Usual with the wrong separator.
+            faults.append(error)
+    if faults and len(faults) == len(every) and not nearest_row:
+        raise faults[0]
     if not any_found:
         raise MissingColumnsError(
             "The header lacks {missing}. The table needs the columns {required}.",
@@ -214,8 +211,8 @@ def header_of(source: Source) -> list[str]:
     """For a table whose columns are not known: the first of the fullest rows near the top."""
     best: list[str] = []
     most = 0
-    for _, lines in _readings(source):
-        with suppress(_SyntaxError):
+    for _, lines in readings(source):
+        with suppress(TableSyntaxError):
             for _, cells in islice(lines, _HEADER_SEARCH_ROWS):
                 names = [unguard(cell.strip()) for cell in cells if cell.strip()]
                 # pandas and R leave the first column without a name.
@@ -242,75 +239,3 @@ def _table(
             positions[column.name] = matches[0]
     required = [positions[column.name] for column in columns if column.required and not column.may_be_empty]
     return Table(name, header, positions, required, lines)
-
-
-class _SyntaxError(InputError):
-    pass
-
-
-def _readings(source: Source, any_size: bool = False) -> list[tuple[str, Lines]]:
-    """Each sheet with its name, or the text under each separator."""
-    if source.suffix in workbooks.SUFFIXES:
-        sheets = workbooks.read(source.read(), source.name, _PEEK_ROWS if source.peek else 0)
-        return [(sheet.name, _sheet_lines(sheet.rows)) for sheet in sheets]
-    opener = source.utf8(any_size)
-    if source.suffix in _JSON_SUFFIXES:
-        return [("", _json_lines(source.name, opener))]
-    return [("", _delimited_lines(source, opener, separator)) for separator in ",\t;|"]
-
-
-def _text_lines(name: str, opener: Opener) -> Iterator[str]:
-    with reading(name), io.TextIOWrapper(opener(), "utf-8-sig", newline="") as text:
-        yield from text
-
-
-def _delimited_lines(source: Source, opener: Opener, separator: str) -> Lines:
-    reader = csv.reader(
-        _text_lines(source.name, opener), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    numbers = count(1)
-    try:
-        yield from zip(numbers, reader, strict=False)
-    except csv.Error as error:
-        if source.peek and source.peek.last_line and reader.line_num >= source.peek.last_line:
-            return  # Cut within a cell of several lines.
-        raise _SyntaxError(
-            "A quotation mark is unclosed or misplaced ({reason}).",
-            source=source.name,
-            row=next(numbers) - 1,
-            reason=error,
-        ) from error
-
-
-def _sheet_lines(sheet: Sequence[Sequence[object]]) -> Lines:
-    for number, values in enumerate(sheet, 1):
-        yield number, [value if type(value) is str else _cell_text(value) for value in values]
-
-
-def _json_lines(name: str, opener: Opener) -> Lines:
-    """Read twice, since any line may bring a new column and the records take ten times the memory."""
-    header = list(dict.fromkeys(chain.from_iterable(record for _, record in _json_records(name, opener))))
-    yield 1, header
-    for number, record in _json_records(name, opener):
-        cells = [cell if type(cell) is str else _cell_text(cell) for cell in map(record.get, header)]
-        yield number, [guard(cell) if cell[:1] == "'" else cell for cell in cells]  # JSON has no guard.
-
-
-def _json_records(name: str, opener: Opener) -> Iterator[tuple[int, dict[str, object]]]:
-    for number, line in enumerate(_text_lines(name, opener), 1):
-        if not (line := line.strip().removeprefix("\ufeff")):  # Files joined end to end keep their marks.
-            continue
-        try:
-            record = json.loads(line)
-            texts = map(str, chain(record.keys(), record.values()))
-            if "\\u" in line and b"\0" in "".join(texts).encode():  # Encoding also refuses a lone surrogate.
-                raise ValueError
-        except (ValueError, AttributeError, RecursionError) as error:
-            raise _SyntaxError("The line is not a JSON object of text.", source=name, row=number) from error
-        yield number, record
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from kataribe.core.errors import InputError
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _LEAST_BYTES, _MOST_BYTES, _BYTES_A_BYTE = 2**29, 2**32, 200
 _SECONDS = 120
 _READER = """
@@ -22,12 +23,24 @@ with contextlib.suppress(ImportError, ValueError, OSError):  # Only Linux holds 
     import resource
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_AS, (int(memory),) * 2)
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
+def cells_of(book, name):
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    cells = sheet.to_python(skip_empty_area=False, nrows=int(rows) or None)
+    for (top, left), (bottom, _) in merged:  # A cell merged downwards holds for each row beside it.
+        for row in cells[top + 1 : bottom + 1]:
+            if left < len(row) and row.count("") < len(row):
+                value = cells[top][left]
+                row[left] = (value + ".")[:-1] if type(value) is str else value  # A copy counts as memory.
+    return cells
 try:
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     result = [
-        (sheet.name, book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            .to_python(skip_empty_area=False, nrows=int(rows) or None))
+        (sheet.name, cells_of(book, sheet.name))
         for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
     ]
 except CalamineError as error:

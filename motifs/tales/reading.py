@@ -10,7 +10,8 @@ from django.utils.translation import gettext
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export, unguard
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES, Column, Lines, MissingColumnsError, Row, fold, read_table
+from kataribe.core.table_lines import Lines
+from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, fold, read_table
 from motifs.files import Prose
 from motifs.index import codes
 from motifs.tales import tei, word

@@ -1,3 +1,4 @@
+import json
 import unicodedata
 
 import pytest
@@ -118,3 +119,18 @@ def test_a_mistyped_label_does_not_split_the_spellings_of_a_change(app):
     )
     with pytest.raises(CommandError, match="row 5: The label “増えr” is none of"):
         app.table("infer", file)
+
+
+def test_a_task_is_a_number_in_json_lines(app):
+    app.sentences()
+    app.publish()
+    app.import_answers([(app.table("export_tasks", "c")[0]["task"], "007", "increase")])
+    app.run("export_answers", "c", "-o", path := app.file("", ".jsonl"))
+    answer = json.loads(path.read_text("utf-8"))
+    assert (type(answer["task"]), answer["worker"]) == (int, "007")
+
+
+def test_a_missing_answer_from_r_is_not_taken_for_not_applicable(app):
+    wide = app.file('"task","ann","bo"\n1,"increase",NA\n2,"NA","NA"\n')
+    found = [(row["label"], row["answers"]) for row in app.table("infer", wide)]
+    assert found == [("increase", "1"), ("not_applicable", "2")]

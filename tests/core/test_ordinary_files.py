@@ -200,3 +200,53 @@ def test_only_a_table_of_answers_may_pass_the_size_limit(tmp_path, monkeypatch):
     assert [row["worker"] for row in read_table(source, COLUMNS, any_size=True)] == ["山田"]
     with pytest.raises(InputError, match="larger than 1 GB"):
         read_table(source, COLUMNS)
+
+
+def cells(data, name="a.csv"):
+    table = read_table(Source.from_bytes(name, data.encode()), [Column("no_change"), Column("note", False)])
+    return [(row["no_change"], row["note"]) for row in table]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '"","no.change","note"\n"1","NA",NA\n"2",1,"a,NA,\nNA\n"\n',  # write.csv
+        '"no.change";"note"\r\n"NA";NA\r\n1;"a,NA,\nNA\n"\r\n',  # write.csv2 without row names
+        '"no.change"\t"note"\n"1"\t"NA"\tNA\n"2"\t1\t"a,NA,\nNA\n"\n',  # write.table
+    ],
+)
+def test_a_table_from_r_tells_a_missing_value_from_the_word(written):
+    assert cells(written) == [("NA", ""), ("1", "a,NA,\nNA")]
+
+
+@pytest.mark.parametrize("written", ["no_change,note\n1,NA", '"no_change","note"\nplain,NA'])
+def test_na_is_a_word_where_text_is_not_quoted(written):
+    assert cells(written)[0][1] == "NA"
+
+
+def test_a_cell_merged_downwards_holds_for_the_rows_beside_it():
+    book = openpyxl.Workbook()
+    for row in [["worker", "label"], ["a", 1], [None, 2], [], ["b", 3]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A4")
+    book.save(file := io.BytesIO())
+    assert workers(file.getvalue(), "a.xlsx") == ["a", "a", "b"]
+    assert workers(file.getvalue(), "renamed.csv") == ["a", "a", "b"]
+
+
+def test_other_suffixes_and_long_cells():
+    assert cells("no_change\tnote\n1\t" + "x" * 200_000, "a.xls") == [("1", "x" * 200_000)]
+    assert cells('{"no_change": 1.0, "note": NaN}', "a.json") == [("1", "")]
+
+
+def test_a_misplaced_quotation_mark_above_the_header_is_named():
+    with pytest.raises(InputError, match="row 1: A quotation mark"):
+        cells('"Pilot" results\nno_change\n1')
+
+
+@pytest.mark.parametrize("fault", ["[1]", '{"a": 1}, {"a": 2}', "{", r'{"a": "\ud800"}', r'{"a": "\u0000"}'])
+def test_json_lines_keep_their_numbers_across_blocks(fault):
+    lines = [r'{"no_change": "\ud842\udfb7"}'] * 700 + ["", """{"note": "'=a", "no_change": 7}"""]
+    assert cells("\n".join(lines), "a.jsonl") == [("𠮷", "")] * 700 + [("7", "'=a")]
+    with pytest.raises(InputError, match="row 703: The line is not a JSON object"):
+        cells("\n".join([*lines, fault]), "a.jsonl")

@@ -36,7 +36,7 @@ def _reader(source: Source) -> Reader | None:
         return knp.read
     if source.suffix == ".conllu":
         return _read_conllu
-    if source.suffix in TABLE_SUFFIXES:
+    if source.suffix in TABLE_SUFFIXES or (source.suffix == ".json" and not source.packed):
         return table.read
     if source.suffix == ".xml" and not source.packed:
         return kucf.read
