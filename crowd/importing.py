@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import numpy as np
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -19,7 +18,7 @@ from kataribe.core.database import CHUNK_ROWS, by_amount, insert
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Progress
-from kataribe.core.statements import stamp
+from kataribe.core.statements import execute, marks, stamp
 from kataribe.core.tables import Row, Table, plain_id
 
 UNASKED = 0  # In place of a task, for a row that is to be left out.
@@ -182,7 +181,7 @@ class AnswerBatch:
             progress(gettext("Storing answers"), number, len(chunks))
             chunk[:, _WORKER] = enrollments[chunk[:, _WORKER]]
             with slots.locked(self.campaign.pk, bulk=len(chunks) > 1) as campaign:
-                added += _store_chunk(campaign, chunk.tolist())
+                added += _store_chunk(campaign, list(zip(*chunk.T.tolist(), strict=True)))
         return added
 
     def notes(self) -> list[str]:
@@ -222,16 +221,16 @@ def _by_task(rows: records.Ints) -> Iterator[records.Ints]:
     return (rows[order[start:end]] for start, end in pairwise([*starts, len(rows)]))
 
 
-def _store_chunk(campaign: Campaign, rows: list[list[int]]) -> int:
+def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
     """Rows of task, enrolment, label, state and time. A worker's earlier answer stands."""
     now = timezone.now()
     times = {
         time: datetime.fromtimestamp(time, UTC) if time else now for time in {row[_TIME] for row in rows}
     }
-    rest = {seconds: (campaign.pk, stamp(time)) for seconds, time in times.items()}
-    fields = ("enrollment", "label", "state", "campaign", "answered_at")
-    checks = [(-row[_TASK], *row[_WORKER:_TIME], *rest[row[_TIME]]) for row in rows if row[_TASK] < 0]
-    added = insert(Assignment, ("known", *fields), checks, skip_known=True) if checks else 0
+    stamps = {seconds: stamp(time) for seconds, time in times.items()}
+    fields = ("enrollment", "label", "state", "answered_at")
+    checks = [(-row[_TASK], *row[_WORKER:_TIME], stamps[row[_TIME]]) for row in rows if row[_TASK] < 0]
+    added = insert(Assignment, ("known", *fields), checks, skip_known=True, campaign=campaign.pk)
 
     tasks = Task.objects.filter(pk__in={row[_TASK] for row in rows})
     earlier = Assignment.objects.filter(task__in=tasks).values_list("task", "enrollment", "pk", "state")
@@ -248,16 +247,20 @@ def _store_chunk(campaign: Campaign, rows: list[list[int]]) -> int:
             slots.lapse(lease.filter(state=Assignment.State.HELD))
             lease.update(label=label, state=state, answered_at=times[time])
         else:
-            fresh.append((task, enrollment, label, state, *rest[time]))
+            fresh.append((task, enrollment, label, state, stamps[time]))
         answering.append(enrollment)
         if state == _COUNTED:
             counted.append(task)
-    insert(Assignment, ("task", *fields), fresh)
+    insert(Assignment, ("task", *fields), fresh, campaign=campaign.pk)
 
     if answering or added:
         slots.note_change(campaign)
         slots.count_answers(campaign, Counter(counted))
-        for amount, enrollment_ids in by_amount(Counter(answering)):
-            Enrollment.objects.filter(pk__in=enrollment_ids).update(answered=F("answered") + amount)
+        for amount, ids in by_amount(Counter(answering)):
+            execute(
+                f"UPDATE crowd_enrollment SET answered = answered + %s WHERE id IN ({marks(ids)})",
+                amount,
+                *ids,
+            )
         slots.reopen(campaign, tasks)
     return added + len(answering)
