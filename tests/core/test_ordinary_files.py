@@ -250,3 +250,15 @@ def test_json_lines_keep_their_numbers_across_blocks(fault):
     assert cells("\n".join(lines), "a.jsonl") == [("𠮷", "")] * 700 + [("7", "'=a")]
     with pytest.raises(InputError, match="row 703: The line is not a JSON object"):
         cells("\n".join([*lines, fault]), "a.jsonl")
+
+
+@seeded
+@given(st.lists(st.tuples(*[st.none() | st.text('NA1",;\n ', max_size=5)] * 2), max_size=4), st.booleans())
+def test_any_table_from_r_keeps_its_text(rows, named):
+    def written(number, row):
+        given = ["NA" if cell is None else '"' + cell.replace('"', '""') + '"' for cell in row]
+        return ",".join([f'"{number}"'] * named + ['"x"', *given]) + "\n"
+
+    data = '"worker","a","b"\n' + "".join(written(*pair) for pair in enumerate(rows, 1))
+    table = read_table(Source.from_bytes("a.csv", data.encode()), [Column("worker")])
+    assert [line[-2:] for _, line in table.lines] == [[cell or "" for cell in row] for row in rows]
