@@ -1,15 +1,11 @@
-"""Opening folklorists' files, which come in more encodings and with longer cells than the crowd's."""
+"""Opening folklorists' files, which come in more encodings than the crowd's."""
 
-import csv
 from xml.etree.ElementTree import Element, ParseError
 
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source, check_xml_depth
 
 MAX_TALE_CHARACTERS = 500_000
-
-# Above the longest tale, so that one too long gets its own message.
-csv.field_size_limit(max(csv.field_size_limit(), 20 * MAX_TALE_CHARACTERS))
 
 
 class Prose(Source):

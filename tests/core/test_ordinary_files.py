@@ -194,7 +194,7 @@ def test_any_bytes_give_a_header_or_a_message_and_any_cell_a_number_or_none(data
 
 
 def test_only_a_table_of_answers_may_pass_the_size_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("kataribe.core.sources.MAX_TEXT_BYTES", 10)
+    monkeypatch.setattr("kataribe.core.sources.file.MAX_TEXT_BYTES", 10)
     (tmp_path / "a.csv").write_bytes(table_of("山田", "utf-8-sig"))
     source = Source.from_path(tmp_path / "a.csv")
     assert [row["worker"] for row in read_table(source, COLUMNS, any_size=True)] == ["山田"]

@@ -82,7 +82,7 @@ def test_a_fault_is_named_with_its_place(content, name, message):
 
 
 def test_text_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(sources, "MAX_TEXT_BYTES", 1000)
+    monkeypatch.setattr(sources.file, "MAX_TEXT_BYTES", 1000)
     with pytest.raises(InputError, match="larger than"):
         read(gzip.compress(b"a" * 10**7), "a.csv.gz")
 

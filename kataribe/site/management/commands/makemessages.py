@@ -8,6 +8,6 @@ class Command(makemessages.Command):
         *makemessages.Command.xgettext_options,
         *(
             f"--keyword={name}"
-            for name in ("InputError", "MissingColumnsError", "_SyntaxError", "error", "translatable")
+            for name in ("InputError", "MissingColumnsError", "TableSyntaxError", "error", "translatable")
         ),
     ]

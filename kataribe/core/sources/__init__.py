@@ -1,0 +1,18 @@
+"""Files as users hand them over: alone, gzipped, in a folder or in an archive. No Django here."""
+
+from .archives import table_sources, walk
+from .file import NamedPath, Opener, Peek, Source, reading
+from .xml_depth import MAX_XML_DEPTH, check_xml_depth, too_deep
+
+__all__ = [
+    "MAX_XML_DEPTH",
+    "NamedPath",
+    "Opener",
+    "Peek",
+    "Source",
+    "check_xml_depth",
+    "reading",
+    "table_sources",
+    "too_deep",
+    "walk",
+]

@@ -1,0 +1,183 @@
+"""One file as a user hands it over, perhaps gzipped. No Django here."""
+
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, ClassVar, NamedTuple, Self
+
+from kataribe.core import decoding
+from kataribe.core.errors import InputError
+
+MAX_TEXT_BYTES = 2**30
+MAX_UNPACKED_BYTES = 32 * 2**30
+MAX_EXPANSION = 200  # Corpora and tables shrink 5 to 30 times.
+_ANY_EXPANSION_BYTES = 2**26
+_PEEK_BYTES = 2**18
+_DAMAGED = (
+    OSError,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    UnicodeDecodeError,  # zipfile, of a name.
+    NotImplementedError,  # zipfile, of a version.
+)
+
+Opener = Callable[[], IO[bytes]]
+
+
+@dataclass
+class Peek:
+    """A source that has one gives only the start of its text, and its readers note here what they saw."""
+
+    last_line: int = 0  # Where the text was cut, if it was.
+    columns: list[tuple[str, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    opener: Opener
+    packed: bool = False
+    peek: Peek | None = None
+    on_disk: bool = False  # Not a pipe, and not unpacked as it is read.
+
+    encodings: ClassVar[tuple[str, ...]] = decoding.ENCODINGS
+
+    @classmethod
+    def from_bytes(cls, name: str, data: bytes, packed: bool = False) -> "Source":
+        return cls(name, partial(io.BytesIO, data), packed)
+
+    @classmethod
+    def from_path(cls, path: Path, name: str = "", packed: bool = False) -> "Source":
+        name = name or str(path)
+        on_disk = path.is_file() and not name.lower().endswith(".gz")
+        return cls(name, lambda: path.open("rb"), packed, on_disk=on_disk)
+
+    @classmethod
+    def of(cls, source: "Source") -> Self:
+        """The same file, for a subclass with other encodings."""
+        return cls(**vars(source))
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+    def is_among(self, suffixes: tuple[str, ...]) -> bool:
+        """A file that was named on its own is meant, whatever it is called."""
+        return not self.packed or self.suffix in suffixes
+
+    def open(self) -> IO[bytes]:
+        stream = self.opener()
+        if not self.name.lower().endswith(".gz"):
+            return stream
+        return io.BufferedReader(_Gunzipped(stream, self.name), 2**16)
+
+    def read(self) -> bytes:
+        with reading(self.name), self.open() as stream:
+            if stream.seekable():
+                self._check_size(stream.seek(0, io.SEEK_END))
+                stream.seek(0)
+            gathered = io.BytesIO()
+            while block := stream.read(2**20):
+                gathered.write(block)
+                self._check_size(gathered.tell())
+            return gathered.getvalue()
+
+    def _check_size(self, size: int) -> None:
+        if size > MAX_TEXT_BYTES:
+            raise InputError("The file is larger than 1 GB. Split it.", source=self.name)
+
+    def text(self) -> str:
+        if self.peek and len(data := self._first(_PEEK_BYTES)) == _PEEK_BYTES:
+            text = decoding.decode(data, self.name, self.encodings, final=False)
+            if text := text[: max(text.rfind("\n"), text.rfind("\r")) + 1]:
+                self.peek.last_line = text.count("\n") or text.count("\r")
+                return text
+        return decoding.decode(self.read(), self.name, self.encodings)
+
+    def utf8(self, any_size: bool = False) -> Opener:
+        """For reading line by line, perhaps after a byte order mark. A UTF-8 file stays on the disk."""
+        if self.on_disk and not self.peek:
+            with reading(self.name), self.open() as stream:
+                self._check_size(0 if any_size and not self.packed else stream.seek(0, io.SEEK_END))
+                stream.seek(0)
+                if decoding.is_utf8(stream):
+                    return self.open
+        return partial(io.BytesIO, self.text().encode())
+
+    def start(self, size: int) -> str:
+        """For telling formats apart. Of what is not text, only the ASCII is left."""
+        data = self._first(size)
+        try:
+            return decoding.decode(data, self.name, self.encodings, final=False)
+        except InputError:
+            return data.decode("ascii", "ignore")
+
+    def _first(self, size: int) -> bytes:
+        with reading(self.name), self.open() as stream:
+            return stream.read(size)
+
+
+class _Gunzipped(io.RawIOBase):
+    """A gzip file states no size, so it is watched as it grows."""
+
+    def __init__(self, packed: IO[bytes], name: str) -> None:
+        self.packed, self.name = packed, name
+        self.unpacked = gzip.GzipFile(fileobj=packed)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self.unpacked.readinto(buffer)
+        check_expansion(self.name, self.packed.tell(), self.unpacked.tell())
+        return count
+
+    def close(self) -> None:
+        self.unpacked.close()
+        self.packed.close()
+        super().close()
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise InputError("The archive unpacks to more than 32 GB.", source=name)
+    if unpacked > max(_ANY_EXPANSION_BYTES, MAX_EXPANSION * packed):
+        raise InputError(
+            "The archive unpacks to more than {times} times its size. If that is right, unpack it first.",
+            source=name,
+            times=MAX_EXPANSION,
+        )
+
+
+class NamedPath(NamedTuple):
+    """A file or folder, and what its user calls it."""
+
+    path: Path
+    name: str
+
+    @classmethod
+    def typed(cls, text: str) -> "NamedPath":
+        return cls(Path(text), text.rstrip("/") or text)
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Report a missing, truncated or corrupt file by its name."""
+    try:
+        yield
+    except _DAMAGED as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError("The file cannot be read ({reason}).", source=name, reason=reason) from error
+    except MemoryError as error:
+        raise InputError("The file does not fit into the memory. Split it.", source=name) from error
