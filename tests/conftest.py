@@ -68,3 +68,8 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"Skipped, which --fail-on-skip forbids: {report.longrepr}"
     return report
+
+
+def pytest_make_parametrize_id(val, argname):
+    """An archive's bytes hold the time, and parallel workers must find the same ids."""
+    return argname if isinstance(val, bytes) else None
