@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 
 from crowd.models import Campaign, Snapshot
@@ -26,9 +27,11 @@ def refresh(campaign: Campaign, name: str, take: Callable[[Campaign], dict[str, 
     if earlier and not urgent and campaign.changes - earlier.seen < (seconds - 2) * _CHANGES_A_SECOND:
         campaign.snapshots.filter(name=name).update(due=now + timedelta(minutes=1))
         return
-    started = time.process_time()
+    # A database server does most of the work, and not on this process's clock.
+    clock = time.process_time if connection.vendor == "sqlite" else time.monotonic
+    started = clock()
     data = take(campaign)
-    seconds = time.process_time() - started
+    seconds = clock() - started
     due = timezone.now() + timedelta(seconds=_PATIENCE * seconds)
     fields = {"seen": campaign.changes, "due": due, "data": {**data, "seconds": seconds}}
     Snapshot.objects.update_or_create(campaign=campaign, name=name, defaults=fields)
