@@ -116,9 +116,12 @@ class _Turn:
     def _look(self, address_share: int = 100) -> tuple[int, list[offers.Offer]]:
         """Renew the worker's leases; returns their number, and the tasks next on offer."""
         holding = offers.renew(self.enrollment, self.expires)
-        if slots.expire(self.campaign):
+        offered = offers.ahead(self.enrollment, address_share)
+        # While work is plentiful, the job worker takes overdue leases back in batches.
+        if len(offered) < offers.LOOK_AHEAD and slots.expire(self.campaign):
             self.enrollment.refresh_from_db(fields=["cursor"])
-        return holding, offers.ahead(self.enrollment, address_share)
+            offered = offers.ahead(self.enrollment, address_share)
+        return holding, offered
 
     def _more_may_come(self) -> bool:
         if self.campaign.expecting and self._expected_in_their_language():

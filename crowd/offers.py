@@ -1,7 +1,8 @@
 """The statements of a lease. They run for every few answers, so they are plain SQL.
 
 States are written as numbers (0 held, 1 lapsed, 2 counted), since only then do the partial indexes apply.
-Joins are LEFT, which fixes their order whatever the planner believes of the tables.
+PostgreSQL's statistics may know of no lease at all, so each statement leaves it one good plan: joins are
+LEFT, which fixes their order, and `IN (x, x)` with ORDER BY names an index, where `=` would not.
 """
 
 import json
@@ -31,20 +32,22 @@ _WITHIN_SHARE = """
          FROM crowd_assignment a WHERE a.task_id = t.id AND a.state IN (0, 2)
          AND (SELECT address FROM crowd_enrollment WHERE id = a.enrollment_id) = %s) <= t.quota * %s
 """
+_HELD = "WHERE a.enrollment_id IN (%s, %s) AND a.state = 0 ORDER BY a.enrollment_id"
 _ADVANCE = 'UPDATE crowd_enrollment SET "cursor" = %s WHERE id = %s'
 _parse = lru_cache(maxsize=256)(json.loads)
 
 
 def renew(enrollment: Enrollment, expires: datetime) -> int:
     """Returns how many leases the worker holds."""
-    statement = "UPDATE crowd_assignment SET expires = %s WHERE enrollment_id = %s AND state = 0"
-    return execute(statement, stamp(expires), enrollment.pk)
+    statement = (
+        f"UPDATE crowd_assignment SET expires = %s WHERE id IN (SELECT id FROM crowd_assignment a {_HELD})"
+    )
+    return execute(statement, stamp(expires), enrollment.pk, enrollment.pk)
 
 
 def ahead(enrollment: Enrollment, address_share: int) -> list[Offer]:
     """The next tasks with a free slot for this worker."""
     share = [enrollment.address, address_share] if address_share < 100 else []
-    # With `=` for IN, PostgreSQL might walk the primary key through other campaigns' tasks.
     campaign = [enrollment.campaign_id] * 2
     statement = f"""
         SELECT t.id, t.question_id, t.language FROM crowd_task t
@@ -100,16 +103,16 @@ def one_is_unanswered(enrollment: Enrollment) -> bool:
 
 
 def held(enrollment: Enrollment) -> list[dict[str, Any]]:
-    statement = """
+    statement = f"""
         SELECT a.id, q.wording, q.choices, COALESCE(t.language, k.language), i.text, i.start, i."end"
         FROM crowd_assignment a
         LEFT JOIN crowd_task t ON t.id = a.task_id
         LEFT JOIN crowd_check k ON k.id = a.known_id
         LEFT JOIN crowd_question q ON q.id = COALESCE(t.question_id, k.question_id)
         LEFT JOIN crowd_item i ON i.id = COALESCE(t.item_id, k.item_id)
-        WHERE a.enrollment_id = %s AND a.state = 0
+        {_HELD}
     """
-    rows = sorted(fetch(statement, enrollment.pk))
+    rows = sorted(fetch(statement, enrollment.pk, enrollment.pk))
     return [
         {"id": pk, **worded(_parse(wording), _parse(choices), *shown)}
         for pk, wording, choices, *shown in rows

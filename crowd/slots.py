@@ -38,9 +38,10 @@ def note_change(campaign: Campaign, **fields: Any) -> None:
 
 
 def overdue(campaign_id: int) -> list[int]:
-    statement = (
-        "SELECT id FROM crowd_assignment WHERE campaign_id = %s AND state = 0 AND expires <= %s LIMIT %s"
-    )
+    statement = """
+        SELECT id FROM crowd_assignment WHERE campaign_id = %s AND state = 0 AND expires <= %s
+        ORDER BY expires LIMIT %s
+    """
     return [pk for (pk,) in fetch(statement, campaign_id, stamp(timezone.now()), _EXPIRY_BATCH)]
 
 

@@ -43,9 +43,9 @@ def _unseen(enrollment: Enrollment, kind: str, question: int, language: str) -> 
     statement = f"""
         SELECT k.id FROM crowd_check k
         WHERE {"k.question_id = %s AND" if about else ""} k.kind = %s AND k.language = %s AND k.active
-        AND (SELECT 1 FROM crowd_assignment
-             WHERE enrollment_id = %s AND known_id = k.id AND state <> 1) IS NULL
+        AND (SELECT 1 FROM crowd_assignment WHERE enrollment_id IN (%s, %s) AND known_id = k.id AND state <> 1
+             ORDER BY enrollment_id, known_id LIMIT 1) IS NULL
         AND (SELECT MAX((SELECT 1 FROM crowd_assignment WHERE task_id = t.id AND enrollment_id = %s))
              FROM crowd_task t WHERE t.item_id = k.item_id AND t.question_id = k.question_id) IS NULL
     """
-    return sorted(pk for (pk,) in fetch(statement, *about, str(kind), language, enrollment.pk, enrollment.pk))
+    return sorted(pk for (pk,) in fetch(statement, *about, str(kind), language, *[enrollment.pk] * 3))

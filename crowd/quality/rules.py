@@ -74,12 +74,13 @@ class Asked(NamedTuple):
 
 
 def checks_asked(enrollment: Enrollment) -> list[Asked]:
+    """`crowd.offers` says why the statement has this form."""
     statement = """
         SELECT a.id, a.visit_id, a.label, k.id, k.kind, k.label, k.active
         FROM crowd_assignment a LEFT JOIN crowd_check k ON k.id = a.known_id
-        WHERE a.enrollment_id = %s AND a.known_id IS NOT NULL
+        WHERE a.enrollment_id IN (%s, %s) AND a.known_id IS NOT NULL ORDER BY a.enrollment_id, a.known_id
     """
-    return [Asked(*row) for row in fetch(statement, enrollment.pk)]
+    return [Asked(*row) for row in fetch(statement, enrollment.pk, enrollment.pk)]
 
 
 def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit: Visit) -> None:

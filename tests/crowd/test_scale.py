@@ -1,10 +1,14 @@
 """A worker's calls read no more in a large campaign than in a small one. Work is counted, not timed."""
 
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from annotation.surveys import membership
+from crowd.models import Assignment, Check, Enrollment, Worker
 from tests.support.app import careful
 
 
@@ -65,3 +69,34 @@ def test_lists_of_campaigns_make_as_many_queries_for_four_as_for_one(app, admin,
         app.worker(app.publish(name=name)).work()
 
     assert queries() == for_one
+
+
+def test_a_lease_costs_the_same_however_many_others_are_at_work(app):
+    rows = "".join(f"押す,ga,人{n},1,f{n}\n押す,wo,箱{n},1,f{n}\n" for n in range(50))
+    app.sentences("verb,case,word,count,frame\n" + rows)
+    invite = app.publish(features="emotion", answers=1000, trusted=False)
+    worker, campaign = app.worker(invite), app.campaign()
+
+    def turn():
+        assert worker.answer(worker.lease()["questions"], careful)
+
+    def crowd(size, **state):
+        people = Worker.objects.bulk_create(Worker() for _ in range(size))
+        enrolled = Enrollment.objects.bulk_create(Enrollment(campaign=campaign, worker=w) for w in people)
+        asked = [{"task": task} for task in campaign.tasks.order_by("-pk")[:20]]
+        asked += [{"known": check} for check in Check.objects.all()[: 20 * ("expires" in state)]]
+        Assignment.objects.bulk_create(
+            Assignment(campaign=campaign, enrollment=one, **about, **state)
+            for one in enrolled
+            for about in asked
+        )
+
+    crowd(200, state=Assignment.State.COUNTED, label=0)
+    # Statistics from a quiet hour: they know of no lease and no gold answer.
+    connection.cursor().execute("ANALYZE" if connection.vendor == "postgresql" else "SELECT 1")
+    turn()
+    turn()
+    alone = work_of(turn)
+    crowd(200, state=Assignment.State.HELD, expires=timezone.now() + timedelta(hours=1))
+
+    assert work_of(turn) < 2 * alone
