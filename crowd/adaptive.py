@@ -35,7 +35,7 @@ def reallocate(campaign: Campaign, progress: Progress) -> None:
         dict(zip(rows[differs, 0].tolist(), wanted[differs].tolist(), strict=True))
     ):
         for batch in batched(group, CHUNK_ROWS):
-            with slots.locked(campaign.pk) as locked:
+            with slots.locked(campaign.pk, bulk=len(group) > CHUNK_ROWS) as locked:
                 still_open = Task.objects.filter(pk__in=batch, status=Task.Status.OPEN)
                 # A question that a worker already holds is paid for, so it keeps its slot.
                 room = Greatest(quota, F("answered") + F("held"), output_field=IntegerField())

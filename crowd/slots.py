@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import Expression, F, Min, QuerySet, Value
+from django.db.models import Expression, F, QuerySet, Value
 from django.utils import timezone
 
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Task
@@ -69,7 +69,13 @@ def lapse(leases: QuerySet[Assignment]) -> list[int]:
 def _make_room(tasks: QuerySet[Task], room: Any) -> None:
     """Take back the leases of tasks whose answers and leases would not fit into `room`."""
     crowded = tasks.alias(room=room).filter(held__gt=0, room__lt=F("answered") + F("held"))
-    lapse(Assignment.objects.filter(task__in=crowded, state=Assignment.State.HELD))
+    if task_ids := _ids(crowded):
+        lapse(Assignment.objects.filter(task__in=task_ids, state=Assignment.State.HELD))
+
+
+def _ids(tasks: QuerySet[Task]) -> list[int]:
+    """Not a subquery: believing that there are no leases, PostgreSQL would run it again for each one."""
+    return list(tasks.values_list("pk", flat=True))
 
 
 def count_answers(campaign: Campaign, added: Mapping[int, int]) -> None:
@@ -89,14 +95,17 @@ def resize(campaign: Campaign, task_ids: list[int], quota: int | Expression, **f
 
 def reopen(campaign: Campaign, tasks: QuerySet[Task]) -> None:
     """Offer the free slots of these tasks: first to answers already paid for, then to every worker."""
-    free = tasks.filter(HAS_FREE_SLOT)
+    if not (free := _ids(tasks.filter(HAS_FREE_SLOT))):
+        return
     surplus = Assignment.objects.filter(campaign=campaign, state=Assignment.State.SURPLUS, task__in=free)
     if waiting := sorted(surplus.values_list("pk", "task")):
         note_change(campaign)
     for pk, task_id in waiting:
         if take_free_slot(task_id):
             Assignment.objects.filter(pk=pk).update(state=Assignment.State.COUNTED)
-    if first := free.aggregate(first=Min("pk"))["first"]:
+    if waiting:
+        free = _ids(tasks.filter(HAS_FREE_SLOT))
+    if first := min(free, default=0):
         Enrollment.objects.filter(campaign=campaign, cursor__gte=first).update(cursor=first - 1)
 
 

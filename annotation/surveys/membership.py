@@ -93,7 +93,9 @@ def sync_all(survey: Survey, progress: Progress) -> None:
     for number, member_ids in enumerate(batched(waiting, size)):
         progress(gettext("Publishing tasks"), number * size, len(waiting))
         with slots.locked(survey.pk, bulk=len(waiting) > size) as campaign:
-            _sync(campaign, survey, member_ids)
+            # A command and a job worker may both be publishing.
+            if Member.objects.filter(pk__in=member_ids, synced=False).exists():
+                _sync(campaign, survey, member_ids)
     if waiting:
         refresh_statistics(Task)
 

@@ -22,6 +22,9 @@ Amount = TypeVar("Amount")
 _WORTH_TRYING_COPY = 20
 _ROWS_A_STATEMENT = 250
 _PAGES_UNNOTICED = 100
+_AWAITED = (
+    "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid)) LIMIT 1"
+)
 _POLL_SECONDS = 0.11  # Just over the longest that a writer waiting for SQLite sleeps.
 _writers = threading.RLock()
 _turns: dict[int, threading.Lock] = {}
@@ -35,13 +38,17 @@ def writing(bulk: bool = False) -> Iterator[None]:
     `bulk` marks one of a long run of transactions.
     """
     # A thread that already has SQLite's lock must not wait for one that is waiting for it.
-    queued = connection.vendor == "sqlite" and not connection.in_atomic_block
+    outermost = not connection.in_atomic_block
+    queued = outermost and connection.vendor == "sqlite"
     with _writers if queued else nullcontext(), transaction.atomic():
         started = time.monotonic()
         yield
         seconds = time.monotonic() - started
+        awaited = bulk and outermost and not queued and fetch(_AWAITED)
     if queued and bulk:
         _give_way(seconds)
+    elif awaited:  # Only one thread of each process waits in PostgreSQL. More are queued behind it.
+        time.sleep(seconds)
 
 
 @contextmanager

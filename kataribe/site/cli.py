@@ -33,7 +33,7 @@ def _list_commands() -> None:
     from django.core.management import get_commands, load_command_class
 
     django.setup()
-    print("Usage: kataribe COMMAND [--help]\n\n  migrate             Prepare a data folder, or upgrade one.")
+    print("Usage: kataribe COMMAND [--help]\n")
     for name, app in sorted(get_commands().items()):
         if app in _APPS and name != "makemessages":
             print(f"  {name:<19} {load_command_class(app, name).help.partition('. ')[0].rstrip('.')}.")

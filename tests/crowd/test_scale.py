@@ -71,7 +71,7 @@ def test_lists_of_campaigns_make_as_many_queries_for_four_as_for_one(app, admin,
     assert queries() == for_one
 
 
-def test_a_lease_costs_the_same_however_many_others_are_at_work(app):
+def test_a_lease_and_an_import_cost_the_same_however_many_others_are_at_work(app):
     rows = "".join(f"押す,ga,人{n},1,f{n}\n押す,wo,箱{n},1,f{n}\n" for n in range(50))
     app.sentences("verb,case,word,count,frame\n" + rows)
     invite = app.publish(features="emotion", answers=1000, trusted=False)
@@ -79,6 +79,11 @@ def test_a_lease_costs_the_same_however_many_others_are_at_work(app):
 
     def turn():
         assert worker.answer(worker.lease()["questions"], careful)
+
+    def bring(name):
+        if connection.vendor == "postgresql":
+            connection.cursor().execute("RESET ALL")
+        app.import_answers([(task.pk, name, "increase") for task in campaign.tasks.order_by("pk")[100:300]])
 
     def crowd(size, **state):
         people = Worker.objects.bulk_create(Worker() for _ in range(size))
@@ -96,7 +101,8 @@ def test_a_lease_costs_the_same_however_many_others_are_at_work(app):
     connection.cursor().execute("ANALYZE" if connection.vendor == "postgresql" else "SELECT 1")
     turn()
     turn()
-    alone = work_of(turn)
+    alone, importing_alone = work_of(turn), work_of(lambda: bring("a"))
     crowd(200, state=Assignment.State.HELD, expires=timezone.now() + timedelta(hours=1))
 
     assert work_of(turn) < 2 * alone
+    assert work_of(lambda: bring("b")) < 2 * importing_alone
