@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, connection
@@ -17,6 +17,12 @@ from kataribe.core.progress import Outcome, Progress
 class TerminalProgress(Progress):
     def __init__(self) -> None:
         self.bar = tqdm(disable=None, leave=False, delay=0.5, unit="", unit_scale=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.bar.close()
 
     def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
         if self.bar.disable:
@@ -47,8 +53,7 @@ class KataribeCommand(BaseCommand):
 
     def report(self, work: Callable[..., Outcome], /, **arguments: Any) -> None:
         """Run a job's function here and now."""
-        progress = TerminalProgress()
-        with progress.bar:
+        with TerminalProgress() as progress:
             outcome = work(progress=progress, **arguments)
         self.stdout.write(outcome.summary)
 

@@ -17,6 +17,6 @@ class ExportCommand(KataribeCommand):
         add_collection(parser)
 
     def handle(self, *, output: Path, **options: Any) -> None:
-        table, progress = options.get("table") or self.table, TerminalProgress()
-        with progress.bar:
+        table = options.get("table") or self.table
+        with TerminalProgress() as progress:
             exporting.save(table, queue.select(collection=collection(options)), output, progress)

@@ -41,18 +41,17 @@ class Command(KataribeCommand):
         options["creators"] = options["creator"] and "\n".join(options["creator"])
         credit = {name: options[name] for name in cards.CREDIT if options[name] is not None}
         table = {name: options[name] for name in ("layout", "effect", "similar_to", "against")}
-        progress = TerminalProgress()
         if output.suffix.lower() != ".zip":
             if credit:
                 raise InputError("Only a bundle holds a licence and credit. End the file name in .zip.")
-            with progress.bar:
+            with TerminalProgress() as progress:
                 _table(chosen, **table).save(output, progress)
             return
         if any(table.values()):
             raise InputError("A bundle holds the whole release. End the file name in .csv, .tsv or .jsonl.")
         if credit:
             cards.set_credit(chosen, **credit)
-        with progress.bar:
+        with TerminalProgress() as progress:
             write_file(output, bundle.stream(chosen, progress))
         if not chosen.licence and not chosen.card:
             self.stderr.write(gettext("The bundle grants no licence. Choose one with --licence."))

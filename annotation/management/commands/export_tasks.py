@@ -16,6 +16,5 @@ class Command(KataribeCommand):
         add_output(parser)
 
     def handle(self, *, name: str, output: Path, **options: Any) -> None:
-        progress = TerminalProgress()
-        with progress.bar:
+        with TerminalProgress() as progress:
             task_files.export_tasks(campaigns.named(name)).save(output, progress)

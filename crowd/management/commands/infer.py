@@ -18,8 +18,7 @@ def add_answer_table(parser: CommandParser) -> None:
 
 
 def read_answer_table(file: NamedPath, classes: list[str]) -> answer_tables.Triples:
-    progress = TerminalProgress()
-    with progress.bar:
+    with TerminalProgress() as progress:
         return answer_tables.read(file, classes, progress)
 
 

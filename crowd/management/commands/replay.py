@@ -26,8 +26,7 @@ class Command(KataribeCommand):
         campaigns.check_quota(max_answers, least)
         answers = read_answer_table(file, options["classes"])
         rule = inference.StoppingRule(min_answers=least, max_answers=max_answers)
-        progress = TerminalProgress()
-        with progress.bar:
+        with TerminalProgress() as progress:
             given = answers.tasks, answers.workers, answers.labels
             result = inference.replay(
                 *given, rule, answers.classes, on_round=partial(progress, "Answers bought")

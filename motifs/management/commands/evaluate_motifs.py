@@ -23,8 +23,7 @@ class Command(KataribeCommand):
 
     def handle(self, *, train: NamedPath, test: NamedPath, method: str, **options: Any) -> None:
         chosen = METHODS if method == "all" else [method]
-        progress = TerminalProgress()
-        with progress.bar:
+        with TerminalProgress() as progress:
             outcome = evaluation.evaluate_files(
                 train, test, chosen, settings(options), not options["no_translation"], progress
             )
