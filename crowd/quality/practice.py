@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from datetime import datetime
 
+from django.db.models import QuerySet
+
 from crowd import campaigns
 from crowd.models import Assignment, Campaign, Check, Enrollment, Question, Reason, Visit
 from crowd.quality import rules
@@ -12,27 +14,31 @@ from kataribe.core.statements import update
 
 QUESTIONS = 5
 TRIES = 2
+# A failed round no longer counts for the worker, but stays stored: it is how a broken question shows.
+_FAILED = Assignment.State.EXCLUDED
 
 
 def step(campaign: Campaign, enrollment: Enrollment, visit: Visit, language: str, expires: datetime) -> None:
     """Leave the worker holding what is left of the round, or take the visit out of practice."""
-    answers = [asked for asked in rules.checks_asked(enrollment) if asked.kind == Check.Kind.PRACTICE]
-    if left := [asked.assignment for asked in answers if asked.given is None]:
-        Assignment.objects.filter(pk__in=left).update(
-            state=Assignment.State.HELD, expires=expires, visit=visit
-        )
+    seen = [asked for asked in rules.checks_asked(enrollment) if asked.kind == Check.Kind.PRACTICE]
+    # A round is in one language, so a worker who changes theirs lets go of the other's questions.
+    _rows([asked for asked in seen if asked.is_held]).update(state=Assignment.State.LAPSED)
+    current = [asked for asked in seen if asked.language == language and asked.state != _FAILED]
+    if left := [asked for asked in current if asked.given is None and asked.active]:
+        _rows(left).update(state=Assignment.State.HELD, expires=expires, visit=visit)
         return
+    answers = rules.answered(current, Check.Kind.PRACTICE)
     failed = answers and sum(rules.points(asked.given, asked.right) for asked in answers) <= 0
     if failed:
-        Assignment.objects.filter(pk__in=[asked.assignment for asked in answers]).delete()
+        _rows(answers).update(state=_FAILED)
         update(visit, tries=visit.tries + 1)
     if visit.tries >= TRIES:
         update(enrollment, stopped=Reason.PRACTICE)
         visits.end(campaign, visit, Visit.State.UNQUALIFIED)
         return
     # The second try has new questions: the first try's feedback gave its answers away.
-    seen = [asked.check for asked in answers]
-    checks = _choose(campaign, enrollment, language, seen) if failed or not answers else []
+    known = [asked.check for asked in seen]
+    checks = _choose(campaign, enrollment, language, known) if failed or not answers else []
     if not checks:
         update(enrollment, practised=True)
         update(visit, state=Visit.State.WORKING)
@@ -41,6 +47,10 @@ def step(campaign: Campaign, enrollment: Enrollment, visit: Visit, language: str
     Assignment.objects.bulk_create(
         [Assignment(known_id=pk, state=Assignment.State.HELD, **held) for pk in checks]
     )
+
+
+def _rows(checks: list[rules.Asked]) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(pk__in=[asked.assignment for asked in checks])
 
 
 def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: list[int]) -> list[int]:

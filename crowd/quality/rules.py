@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from django.utils import timezone
 
 from crowd.labels import CHANGES
-from crowd.models import Campaign, Check, Enrollment, Reason, Terms, Visit
+from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms, Visit
 from crowd.quality import exclusion
 from kataribe.core.statements import fetch
 
@@ -16,6 +17,9 @@ from kataribe.core.statements import fetch
 GOLD_DEFICIT = 3
 GOOD_GOLD_LEAD = 2
 OVERALL_DEFICIT = 5  # Larger, since a majority can be wrong.
+ONE_KEY_MISSES = 3
+_ONE_KEY_TASKS = 20
+_INSISTENT_SHARE = 0.9
 _LEAST_FOR_SPEED = 20
 
 
@@ -39,7 +43,7 @@ class Record:
 
     def faults(self) -> list[Reason]:
         found = [Reason.GOLD] if self.gold_lead <= -GOLD_DEFICIT else []
-        if self.contested >= 6 and self.insisted >= 0.9 * self.contested:
+        if self.contested >= 6 and self.insisted >= _INSISTENT_SHARE * self.contested:
             found.append(Reason.SAMENESS)
         if self.lead <= -OVERALL_DEFICIT:
             found.append(Reason.DISAGREEMENT)
@@ -47,7 +51,7 @@ class Record:
 
 
 def apply(
-    campaign: Campaign, terms: Terms, enrollment: Enrollment, faults: Iterable[Reason], gold_lead: int
+    campaign: Campaign, terms: Terms, enrollment: Enrollment, faults: Iterable[Reason], gold_lead: int = 0
 ) -> None:
     """Under the campaign's lock."""
     for fault in faults:
@@ -66,37 +70,61 @@ def apply(
 class Asked(NamedTuple):
     assignment: int
     visit: int | None
+    state: int
     given: int | None
     check: int
+    question: int
+    language: str
     kind: str
     right: int
     active: bool
 
+    @property
+    def is_held(self) -> bool:
+        return self.state == Assignment.State.HELD
+
 
 def checks_asked(enrollment: Enrollment) -> list[Asked]:
-    """`crowd.offers` says why the statement has this form."""
+    """The checks that a worker was given, oldest first. `crowd.offers` says why the SQL has this form."""
     statement = """
-        SELECT a.id, a.visit_id, a.label, k.id, k.kind, k.label, k.active
+        SELECT a.id, a.visit_id, a.state, a.label, k.id, k.question_id, k.language, k.kind, k.label, k.active
         FROM crowd_assignment a LEFT JOIN crowd_check k ON k.id = a.known_id
         WHERE a.enrollment_id IN (%s, %s) AND a.known_id IS NOT NULL ORDER BY a.enrollment_id, a.known_id
     """
-    return [Asked(*row) for row in fetch(statement, enrollment.pk, enrollment.pk)]
+    return [Asked(*row) for row in sorted(fetch(statement, enrollment.pk, enrollment.pk))]
+
+
+def answered(checks: list[Asked], kind: Check.Kind) -> list[Asked]:
+    """A retired check is held against nobody."""
+    return [asked for asked in checks if asked.kind == kind and asked.active and asked.given is not None]
+
+
+def misses_with_one_key(gold: list[Asked]) -> int:
+    """How many gold questions the worker has missed since they last gave gold a different answer."""
+    run = takewhile(lambda asked: asked.given == gold[-1].given, reversed(gold))
+    return sum(points(asked.given, asked.right) < 0 for asked in run)
+
+
+def _presses_one_key(enrollment: Enrollment, visit: Visit, gold: list[Asked]) -> bool:
+    """A careless worker may miss the same way by chance, but then their answers to tasks vary."""
+    if misses_with_one_key(gold) < ONE_KEY_MISSES:
+        return False
+    answers = Assignment.objects.filter(enrollment=enrollment, visit=visit, known=None, label__isnull=False)
+    latest = [label for _, label in sorted(answers.values_list("pk", "label"))[-_ONE_KEY_TASKS:]]
+    return bool(latest) and latest.count(gold[-1].given) >= _INSISTENT_SHARE * len(latest)
 
 
 def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
     """The rules that need only the worker's own answers, so that they act before a code is given."""
-    lead = missed = 0
-    for asked in checks_asked(enrollment):
-        if asked.given is None or not asked.active:
-            continue
-        if asked.kind == Check.Kind.GOLD:
-            lead += points(asked.given, asked.right)
-        elif asked.kind == Check.Kind.ATTENTION and asked.visit == visit.pk:
-            missed += asked.given != asked.right
-    faults = [Reason.ATTENTION] if missed >= 2 else []
-    faults += Record(gold_lead=lead).faults()
+    checks = checks_asked(enrollment)
+    gold = answered(checks, Check.Kind.GOLD)
+    attention = [asked for asked in answered(checks, Check.Kind.ATTENTION) if asked.visit == visit.pk]
+    faults = [Reason.ATTENTION] if sum(asked.given != asked.right for asked in attention) >= 2 else []
+    faults += Record(gold_lead=sum(points(asked.given, asked.right) for asked in gold)).faults()
+    if _presses_one_key(enrollment, visit, gold):
+        faults.append(Reason.SAMENESS)
     # By the server's clock and over the whole visit, since answers given offline arrive together.
     seconds = (timezone.now() - (visit.started or timezone.now())).total_seconds()
     if visit.answered >= _LEAST_FOR_SPEED and seconds < visit.answered * terms.least_seconds:
         faults.append(Reason.SPEED)
-    apply(campaign, terms, enrollment, faults, lead)
+    apply(campaign, terms, enrollment, faults)

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from crowd.models import Check, Enrollment, Task
 from kataribe.core.models import AuditEvent, Job
 from tests.support.app import careful, downloaded, known_answer, text_of
-from tests.support.simulation import simulate
+from tests.support.simulation import first_visits, simulate
 
 
 def standing(worker):
@@ -215,3 +215,47 @@ def test_default_rules_against_a_simulated_crowd(app):
     assert result["spammers stopped"] >= 0.9 * result["spammers"] > 10
     assert result["honest stopped"] <= 0.02 * result["honest"]
     assert result["answers a task"] == {10}
+
+
+@pytest.mark.parametrize(
+    ("sentences", "campaign"),
+    [(30, {"answers": 3}), (60, {"answers": 1, "screening": True}), (4, {"answers": 2})],
+    ids=["features", "screening", "pilot"],
+)
+def test_one_key_is_stopped_in_the_first_visit(app, sentences, campaign):
+    assert first_visits(app, random.Random(1), 8, sentences, **campaign) == {"spammers": 8, "honest": 0}
+
+
+def test_a_feature_without_gold_shelters_no_spammer(app):
+    Check.objects.filter(question__key="joy").update(active=False)
+    assert first_visits(app, random.Random(1), 4, 30) == {"spammers": 4, "honest": 0}
+
+
+def wrongly(question):
+    return "decrease" if known_answer(question) == "increase" else "increase"
+
+
+def test_a_failed_practice_keeps_its_answers_and_reports(app, admin, paid):
+    Check.objects.filter(question__key="makes_sense").update(active=False)
+    app.terms(practice=True)
+    worker = app.worker(paid)
+    first = worker.lease()["questions"]
+    worker.post("reports", {"id": first[0]["id"], "note": "Two answers fit."})
+    worker.work(wrongly)
+    assert standing(worker).stopped == "practice"
+    (case,) = admin.get(f"/campaigns/{app.campaign().pk}/review/").context["reported"]
+    assert (case.asked.item.text, case.notes) == (text_of(first[0]), ["Two answers fit."])
+    rows = admin.get(f"/features/known/?kind=practice&question={case.asked.question_id}").context["rows"]
+    assert (dict(rows)[case.asked]["given"], dict(rows)[case.asked]["right"]) == (1, 0)
+
+
+def test_the_practice_follows_a_change_of_language(app):
+    app.sentences("verb,case,word,count\n叩く,ga,兄,1\n叩く,wo,弟,1\n")
+    app.sentences("verb,case,word,count\nhit,subject,boy,1\nhit,object,ball,1\n")
+    invite = app.publish(trusted=False)
+    worker = app.worker(invite, language="ja")
+    worker.answer(worker.lease()["questions"][:2], careful)
+    for language, left in [("en", 5), ("ja", 3)]:
+        lease = app.worker(invite, token=worker.token, language=language).lease()
+        assert [question["language"] for question in lease["questions"]] == [language] * left
+        assert lease["practice_try"] == 1

@@ -1,9 +1,51 @@
 """A simulated crowd that works through the worker API under a campaign's default terms."""
 
 from collections import Counter
+from functools import partial
 
 from crowd.labels import CHANGES
+from crowd.quality import exclusion
 from tests.support.app import known_answer, text_of
+
+
+def _sentences(app, count):
+    app.sentences(
+        "verb,case,word,count,frame\n"
+        + "".join(f"押す,ga,人{n},1,s{n}\n押す,wo,箱{n},1,s{n}\n" for n in range(count))
+    )
+
+
+def first_visits(app, chance, people, sentences, **campaign):
+    """How many of each kind a first visit stops. Nobody's answers are compared with another's.
+
+    Everybody passes the practice. Then spammers press one key, each key in turn. Honest workers are right
+    75% to 95% of the time, and nine tasks in ten have the same right answer, so they look alike.
+    """
+    _sentences(app, sentences)
+    invite = app.publish(trusted=False, **campaign)
+    stopped = Counter()
+    for number in range(people):
+        for kind in ("spammers", "honest"):
+            worker, accuracy = app.worker(invite, address=f"10.0.{number}.1"), chance.uniform(0.75, 0.95)
+
+            def answer(question, practising, kind=kind, accuracy=accuracy, key=number % 4):
+                values = [choice["value"] for choice in question["choices"]]
+                if practising:
+                    return known_answer(question)
+                if kind == "spammers":
+                    return values[key % len(values)]
+                usual = "yes" if "yes" in values else "not_applicable"
+                right = known_answer(question) or (usual if chance.random() < 0.9 else chance.choice(values))
+                wrong = chance.choice([value for value in values if value != right])
+                return right if chance.random() < accuracy else wrong
+
+            while (lease := worker.lease())["state"] == "work":
+                worker.answer(lease["questions"], partial(answer, practising=lease["practice_try"]))
+            enrollment = app.campaign().enrollments.get(pk=worker.token.partition(".")[0])
+            assert enrollment.answered, "the campaign has no work left"
+            stopped[kind] += bool(enrollment.stopped)
+            exclusion.set_excluded(enrollment, True)  # This leaves the same tasks to the next worker.
+    return stopped
 
 
 def simulate(app, chance, sentences):
@@ -11,10 +53,7 @@ def simulate(app, chance, sentences):
 
     Honest workers are right 75% to 95% of the time, on gold too. Half the features are 90% not applicable.
     """
-    app.sentences(
-        "verb,case,word,count,frame\n"
-        + "".join(f"押す,ga,人{n},1,s{n}\n押す,wo,箱{n},1,s{n}\n" for n in range(sentences))
-    )
+    _sentences(app, sentences)
     invite = app.publish(name="simulated", features="joy,pain,sweetness,redness", answers=10, trusted=False)
     truths = {}
 
