@@ -16,7 +16,7 @@ from django.utils.translation import gettext
 
 from kataribe.core import accounts, addresses
 from kataribe.core.files import is_disk_full
-from kataribe.core.models import Role
+from kataribe.core.models import Role, fold_name
 
 logger = logging.getLogger(__name__)
 
@@ -135,7 +135,7 @@ def signing_in_from(request: HttpRequest) -> str | None:
 
 
 def signing_in_as(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
-    return str((credentials or request.POST).get("username", ""))[:150]
+    return fold_name(str((credentials or request.POST).get("username", ""))[:150].strip())[:150]
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:

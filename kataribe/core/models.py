@@ -1,9 +1,11 @@
-from typing import Any
+import unicodedata
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -14,10 +16,48 @@ class Role(models.TextChoices):
     ANNOTATOR = "annotator", _("Annotator")
 
 
+def fold_name(username: str) -> str:
+    """Names that differ only in letter case or width have the same folded form."""
+    return unicodedata.normalize("NFKC", username).casefold()
+
+
+class Users(UserManager["User"]):
+    use_in_migrations = False
+
+    def admins(self) -> "models.QuerySet[User]":
+        return self.filter(Q(role=Role.ADMIN) | Q(is_superuser=True), is_active=True)
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """A name signs in whatever its letter case, and the exact spelling wins among namesakes."""
+        named = self.filter(folded_name=fold_name(username or ""))
+        return named.filter(username=username).first() or named.get(namesake=0)
+
+
 class User(AbstractUser):
     """Crowd workers have no account."""
 
     role = models.CharField(max_length=20, choices=Role, default=Role.ANNOTATOR)
+    folded_name = models.TextField(editable=False)
+    namesake = models.PositiveIntegerField(
+        default=0, editable=False, help_text="Above 0 for an old account whose folded name was taken."
+    )
+    link_round = models.PositiveIntegerField(default=0, help_text="Raised to withdraw password links.")
+    session_round = models.PositiveIntegerField(default=0, help_text="Raised to end sessions.")
+
+    objects: ClassVar[Users] = Users()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["folded_name", "namesake"], name="username_once")]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_name = fold_name(self.username)
+        super().save(*args, **kwargs)
+
+    def get_session_auth_hash(self) -> str:
+        of_password = super().get_session_auth_hash()
+        if not self.session_round:
+            return of_password
+        return salted_hmac(f"session {self.session_round}", of_password, algorithm="sha256").hexdigest()
 
     @property
     def is_admin(self) -> bool:
@@ -97,6 +137,13 @@ class Job(models.Model):
         return gettext(self.title)
 
 
+class Heartbeat(models.Model):
+    """When a job worker of a lane last looked for work."""
+
+    lane = models.CharField(max_length=10, primary_key=True)
+    time = models.DateTimeField()
+
+
 class UploadPart(models.Model):
     """A block of an uploaded file. Blocks are in the order of their ids."""
 
@@ -139,6 +186,8 @@ class AuditEvent(models.Model):
     actor = models.CharField(max_length=150)
     action = models.CharField(max_length=100)
     subject = models.TextField(blank=True)
+    term = models.CharField(max_length=200, blank=True, help_text="A message that the catalogue translates.")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     person = models.CharField(max_length=200, blank=True)
 
     class Meta:
@@ -147,3 +196,7 @@ class AuditEvent(models.Model):
     @property
     def name(self) -> str:
         return gettext(self.action)
+
+    @property
+    def concerning(self) -> str:
+        return " · ".join(filter(None, [self.person, self.term and gettext(self.term), self.subject]))

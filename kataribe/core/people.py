@@ -1,78 +1,113 @@
 """Admins' pages for the people who have accounts, and for what they did."""
 
+from copy import copy
+
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.tokens import default_token_generator
 from django.contrib.auth.views import PasswordResetConfirmView
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse, reverse_lazy
-from django.utils.http import urlsafe_base64_encode
+from django.urls import reverse_lazy
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
-from kataribe.core import accounts, addresses, audit
-from kataribe.core.forms import bound
-from kataribe.core.models import AuditEvent, Role, User
+from kataribe.core import accounts, audit
+from kataribe.core.errors import InputError
+from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.models import AuditEvent, Role, User, fold_name
 from kataribe.core.web import page_of
 
 
-class InviteForm(forms.ModelForm[User]):
+class NameForm(forms.ModelForm[User]):
     class Meta:
         model = User
-        fields = ["username", "role"]
-        labels = {"role": _("Role")}
+        fields = ["username"]
         help_texts = {"username": ""}
 
-
-def _welcome_link(user: User) -> str:
-    """It stops working once the password is set."""
-    arguments = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    return addresses.absolute(reverse("welcome", args=arguments))
-
-
-def _page(request: HttpRequest, form: InviteForm, invited: User | None) -> HttpResponse:
-    context = {
-        "form": form,
-        "people": User.objects.order_by("username"),
-        "roles": Role.choices,
-        "invited": invited,
-    }
-    return render(request, "core/people.html", {**context, "link": invited and _welcome_link(invited)})
+    def clean_username(self) -> str:
+        name = User.normalize_username(self.cleaned_data["username"])
+        others = User.objects.filter(folded_name=fold_name(name)).exclude(pk=self.instance.pk)
+        if fold_name(name) != self.instance.folded_name and (other := others.first()):
+            message = gettext("“{name}” has an account already. Names must differ in more than letter case.")
+            raise ValidationError(message.format(name=other.username))
+        return name
 
 
-@never_cache
-def people(request: HttpRequest) -> HttpResponse:
-    form = InviteForm(*bound(request))
-    if not form.is_valid():
-        return _page(request, form, None)
-    form.instance.set_unusable_password()
-    user = form.save()
-    audit.record(gettext_noop("Invited a person"), user.role, user.username)
-    return _page(request, InviteForm(), user)
+class InviteForm(NameForm):
+    class Meta(NameForm.Meta):
+        fields = ["username", "role"]
+        labels = {"role": _("Role")}
 
 
-@never_cache
-@require_POST
-def change(request: HttpRequest, pk: int) -> HttpResponse:
-    # Nobody changes their own account, so an admin always remains.
-    user = get_object_or_404(User.objects.exclude(pk=request.user.pk or 0), pk=pk)
-    if "link" in request.POST:
-        audit.record(gettext_noop("Made a link to set a password"), "", user.username)
-        return _page(request, InviteForm(), user)
-    role = request.POST.get("role", "")
-    user.is_active = role in Role.values
-    user.role, user.is_superuser = role if user.is_active else user.role, False
-    user.save()
-    audit.record(gettext_noop("Changed a role"), role if user.is_active else "-", user.username)
-    messages.success(request, gettext("Saved."))
+def _lock_admins(request: HttpRequest) -> None:
+    """Changes to accounts take turns, so two admins can neither remove each other nor take one name."""
+    if request.method == "POST":
+        admins = User.objects.admins().select_for_update(no_key=True).order_by("pk")
+        if request.user not in list(admins):
+            raise PermissionDenied
+
+
+def _show_link(request: HttpRequest, user: User, link: str) -> HttpResponse:
+    """The link shows after a redirect, so that reloading the page does not replace it."""
+    request.session["password_link"] = {"invited": user.username, "link": link}
     return redirect("people")
+
+
+@never_cache
+@transaction.atomic
+def people(request: HttpRequest) -> HttpResponse:
+    _lock_admins(request)
+    form = InviteForm(*bound(request))
+    if form.is_valid():
+        form.instance.set_unusable_password()
+        user = form.save()
+        audit.record(gettext_noop("Invited a person"), "", user.username, term=accounts.role_name(user.role))
+        return _show_link(request, user, accounts.password_link(user))
+    context = {"form": form, "people": User.objects.order_by("folded_name", "pk"), "roles": Role.choices}
+    return render(request, "core/people.html", context | request.session.pop("password_link", {}))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@transaction.atomic
+def person(request: HttpRequest, pk: int) -> HttpResponse:
+    _lock_admins(request)
+    user = get_object_or_404(User, pk=pk)
+    if request.method != "POST" or "username" in request.POST:
+        return _rename(request, user)
+    if user == request.user:
+        raise Http404  # Nobody changes their own access, so an admin always remains.
+    try:
+        if "link" in request.POST:
+            return _show_link(request, user, accounts.replace_password_link(user))
+        if "delete" in request.POST:
+            accounts.delete(user)
+            messages.success(request, gettext("The account is deleted."))
+        elif "role" in request.POST:
+            accounts.set_role(user, request.POST["role"])
+            messages.success(request, gettext("Saved."))
+    except InputError as error:
+        messages.error(request, error.render(gettext))
+    return redirect("people")
+
+
+def _rename(request: HttpRequest, user: User) -> HttpResponse:
+    form = NameForm(*bound(request), instance=copy(user))
+    if form.is_valid():
+        with errors_shown_on(form):
+            accounts.rename(copy(user), form.cleaned_data["username"])
+            messages.success(request, gettext("Saved."))
+            return redirect("people")
+    return render(request, "core/person.html", {"form": form, "person": user})
 
 
 class Welcome(PasswordResetConfirmView):
     template_name = "core/welcome.html"
+    token_generator = accounts.password_links
     post_reset_login = True
     post_reset_login_backend = accounts.BACKEND
     success_url = reverse_lazy("overview")
@@ -80,4 +115,5 @@ class Welcome(PasswordResetConfirmView):
 
 @require_safe
 def audit_log(request: HttpRequest) -> HttpResponse:
-    return render(request, "core/audit.html", {"page": page_of(request, AuditEvent.objects.all())})
+    events = AuditEvent.objects.select_related("job").defer("job__result", "job__arguments")
+    return render(request, "core/audit.html", {"page": page_of(request, events)})

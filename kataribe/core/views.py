@@ -12,11 +12,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext, gettext_lazy, gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from kataribe.core import accounts
+from kataribe.core import accounts, audit
 from kataribe.core.access import allow
 from kataribe.core.forms import FirstAdminForm, TokenForm, bound
 from kataribe.core.models import Role, User
@@ -31,6 +31,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     form = FirstAdminForm(*bound(request), instance=User(role=Role.ADMIN))
     if form.is_valid():
         auth.login(request, form.save(), accounts.BACKEND)
+        audit.record(gettext_noop("Created the first admin"), "", form.instance.username)
         return redirect("overview")
     return render(request, "core/setup.html", {"form": form})
 
@@ -50,15 +51,18 @@ class ChangePassword(SuccessMessageMixin[PasswordChangeForm], auth_views.Passwor
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form, secret = TokenForm(*bound(request)), None
+    form = TokenForm(*bound(request))
     if form.is_valid():
-        form, secret = TokenForm(), accounts.issue_token(user, form.cleaned_data["name"])
+        request.session["new_token"] = accounts.issue_token(user, form.cleaned_data["name"])
+        return redirect("account")
+    secret = request.session.pop("new_token", None)
     return render(request, "core/account.html", {"form": form, "secret": secret, "tokens": user.tokens.all()})
 
 
 @allow(*Role)
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    cast(User, request.user).tokens.filter(pk=pk).delete()
+    if token := cast(User, request.user).tokens.filter(pk=pk).first():
+        accounts.revoke_token(token)
     messages.success(request, gettext("The token is revoked."))
     return redirect("account")

@@ -8,4 +8,10 @@ class SiteConfig(AppConfig):
     name = "kataribe.site"
 
     def ready(self) -> None:
+        from kataribe.core import accounts
+        from kataribe.site import people
+
         post_migrate.connect(secret.publish, sender=apps.get_app_config("core"))
+        accounts.renamed.connect(people.move_motif_work)
+        accounts.deleting.connect(people.set_motif_work_apart)
+        accounts.access_ended.connect(people.sign_out_worker)

@@ -22,7 +22,7 @@ def test_a_weak_password_makes_no_admin(db, client):
 
 
 def test_a_token_is_stored_hashed_and_can_be_revoked(admin):
-    secret = admin.post("/account/", {"name": "script"}).context["secret"]
+    secret = admin.post("/account/", {"name": "script"}, follow=True).context["secret"]
     program = Client(headers={"Authorization": f"Bearer {secret}"})
     assert program.get("/api/v1/features/").json()["count"] == 47
     assert program.post("/api/v1/work/lease/").status_code == 401

@@ -13,8 +13,8 @@ from kataribe.site import secret
 
 Migration = tuple[str, str]
 
-# The key travels in the manifest, and failed sign-ins matter for minutes.
-_LEFT_OUT = ("core_sharedkey", "axes_")
+# The key travels in the manifest, and heartbeats and failed sign-ins matter for minutes.
+_LEFT_OUT = ("core_sharedkey", "core_heartbeat", "axes_")
 _NOT_DATA = {"cache", "models", "demo", "address", secret.FILE}
 
 

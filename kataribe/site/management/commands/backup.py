@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 from django.db import OperationalError
+from django.utils.translation import gettext_noop
 
 from kataribe.core import audit
 from kataribe.core.commands import KataribeCommand
@@ -20,6 +21,6 @@ class Command(KataribeCommand):
         self.report(saving.save, path=output)
         if set(layout.applied_migrations()) == layout.known_migrations():
             try:
-                audit.record(audit.EXPORTED, "backup")
+                audit.record(gettext_noop("Made a backup"), "")
             except OperationalError as error:  # A full disk is a reason to back up.
                 self.stderr.write(f"The audit log could not record this backup ({error}).")
