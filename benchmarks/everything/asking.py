@@ -93,7 +93,7 @@ WRITES = [
         after=Request("get", "/welcome/Mw/{welcome}/"),
     ),
     post("/language/", language="en"),
-    Request("post", "/account/", {"name": "script"}, 200),
+    Request("post", "/account/", {"name": "script"}, 302),
     post(
         "/account/password/",
         old_password=PASSWORD,
@@ -101,7 +101,7 @@ WRITES = [
         new_password2="a {kanji} b c d",
     ),
     post("/account/tokens/1/revoke/"),
-    Request("post", "/account/people/", {"username": "new", "role": "annotator"}, 200),
+    Request("post", "/account/people/", {"username": "new", "role": "annotator"}, 302),
     post("/account/people/3/", role="folklorist"),
     Request("post", "/jobs/{reply[id]}/cancel/", after=_QUEUE),
     post("/frames/", upload=_FRAMES),

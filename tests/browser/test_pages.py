@@ -36,7 +36,7 @@ from django.test import Client
 from annotation import features
 from annotation.models import Entry
 from crowd.models import Campaign
-from kataribe.core import people
+from kataribe.core import accounts
 from kataribe.core.models import Job, User
 from motifs.index import storing
 
@@ -51,7 +51,7 @@ found = {
     "job": Job.objects.first().get_absolute_url(),
     "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
     "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",
-    "welcome": "/" + people._welcome_link(User.objects.create_user("invited")).split("/", 3)[3],
+    "welcome": "/" + accounts.password_link(User.objects.create_user("invited")).split("/", 3)[3],
     "use_result": None,
     "use_missing": None,
 }
