@@ -83,7 +83,6 @@ def test_words_that_look_like_markup_are_words():
     ("corpus", "message"),
     [
         (KNP.replace("EOS\n", ""), "row 12: The last sentence does not end with EOS"),
-        (KNP.replace("EOS\n", "") + KNP, "row 13: The sentence before this line"),
         (KNP.replace("魚 魚 魚 名詞 6", "魚"), "row 8: This is not a line of KNP"),
         (KNP.replace("+ 2D", "+ 9D"), "row 3: The head “9”"),
         ("ただの文章です。\n", "row 1: This is not a line of KNP"),

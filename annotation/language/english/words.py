@@ -34,6 +34,15 @@ _SINGULARS = word_set("""
 """)
 _IRREGULAR_ENDINGS = ("children", "people", "women", "geese", "teeth", "feet", "mice")
 _IRREGULAR_VERBS = {"be": "is", "have": "has", "quiz": "quizzes", "stomach": "stomachs"}
+_ABBREVIATIONS = word_set("mr mrs ms dr prof st mt jr sr inc ltd co corp bros dept etc")
+
+
+def without_punctuation(phrase: str) -> str:
+    """A noun copied from a sentence loses the stop or comma after it. "Dr." and "U.S." keep theirs."""
+    bare = phrase.rstrip(".,;:!? ")
+    last = bare.rpartition(" ")[2]
+    shortened = last.lower() in _ABBREVIATIONS or re.fullmatch(r"(\w{1,2}\.)+\w|[A-Z]", last)
+    return (bare + "." if shortened and phrase.startswith(bare + ".") else bare) or phrase
 
 
 def head_noun(phrase: str) -> str:

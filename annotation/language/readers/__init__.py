@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
-from annotation.language.readers import conllu, knp, kucf, table, ud_english, ud_japanese
+from annotation.language.readers import conllu, knp, kucf, table, ud_dialects, ud_english, ud_japanese
+from annotation.language.readers.lines import OnSkip
 from annotation.language.records import Evidence
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source, reading
@@ -11,17 +13,20 @@ from kataribe.core.tables import TABLE_SUFFIXES
 
 _HEAD_BYTES = 2**14
 _COMMENTS = r"\s*(?:#.*\n\s*)*"
-_KNP = re.compile(_COMMENTS + r"[*+] (?:\d+ )?-?\d+[DPIA]\b")
+_KNP = re.compile(r"\s*(?:(?:#|;;|EOS).*\n\s*)*[*+] (?:\d+ )?-?\d+[DPIA]\b")
 _CONLLU = re.compile(_COMMENTS + r"1(?:-\d+)?(?:\t[^\t\n]*){9}")
 _KUCF = re.compile(r"\s*<.*?(?:caseframe|headword=)", re.DOTALL)
 
 Reader = Callable[[Source], Iterator[Evidence]]
 
 
-def read_evidence(source: Source) -> Iterator[Evidence]:
-    """Everything in one file. What else lies in a corpus's folder or archive yields nothing."""
+def read_evidence(source: Source, on_skip: OnSkip = lambda fault: None) -> Iterator[Evidence]:
+    """Everything in one file. What else lies in a corpus's folder or archive yields nothing.
+
+    A corpus sentence that cannot be read is skipped, and `on_skip` is called with the reason.
+    """
     with reading(source.name):
-        reader = _reader(source)
+        reader = _reader(source, on_skip)
         if reader:
             yield from reader(source)
         elif not source.packed:
@@ -31,11 +36,12 @@ def read_evidence(source: Source) -> Iterator[Evidence]:
             )
 
 
-def _reader(source: Source) -> Reader | None:
+def _reader(source: Source, on_skip: OnSkip) -> Reader | None:
+    read_knp, read_conllu = partial(knp.read, on_skip=on_skip), partial(_read_conllu, on_skip=on_skip)
     if source.suffix == ".knp":
-        return knp.read
+        return read_knp
     if source.suffix == ".conllu":
-        return _read_conllu
+        return read_conllu
     if source.suffix in TABLE_SUFFIXES or (source.suffix == ".json" and not source.packed):
         return table.read
     if source.suffix == ".xml" and not source.packed:
@@ -43,12 +49,15 @@ def _reader(source: Source) -> Reader | None:
     if source.packed and source.suffix in (".md", ".rst", ".html", ".py"):  # These may quote a format.
         return None
     head = source.start(_HEAD_BYTES)
-    for pattern, reader in ((_KNP, knp.read), (_CONLLU, _read_conllu), (_KUCF, kucf.read)):
+    readers: dict[re.Pattern[str], Reader] = {_KNP: read_knp, _CONLLU: read_conllu, _KUCF: kucf.read}
+    for pattern, reader in readers.items():
         if pattern.match(head):
             return reader
     return table.read if table.may_be_table(head) else None
 
 
-def _read_conllu(source: Source) -> Iterator[Evidence]:
-    for language, tree in conllu.sentences(source):
-        yield from (ud_japanese if language == "ja" else ud_english).uses(tree)
+def _read_conllu(source: Source, on_skip: OnSkip) -> Iterator[Evidence]:
+    for language, tree in conllu.sentences(source, on_skip):
+        yield from (ud_japanese if language == "ja" else ud_english).uses(
+            ud_dialects.standard(tree, language)
+        )

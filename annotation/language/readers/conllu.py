@@ -4,13 +4,14 @@ The conllu package reads the same files 12 times more slowly, and names no line 
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple
 
 from annotation.language.japanese.words import SCRIPT
-from annotation.language.readers.lines import numbered_lines
+from annotation.language.readers.lines import Line, OnSkip, numbered_lines, readable
 from annotation.language.records import word_set
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
@@ -47,11 +48,12 @@ class Token:
 class Tree(NamedTuple):
     id: str
     tokens: list[Token]
+    written: list[str]  # The words as the file has them, which name a use in every later import.
 
 
-def sentences(source: Source) -> Iterator[tuple[str, Tree]]:
+def sentences(source: Source, on_skip: OnSkip) -> Iterator[tuple[str, Tree]]:
     """Each sentence with its language. One file may hold both."""
-    trees = _trees(source)
+    trees = readable(source, _blocks(source), _tree, on_skip)
     sample = list(islice(trees, _SAMPLE_SENTENCES))
     others = [token for tree in sample if not _KANA.search(_text(tree)) for token in tree.tokens]
     mostly_japanese = len(others) * 2 < sum(len(tree.tokens) for tree in sample)
@@ -65,38 +67,56 @@ def sentences(source: Source) -> Iterator[tuple[str, Tree]]:
 
 
 def _text(tree: Tree) -> str:
-    return "".join(token.text for token in tree.tokens)
+    return "".join(tree.written)
 
 
 def _is_english(tokens: list[Token]) -> bool:
     """CoNLL-U does not name its language, but articles, pronouns and prepositions give it away."""
-    grammar = [token.text.lower() in _ENGLISH for token in tokens if token.upos in _GRAMMAR_TAGS]
-    plain = [token.text.isascii() for token in tokens if token.text.isalpha()]
+    words = [(unicodedata.normalize("NFKC", token.text).lower(), token.upos) for token in tokens]
+    grammar = [word in _ENGLISH for word, upos in words if upos in _GRAMMAR_TAGS]
+    plain = [word.isascii() for word, _ in words if word.isalpha()]
     return sum(grammar) >= 0.6 * len(grammar) and sum(plain) >= 0.8 * len(plain)
 
 
-def _trees(source: Source) -> Iterator[Tree]:
+def _blocks(source: Source) -> Iterator[list[Line]]:
+    block: list[Line] = []
+    for number, line in numbered_lines(source):
+        if line.strip():
+            block.append((number, line))
+        elif block:
+            if _is_sentence(block):
+                yield block
+            block = []
+    cut_short = source.peek and source.peek.last_line  # Only for a preview.
+    if _is_sentence(block) and not cut_short:
+        yield block
+
+
+def _is_sentence(block: list[Line]) -> bool:
+    return any(not line.startswith("#") or _SENTENCE_ID.match(line) for _, line in block)
+
+
+def _tree(block: list[Line], name: str) -> Tree:
     sentence_id = ""
     rows: list[tuple[int, list[str]]] = []
-    for number, line in chain(numbered_lines(source), [(0, "")]):
-        if not line.strip():
-            cut_short = not number and source.peek and source.peek.last_line  # Only for a preview.
-            if rows and not cut_short:
-                yield Tree(sentence_id, _tokens(rows, source.name))
-            sentence_id, rows = "", []
-        elif found := _SENTENCE_ID.match(line):
+    for number, line in block:
+        if found := _SENTENCE_ID.match(line):
             sentence_id = found[1]
         elif not line.startswith("#"):
             cells = line.rstrip("\t ").split("\t")
             if len(cells) != 10:
                 raise InputError(
                     "A CoNLL-U line has 10 columns separated by tabs, and this has {found}.",
-                    source=source.name,
+                    source=name,
                     row=number,
                     found=len(cells),
                 )
             if "-" not in cells[0] and "." not in cells[0]:  # Multiword tokens and empty nodes.
                 rows.append((number, cells))
+    if not rows:
+        raise InputError("The parser failed on this sentence.", source=name, row=block[0][0])
+    tokens = _tokens(rows, name)
+    return Tree(sentence_id, tokens, [token.text for token in tokens])
 
 
 def _tokens(rows: list[tuple[int, list[str]]], name: str) -> list[Token]:
@@ -114,7 +134,7 @@ def _tokens(rows: list[tuple[int, list[str]]], name: str) -> list[Token]:
         text = text.strip() or "_"
         tokens[word_id] = Token(position, text, lemma.strip() or "_", upos, xpos, features, relation, misc)
     for token, (number, cells) in zip(tokens.values(), rows, strict=True):
-        if cells[6] != "0":
+        if cells[6] != "0" and token.relation.lower() != "root":  # spaCy makes the root its own head.
             token.head = tokens.get(cells[6])
             if token.head is None or token.head is token:
                 raise InputError(

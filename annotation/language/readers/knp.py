@@ -7,6 +7,7 @@ from typing import NamedTuple
 from annotation.language.japanese.sense import completes_verb
 from annotation.language.readers.knp_format import KnpSentence, Phrase, sentences
 from annotation.language.readers.knp_words import depends, is_negated, is_time, noun_at, verb_at
+from annotation.language.readers.lines import OnSkip
 from annotation.language.records import Evidence, Filler, Hint, Use, corpus_use
 from kataribe.core.sources import Source
 
@@ -30,9 +31,9 @@ class _Link(NamedTuple):
     guessed: bool = False
 
 
-def read(source: Source) -> Iterator[Evidence]:
+def read(source: Source, on_skip: OnSkip) -> Iterator[Evidence]:
     recent: dict[str, KnpSentence] = {}
-    for sentence in sentences(source):
+    for sentence in sentences(source, on_skip):
         recent.pop(sentence.id, None)
         recent[sentence.id] = sentence
         if len(recent) > _REMEMBERED_SENTENCES:

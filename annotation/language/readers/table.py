@@ -2,12 +2,13 @@
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
 from annotation.language import spellings
 from annotation.language.cases import parse_case
-from annotation.language.english.words import base_form
+from annotation.language.english.words import base_form, without_punctuation
 from annotation.language.japanese.words import SCRIPT, spelling, with_suru
 from annotation.language.records import Evidence, Filler, ready_made
 from kataribe.core.sources import Source
@@ -48,8 +49,8 @@ def read(source: Source) -> Iterator[Evidence]:
             styles.setdefault(str(style.lastgroup), row)
         language = _language(row)
         verb = _verb(_text(row, "verb"), language)
-        marker = _text(row, "preposition").lower() if language == "en" else ""
-        noun = (_case(row), _without_reading(_text(row, "word")), marker)
+        marker = _english(_text(row, "preposition")).lower() if language == "en" else ""
+        noun = (_case(row), _noun(_text(row, "word"), language), marker)
         frames[language, verb, _text(row, "frame") or verb].setdefault(noun, []).append(_count(row))
     if len(styles) > 1:
         raise styles["doubtful"].error(
@@ -74,7 +75,7 @@ def _language(row: Row) -> str:
     if not row["language"]:
         if SCRIPT.search(row["verb"]):
             return "ja"
-        if re.match(r"[A-Za-z]", row["verb"]):
+        if re.match(r"[A-Za-z]", _english(row["verb"])):
             return "en"
         raise row.error("The verb “{verb}” is neither Japanese nor English.", verb=row["verb"])
     if language := spellings.parse_language(row["language"]):
@@ -84,9 +85,18 @@ def _language(row: Row) -> str:
 
 def _verb(typed: str, language: str) -> str:
     if language == "en":
-        return base_form(typed)
+        return base_form(_english(typed))
     verb = _without_reading(typed)
     return verb if "ぁ" <= verb[-1] <= "ゖ" else with_suru(verb)
+
+
+def _noun(typed: str, language: str) -> str:
+    return _english(typed) if language == "en" else _without_reading(typed.rstrip("。、") or typed)
+
+
+def _english(typed: str) -> str:
+    """A Japanese input method types English in full-width letters."""
+    return without_punctuation(unicodedata.normalize("NFKC", typed).strip() or typed)
 
 
 def _without_reading(text: str) -> str:

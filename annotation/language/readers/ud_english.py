@@ -22,7 +22,7 @@ _ADJUNCT_PREPOSITIONS = word_set("""
 
 def uses(tree: Tree) -> Iterator[Evidence]:
     tokens = tree.tokens
-    text = " ".join(token.text for token in tokens)
+    text = " ".join(tree.written)
     for token in tokens:
         if token.upos == "VERB" and _WORD.fullmatch(token.lemma) and token.relation not in ("amod", "case"):
             particles = [particle.text for particle in token.dependents("compound:prt")]

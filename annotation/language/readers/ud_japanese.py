@@ -1,5 +1,6 @@
 """Uses of verbs in a Japanese Universal Dependencies tree."""
 
+import re
 from collections.abc import Iterator
 
 from annotation.language.japanese.sense import completes_verb
@@ -18,15 +19,26 @@ _CASES = {"が": "ga", "を": "wo", "に": "ni", "へ": "ni"}
 # After these the particles no longer show who does what: 大会が開催される.
 _CASE_CHANGING = word_set("""
     れる られる せる させる もらう 貰う いただく 頂く できる 出来る やすい 易い にくい 難い づらい ほしい
-    欲しい
+    欲しい もらえる いただける 頂ける
 """)
+# A long unit word holds the particles before its auxiliary: てもらう, ことができる.
+_LEADING_PARTICLES = re.compile("^(て|こと[がはも]|で(?!きる))(?=..)")
+# As the last half of a compound, these leave no verb to ask about: 利用できる, 強すぎる.
+_NO_PLAIN_VERB = ("できる", "出来る", "すぎる", "過ぎる", "いただく", "頂く", "くださる", "下さる")
+# Long unit words do not tag their parts, so the commonest affixes are listed.
+_PREFIXES = word_set("お ご 御 各 同 全 新 旧 元 大 小 不 無 非 未 再 副 第 約 総 諸 両 超 高 低")
+_SUFFIXES = word_set("さん 様 さま ちゃん くん 君 氏 たち 達 ら 等 者 家 員 的 性 化 さ 用 中 後 屋 店")
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
-_TIMES = word_set("年 月 日 時 分 曜 曜日 頃 ころ 際 とき 朝 昼 夜 晩 週末 後 前 年度 世紀 時代")
+# Short unit words tag most of these as adverbial, and long unit words do not.
+_TIMES = word_set("""
+    年 月 日 時 分 曜 曜日 頃 ころ 際 とき 朝 昼 夜 晩 週末 後 前 年度 世紀 時代 中 間 上 末 場合 ため 為 現在
+    当時 以降 以後 以前 最中 同年 同日 翌年 翌日 近年 晩年 昨年 今年 先日 今日 昨日 最近 実際 次第
+""")
 
 
 def uses(tree: Tree) -> Iterator[Evidence]:
     tokens = tree.tokens
-    text = "".join(token.text for token in tokens)
+    text = "".join(tree.written)
     for token in tokens:
         if (
             token.upos == "VERB"
@@ -39,54 +51,86 @@ def uses(tree: Tree) -> Iterator[Evidence]:
 
 
 def _verb(token: Token, tokens: list[Token]) -> str:
-    """The dictionary form of an active verb, or nothing."""
+    """The dictionary form of an active verb, or nothing. A compound verb is reported by its last half."""
+    start = _verb_start(token, tokens)
     helpers = [
         child
-        for child in token.dependents("aux", "mark", "fixed", "compound")
+        for part in tokens[start : token.position + 1]
+        for child in part.dependents("aux", "mark", "fixed", "compound")
         if child.position > token.position
     ]
     helpers += [word for helper in helpers for word in helper.dependents("fixed")]
-    following = tokens[token.position + 1 : token.position + 3]
-    lemmas = [standard_verb(_written_lemma(helper)) for helper in helpers]
-    if _CASE_CHANGING.intersection(lemmas) or any(helper.lemma in _CASE_CHANGING for helper in helpers):
+    lemmas = [piece for helper in helpers for piece in _helper_lemmas(helper)]
+    if _CASE_CHANGING.intersection(lemmas) or ("ある" in lemmas and "て" in lemmas):
         return ""
-    if following and following[0].upos == "VERB" and not token.text.endswith(("て", "で")):
-        return ""  # The first half of a compound verb.
+    if any(_is_first_half(token, after) for after in tokens[token.position + 1 : token.position + 2]):
+        return ""
     if token.text in ("はじめ", "始め", "初め") and not token.dependents("aux", "mark"):
         return ""  # 桜をはじめ: "such as".
-    if "ある" in lemmas and "て" in lemmas:
-        return ""
-    start = token.position
-    while start and tokens[start - 1].head is token and tokens[start - 1].relation == "compound":
-        start -= 1
-    if start and tokens[start - 1].upos == "VERB" and "連体" not in tokens[start - 1].xpos:
-        return ""
-    stem = "".join(word.text for word in tokens[start : token.position])
+    verb = "".join(word.text for word in tokens[start : token.position])
     if helpers and helpers[0].position == token.position + 1 and lemmas[0] == "する":
-        verb = stem + token.text + "する"
+        verb += token.text + "する"
     else:
-        verb = stem + _written_lemma(token)
+        verb += _written_lemma(token)
     negated = bool({"ない", "ぬ", "ず"}.intersection(lemmas))
+    if verb.endswith(_NO_PLAIN_VERB) and verb not in _NO_PLAIN_VERB:
+        return ""
+    if _pieces(tokens[start])[0] in ("お", "ご") and not verb.endswith("する"):
+        return ""  # お試しください names the verb in a form that is only polite.
+    if verb.endswith("す") and "サ行変格" in token.xpos:
+        verb += "る"
     return (
         standard_verb(verb) if is_dictionary_form(verb) and not (negated and may_be_potential(verb)) else ""
     )
 
 
+def _verb_start(token: Token, tokens: list[Token]) -> int:
+    start = token.position
+    while start and _is_first_half(tokens[start - 1], tokens[start]):
+        start -= 1
+    return start
+
+
+def _is_first_half(word: Token, following: Token) -> bool:
+    if word.relation == "compound" and word.head and word.head.upos == "VERB":
+        return word.head.position > word.position
+    joined = word.upos == following.upos == "VERB" and word.text != _written_lemma(word)
+    return joined and word.xpos.startswith("動詞") and not word.text.endswith(("て", "で"))
+
+
+def _helper_lemmas(helper: Token) -> list[str]:
+    """A long unit word gives the lemmas of the short ones in it: て and もらう for てもらう."""
+    pieces = _unidic(helper, 3)
+    if len(pieces) < 2:
+        pieces = _LEADING_PARTICLES.sub(r"\1 ", _written_lemma(helper)).split()
+    return [*map(standard_verb, pieces), helper.lemma]
+
+
+def _unidic(token: Token, field: int) -> list[str]:
+    """One field of UniDic's entry, for each short unit word in the token."""
+    fields = token.misc.partition("UnidicInfo=")[2].split(",")
+    return fields[field].split(";") if len(fields) > field and fields[field] else []
+
+
 def _written_lemma(token: Token) -> str:
     """UniDic's lemma gives one spelling to several verbs (帰る for 返る), but keeps the written one too."""
-    unidic = token.misc.partition("UnidicInfo=")[2].split(",")
-    return unidic[3] if len(unidic) > 3 and unidic[3] else token.text if token.lemma == "_" else token.lemma
+    if written := _unidic(token, 3):
+        return "".join(_unidic(token, 2)[:-1]) + written[-1]
+    return token.text if token.lemma == "_" else token.lemma
 
 
 def _use(verb: str, token: Token, tokens: list[Token]) -> tuple[Use, bool]:
     use: Use = {}
-    topic = None
+    topics: dict[str, Token] = {}
     partial = False
-    for child in reversed(token.children):
-        if child.position > token.position or child.relation in ("compound", "punct"):
+    start = _verb_start(token, tokens)
+    children = [child for part in tokens[start : token.position + 1] for child in part.children]
+    for child in sorted(children, key=lambda child: -child.position):
+        if child.position >= start or child.relation in ("compound", "punct"):
             continue
         markers = child.dependents("case")
-        particles = [word.text for marker in markers for word in (marker, *marker.dependents("fixed"))]
+        words = [word for marker in markers for word in (marker, *marker.dependents("fixed"))]
+        particles = [piece for word in words for piece in _pieces(word)]
         if particles[1:] in (["は"], ["も"]):
             del particles[1]
         case = _CASES.get(particles[-1]) if particles and particles[0] not in ("と", "に") else None
@@ -102,11 +146,10 @@ def _use(verb: str, token: Token, tokens: list[Token]) -> tuple[Use, bool]:
         elif particles == ["と"] or child.relation in ("ccomp", "csubj"):
             partial |= completes_verb(verb, _noun("", child, tokens))
         elif child.relation.startswith(("nsubj", "obj")) and not _is_time(child):
-            topic = topic or child
+            topics.setdefault("wo" if child.relation == "obj" else "ga", child)
         elif child.upos == "ADJ":
             partial |= completes_verb(verb, None, manner=True)
-    if topic:
-        case = "wo" if topic.relation == "obj" else "ga"
+    for case, topic in topics.items():
         filler = _noun(case, topic, tokens)
         if filler and case not in use:
             use[case] = filler.hinted(Hint.TOPIC)
@@ -118,7 +161,7 @@ def _use(verb: str, token: Token, tokens: list[Token]) -> tuple[Use, bool]:
 
 
 def _is_time(token: Token) -> bool:
-    return token.text in _TIMES or "副詞可能" in token.xpos
+    return _pieces(token)[-1] in _TIMES or "副詞可能" in token.xpos
 
 
 def _noun(case: str, token: Token, tokens: list[Token]) -> Filler | None:
@@ -127,9 +170,29 @@ def _noun(case: str, token: Token, tokens: list[Token]) -> Filler | None:
     start = token.position
     while start and tokens[start - 1].relation in ("compound", "nummod") and tokens[start - 1].upos != "SYM":
         start -= 1
-    filler = noun_filler(case, [Part(word.text, _kind(word)) for word in tokens[start : token.position + 1]])
+    filler = noun_filler(case, [part for word in tokens[start : token.position + 1] for part in _parts(word)])
     modifiers = [child for child in token.children if child.position < start and child.relation != "punct"]
     return filler.hinted(*(Hint.DESCRIBED if word.upos == "ADJ" else Hint.MODIFIED for word in modifiers))
+
+
+def _pieces(token: Token) -> list[str]:
+    """The short unit words in a token, as they are written."""
+    pieces = _unidic(token, 2)
+    return pieces if "".join(pieces) == token.text else [token.text]
+
+
+def _parts(token: Token) -> Iterator[Part]:
+    pieces, kind = _pieces(token), _kind(token)
+    if len(pieces) == 1:
+        yield Part(token.text, kind)
+        return
+    for at, piece in enumerate(pieces):
+        if piece.isnumeric():
+            yield Part(piece, Kind.NUMBER)
+        elif piece in (_SUFFIXES if at else _PREFIXES):
+            yield Part(piece, Kind.SUFFIX if at else Kind.PREFIX)
+        else:
+            yield Part(piece, kind)
 
 
 def _kind(token: Token) -> Kind:
