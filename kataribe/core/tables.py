@@ -54,12 +54,23 @@ def parse_number(text: str) -> float | None:
 
 @dataclass(frozen=True)
 class Column:
-    """A required column must be in the header and, unless it may be empty, filled in every row."""
+    """A required column must be in the header and, unless it may be empty, filled in every row.
+
+    A column with a `family` may be spread over several, such as “Motif 1” and “Motif 2”: every heading
+    that matches the pattern, once folded, belongs to it.
+    """
 
     name: str
     required: bool = True
     aliases: tuple[str, ...] = ()
     may_be_empty: bool = False
+    family: re.Pattern[str] | None = None
+
+    def is_named(self, heading: str) -> bool:
+        return fold(heading) in map(fold, (self.name, *self.aliases)) or self.is_in_family(heading)
+
+    def is_in_family(self, heading: str) -> bool:
+        return bool(self.family and len(heading) < 80 and self.family.fullmatch(fold(heading)))
 
 
 @dataclass(slots=True)
@@ -72,6 +83,10 @@ class Row:
         position = self.table.positions.get(column)
         return "" if position is None else self.cells[position]
 
+    def each(self, column: str) -> list[str]:
+        """The filled cells of a column that has a family."""
+        return [self.cells[at] for at in self.table.families.get(column, ()) if self.cells[at]]
+
     def error(self, template: str, /, **values: object) -> InputError:
         return InputError(template, source=self.table.name, row=self.number, **values)
 
@@ -83,6 +98,13 @@ class Table:
     positions: dict[str, int]
     required: list[int]
     lines: Lines
+    families: dict[str, list[int]]
+
+    @property
+    def meanings(self) -> dict[int, str]:
+        """The name of the column that is read at each position."""
+        spread = {at: name for name, places in self.families.items() for at in places}
+        return {at: name for name, at in self.positions.items()} | spread
 
     def __iter__(self) -> Iterator[Row]:
         return filter(None, starmap(self._row, self.lines))
@@ -164,7 +186,7 @@ def read_table(source: Source, columns: Sequence[Column], any_size: bool = False
                 second=other,
             )
     if source.peek:
-        read = {at: name for name, at in table.positions.items()}
+        read = table.meanings
         source.peek.columns = [(typed, read.get(at, "")) for at, typed in enumerate(table.header) if typed]
     return table
 
@@ -172,14 +194,19 @@ def read_table(source: Source, columns: Sequence[Column], any_size: bool = False
 def _tables(source: Source, columns: Sequence[Column], any_size: bool) -> Iterator[tuple[str, Table]]:
     """At least one."""
     names = {fold(word): column.name for column in columns for word in (column.name, *column.aliases)}
+    families = [column for column in columns if column.family]
+
+    def meaning(cell: str) -> str | None:
+        named = names.get(fold(cell)) or names.get(fold(cell.replace(".", "")))  # R writes no.change.
+        return named or next((column.name for column in families if column.is_in_family(cell)), None)
+
     required = [column.name for column in columns if column.required]
     nearest, nearest_row, any_found = required, None, False
     every, faults = readings(source, any_size), []
     for sheet, lines in every:
         try:
             for number, cells in islice(lines, _HEADER_SEARCH_ROWS):
-                # R writes “no change” as no.change.
-                found = [names.get(fold(cell)) or names.get(fold(cell.replace(".", ""))) for cell in cells]
+                found = list(map(meaning, cells))
                 missing = [name for name in required if name not in found]
                 if not missing:
                     any_found = True
@@ -229,13 +256,19 @@ def _table(
     header = [unguard(cell.strip()) for cell in cells]
     while header and not header[-1]:
         header.pop()
-    positions = {}
+    positions, families, required = {}, {}, []
     for column in columns:
         matches = [position for position, match in enumerate(found) if match == column.name]
-        matches = [at for at in matches if fold(header[at]) == fold(column.name)] or matches
-        if len(matches) > 1:
+        if column.family:
+            families[column.name] = matches = [
+                at for at in matches if column.is_in_family(header[at])
+            ] or matches
+        else:
+            matches = [at for at in matches if fold(header[at]) == fold(column.name)] or matches
+        if len(matches) > 1 and not column.family:
             raise InputError("Two columns mean “{column}”.", source=name, row=number, column=column.name)
         if matches:
             positions[column.name] = matches[0]
-    required = [positions[column.name] for column in columns if column.required and not column.may_be_empty]
-    return Table(name, header, positions, required, lines)
+        if column.required and not column.may_be_empty and len(matches) == 1:
+            required += matches
+    return Table(name, header, positions, required, lines, families)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext, pgettext
 from kataribe.core.exports import Export
 from kataribe.core.sources import Source
 from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, parse_number, read_table
-from motifs.files import Prose
+from motifs.files import MOTIF_HEADINGS
 from motifs.index import codes, tree
 from motifs.models import Decision, Verdict
 from motifs.tales import tei
@@ -32,7 +32,10 @@ COLUMNS = {
     "caption": ("見出し",),
     "local": (),
 }
-_READ = [Column(name, name in ("tale", "motif"), aliases) for name, aliases in COLUMNS.items()]
+_READ = [
+    Column(name, name in ("tale", "motif"), aliases, family=MOTIF_HEADINGS if name == "motif" else None)
+    for name, aliases in COLUMNS.items()
+]
 _YES_NO = {"no": ("", "false", "0", "いいえ"), "yes": ("true", "1", "はい")}
 _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     "verdict": {
@@ -53,19 +56,20 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 def read(source: Source) -> Iterator[LabelRecord]:
-    """A row that lists several motifs gives a record for each."""
+    """A row that lists several motifs, in one column or in several, gives a record for each."""
     if source.suffix in tei.SUFFIXES:
         yield from (label for tale in tei.read(source, "tale") for label in tale.labels)
         return
     unmarked, marked = None, False
-    for row in read_table(Prose.of(source), _READ):
+    for row in read_table(source, _READ):
         cells = {name: row[name] for name in COLUMNS}
         label = LabelRecord(**cells, file=source.name, row=row.number)
         unmarked = unmarked or (None if label.verdict else row)
         marked = marked or bool(label.verdict and _choice(label, "verdict") == Verdict.ACCEPT)
         if unmarked and marked:  # Where some rows say “accept”, an empty cell may well mean “not yet”.
             raise unmarked.error("The verdict is empty. Write accept, reject or skip, or delete the row.")
-        for code in codes.parse_list(row["motif"]) or [row["motif"]]:
+        cell = "; ".join(row.each("motif"))
+        for code in codes.parse_list(cell) or ([cell] if len(row.table.families["motif"]) == 1 else []):
             yield replace(label, motif=code)
 
 

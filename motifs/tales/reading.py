@@ -11,8 +11,8 @@ from kataribe.core.errors import InputError
 from kataribe.core.exports import Export, unguard
 from kataribe.core.sources import NamedPath, Source, table_sources
 from kataribe.core.table_lines import Lines
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, fold, read_table
-from motifs.files import Prose
+from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, read_table
+from motifs.files import MOTIF_HEADINGS, Prose
 from motifs.index import codes
 from motifs.tales import tei, word
 from motifs.tales.records import TaleRecord
@@ -27,7 +27,7 @@ _COLUMNS = [
     Column("source", False, ("出典",)),
     Column("translation", False, ("english", "english_translation", "英訳", "翻訳")),
     Column("translated_by", False),
-    Column("motifs", False, ("motif", "motif_codes", "labels", "tmi", "モチーフ", "ラベル")),
+    Column("motifs", False, family=MOTIF_HEADINGS),
     Column("collection", False, ("コレクション",)),
     Column("passages", False),
 ]
@@ -35,7 +35,7 @@ _COLUMNS = [
 
 def has_meaning(heading: str) -> bool:
     """Whether a column of this name is read as more than metadata."""
-    return any(fold(heading) == fold(name) for column in _COLUMNS for name in (column.name, *column.aliases))
+    return any(column.is_named(heading) for column in _COLUMNS)
 
 
 def _is_companion(name: str) -> bool:
@@ -117,7 +117,7 @@ def template(**_: object) -> Export:
 
 def _rows(source: Source) -> Iterator[TaleRecord]:
     table = read_table(source, _COLUMNS)
-    known = set(table.positions.values())
+    known = table.meanings
     others = [(at, name) for at, name in enumerate(table.header) if name and at not in known]
     raw: list[str] = []
 
@@ -141,7 +141,7 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
             translation=untrimmed(row, "translation"),
             translated_by=row["translated_by"],
             collection=row["collection"],
-            motifs=codes.parse_list(row["motifs"]),
+            motifs=codes.parse_list("; ".join(row.each("motifs"))),
             passages=_passages(row),
             metadata={name: row.cells[at] for at, name in others if row.cells[at]},
             file=source.name,

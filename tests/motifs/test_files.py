@@ -165,3 +165,22 @@ def test_a_bad_label_file_stores_nothing(stocked, row, message):
             "import_labels", stocked.file(f"tale,motif,start,end,verdict\nbear,K1021,,,Accepted\n{row}\n")
         )
     assert not Decision.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Motif 1,Motif 2",
+        "Thompson motifs,Other motifs",
+        "motif,motif",
+        "TMI no.,Motif-Index (2)",
+        "モチーフ１,モチーフ２",
+    ],
+)
+def test_labels_are_read_under_any_heading_that_says_motif(indexed, headings):
+    table = f"id,text,{headings},Motif notes\n1,Up,F51,A2; D672,see A10\n2,Down,,A2,\n3,Along,,,\n"
+    indexed.run("import_tales", indexed.file(table))
+    assert (labels("1"), labels("2")) == (["A2", "D672", "F51"], ["A2"])
+    assert Tale.objects.get(identifier="1").metadata == {"Motif notes": "see A10"}
+    indexed.run("import_labels", indexed.file(f"tale,{headings}\n3,A10,A11\n2,,F51\n1,,\n"))
+    assert (labels("3"), labels("2")) == (["A10", "A11"], ["A2", "F51"])
