@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from kataribe.core.errors import InputError
+
 from .base import Estimate, softmax
 from .encoding import UNKNOWN, Answers, Floats
 from .ids import Ints
@@ -63,9 +65,11 @@ def fit_confusions(
     if subtypes < 1 or shrinkage < 0:
         raise ValueError(f"subtypes ({subtypes}) must be at least 1, and shrinkage ({shrinkage}) at least 0.")
     if answers.n_workers * n_classes**2 * subtypes > MAX_TABLE_CELLS:
-        raise ValueError(
-            f"{n_classes} classes and {answers.n_workers} workers are too many for confusion matrices. "
-            "Use GLAD or the majority vote."
+        raise InputError(
+            "{classes} classes and {workers} workers are too many for confusion matrices. "
+            "Use GLAD or the majority vote.",
+            classes=f"{n_classes:,}",
+            workers=f"{answers.n_workers:,}",
         )
     votes = _opening_votes(matrix)
     known = np.flatnonzero(answers.gold != UNKNOWN)

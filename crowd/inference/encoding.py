@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from kataribe.core.errors import InputError
+
 from .ids import Ids, Ints, factorize
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -116,7 +118,11 @@ def encode(
     gold_labels = {} if known is None else dict(known.items())
     class_ids = _class_list(classes, [*seen, *gold_labels.values()])
     if len(task_ids) * len(class_ids) > MAX_PROBABILITIES:
-        raise ValueError(f"{len(class_ids)} classes are too many. Labels must be choices, not free text.")
+        raise InputError(
+            "{classes} classes for {tasks} tasks are too many. Labels must be choices, not free text.",
+            classes=f"{len(class_ids):,}",
+            tasks=f"{len(task_ids):,}",
+        )
     position = {name: k for k, name in enumerate(class_ids)}
 
     gold = np.full(len(task_ids), UNKNOWN, np.int32)

@@ -72,6 +72,16 @@ def test_given_classes_are_enforced(command):
         command.table("infer", file, "--classes", "cat,bird")
 
 
+@pytest.mark.parametrize(
+    ("rows", "arguments"),
+    [(15_000, ["infer"]), (15_000, ["replay"]), (600, ["infer", "--method", "dawid-skene"])],
+)
+def test_free_text_for_labels_gets_a_message(command, rows, arguments):
+    file = command.file(answers_csv([(row, row, f"text {row}") for row in range(rows)]))
+    with pytest.raises(CommandError, match=f"{rows:,} classes .* too many"):
+        command.table(arguments[0], file, *arguments[1:])
+
+
 def test_replay_stops_clear_tasks_and_spends_on_doubtful_ones(command):
     clear = [(task, worker, "ab"[task % 2]) for task in range(100) for worker in range(10)]
     doubtful = [("doubt", worker, "ab"[worker % 2]) for worker in range(10)]
