@@ -6,7 +6,10 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 import kataribe
 from kataribe.core.models import Job
@@ -21,13 +24,25 @@ def start() -> list[threading.Thread]:
     return threads
 
 
+def exit_with(parent_id: int) -> None:
+    """End this process when its parent has ended, however that happens.
+
+    It polls, because on Windows a thread that waits on a pipe hangs the import of SciPy.
+    """
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(parent_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.25)
+    os._exit(0)
+
+
 def _supervise(lane: str) -> None:
     package_root = str(Path(kataribe.__file__).parent.parent)
     search_path = os.pathsep.join(filter(None, [package_root, os.environ.get("PYTHONPATH")]))
     while True:
         with subprocess.Popen(
-            [sys.executable, "-P", "-m", "kataribe", "worker", "--lane", lane, "--child"],
-            stdin=subprocess.PIPE,
+            [sys.executable, "-P", "-m", "kataribe", "worker", "--lane", lane, "--parent", str(os.getpid())],
+            stdin=subprocess.DEVNULL,
             env={**os.environ, "PYTHONPATH": search_path},
             start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
         ) as worker:

@@ -19,23 +19,17 @@ class Command(KataribeCommand):
         parser.add_argument(
             "--lane", choices=Job.Lane.values, help="quick: campaigns and releases; bulk: the rest"
         )
-        parser.add_argument("--child", action="store_true", help=SUPPRESS)
+        parser.add_argument("--parent", type=int, help=SUPPRESS)
 
-    def handle(self, *, lane: str | None, child: bool, **options: Any) -> None:
+    def handle(self, *, lane: str | None, parent: int | None, **options: Any) -> None:
         if lane is None:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
             for thread in supervisor.start():
                 thread.join()
             return
-        if child:
-            threading.Thread(target=_exit_with_parent, daemon=True).start()
+        if parent:
+            threading.Thread(target=supervisor.exit_with, args=[parent], daemon=True).start()
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         from kataribe.site.celery import work
 
         work(lane)
-
-
-def _exit_with_parent() -> None:
-    """The parent holds the other end of this pipe, which closes however the parent ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
