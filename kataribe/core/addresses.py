@@ -1,6 +1,7 @@
 """The address that links start with, and the address that a request comes from."""
 
 import ipaddress
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
 _LAST_SERVED = "address"
+_PROXY_HEADERS = [
+    f"HTTP_{name}" for name in ("X_FORWARDED_FOR", "X_FORWARDED_PROTO", "X_REAL_IP", "FORWARDED")
+]
+_WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 
 def remember(address: str) -> None:
@@ -33,10 +38,47 @@ def is_loopback(url: str) -> bool:
 
 def of_client(environ: Mapping[str, Any]) -> str:
     """Each trusted proxy appends whom it heard from. What stands further left, the client wrote itself."""
-    forwarded = environ.get("HTTP_X_FORWARDED_FOR")
-    if forwarded and settings.KATARIBE_PROXIES:
-        return str(forwarded.split(",")[-settings.KATARIBE_PROXIES :][0].strip())
+    if settings.KATARIBE_PROXIES and (forwarded := _forwarded_for(environ)):
+        return forwarded[-settings.KATARIBE_PROXIES :][0]
     return str(environ.get("REMOTE_ADDR", ""))
+
+
+def is_unknown(environ: Mapping[str, Any]) -> bool:
+    """Whether a request was forwarded in a way that the default of KATARIBE_PROXIES does not cover.
+
+    The default for an https address is one proxy on a private address, which names the client.
+    """
+    if settings.KATARIBE_PROXIES_STATED or not _is_forwarded(environ):
+        return False
+    forwarded = _forwarded_for(environ)
+    if not (settings.KATARIBE_PROXIES and forwarded) or _is_public(environ.get("REMOTE_ADDR", "")):
+        return True
+    *earlier, last = forwarded
+    return not _is_public(last) and any(map(_is_public, earlier))
+
+
+def _is_forwarded(environ: Mapping[str, Any]) -> bool:
+    """A proxy that adds no header still asks for the https host or, as nginx does, speaks HTTP/1.0."""
+    if any(name in environ for name in _PROXY_HEADERS):
+        return True
+    return bool(settings.KATARIBE_PROXIES) and (
+        environ.get("HTTP_HOST") == urlsplit(settings.KATARIBE_URL).netloc
+        or environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
+    )
+
+
+def _forwarded_for(environ: Mapping[str, Any]) -> list[str]:
+    """Some proxies write the client's port too."""
+    entries = filter(None, map(str.strip, environ.get("HTTP_X_FORWARDED_FOR", "").split(",")))
+    return [found[1] or found[2] if (found := _WITH_PORT.fullmatch(entry)) else entry for entry in entries]
+
+
+def _is_public(address: str) -> bool:
+    try:
+        parsed = ipaddress.ip_address(address)
+    except ValueError:
+        return False
+    return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
 
 
 def assume_https(
@@ -45,7 +87,8 @@ def assume_https(
     """An https KATARIBE_URL means a TLS proxy. One that does not say so must not cause a redirect loop."""
 
     def respond(request: HttpRequest) -> HttpResponseBase:
-        request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        if settings.SESSION_COOKIE_SECURE:
+            request.META["wsgi.url_scheme"] = "https"
         return get_response(request)
 
     return respond

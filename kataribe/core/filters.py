@@ -4,7 +4,10 @@ from decimal import Decimal
 
 from django import template
 
+from kataribe.core.localisation import fields_to_send_again
+
 register = template.Library()
+register.simple_tag(fields_to_send_again)
 
 
 @register.filter

@@ -4,7 +4,7 @@ import ipaddress
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from time import monotonic
 from typing import Any
 
@@ -49,6 +49,7 @@ class Rate:
 
 
 requests, sign_ins = Rate(), Rate()
+_disk_full_until = 0.0
 
 
 @lru_cache(maxsize=4096)
@@ -65,6 +66,13 @@ def network_of(address: str) -> tuple[str, bool]:
 
 def refused(request: HttpRequest) -> HttpResponse | None:
     """The reply to a request beyond a limit. Its body is not read, and a small one costs no query."""
+    if addresses.is_unknown(request.META) and request.path != "/health/":
+        _log_once("Forwarded requests are refused until KATARIBE_PROXIES is set. See docs/deployment.md.")
+        message = gettext(
+            "The server cannot tell who is behind its proxy. Its admin must set KATARIBE_PROXIES to the"
+            " number of proxies, and have each send X-Forwarded-For."
+        )
+        return refusal(request, 503, message)
     wait = requests.wait(request.META, settings.KATARIBE_REQUESTS_A_MINUTE)
     if not wait and request.path == "/login/" and request.method == "POST":
         wait = sign_ins.wait(request.META, SIGN_INS_A_MINUTE)
@@ -73,14 +81,23 @@ def refused(request: HttpRequest) -> HttpResponse | None:
         return refusal(request, 429, message, wait)
     length = str(request.META.get("CONTENT_LENGTH") or "")
     size = int(length[:20]) if length.isdecimal() else 0
-    if size > VISITOR_BYTES and (message := _too_large(request, size)):
-        return refusal(request, 413, message)
+    if size > VISITOR_BYTES:
+        most, message = largest_body(request)
+        if size > most:
+            return refusal(request, 413, message)
     return None
+
+
+@cache
+def _log_once(message: str) -> None:
+    logger.error(message)
 
 
 def outage(error: Exception) -> str:
     """What to say of an error that is the machine's and will pass."""
+    global _disk_full_until
     if is_disk_full(error):
+        _disk_full_until = monotonic() + 30
         message = gettext("The server's disk is full, so this was not stored. Try again later.")
     elif isinstance(error, OperationalError | InterfaceError):
         message = gettext("The database does not answer. Try again in a moment.")
@@ -88,6 +105,11 @@ def outage(error: Exception) -> str:
         return ""
     logger.error("A request could not be served: %r", error)
     return message
+
+
+def disk_was_just_full() -> bool:
+    """Whether this process has lately failed to write. Nothing else shows a database server's disk."""
+    return monotonic() < _disk_full_until
 
 
 class LimitMiddleware:
@@ -102,16 +124,18 @@ class LimitMiddleware:
         return refusal(request, 503, message) if message else None
 
 
-def _too_large(request: HttpRequest, size: int) -> str:
+def largest_body(request: HttpRequest) -> tuple[int, str]:
+    """How many bytes this request may hold, and what to say if it holds more."""
     if not _may_upload(request):
-        return gettext("Without signing in as an admin or a folklorist, a request holds at most 1 MB.")
-    if request.content_type == "multipart/form-data":
+        most = VISITOR_BYTES
+        message = gettext("Without signing in as an admin or a folklorist, a request holds at most 1 MB.")
+    elif request.content_type == "multipart/form-data":
         most = settings.KATARIBE_MAX_UPLOAD_BYTES
         message = gettext("An upload holds at most {most:,} MB. Compress it, split it, or use the command.")
     else:
         most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         message = gettext("A request holds at most {most:,} MB of text. Send it as a file.")
-    return message.format(most=most // 2**20) if size > most else ""
+    return most, message.format(most=most // 2**20)
 
 
 def _may_upload(request: HttpRequest) -> bool:

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from kataribe.core import health, imports, people, views
+from kataribe.core import imports, people, views
 from kataribe.core.access import allow
 from kataribe.core.jobs import views as jobs
 from kataribe.core.models import Role
@@ -22,5 +22,4 @@ urlpatterns = [
     path("jobs/<int:pk>/", jobs.job_detail, name="job"),
     path("jobs/<int:pk>/cancel/", jobs.cancel_job, name="cancel_job"),
     path("imports/<int:pk>/", imports.held_import, name="held_import"),
-    path("health/", health.health, name="health"),
 ]

@@ -12,9 +12,11 @@ from celery.signals import worker_ready
 from django.conf import settings
 from django.core.management import call_command
 from django.db import Error, close_old_connections
+from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from kataribe.core.jobs import queue, runner, uploads
+from kataribe.core.models import Heartbeat
 
 logger = logging.getLogger(__name__)
 _POLL_SECONDS = 0.25
@@ -54,12 +56,15 @@ def _dispatch(lane: str, periodic: bool) -> None:
 
 
 def _dispatch_forever(lane: str) -> None:
-    next_tidying = 0.0
+    next_tidying = next_beat = 0.0
     for periodic in itertools.cycle([True, False]):
         pause: float = _RETRY_SECONDS
         try:
             close_old_connections()
             _dispatch(lane, periodic)
+            if time.monotonic() > next_beat:
+                next_beat = time.monotonic() + settings.KATARIBE_JOB_STALE_SECONDS / 2
+                Heartbeat(lane=lane, time=timezone.now()).save()
             if time.monotonic() > next_tidying:
                 next_tidying = time.monotonic() + _TIDY_SECONDS
                 uploads.sweep()

@@ -2,6 +2,12 @@
 
 import os
 import sys
+from importlib import import_module
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.db import OperationalError
 
 from kataribe import __version__
 from kataribe.site.home import data_folder
@@ -19,19 +25,22 @@ def main() -> None:
 
     if sys.argv[1:] in (["--version"], ["version"]):
         print(__version__)
-    elif sys.argv[1:] in ([], ["--help"], ["-h"]):
-        _list_commands()
-    else:
-        from django.core.management import execute_from_command_line
-
-        execute_from_command_line(sys.argv)
+        return
+    try:
+        # Django would hide a bad setting until something else fails on it.
+        import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+        if sys.argv[1:] in ([], ["--help"], ["-h"]):
+            _list_commands()
+        else:
+            execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database failed: {error}")
 
 
 def _list_commands() -> None:
     """Django's own list, which `help` still prints, buries these among its maintenance commands."""
-    import django
-    from django.core.management import get_commands, load_command_class
-
     django.setup()
     print("Usage: kataribe COMMAND [--help]\n")
     for name, app in sorted(get_commands().items()):

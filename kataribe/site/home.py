@@ -2,9 +2,11 @@
 
 import os
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 from kataribe.core.files import written_whole
 
@@ -12,6 +14,21 @@ from kataribe.core.files import written_whole
 def data_folder() -> Path:
     chosen = os.environ.get("KATARIBE_HOME") or platformdirs.user_data_dir("kataribe", appauthor=False)
     return Path(chosen).expanduser().resolve()
+
+
+def made() -> Path:
+    folder = data_folder()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise unusable(folder, error) from error
+    return folder
+
+
+def unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"The data folder {folder} cannot be used ({error.strerror}). Check KATARIBE_HOME."
+    )
 
 
 def compiled_locale(catalogues: Path, home: Path) -> Path:
@@ -24,7 +41,8 @@ def compiled_locale(catalogues: Path, home: Path) -> Path:
         if not target.exists():
             import polib
 
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with written_whole(target) as file:
-                file.write(polib.pofile(str(path)).to_binary())
+            with suppress(OSError):  # A folder that is full or read-only must still be backed up.
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with written_whole(target) as file:
+                    file.write(polib.pofile(str(path)).to_binary())
     return folder

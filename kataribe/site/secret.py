@@ -11,18 +11,22 @@ from pathlib import Path
 from typing import Any
 
 from kataribe.core.files import written_whole
+from kataribe.site.home import unusable
 
 FILE = "secret-key"
 
 
 def local(home: Path) -> str:
-    if not (home / FILE).exists():
-        from filelock import FileLock
+    try:
+        if not (home / FILE).exists():
+            from filelock import FileLock
 
-        with FileLock(home / ".secret.lock"):  # Processes that start together must not each make one.
-            if not (home / FILE).exists():
-                _save(home, secrets.token_urlsafe(50))
-    return (home / FILE).read_text().strip()
+            with FileLock(home / ".secret.lock"):  # Processes that start together must not each make one.
+                if not (home / FILE).exists():
+                    _save(home, secrets.token_urlsafe(50))
+        return (home / FILE).read_text().strip()
+    except OSError as error:
+        raise unusable(home, error) from error
 
 
 def shared(home: Path) -> str:
@@ -39,8 +43,9 @@ def _fetched(home: Path) -> str:
     from kataribe.core.models import SharedKey
 
     key = SharedKey.objects.get().key
-    if key != local(home):
-        _save(home, key)
+    with suppress(OSError):  # The copy only serves while the database is down.
+        if not (home / FILE).exists() or key != local(home):
+            _save(home, key)
     return key
 
 

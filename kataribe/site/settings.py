@@ -1,44 +1,43 @@
 """Settings, from the environment. docs/running.md lists the variables."""
 
-import os
 import sqlite3
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import environ
-from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
-from kataribe.site import generics, home, secret, sqlite
+from kataribe.site import environment, generics, home, secret, sqlite
 
 generics.allow_subscripts()
-env = environ.Env()
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries templates, static files and translations inside the package.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-KATARIBE_HOME = home.data_folder()
-KATARIBE_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-KATARIBE_URL: str = env.str("KATARIBE_URL", "").strip().rstrip("/")
-KATARIBE_LEASE_SECONDS: float = env.float("KATARIBE_LEASE_SECONDS", 300)
-KATARIBE_JOB_STALE_SECONDS: float = env.float("KATARIBE_JOB_STALE_SECONDS", 45)
-KATARIBE_PROXIES: int = env.int("KATARIBE_PROXIES", 0)
-KATARIBE_MAX_UPLOAD_BYTES: int = env.int("KATARIBE_MAX_UPLOAD_MB", 1024) * 2**20
-KATARIBE_REQUESTS_A_MINUTE: int = env.int("KATARIBE_REQUESTS_A_MINUTE", 20_000)
-KATARIBE_SECRET_KEY: str = os.environ.get("KATARIBE_SECRET_KEY", "").strip()
-KATARIBE_PROLIFIC_KEYS_URL: str = env.str(
-    "KATARIBE_PROLIFIC_KEYS_URL", "https://api.prolific.com/.well-known/study/jwks.json"
+KATARIBE_HOME = home.made()
+KATARIBE_URL = environment.origin("KATARIBE_URL")
+KATARIBE_LEASE_SECONDS = environment.number("KATARIBE_LEASE_SECONDS", float, 300, least=0.001)
+KATARIBE_JOB_STALE_SECONDS = environment.number("KATARIBE_JOB_STALE_SECONDS", float, 45, least=0.001)
+# Kataribe speaks no TLS itself, so an https address means a proxy.
+KATARIBE_PROXIES = environment.number("KATARIBE_PROXIES", int, int(KATARIBE_URL.startswith("https:")), 0, 9)
+KATARIBE_PROXIES_STATED = bool(environment.text("KATARIBE_PROXIES"))
+KATARIBE_MAX_UPLOAD_BYTES = environment.number("KATARIBE_MAX_UPLOAD_MB", int, 1024) * 2**20
+KATARIBE_REQUESTS_A_MINUTE = environment.number("KATARIBE_REQUESTS_A_MINUTE", int, 20_000)
+KATARIBE_SECRET_KEY = environment.text("KATARIBE_SECRET_KEY")
+KATARIBE_PROLIFIC_KEYS_URL = (
+    environment.url("KATARIBE_PROLIFIC_KEYS_URL", ["http", "https"], "https://example.org/jwks.json")
+    or "https://api.prolific.com/.well-known/study/jwks.json"
 )
-REDIS_URL: str = env.str("REDIS_URL", "")
+REDIS_URL = environment.url("REDIS_URL", ["redis", "rediss"], "redis://:PASSWORD@HOST:6379/0")
+_LOG_LEVEL = environment.choice(
+    "KATARIBE_LOG_LEVEL", ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"], "WARNING"
+)
 
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 _public = urlsplit(KATARIBE_URL)
-if KATARIBE_URL:
-    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-        raise ImproperlyConfigured("KATARIBE_URL must look like https://example.org, with no path.")
+if _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
     CSRF_TRUSTED_ORIGINS = [KATARIBE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
@@ -47,7 +46,7 @@ if SESSION_COOKIE_SECURE:
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _public.netloc
     # Browsers' preload lists take only a year or more, so the default commits nobody.
-    SECURE_HSTS_SECONDS = env.int("KATARIBE_HSTS_DAYS", 30) * 24 * 3600
+    SECURE_HSTS_SECONDS = environment.number("KATARIBE_HSTS_DAYS", int, 30, least=0) * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -58,10 +57,10 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-if _database_url := env.str("DATABASE_URL", ""):
-    _database = env.db_url_config(_database_url)
-else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": KATARIBE_HOME / "kataribe.sqlite3"}
+_database = environment.database("DATABASE_URL") or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": KATARIBE_HOME / "kataribe.sqlite3",
+}
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = sqlite.options(sqlite3.sqlite_version_info)
     SECRET_KEY = KATARIBE_SECRET_KEY or secret.local(KATARIBE_HOME)
@@ -92,6 +91,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "kataribe.core.localisation.time_zone_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -183,7 +183,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("KATARIBE_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

@@ -1,9 +1,8 @@
-from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
-from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView
 
-from kataribe.site import overview
+from kataribe.core import localisation
+from kataribe.site import health, overview
 
 api: list[URLPattern | URLResolver] = [
     path("", include("crowd.api")),
@@ -16,7 +15,8 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("api/v1/", include((api, "api"))),
     path("", overview.overview, name="overview"),
-    path("language/", login_not_required(set_language), name="set_language"),
+    path("health/", health.health, name="health"),
+    path("language/", localisation.set_language, name="set_language"),
     path("", include("kataribe.core.urls")),
     path("", include("crowd.urls")),
     path("", include("annotation.urls")),

@@ -2,6 +2,25 @@
 import { copy } from "./copy.js";
 
 const REFRESH_MS = 1500;
+const CONTROLS = "a[href], button, summary, input, select, textarea";
+
+document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
+// Typing is never interrupted. A link or button keeps the focus if it is still there, and else its region takes it.
+function renew(region, fresh) {
+  const focused = region.contains(document.activeElement) && document.activeElement;
+  if (focused && focused.matches("input, select, textarea")) return;
+  if (region.innerHTML !== fresh.innerHTML) {
+    const twins = () => [...region.querySelectorAll(CONTROLS)].filter((each) => each.isEqualNode(focused || null));
+    const place = twins().indexOf(focused);
+    region.replaceChildren(...fresh.childNodes);
+    if (focused) {
+      region.tabIndex = -1;
+      (twins()[place] ?? region).focus({ preventScroll: true });
+    }
+  }
+  region.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
+}
 
 // Regions marked data-live follow the server for as long as the page still has one.
 async function refresh() {
@@ -14,11 +33,7 @@ async function refresh() {
       const page = new DOMParser().parseFromString(await reply.text(), "text/html");
       for (const region of regions) {
         const fresh = page.getElementById(region.id);
-        if (!fresh) continue;
-        if (region.innerHTML !== fresh.innerHTML && !region.contains(document.activeElement)) {
-          region.replaceChildren(...fresh.childNodes);
-        }
-        region.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
+        if (fresh) renew(region, fresh);
       }
     } catch {
       // The next round tries again.

@@ -1,11 +1,16 @@
+import os
+import runpy
+from unittest.mock import patch
+
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from kataribe.core import accounts, limits
 from kataribe.core.models import Job, User
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.filterwarnings("ignore:.*found in sys.modules")]
 # Only written into the test client's requests. Nothing is sent to them.
 HERE, ELSEWHERE = "93.184.216.34", "93.184.216.35"
 
@@ -28,13 +33,71 @@ def test_ten_wrong_passwords_lock_out_that_address_alone():
     assert sign_in("right", REMOTE_ADDR=ELSEWHERE) == 302
 
 
-def test_only_the_trusted_proxy_says_who_is_signing_in(settings):
-    settings.KATARIBE_PROXIES = 1
+def configure(settings, **environment):
+    """Take the proxy settings from a fresh reading of the settings module."""
+    with patch.dict(os.environ, environment):
+        read = runpy.run_module("kataribe.site.settings")
+    for name in ("KATARIBE_URL", "KATARIBE_PROXIES", "KATARIBE_PROXIES_STATED", "ALLOWED_HOSTS"):
+        setattr(settings, name, [*read[name], "testserver"] if name == "ALLOWED_HOSTS" else read[name])
+
+
+@pytest.mark.parametrize(
+    "environment", [{"KATARIBE_PROXIES": "1"}, {"KATARIBE_URL": "https://kataribe.test"}]
+)
+def test_only_the_trusted_proxy_says_who_is_signing_in(settings, environment):
+    configure(settings, **environment)
     User.objects.create_user("ann", password="right")
     for number in range(10):
-        sign_in("wrong", HTTP_X_FORWARDED_FOR=f"10.0.0.{number}, {HERE}")
+        sign_in("wrong", HTTP_X_FORWARDED_FOR=f"10.0.0.{number}, {HERE}:{5000 + number}")
     assert sign_in("right", HTTP_X_FORWARDED_FOR=HERE) == 429
     assert sign_in("right", HTTP_X_FORWARDED_FOR=ELSEWHERE) == 302
+
+
+@pytest.mark.parametrize(
+    ("url", "environ"),
+    [
+        ("", {"HTTP_X_FORWARDED_FOR": HERE}),
+        ("http://kataribe.test", {"HTTP_X_FORWARDED_FOR": HERE}),
+        ("https://kataribe.test", {"HTTP_HOST": "kataribe.test"}),
+        ("https://kataribe.test", {"SERVER_PROTOCOL": "HTTP/1.0"}),
+        ("https://kataribe.test", {"HTTP_X_REAL_IP": HERE}),
+        ("https://kataribe.test", {"HTTP_X_FORWARDED_FOR": f"{HERE}, 10.0.0.1"}),
+        ("https://kataribe.test", {"HTTP_X_FORWARDED_FOR": HERE, "REMOTE_ADDR": ELSEWHERE}),
+    ],
+)
+def test_a_proxy_that_the_default_does_not_cover_must_be_stated(settings, url, environ):
+    configure(settings, KATARIBE_URL=url)
+    response = Client(**environ).get("/login/")
+    assert (response.status_code, "KATARIBE_PROXIES" in response.text) == (503, True)
+    assert Client(**environ).get("/health/").status_code == 200
+    assert Client().get("/login/").status_code == 200
+    configure(settings, KATARIBE_URL=url, KATARIBE_PROXIES="2")
+    assert Client(**environ).get("/login/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(
+            ("KATARIBE_URL", url)
+            for url in ["https://a.test/b", "a.test", "https://a.test?b", "https://a.test:b"]
+        ),
+        *(("KATARIBE_URL", url) for url in ["https://", "https://[a", "https://a b", "https://me@a.test"]),
+        ("KATARIBE_PROXIES", "yes"),
+        ("KATARIBE_PROXIES", "-1"),
+        ("KATARIBE_LEASE_SECONDS", "nan"),
+        ("KATARIBE_MAX_UPLOAD_MB", "1GB"),
+        ("KATARIBE_LOG_LEVEL", "loud"),
+        ("KATARIBE_HOME", __file__),
+        ("DATABASE_URL", "mysql://me:hidden@db/kataribe"),
+        ("DATABASE_URL", "postgres://me:hidden/x@db/kataribe"),
+        ("REDIS_URL", "localhost:6379"),
+    ],
+)
+def test_a_bad_setting_is_named(settings, name, value):
+    with pytest.raises(ImproperlyConfigured, match=name) as refusal:
+        configure(settings, **{name: value})
+    assert "hidden" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("name", ["n" * 1000, "a\0b", ""])

@@ -1,6 +1,10 @@
 import json
+import os
 import random
+import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -24,7 +28,7 @@ import hashlib, json
 from django.apps import apps
 plain = lambda value: bytes(value).hex() if isinstance(value, (bytes, memoryview)) else str(value)
 for model in apps.get_models(include_auto_created=True):
-    if model.__name__ not in ("AuditEvent", "SharedKey", "UploadPart"):
+    if model.__name__ not in ("AuditEvent", "Heartbeat", "SharedKey", "UploadPart"):
         rows = list(model._base_manager.order_by("pk").values_list())
         text = json.dumps(sorted(json.dumps(row, default=plain, sort_keys=True) for row in rows))
         print(model.__name__, len(rows), hashlib.sha256(text.encode()).hexdigest())
@@ -168,6 +172,22 @@ saving.save(Path("live.zip"), write)""")
     copy.run("restore", installation.folder / "live.zip")
     assert copy.python(CONTENTS) == installation.python(CONTENTS)
     assert installation.query("SELECT name FROM sqlite_master WHERE name LIKE 'backup%'") == []
+
+
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+def test_a_read_only_data_folder_is_backed_up(installation, journal):
+    with closing(sqlite3.connect(installation.home / "kataribe.sqlite3")) as database:
+        database.execute(f"PRAGMA journal_mode={journal}")
+    shutil.rmtree(installation.home / "cache")
+    for path in [installation.home, *installation.home.rglob("*")]:
+        path.chmod(0o500)
+    if os.geteuid() == 0:  # Root heeds permissions only without this capability.
+        installation.command = ["setpriv", "--bounding-set=-dac_override", *installation.command]
+    result = installation.attempt("backup", "-o", "read-only.zip")
+    installation.home.chmod(0o700)
+    assert (result.returncode, "could not record" in result.stderr) == (0, True), result.stderr
+    with zipfile.ZipFile(installation.folder / "read-only.zip") as backup:
+        assert json.loads(backup.read("manifest.json"))["tables"]["annotation_feature"]["rows"] == 47
 
 
 def test_a_backup_never_replaces_another_file(installation):

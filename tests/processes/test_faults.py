@@ -108,6 +108,8 @@ def test_a_full_disk_refuses_plainly_and_loses_nothing(installation):
         refused = server.call("post", "/api/v1/frames/", token, files={"file": ("a.csv", FRAMES * 2000)})
         assert (refused.status_code, "disk is full" in refused.json()["detail"]) == (503, True)
         assert not any(installation.home.glob("uploads/*"))
+        health = server.call("get", "/health/")
+        assert (health.status_code, health.json()["disk"]) == (503, "full")
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
         crowd.answers_more()
         wait_for(server, token, upload(server, token))
@@ -131,6 +133,7 @@ def test_a_full_disk_under_postgresql_refuses_plainly_and_loses_nothing(small_di
                 files = {"file": ("a.csv", os.urandom(2**17).hex())}
                 refused = server.call("post", "/api/v1/frames/", token, files=files)
                 assert (refused.status_code, "disk is full" in refused.json()["detail"]) == (503, True)
+                assert server.call("get", "/health/").json()["disk"] == "full"
                 filler.unlink()
                 crowd.answers_more()
                 wait_for(server, token, upload(server, token))
@@ -186,13 +189,16 @@ def test_machines_that_share_only_the_services_work_as_one(deployment):
 
 
 def test_behind_a_tls_proxy(installation):
-    installation.env.update(KATARIBE_URL="https://kataribe.test", KATARIBE_PROXIES="1")
+    installation.env.update(KATARIBE_URL="https://Kataribe.test:443/")
     assert "no issues (0 silenced)" in installation.run("check", "--deploy", "--fail-level", "WARNING")
     assert installation.run("setup_link").startswith("https://kataribe.test/setup/")
     installation.admin_token()
     server = installation.gunicorn()
-    page = server.call("get", "/login/", headers={"Host": "kataribe.test"}, allow_redirects=False)
+    forwarded = {"Host": "kataribe.test", "X-Forwarded-For": "192.0.2.1"}
+    page = server.call("get", "/login/", headers=forwarded, allow_redirects=False)
     assert "Secure" in page.headers["Set-Cookie"]
     assert "max-age" in page.headers["Strict-Transport-Security"]
-    plain = server.call("get", "/login/", headers={"X-Forwarded-Proto": "http"}, allow_redirects=False)
+    plain = server.call(
+        "get", "/login/", headers=forwarded | {"X-Forwarded-Proto": "http"}, allow_redirects=False
+    )
     assert plain.headers["Location"] == "https://kataribe.test/login/"

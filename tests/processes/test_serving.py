@@ -1,11 +1,13 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import requests
 
-from tests.support.processes import ROOT, Installation, eventually
+from tests.support.processes import ROOT, Installation, Server, eventually
 
 
 def children(pid):
@@ -43,6 +45,41 @@ def test_a_busy_port_gets_a_message(installation):
     result = installation.attempt("serve", "--port", installation.serve().url.rpartition(":")[2])
     assert result.returncode == 1
     assert "Try another --port" in result.stderr
+
+
+def test_a_bad_setting_gets_one_line(empty_installation):
+    empty_installation.env["KATARIBE_URL"] = "https://example.org/kataribe"
+    result = empty_installation.attempt("serve")
+    assert (result.returncode, result.stderr.count("\n"), "with no path" in result.stderr) == (1, 1, True)
+
+
+def connect(server, start):
+    connection = socket.create_connection(("127.0.0.1", server.port), timeout=30)
+    connection.sendall(start)
+    return connection
+
+
+def test_large_bodies_and_trickling_connections_hold_up_nobody_with_256_open_files(installation):
+    token = installation.admin_token()
+    limited = ["prlimit", "--nofile=256:256", *installation.command]
+    server = Server(*installation.start("serve", "--port", 0, program=limited))
+    post = b"POST /api/v1/frames/ HTTP/1.1\r\nHost: localhost\r\n"
+    for rest in (
+        b"Content-Length: 300000000\r\n\r\n",
+        b"Content-Length: 300000000\r\nExpect: 100-continue\r\nCookie: sessionid=abcdefghijkl\r\n\r\n",
+        b"Transfer-Encoding: chunked\r\nAuthorization: Bearer none\r\n\r\nffffff\r\n" + bytes(2**21),
+    ):
+        with connect(server, post + rest) as connection:
+            assert connection.makefile("rb").read().startswith(b"HTTP/1.1 413")
+    assert "at most 1 MB" in server.call("post", "/login/", data=bytes(2**25)).text
+    upload = {"file": ("a.csv", bytes(2**21))}
+    assert server.call("post", "/api/v1/frames/", token, files=upload).status_code == 202
+
+    with ExitStack() as open_connections:
+        for start in [post, post + b"Content-Length: 1000\r\n\r\n"] * 150:
+            open_connections.enter_context(connect(server, start))
+        assert server.call("get", "/login/", timeout=30).ok
+    assert "Too many open files" not in server.log.read_text()
 
 
 def test_answers_survive_a_kill_and_the_job_worker_follows_its_parent(installation):

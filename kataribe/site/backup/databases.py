@@ -38,7 +38,7 @@ def replacement(migrations: Sequence[Migration], tables: Sequence[Table], scratc
             _execute(f"ANALYZE {table.quoted}" for table in tables)
         return
     live, draft = connection.settings_dict["NAME"], scratch / ".database"
-    with _connected_to(draft):
+    with connected_to(draft):
         _execute(["PRAGMA synchronous=OFF"])
         _build(migrations, tables)
         with connection.constraint_checks_disabled(), transaction.atomic():
@@ -99,7 +99,7 @@ def _without_indexes(listing: str, *values: object) -> Iterator[None]:
 
 
 @contextmanager
-def _connected_to(path: Path) -> Iterator[None]:
+def connected_to(path: Path) -> Iterator[None]:
     live = connection.settings_dict["NAME"]
     connection.close()
     connection.settings_dict["NAME"] = path

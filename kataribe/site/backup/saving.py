@@ -15,40 +15,45 @@ from kataribe.core.errors import InputError
 from kataribe.core.files import written_whole
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.site.backup import archive, layout
-from kataribe.site.backup.snapshots import snapshot
+from kataribe.site.backup.snapshots import snapshot, writable_database
 
 
 def save(path: Path, progress: Progress = SILENT) -> Outcome:
     """Works before `migrate` too, which is when an upgrade needs it."""
-    migrations = layout.applied_migrations()
-    if not migrations:
-        raise InputError("There is nothing to back up. Is KATARIBE_HOME or DATABASE_URL right?")
-    if not set(migrations) <= layout.known_migrations():
-        raise InputError("A later version of Kataribe has used this database. Back it up with that version.")
     if path.exists() and not (path.is_file() and (archive.is_backup(path) or not path.stat().st_size)):
         raise InputError("Something other than a backup has this name. Choose another.", source=str(path))
-    manifest = archive.Manifest(
-        format=archive.FORMAT,
-        created=timezone.now().isoformat(timespec="seconds"),
-        secret_key=str(settings.SECRET_KEY),
-        migrations=migrations,
-        tables={},
-    )
     try:
-        with (
-            written_whole(path) as file,
-            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
-        ):
-            target.comment = archive.MARK
-            _write_tables(target, manifest, path.parent, progress)
-            _write_files(target)
-            target.writestr(archive.MANIFEST, json.dumps(manifest))
+        with writable_database(path.parent):
+            manifest = _empty_manifest()
+            with (
+                written_whole(path) as file,
+                zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
+            ):
+                target.comment = archive.MARK
+                _write_tables(target, manifest, path.parent, progress)
+                _write_files(target)
+                target.writestr(archive.MANIFEST, json.dumps(manifest))
     except (OSError, sqlite3.OperationalError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError("The file cannot be written ({reason}).", source=str(path), reason=reason) from error
     summary = gettext("Backed up {rows:,} rows to {path}. It holds the secret key, so keep it private.")
     return Outcome(
         summary.format(rows=sum(table["rows"] for table in manifest["tables"].values()), path=path)
+    )
+
+
+def _empty_manifest() -> archive.Manifest:
+    migrations = layout.applied_migrations()
+    if not migrations:
+        raise InputError("There is nothing to back up. Is KATARIBE_HOME or DATABASE_URL right?")
+    if not set(migrations) <= layout.known_migrations():
+        raise InputError("A later version of Kataribe has used this database. Back it up with that version.")
+    return archive.Manifest(
+        format=archive.FORMAT,
+        created=timezone.now().isoformat(timespec="seconds"),
+        secret_key=str(settings.SECRET_KEY),
+        migrations=migrations,
+        tables={},
     )
 
 

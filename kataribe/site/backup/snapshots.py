@@ -1,5 +1,7 @@
 """Reading every table as it was at one moment, while others go on writing."""
 
+import os
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -7,17 +9,45 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import connection, transaction
 from django.utils.translation import gettext
 
 from kataribe.core.progress import Progress
 from kataribe.site.backup.archive import Rows
+from kataribe.site.backup.databases import connected_to
 from kataribe.site.backup.layout import Table
 
 Reader = Callable[[Table], Iterator[Rows]]
 _LOG = "backup_changes"
 _CHANGES_A_STEP = 5000
+
+
+@contextmanager
+def writable_database(scratch: Path) -> Iterator[None]:
+    """Work on a copy of an SQLite database that is read-only, since SQLite may write even to open one."""
+    live = Path(connection.settings_dict["NAME"])
+    if connection.vendor != "sqlite" or not live.exists() or _is_writable(live):
+        yield
+        return
+    with tempfile.TemporaryDirectory(dir=scratch, prefix=".") as folder:
+        copy = Path(folder, live.name)
+        try:  # Under SQLite's locks, because a server with more rights may be using it.
+            source = sqlite3.connect(f"{live.absolute().as_uri()}?mode=ro", timeout=30, uri=True)
+            with closing(source), closing(sqlite3.connect(copy)) as target:
+                source.backup(target)
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+                raise
+            # It has a journal to recover or a log to index, so nobody has it open.
+            for end in ("", "-journal", "-wal"):
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(f"{live}{end}", f"{copy}{end}")
+        with connected_to(copy):
+            yield
+
+
+def _is_writable(database: Path) -> bool:
+    return os.access(database, os.W_OK) and os.access(database.parent, os.W_OK)
 
 
 @contextmanager
@@ -54,7 +84,7 @@ def _copied(live: sqlite3.Connection, tables: Sequence[Table], path: Path, progr
     """
     from filelock import FileLock
 
-    with FileLock(settings.KATARIBE_HOME / ".backup.lock"):
+    with FileLock(Path(connection.settings_dict["NAME"]).with_name(".backup.lock")):
         try:
             _set_triggers(live, tables)
         except sqlite3.OperationalError as error:

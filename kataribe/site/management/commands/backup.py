@@ -19,8 +19,8 @@ class Command(KataribeCommand):
 
     def handle(self, *, output: Path, **options: Any) -> None:
         self.report(saving.save, path=output)
-        if set(layout.applied_migrations()) == layout.known_migrations():
-            try:
+        try:
+            if set(layout.applied_migrations()) == layout.known_migrations():
                 audit.record(gettext_noop("Made a backup"), "")
-            except OperationalError as error:  # A full disk is a reason to back up.
-                self.stderr.write(f"The audit log could not record this backup ({error}).")
+        except OperationalError as error:  # A full or read-only disk is a reason to back up.
+            self.stderr.write(f"The audit log could not record this backup ({error}).")

@@ -7,11 +7,10 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import reverse
-from waitress.server import create_server
 
 from kataribe.core import accounts, addresses
 from kataribe.core.commands import KataribeCommand
-from kataribe.site import supervisor
+from kataribe.site import supervisor, web_server
 
 
 class Command(KataribeCommand):
@@ -26,25 +25,17 @@ class Command(KataribeCommand):
         call_command("migrate", verbosity=0)
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
+        scheme = "https" if settings.SESSION_COOKIE_SECURE else "http"
+        application = get_internal_wsgi_application()
         try:
-            server: Any = create_server(
-                get_internal_wsgi_application(),
-                host=host,
-                port=port,
-                threads=8,
-                connection_limit=1000,
-                asyncore_use_poll=True,
-                max_request_body_size=settings.KATARIBE_MAX_UPLOAD_BYTES,
-                clear_untrusted_proxy_headers=False,  # KATARIBE_PROXIES says how far to trust them.
-                url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
-            )
+            server = web_server.create(application, host, port, scheme)
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
         self.prepare(**options)
         everywhere = host in ("0.0.0.0", "::")
         name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
-        addresses.remember(f"http://{name}:{getattr(server, 'effective_port', port)}")
+        addresses.remember(f"http://{name}:{server.effective_port}")
         supervisor.start()
 
         self.stdout.write(f"Data folder: {settings.KATARIBE_HOME}")
