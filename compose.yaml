@@ -8,7 +8,7 @@ x-kataribe: &kataribe
       EXTRAS: ${EXTRAS:-postgres}
   environment:
     KATARIBE_URL: ${KATARIBE_URL:?Set KATARIBE_URL in .env, such as https://kataribe.example.org}
-    KATARIBE_PROXIES: "1"
+    KATARIBE_PROXIES: ${KATARIBE_PROXIES:-1}
     DATABASE_URL: postgres://kataribe:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/kataribe
     REDIS_URL: redis://redis:6379/0
     WEB_CONCURRENCY: ${WEB_CONCURRENCY:-2}

@@ -45,7 +45,7 @@ def record_command(command: str, options: Mapping[str, Any]) -> None:
     elif command.startswith("import_"):
         given = [options.get("file"), *options.get("paths", ())]
         names = [file.name for file in given if isinstance(file, NamedPath)]
-        record(gettext_noop("Imported"), f"{subject} {_listed(names)}".strip())
+        record(gettext_noop("Imported data"), f"{subject} {_listed(names)}".strip())
 
 
 @receiver(post_save, sender=Job)

@@ -1,7 +1,11 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError
 from django.test import Client
+from django.utils import translation
 
 from crowd.models import Worker
 from kataribe.core import accounts
@@ -167,6 +171,31 @@ def test_the_audit_log_speaks_japanese(admin, ann):
     for role in ("annotator", ""):
         change(admin, ann, role=role)
     admin.cookies["django_language"] = "ja"
-    page = admin.get("/account/audit/").text
+    with translation.override("en"):  # A request leaves its language active.
+        page = admin.get("/account/audit/").text
     assert "ann" in page
     assert [word for word in ("nnotator", "No access", "Import frames", "Changed a") if word in page] == []
+
+
+def test_namesakes_from_before_the_rule_migrate_and_sign_in_as_themselves(admin):
+    migration = import_module("kataribe.core.migrations.0004_accounts")
+    for number, name in enumerate(["bob", "Bob", "BOB"]):
+        User.objects.create_user(name, password=PASSWORD, namesake=10 + number)
+    AuditEvent.objects.create(action="Changed a role", subject="-", person="Bob")
+    migration.fold_names(apps, None)
+    migration.set_terms_apart(apps, None)
+    assert AuditEvent.objects.values_list("term", "subject").get() == ("No access", "")
+    typed = {"Bob": "Bob", "BOB": "BOB", "bOb": "bob"}
+    assert {name: User.objects.get_by_natural_key(name).username for name in typed} == typed
+    change(admin, User.objects.get(username="Bob"), username="Robert")
+    assert signs_in("robert")
+
+
+def test_the_audit_log_has_import_commands_but_no_blank_tables(app, admin):
+    app.run("import_frames", file := app.file(FRAMES))
+    assert "attachment" in admin.get("/frames/?template")["Content-Disposition"]
+    admin.get("/api/v1/sentences/export/csv/?template")
+    assert list(AuditEvent.objects.reverse().values_list("action", "subject")) == [
+        ("Imported data", f"import_frames {file}"),
+        ("Exported", "/api/v1/sentences/export/csv/?template"),
+    ]

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from html import unescape
 
 import pytest
+from django.utils import translation
 
 from kataribe.core.models import Job
 
@@ -10,7 +11,8 @@ from kataribe.core.models import Job
 def switch_language(client, page):
     form = re.search(r'action="(/language/[^"]*)"(.*?)</form>', page.text, re.DOTALL)
     fields = {name: unescape(value) for name, value in re.findall(r'name="(.*?)" value="([^"]*)"', form[2])}
-    return client.post(unescape(form[1]), fields, follow=True)
+    with translation.override("en"):  # A request leaves its language active.
+        return client.post(unescape(form[1]), fields, follow=True)
 
 
 def test_switching_language_keeps_what_a_refused_form_held(admin, admin_user):
