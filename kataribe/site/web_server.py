@@ -5,6 +5,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from io import BytesIO
 from time import monotonic
 from typing import Any
@@ -117,11 +118,14 @@ class Server(TcpWSGIServer):
             each for each in self._map.values() if isinstance(each, Channel) and each.is_dispensable(since)
         )
 
+    def is_full(self) -> bool:
+        return len(self._map) >= _room_for_connections()
+
     def readable(self) -> bool:
-        return bool(super().readable()) or any(self.dispensable())
+        return bool(super().readable()) and (not self.is_full() or any(self.dispensable()))
 
     def handle_accept(self) -> None:
-        full = len(self._map) >= self.adj.connection_limit
+        full = self.is_full()
         super().handle_accept()
         if full and (waiting := list(self.dispensable())):
             # A download under way goes last.
@@ -135,7 +139,7 @@ def create(application: Callable[..., Any], host: str, port: int, url_scheme: st
     adjustments = Adjustments(
         host=host,
         port=port,
-        connection_limit=_room_for_connections(),
+        connection_limit=sys.maxsize,  # The server sets the limit.
         channel_timeout=_KEEP_ALIVE_SECONDS,
         asyncore_use_poll=True,
         recv_bytes=2**16,
@@ -154,6 +158,7 @@ def create(application: Callable[..., Any], host: str, port: int, url_scheme: st
     return servers[0]
 
 
+@cache
 def _room_for_connections() -> int:
     """Each connection may hold a file as well. macOS starts a program with a limit of 256 open files."""
     if sys.platform == "win32":
