@@ -6,6 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from motifs.folding import fold
+
 
 class Workspace(models.Model):
     """The one row of settings and state that the whole app shares."""
@@ -65,8 +67,18 @@ class Collection(models.Model):
         return self.name
 
 
+class SearchedText(models.TextField):  # type: ignore[type-arg]
+    """A tale's words as the search compares them. Every `save` and `bulk_create` renews it."""
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        names = "identifier", "title", "text", "translation"
+        return "\n\n".join(fold(getattr(model_instance, name)) for name in names)
+
+
 class Tale(models.Model):
     """Every offset into a text counts Unicode code points, as Python does."""
+
+    LONG_FIELDS = ("text", "translation", "searched")
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="tales")
     identifier = models.CharField(max_length=200)
@@ -76,6 +88,7 @@ class Tale(models.Model):
     sample = models.BooleanField(default=False, help_text="Model-written.")
     revision = models.PositiveIntegerField(default=1, help_text="Rises when a text changes.")
     translated_by = models.CharField(max_length=300, blank=True, help_text="Empty if it was supplied.")
+    translation_outdated = models.BooleanField(default=False, help_text="A machine translated an older text.")
     suggested = models.DateTimeField(null=True)
     method = models.CharField(max_length=20, blank=True)
     problem = models.TextField(blank=True, help_text="Why the last run suggested nothing; translatable.")
@@ -85,6 +98,7 @@ class Tale(models.Model):
     # Last, so that SQLite reaches the short columns without reading through them.
     text = models.TextField()
     translation = models.TextField(blank=True)
+    searched = SearchedText(default="", editable=False)
 
     class Meta:
         ordering = ["id"]
@@ -120,6 +134,9 @@ class Suggestion(Passage):
     rank = models.PositiveSmallIntegerField()
     score = models.FloatField()
     neighbours = models.JSONField(default=list, help_text="The labelled tales that it leans on.")
+    outdated = models.BooleanField(
+        default=False, db_default=False, help_text="A later run left it out. It stays for second opinions."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tale", "motif"], name="suggested_once")]
@@ -154,6 +171,11 @@ class Decision(Passage):
     verdict = models.CharField(max_length=10, choices=Verdict)
     origin = models.CharField(max_length=10, choices=Origin)
     settles = models.BooleanField(default=False, help_text="Overrules the decisions before it.")
+    blind = models.BooleanField(
+        null=True,
+        help_text="True if it is the reviewer's last word before seeing colleagues' verdicts, and null if"
+        " nobody knows what the reviewer saw. Agreement counts both, current or not.",
+    )
     quote = models.TextField(blank=True, help_text="The passage; kept if a correction removes it.")
     decided = models.DateTimeField(default=timezone.now)
     current = models.BooleanField(default=True)
@@ -203,9 +225,31 @@ class Review(models.Model):
 
     tale = models.ForeignKey(Tale, models.CASCADE, related_name="reviews", db_index=False)
     reviewer = models.CharField(max_length=150)
+    step = models.OneToOneField(Step, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tale", "reviewer"], name="reviewed_once")]
+
+
+class Blinding(models.Model):
+    """Whether colleagues' verdicts on a tale are kept from a reviewer. Once ended, it never begins again."""
+
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="blindings", db_index=False)
+    reviewer = models.CharField(max_length=150)
+    ended = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tale", "reviewer"], name="blinded_once")]
+
+
+class Receipt(models.Model):
+    """A request from the desk has been carried out, so the same request sent again changes nothing."""
+
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="receipts", db_index=False)
+    key = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tale", "key"], name="received_once")]
 
 
 class Note(models.Model):

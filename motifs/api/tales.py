@@ -52,7 +52,7 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
         if self.detail:
             return queryset
         given = validated(shapes.TaleFilter, self.request.query_params)
-        return queue.select(self.reviewer, **given).defer("text", "translation")
+        return queue.select(self.reviewer, **given).defer(*Tale.LONG_FIELDS)
 
     def _state(self, tale: Tale, **more: str) -> Response:
         return Response({**desk.state(tale, self.reviewer), **more})

@@ -81,6 +81,10 @@ class Tree:
         """How many motifs there are, without the chapters and ranges."""
         return sum(map(codes.is_motif, self.captions))
 
+    def has_motif(self, code: str) -> bool:
+        """Only a motif can be a label. A chapter or a range cannot."""
+        return code in self and codes.is_motif(code)
+
     def __contains__(self, code: str) -> bool:
         return code in self.captions
 

@@ -42,7 +42,7 @@ def tale_list(request: HttpRequest) -> HttpResponse:
     page = page_of(request, list(ids) if "search" in form.filters() else ids)  # Reads the texts only once.
     accepted = Prefetch("labels", Label.objects.filter(state=Label.State.ACCEPTED), to_attr="accepted")
     shown = (
-        Tale.objects.defer("text", "translation")
+        Tale.objects.defer(*Tale.LONG_FIELDS)
         .annotate(finished=Exists(Review.objects.filter(tale=OuterRef("pk"))))
         .annotate(opening=Left("text", 80))
         .select_related("collection")

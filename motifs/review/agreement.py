@@ -51,7 +51,7 @@ def _agreement(table: Counter[tuple[bool, bool]]) -> dict[str, Any]:
 
 def disputed() -> QuerySet[Label]:
     labels = Label.objects.filter(state=Label.State.DISPUTED).select_related("tale")
-    return labels.defer("tale__text", "tale__translation").order_by("tale", "motif")
+    return labels.defer("tale__text", "tale__translation", "tale__searched").order_by("tale", "motif")
 
 
 def sides(labels: list[Label]) -> list[dict[str, Any]]:

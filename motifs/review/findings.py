@@ -60,7 +60,9 @@ def uses(top: str, limit: int = 20) -> list[Decision]:
     """Tales with a label at or below a motif, each with a passage if it has one."""
     labels = list(queue.labels_under(top).order_by("tale", "motif").values_list("tale", "motif")[:limit])
     made = Decision.objects.filter(tale__in={pk for pk, _ in labels}, current=True, verdict=Verdict.ACCEPT)
-    made = made.select_related("tale").defer("tale__text", "tale__translation").order_by("end")
+    made = (
+        made.select_related("tale").defer("tale__text", "tale__translation", "tale__searched").order_by("end")
+    )
     found = {(decision.tale_id, decision.motif_id): decision for decision in made}
     return [found[label] for label in labels if label in found]
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from motifs.folding import query_words
 from motifs.index import tree
 from motifs.models import Collection, Decision, Label, Review, Tale
 
@@ -16,7 +17,6 @@ SHOW = {
     "all": _("All tales"),
 }
 ORDERS = {"imported": _("As imported"), "teaches": _("Most instructive first")}
-_SEARCHED = ("identifier", "title", "text", "translation")
 
 
 def labelled() -> Exists:
@@ -42,11 +42,8 @@ def select(
     mine = Q(Exists(Review.objects.filter(tale=OuterRef("pk"), reviewer=reviewer)))
     shown = {"open": unfinished(), "second": ~unfinished() & ~mine, "finished": mine, "labelled": labelled()}
     tales = tales.filter(shown.get(show, Q()))
-    for word in search.split()[:8]:
-        # SQLite folds the case of ASCII letters only.
-        forms = {word} if word.isascii() else {word, word.lower(), word.capitalize(), word.upper()}
-        holds = [(f"{name}__icontains", form) for name in _SEARCHED for form in sorted(forms)]
-        tales = tales.filter(Q(*holds, _connector=Q.OR))
+    for word in query_words(search)[:8]:
+        tales = tales.filter(searched__contains=word)
     if motif:
         tales = tales.filter(pk__in=labels_under(tree.current().find(motif)).values("tale"))
     return tales.order_by("-lesson", "pk") if order == "teaches" else tales.order_by("pk")

@@ -47,7 +47,7 @@ def translate(tales: QuerySet[Tale], progress: Progress, again: bool = False) ->
     if (machine := translator(workspace)) is None:
         return Done()
     table = ranking.WordTable(workspace.word_table) if workspace.word_table else None
-    wanted = Q(translation="") | ~Q(translated_by="") if again else Q(translation="")
+    wanted = Q(translation="") | ~Q(translated_by="") if again else editing.lacks_translation()
     # By language, since each may have a model of its own to load.
     ids = list(
         tales.filter(wanted).exclude(language="en").order_by("language", "pk").values_list("pk", flat=True)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext
 
 from kataribe.core.database import chunks, writing
@@ -24,10 +25,10 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
     checked = TaleRecord(**{name: getattr(tale, name) for name in FIELDS} | changes)
     if tale.collection.tales.filter(identifier=checked.identifier).exclude(pk=tale.pk).exists():
         raise InputError("The collection already has a tale with the id “{id}”.", id=checked.identifier)
-    if checked.translation != tale.translation:
-        tale.translated_by = translated_by
-    elif checked.text != tale.text and tale.translated_by:  # It translated the old text.
-        checked.translation = tale.translated_by = ""
+    if checked.translation != tale.translation or (translated_by and "translation" in changes):
+        tale.translated_by, tale.translation_outdated = translated_by, False
+    elif tale.translated_by and checked.text.split() != tale.text.split():
+        tale.translation_outdated = True
     for name in ("text", "translation"):
         if (old := getattr(tale, name)) != (new := getattr(checked, name)):
             _move_passages(tale, old, new, in_translation=name == "translation")
@@ -37,6 +38,12 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
         setattr(tale, name, getattr(checked, name))
     tale.save()
     return tale
+
+
+def lacks_translation() -> Q:
+    """An outdated machine translation is renewed unasked only while no label has a passage in it."""
+    quoted = Decision.objects.filter(tale=OuterRef("pk"), current=True, in_translation=True)
+    return Q(translation="") | Q(~Exists(quoted), translation_outdated=True)
 
 
 def delete_collection(collection_id: int, progress: Progress = SILENT) -> Outcome:
