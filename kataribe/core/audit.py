@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponseBase
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from kataribe.core.models import AuditEvent, Job, User
 from kataribe.core.sources import NamedPath
@@ -17,6 +17,8 @@ Response = TypeVar("Response", bound=HttpResponseBase)
 _request: ContextVar[HttpRequest | None] = ContextVar("request", default=None)
 _MOST_FILE_NAMES = 5
 EXPORTED = gettext_noop("Exported")
+# What to call those who act without an account. Apps add theirs when ready.
+ACTORS: dict[str, Any] = {"command line": gettext_lazy("Command line")}
 
 
 def record(

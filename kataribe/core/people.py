@@ -29,7 +29,7 @@ class NameForm(forms.ModelForm[User]):
         help_texts = {"username": ""}
 
     def clean_username(self) -> str:
-        name = User.normalize_username(self.cleaned_data["username"])
+        name: str = User.normalize_username(self.cleaned_data["username"])
         others = User.objects.filter(folded_name=fold_name(name)).exclude(pk=self.instance.pk)
         if fold_name(name) != self.instance.folded_name and (other := others.first()):
             message = gettext("“{name}” has an account already. Names must differ in more than letter case.")
@@ -116,4 +116,6 @@ class Welcome(PasswordResetConfirmView):
 @require_safe
 def audit_log(request: HttpRequest) -> HttpResponse:
     events = AuditEvent.objects.select_related("job").defer("job__result", "job__arguments")
-    return render(request, "core/audit.html", {"page": page_of(request, events)})
+    page = page_of(request, events)
+    rows = [(event, audit.ACTORS.get(event.actor, event.actor)) for event in page]
+    return render(request, "core/audit.html", {"page": page, "rows": rows})

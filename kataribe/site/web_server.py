@@ -32,12 +32,13 @@ _DRAIN_SECONDS = 30
 _KEEP_ALIVE_SECONDS = 130  # Caddy reuses a connection for two minutes.
 
 
-class Parser(HTTPRequestParser):
+class Parser(HTTPRequestParser):  # type: ignore[misc]
     """waitress stores a whole body before Django sees it, so a body that Django would refuse is cut off here.
 
     The request goes on without its body, and Django words the refusal from the length.
     """
 
+    completed: bool
     largest_body: int | None = None
     cut_off = False
 
@@ -72,7 +73,7 @@ def _largest_body(headers: dict[str, str]) -> int:
         close_old_connections()
 
 
-class Channel(HTTPChannel):
+class Channel(HTTPChannel):  # type: ignore[misc]
     parser_class = Parser
     cut_off = False
     drains_until = 0.0
@@ -107,7 +108,7 @@ class Channel(HTTPChannel):
         return self.waiting_since < since and not self.requests and not uploading
 
 
-class Server(TcpWSGIServer):
+class Server(TcpWSGIServer):  # type: ignore[misc]
     """When it is full, a new connection replaces the one that has been idle or slow for longest."""
 
     channel_class = Channel

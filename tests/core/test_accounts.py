@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import translation
 
 from crowd.models import Worker
-from kataribe.core import accounts
+from kataribe.core import accounts, audit
 from kataribe.core.models import ApiToken, AuditEvent, User
 from motifs.models import Collection, Decision, Motif, Note, Review, Tale
 from tests.support.app import FRAMES
@@ -170,11 +170,14 @@ def test_the_audit_log_speaks_japanese(admin, ann):
     admin.post("/frames/", {"upload": SimpleUploadedFile("1", FRAMES.encode())})
     for role in ("annotator", ""):
         change(admin, ann, role=role)
+    audit.record("Excluded a worker", "c", "w", by="rule: sameness")
     admin.cookies["django_language"] = "ja"
     with translation.override("en"):  # A request leaves its language active.
         page = admin.get("/account/audit/").text
     assert "ann" in page
-    assert [word for word in ("nnotator", "No access", "Import frames", "Changed a") if word in page] == []
+    assert [
+        word for word in ("nnotator", "No access", "Import frames", "Changed a", "sameness") if word in page
+    ] == []
 
 
 def test_namesakes_from_before_the_rule_migrate_and_sign_in_as_themselves(admin):

@@ -22,6 +22,15 @@ def test_switching_language_keeps_what_a_refused_form_held(admin, admin_user):
     assert {name: page.context["form"][name].value() for name in typed} == typed
 
 
+def test_switching_language_keeps_the_result_of_apply(admin):
+    pytest.importorskip("ginza")
+    page = switch_language(admin, admin.post("/use/", {"text": "母は娘を褒めた。"}))
+    assert (
+        page["Content-Language"],
+        "褒め" in page.text.partition('id="result"')[2].partition("<footer")[0],
+    ) == ("ja", True)
+
+
 def test_switching_language_never_repeats_a_password(client, admin_user):
     refused = client.post("/login/?next=/jobs/", {"username": "admin", "password": "mistyped"})
     assert "mistyped" not in refused.text
