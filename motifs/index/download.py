@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
+from functools import partial
 from http.client import HTTPException
 from urllib.request import urlopen
 
@@ -11,6 +12,7 @@ from django.utils.translation import gettext
 from kataribe.core.errors import InputError
 from kataribe.core.progress import Progress
 from kataribe.core.sources import Source
+from motifs.ranking.waiting import wait_for
 
 COMMIT = "8b40400d7da5e370b7b40e4d028bdda1b43f841b"
 PAGE = f"https://github.com/fbkarsdorp/tmi/tree/{COMMIT}/data"
@@ -25,15 +27,19 @@ _MAX_BYTES = 2**23
 def fetch(progress: Progress) -> Iterator[Source]:
     folder = (os.environ.get("KATARIBE_TMI_URL") or _FOLDER).rstrip("/")
     for done, (name, checksum) in enumerate(FILES.items()):
-        progress(gettext("Downloading the index"), done, len(FILES))
+        report = partial(progress, gettext("Downloading the index"), done, len(FILES))
         try:
-            with urlopen(f"{folder}/{name}", timeout=20) as reply:
-                data = reply.read(_MAX_BYTES)
+            data = wait_for(partial(_read, f"{folder}/{name}"), report)
         except (OSError, HTTPException, ValueError) as error:
             raise _failure(getattr(error, "reason", error)) from error
         if hashlib.sha256(data).hexdigest() != checksum:
             raise _failure(gettext("{file} has the wrong checksum").format(file=name))
         yield Source.from_bytes(name, data)
+
+
+def _read(url: str) -> bytes:
+    with urlopen(url, timeout=20) as reply:
+        return bytes(reply.read(_MAX_BYTES))
 
 
 def _failure(reason: object) -> InputError:

@@ -1,4 +1,4 @@
-"""Convert a model that is published without ONNX files. The only step of ranking that needs PyTorch.
+"""Convert a model that has no ONNX files and is no BERT. Only this step of ranking needs PyTorch.
 
 Run as a script, `conversion.py FOLDER OUTPUT`, so that PyTorch's memory is given back afterwards.
 """
@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-LIBRARIES = ("torch", "transformers", "onnx", "onnxscript")
+LIBRARIES = ("torch", "transformers", "onnxscript")
 
 
 def convert(folder: Path, output: Path) -> None:

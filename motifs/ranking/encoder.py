@@ -1,6 +1,5 @@
 """Text encoders, run by ONNX Runtime."""
 
-import json
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -14,11 +13,11 @@ from kataribe.core.progress import SILENT, Progress
 
 from .arrays import Floats, unit
 from .index import READING_INDEX, MotifIndex
-from .model_files import POOLING, TOKENIZER, ModelFiles
+from .model_files import TOKENIZER, ModelFiles
+from .model_settings import ModelSettings
 from .records import ENGLISH_MODEL, MULTILINGUAL_MODEL, content_key
 from .store import VectorStore, pack, unpack
 
-_LONGEST_TOKENS = 128
 _BATCH_TOKENS = 400  # Small batches are as fast as large ones on a CPU, and need less padding.
 _SAVE_EVERY = 1024
 
@@ -33,6 +32,7 @@ class Encoder:
         self.model = str(model)
         self.cache = Path(cache)
         self.files = ModelFiles(self.model, self.cache)
+        self._home = self.files.home
 
     def __repr__(self) -> str:
         return f"Encoder({self.model!r})"
@@ -50,6 +50,9 @@ class Encoder:
     def prepare(self, progress: Progress = SILENT) -> None:
         """Download and convert the model if need be. Raises InputError, saying what to do, if that fails."""
         self.files.get(progress)
+        if self._home != self.files.home or not self.files.has_loaded():  # The files have changed.
+            self._home = self.files.home
+            vars(self).pop("_runtime", None)
         _ = self._runtime
 
     def has_read(self, texts: Sequence[str], all_but: float = 0) -> bool:
@@ -57,30 +60,16 @@ class Encoder:
         keys = list({content_key(text) for text in texts})
         return self.is_ready() and len(self._store.get(keys)) >= (1 - all_but) * len(keys)
 
-    def encode(self, texts: Sequence[str]) -> Floats:
-        """Unit vectors, with no caching."""
-        tokenizer, session, first_token = self._runtime
-        clean = [" ".join(text.encode(errors="replace").decode().split()) for text in texts]
-        tokens = [tokenizer.encode(text).ids for text in clean]
-        found: dict[int, Floats] = {}
-        for batch in _batches([len(each) for each in tokens]):
-            ids = np.zeros((len(batch), max(len(tokens[batch[-1]]), 1)), np.int64)
-            mask = np.zeros_like(ids)
-            for row, at in enumerate(batch):
-                ids[row, : len(tokens[at])], mask[row, : len(tokens[at])] = tokens[at], 1
-            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-            states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
-            if states.ndim == 3:
-                states = states[:, 0] if first_token else (states * mask[..., None]).sum(axis=1)
-            found.update(zip(batch, states, strict=True))
-        return unit(np.array([found[at] for at in range(len(texts))], np.float32))
+    def encode(self, texts: Sequence[str], role: str = "") -> Floats:
+        """Unit vectors, with no caching. The role "query" or "document" picks the model's prompt for it."""
+        return self._runtime.encode(texts, role)
 
     def encode_together(self, texts: Sequence[str]) -> Floats:
         """The windows of one tale, cached as one entry."""
         key = content_key("together", *texts)
         data = self._store.get([key]).get(key)
         if data is None:
-            data = pack(self.encode(texts))
+            data = pack(self.encode(texts, "query"))
             self._store.put({key: data})
         return unpack(data, len(texts))
 
@@ -92,40 +81,73 @@ class Encoder:
         for at in range(0, len(missing), _SAVE_EVERY):
             progress(READING_INDEX, len(keys) - len(missing) + at, len(keys))
             part = missing[at : at + _SAVE_EVERY]
-            new = {keys[text]: pack(vector) for text, vector in zip(part, self.encode(part), strict=True)}
+            vectors = self.encode(part, "document")
+            new = {keys[text]: pack(vector) for text, vector in zip(part, vectors, strict=True)}
             self._store.put(new)
             found |= new
         return unpack(b"".join(found[keys[text]] for text in texts), len(texts))
 
-    @cached_property
+    @property
     def _store(self) -> VectorStore:
-        return VectorStore(self.files.home / "vectors-1.sqlite3")
+        return VectorStore(self._home / "vectors-1.sqlite3")
 
     @cached_property
-    def _runtime(self) -> tuple[Any, Any, bool]:
+    def _runtime(self) -> "_Runtime":
+        self.files.get(SILENT)
+        try:
+            runtime = _Runtime(*self.files.find() or ())
+            if not np.isfinite(runtime.encode(["A fox.", "Once upon a time."], "query")).all():
+                raise ValueError("NaN")
+        except Exception as error:  # The libraries raise bare Exceptions.
+            self.files.note_trial(loaded=False)
+            raise self.files.broken(error) from error
+        self.files.note_trial(loaded=True)
+        return runtime
+
+
+class _Runtime:
+    """A loaded model."""
+
+    def __init__(self, folder: Path, graph: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        files = self.files.find()
-        if files is None:
-            self.prepare()
-            return self._runtime
-        folder, graph = files
+        self.settings = ModelSettings.read(folder)
+        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(self.settings.longest)
         options = onnxruntime.SessionOptions()
         threads = os.environ.get("OMP_NUM_THREADS", "")
         options.intra_op_num_threads = int(threads) if threads.isdigit() else min(os.cpu_count() or 1, 4)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Waiting costs no CPU.
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
-        try:
-            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-            pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).is_file() else {}
-        except Exception as error:  # Both libraries raise bare Exceptions.
-            raise self.files.broken(error) from error
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(_LONGEST_TOKENS)
-        return tokenizer, session, bool(pooling.get("pooling_mode_cls_token"))
+        self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+    def encode(self, texts: Sequence[str], role: str) -> Floats:
+        prompt = self.settings.prompts[role]
+        clean = [" ".join(text.encode(errors="replace").decode().split()) for text in texts]
+        tokens = [self._tokenize(prompt + text).ids for text in clean]
+        alone = self._tokenize(prompt)
+        prompt_tokens = len(alone.ids) - sum(alone.special_tokens_mask[-1:]) if prompt else 0
+        found: dict[int, Floats] = {}
+        for batch in _batches([len(each) for each in tokens]):
+            for at, states in zip(batch, self._run([tokens[at] for at in batch]), strict=True):
+                pooled = states.ndim == 1  # Some graphs do their own pooling.
+                own = states[: len(tokens[at]) or 1]
+                found[at] = states if pooled else self.settings.pool(own, prompt_tokens)
+        return unit(np.array([found[at][: self.settings.width] for at in range(len(texts))], np.float32))
+
+    def _tokenize(self, text: str) -> Any:
+        return self.tokenizer.encode(text.lower() if self.settings.lower_case else text)
+
+    def _run(self, tokens: Sequence[list[int]]) -> Any:
+        ids = np.zeros((len(tokens), max(1, *map(len, tokens))), np.int64)
+        mask = np.zeros_like(ids)
+        for row, own in enumerate(tokens):
+            ids[row, : len(own)], mask[row, : len(own)] = own, 1
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        return self.session.run(None, {each.name: inputs[each.name] for each in self.session.get_inputs()})[0]
 
 
 class Encoders:

@@ -1,60 +1,88 @@
-"""Fetch a model's files from the Hugging Face hub, with progress."""
+"""Fetch a model's files from the Hugging Face hub, or find them in the hub's cache on this machine."""
 
 import io
+import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.progress import Progress
 
+from .records import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from .waiting import wait_for
+
 DOWNLOADING = translatable("Downloading a model")
+REVISIONS = {
+    ENGLISH_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9",
+    MULTILINGUAL_MODEL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 
 
-def _unreachable(model: str, error: Exception) -> InputError:
-    return InputError(
-        "The model {model} could not be downloaded ({reason}). Connect to the internet, or download it from"
-        " huggingface.co on another computer and give its folder as the model.",
-        model=model,
-        reason=type(error).__name__,
-    )
+class Repository:
+    """One revision of a model. `names` are those of the `wanted` files that can be had."""
 
+    def __init__(self, model: str, wanted: Sequence[str], progress: Progress) -> None:
+        self.model, self.progress = model, progress
+        self.revision, self.names = wait_for(partial(self._look, wanted), partial(progress, DOWNLOADING))
 
-def list_files(model: str) -> list[str]:
-    from huggingface_hub import model_info
+    def download(self, files: Sequence[str]) -> Path:
+        """Return the folder in the hub's cache that now holds the files."""
+        from huggingface_hub import hf_hub_download
+        from tqdm import tqdm
 
-    try:
-        return [each.rfilename for each in model_info(model, timeout=15).siblings or ()]
-    except Exception as error:  # The client's errors have no common base, and change between its versions.
-        raise _unreachable(model, error) from error
+        megabytes, abandoned = [0, 0], threading.Event()
 
+        class Bar(tqdm):  # type: ignore[misc]
+            def __init__(self, *args: Any, **options: Any) -> None:
+                super().__init__(
+                    total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO()
+                )
 
-def download(model: str, files: Sequence[str], progress: Progress) -> Path:
-    """The folder in the hub's own cache that now holds the files."""
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+            def update(self, n: float = 1) -> None:
+                self.n += n
+                megabytes[:] = int(self.n) >> 20, int(self.total or 0) >> 20
+                if abandoned.is_set():
+                    raise InterruptedError
 
-    interruptions: list[Exception] = []
-
-    class Bar(tqdm):  # type: ignore[misc]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(
-                total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO()
-            )
-
-        def update(self, n: float = 1) -> None:
-            self.n += n
+        def fetch() -> list[str]:
             try:
-                progress(DOWNLOADING, int(self.n) >> 20, int(self.total or 0) >> 20)
-            except Exception as error:  # A cancelled job is no failed download.
-                interruptions.append(error)
-                raise
+                return [hf_hub_download(self.model, f, revision=self.revision, tqdm_class=Bar) for f in files]
+            except Exception as error:
+                raise self._unreachable(error) from error
 
-    progress(DOWNLOADING)
-    try:
-        paths = [Path(hf_hub_download(model, name, tqdm_class=Bar)) for name in files]
-    except Exception as error:
-        if interruptions:
-            raise interruptions[0] from None
-        raise _unreachable(model, error) from error
-    return paths[0].parents[files[0].count("/")]
+        try:
+            paths = wait_for(fetch, lambda: self.progress(DOWNLOADING, *megabytes))
+        finally:
+            abandoned.set()
+        return Path(paths[0]).parents[files[0].count("/")]
+
+    def _look(self, wanted: Sequence[str]) -> tuple[str | None, list[str]]:
+        from huggingface_hub import model_info
+
+        pinned = REVISIONS.get(self.model)
+        try:
+            found = model_info(self.model, revision=pinned, timeout=15)
+        except Exception as error:  # The client's errors have no common base.
+            for revision in (pinned, None):
+                if names := [name for name in wanted if self._is_cached(name, revision)]:
+                    return revision, names
+            raise self._unreachable(error) from error
+        return pinned, [each.rfilename for each in found.siblings or () if each.rfilename in wanted]
+
+    def _is_cached(self, name: str, revision: str | None) -> bool:
+        from huggingface_hub import try_to_load_from_cache
+
+        try:
+            return isinstance(try_to_load_from_cache(self.model, name, revision=revision), str)
+        except ValueError:  # The hub would not allow the model's name.
+            return False
+
+    def _unreachable(self, error: Exception) -> InputError:
+        return InputError(
+            "The model {model} could not be downloaded ({reason}). Connect to the internet, or download it"
+            " from huggingface.co on another computer and give its folder as the model.",
+            model=self.model,
+            reason=type(error).__name__,
+        )

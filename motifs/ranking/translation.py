@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from http.client import HTTPException
 from itertools import pairwise
 from pathlib import Path
@@ -11,18 +11,23 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
+import langcodes
+
 from kataribe.core.errors import InputError
 
 from .text import language_of, windows
+from .waiting import wait_for
 from .wordtable import WordTable
 
 _BATCH = 16
 _LARGEST_REPLY = 2**22
+# Translators list these under another code than the standard's. They have one Chinese for each script.
+_TRANSLATORS_CODES = {"fil": "tl", "no": "nb", "prs": "fa", "yue": "zh", "lzh": "zh"}
 
 
 class Translator(Protocol):
     def translate(self, texts: Sequence[str], language: str) -> list[str]:
-        """English for each text. `language` is a bare code such as "fa", or empty if it is unknown."""
+        """Give English for each text. `language` is a code such as "fa" or "zh-Hant", or empty."""
 
 
 def to_english(
@@ -34,20 +39,32 @@ def to_english(
 ) -> str:
     """Translate a few sentences at a time, keeping line breaks. English text comes back as it is.
 
-    `report` is called between batches, where a job can be cancelled.
+    `report` is called while the translator works, so that a job can be cancelled.
     """
-    language = language_of(text, language)
-    if language == "en":
+    known = language_of(text, language)
+    if known == "en":
         return text
+    language = _translators_code(language) if known else ""
     text = table.apply(text) if table else text
     spans = windows(text, 20)
     english: list[str] = []
     for at in range(0, len(spans), _BATCH):
-        report()
-        english += translator.translate([text[start:end] for start, end in spans[at : at + _BATCH]], language)
+        batch = [text[start:end] for start, end in spans[at : at + _BATCH]]
+        english += wait_for(partial(translator.translate, batch, language), report)
     gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
     breaks = ["\n" * min(gap.count("\n"), 2) or " " for gap in [*gaps, ""]]
     return "".join(part.strip() + gap for part, gap in zip(english, breaks, strict=False)).strip()
+
+
+def _translators_code(tag: str) -> str:
+    """Shorten a tag to what translators know: `swe` and `sv-FI` are `sv`, and `zh-TW` is `zh-Hant`."""
+    try:
+        language = langcodes.get(tag.strip())
+    except ValueError:
+        return tag.strip().lower()
+    code = language.prefer_macrolanguage().language or ""
+    code = _TRANSLATORS_CODES.get(code, code)
+    return "zh-Hant" if code == "zh" and language.maximize().script == "Hant" else code
 
 
 class LibreTranslate:
@@ -102,6 +119,7 @@ class LocalTranslator:
         self._loaded: dict[str, tuple[Any, Any]] = {}
 
     def translate(self, texts: Sequence[str], language: str) -> list[str]:
+        language = language.removesuffix("-Hant")
         if "{language}" in self.model and not language.isalpha():
             raise InputError(
                 "This model must be told a tale's language. Set it under “Correct the tale”, or import the"

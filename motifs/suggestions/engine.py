@@ -80,17 +80,24 @@ def encoders_named(english: str, multilingual: str) -> "ranking.Encoders":
     return ranking.Encoders(settings.KATARIBE_HOME / "models", english, multilingual)
 
 
+def _files(name: str) -> ModelFiles:
+    return ModelFiles(name, settings.KATARIBE_HOME / "models")
+
+
 def _is_here(name: str) -> bool:
-    return bool(name and ModelFiles(name, settings.KATARIBE_HOME / "models").find())
+    return bool(name and _files(name).find())
 
 
 def status() -> dict[str, Any]:
-    """What the models' absence costs, and what to do about it."""
+    """What the models' absence costs, and what to do about it. A model is ready once it has really run."""
     names = model_names()
     here = {kind: _is_here(name) for kind, name in names.items()}
-    can_prepare = any(names[kind] and not here[kind] for kind in names)
+    ready = {kind: here[kind] and _files(name).has_loaded() for kind, name in names.items()}
+    can_prepare = any(names[kind] and not ready[kind] for kind in names)
     lines = []
-    if not any(here.values()):
+    if here != ready:
+        lines.append(gettext("A model's files are here, but have not been tried yet."))
+    elif not any(here.values()):
         lines.append(
             gettext(
                 "No language model is here yet, so suggestions rest on shared words alone, and tales that are"
@@ -104,10 +111,10 @@ def status() -> dict[str, Any]:
     elif can_prepare:
         lines.append(gettext("The English model is not here yet."))
     if can_prepare:
-        lines.append(Workspace.get().model_problem or gettext("The download takes some minutes, once."))
+        lines.append(Workspace.get().model_problem or gettext("Setting up takes some minutes, once."))
     elif lines:
         lines.append(gettext("An admin can turn the models on under Languages."))
-    models = [{"kind": kind, "name": name, "ready": here[kind]} for kind, name in names.items()]
+    models = [{"kind": kind, "name": name, "ready": ready[kind]} for kind, name in names.items()]
     return {"models": models, "missing": " ".join(lines), "can_prepare": can_prepare}
 
 

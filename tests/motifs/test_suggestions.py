@@ -87,7 +87,7 @@ def test_without_a_model_the_pages_say_what_is_missing(indexed, first, monkeypat
     assert suggested(indexed, "fa") == []
     assert "This text is not in English" in first.get(tale("fa").get_absolute_url()).text
     monkeypatch.setenv("KATARIBE_MULTILINGUAL_MODEL", str(indexed.folder))
-    assert "Download now" in first.get("/motifs/").text
+    assert "Set up the models now" in first.get("/motifs/").text
     job = first.send("models/", 202)
     indexed.settle()
     assert Job.objects.get(pk=job["id"]).error in first.read("models/")["missing"] != ""

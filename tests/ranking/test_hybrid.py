@@ -1,10 +1,8 @@
-import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from kataribe.core.errors import InputError
 from motifs.ranking import (
     Encoder,
     Encoders,
@@ -15,7 +13,6 @@ from motifs.ranking import (
     PassageSearch,
     SimilarTales,
     Tale,
-    model_files,
 )
 from motifs.ranking import encoder as encoder_module
 from motifs.ranking import search as search_module
@@ -34,16 +31,6 @@ FOREIGN = {
     ),
     "fa": ("یک روز بسیار زیبا و آفتابی در فصل بهار بود. ", "قهرمان با شمشیر خود با اژدهای بزرگ جنگید."),
 }
-
-
-@pytest.fixture
-def folder(english, tmp_path):
-    """The English model as a user's own folder."""
-    source, graph = english.english.files.find()
-    (tmp_path / "model").mkdir()
-    shutil.copy(graph, tmp_path / "model" / "model.onnx")
-    shutil.copy(source / "tokenizer.json", tmp_path / "model")
-    return tmp_path / "model"
 
 
 def test_meaning_is_matched_without_a_shared_word_or_a_label(english):
@@ -135,24 +122,10 @@ def test_a_missing_model_is_a_warning_and_words_still_work(tmp_path):
     assert not encoders.is_ready()
 
 
-def test_a_damaged_model_says_so(folder, tmp_path):
-    (folder / "model.onnx").write_bytes(b"not a model")
-    with pytest.raises(InputError, match="cannot be loaded"):
-        Encoder(folder, tmp_path).prepare()
-
-
 def test_one_labelled_tale_is_enough_for_its_variant_without_a_model():
     told = " ".join(list(CAPTIONS.values())[2:12])  # Ten captions match it word for word, and its label not.
     tales = [Tale(1, told, "en", accepted=["A700"]), Tale(2, f"{told} So it was.", "en")]
     assert codes(Hybrid(INDEX).fit(tales).suggest(tales[1]))[0] == "A700"
-
-
-def test_a_model_without_onnx_files_names_the_extra(folder, tmp_path, monkeypatch):
-    (folder / "model.onnx").rename(folder / "model.safetensors")
-    (folder / "config.json").write_text("{}")
-    monkeypatch.setattr(model_files, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"\[torch\]"):
-        Encoder(folder, tmp_path).prepare()
 
 
 def test_embedding_resumes_and_an_edit_costs_one_caption(folder, tmp_path, monkeypatch):

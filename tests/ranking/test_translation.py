@@ -48,6 +48,27 @@ def test_the_word_table_is_applied_before_translating(server):
     assert server.requests == [("/translate", sent)]
 
 
+@pytest.mark.parametrize(
+    ("tags", "sent"),
+    [
+        ("swe sv-FI SV", "sv"),
+        ("ger deu de_AT", "de"),
+        ("zh-Hant zh-hant zh-TW zh_HK cmn-Hant yue", "zh-Hant"),
+        ("zh zh-Hans zh-CN zho cmn", "zh"),
+        ("per fas pes prs", "fa"),
+        ("no nor nob", "nb"),
+        ("tl tgl fil", "tl"),
+        ("iw heb", "he"),
+        ("ain", "ain"),
+        ("und", "auto"),
+    ],
+)
+def test_a_language_is_named_as_the_server_knows_it(server, tags, sent):
+    for tag in tags.split():
+        to_english("從前有一個國王。", tag, LibreTranslate(server.url))
+    assert {body["source"] for _, body in server.requests} == {sent}
+
+
 def test_a_long_tale_goes_in_parts_and_keeps_its_paragraphs(server):
     text = "\n\n".join(["Er was eens een koning en " * 5 + "zo."] * 40)
     assert to_english(text, "", LibreTranslate(server.url)) == text.upper()
@@ -85,11 +106,9 @@ def test_a_stopped_server_and_a_bad_address_are_explained(server):
 
 def test_a_local_model_translates():
     """The smallest translator to hand works from English, so this checks the plumbing in that direction."""
+    pytest.importorskip("transformers", reason="the torch extra is not installed")
     translator = LocalTranslator("google-t5/t5-small", prefix="translate English to German: ")
-    try:
-        found = translator.translate(["The house is small.", "The dog sleeps."], "xx")
-    except InputError as error:
-        pytest.skip(str(error))
+    found = translator.translate(["The house is small.", "The dog sleeps."], "xx")
     assert "Haus" in found[0] and "Hund" in found[1]
     with pytest.raises(InputError, match="must be told"):
         LocalTranslator("models/{language}-en").translate(["Hallo"], "")
