@@ -18,6 +18,7 @@ from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Progress
 
 DEFAULT = "FacebookAI/xlm-roberta-base"
+_REVISIONS = {DEFAULT: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _FIRST_POSITION = 2  # RoBERTa numbers positions from after its padding id.
 
@@ -31,12 +32,10 @@ class LanguageModel:
         self.name = name
         self._scores: dict[Problem, float] = {}
         try:
-            from huggingface_hub import hf_hub_download
             from safetensors.numpy import load_file
             from tokenizers import Tokenizer
 
-            local = Path(name).is_dir()
-            paths = [str(Path(name, file)) if local else hf_hub_download(name, file) for file in _FILES]
+            paths = [_path(name, file) for file in _FILES]
             self._config = json.loads(Path(paths[0]).read_text("utf-8"))
             self._tokenizer = Tokenizer.from_file(paths[1])
             self._weights = {key: np.asarray(w, np.float32) for key, w in load_file(paths[2]).items()}
@@ -128,6 +127,18 @@ class LanguageModel:
         spread = np.sqrt(state.var(axis=1, keepdims=True) + self._config["layer_norm_eps"])
         scaled = (state - state.mean(axis=1, keepdims=True)) / spread
         return scaled * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+
+
+def _path(model: str, file: str) -> str:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import LocalEntryNotFoundError
+
+    if Path(model).is_dir():
+        return str(Path(model, file))
+    try:
+        return hf_hub_download(model, file, revision=_REVISIONS.get(model))
+    except LocalEntryNotFoundError:  # Offline, the hub's cache may hold another revision.
+        return hf_hub_download(model, file, local_files_only=True)
 
 
 def _gelu(state: Vector) -> Any:
