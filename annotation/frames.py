@@ -28,7 +28,8 @@ def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress
     """Read everything before storing anything, so that a fault in the last file stores nothing."""
     with tempfile.TemporaryFile() as spool:
         sizes = []
-        for chunk in batched(_read(files, progress), _CHUNK):
+        skipped: list[InputError] = []
+        for chunk in batched(_read(files, progress, skipped), _CHUNK):
             pickle.dump(chunk, spool)
             sizes.append(len(chunk))
         spool.seek(0)
@@ -42,15 +43,21 @@ def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress
                 added += _store(corpus, chunk)
     corpora.store_overviews(progress)
     summary = gettext("Read {read:,} verb uses and frames; {added:,} were new.")
-    return Outcome(summary.format(read=sum(sizes), added=added), reverse("frames"))
+    summary = summary.format(read=sum(sizes), added=added)
+    if skipped:
+        note = gettext("Sentences skipped because they could not be read: {count:,}. The first: {reason}")
+        summary += "\n" + note.format(count=len(skipped), reason=skipped[0].render(gettext))
+    return Outcome(summary, reverse("frames"))
 
 
-def _read(files: Sequence[NamedPath], progress: Progress) -> Iterator[language.Evidence]:
+def _read(
+    files: Sequence[NamedPath], progress: Progress, skipped: list[InputError]
+) -> Iterator[language.Evidence]:
     count, step = 0, gettext("Reading frames")
     for file in files:
         before = count
         for source in walk(*file):
-            for evidence in language.read_evidence(source):
+            for evidence in language.read_evidence(source, skipped.append):
                 if len(evidence.verb) > _MAX_VERB_LENGTH:
                     raise InputError(
                         "“{verb}” is too long for a verb.", source=source.name, verb=evidence.verb
