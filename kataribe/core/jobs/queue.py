@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
@@ -21,11 +21,26 @@ from kataribe.core.statements import fetch
 
 logger = logging.getLogger(__name__)
 
+Work = TypeVar("Work", bound=Callable[..., Outcome])
+
 MAX_ATTEMPTS = 3
 _PERIODIC_LOCK = 0x4B415441  # Any number that nothing else locks.
 
 # Dotted paths of functions that the dispatcher calls on every round. Apps add theirs when ready.
 PERIODIC: list[str] = []
+
+
+def in_own_process(function: Work) -> Work:
+    """Mark a job that a worker hands to a process of its own, so that its lane goes on meanwhile."""
+    function.in_own_process = True  # type: ignore[attr-defined]
+    return function
+
+
+def awaits_own_process(job_id: int) -> bool:
+    waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).values_list("function", flat=True)
+    with suppress(ImportError):  # The runner reports it.
+        return any(hasattr(import_string(function), "in_own_process") for function in waiting)
+    return False
 
 
 def enqueue(
@@ -73,7 +88,7 @@ def cancel(job: Job) -> None:
         uploads.discard(job.arguments)
     elif not row.filter(state=Job.State.RUNNING).update(cancelling=True):
         raise InputError("The job has already ended.")
-    audit.record(translation.gettext_noop("Cancelled a job"), job.title)
+    audit.record(translation.gettext_noop("Cancelled a job"), "", term=job.title)
     job.refresh_from_db()
 
 
