@@ -11,3 +11,4 @@ class AnnotationConfig(AppConfig):
 
         post_migrate.connect(features.install, sender=self)
         queue.PERIODIC.append("annotation.surveys.review.queue_reviews")
+        queue.PERIODIC.append("annotation.dictionary.automatic.queue_due")

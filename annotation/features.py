@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import IntegrityError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from annotation.models import Feature
-from crowd.labels import CHANGES
+from annotation.models import Feature, Release
+from crowd.labels import CHANGES, QuestionNames
 from crowd.models import Check, Question
 from crowd.quality import checks
 from kataribe.core.errors import InputError
@@ -21,6 +21,7 @@ from kataribe.core.sources import NamedPath
 from kataribe.core.tables import fold
 
 SCREENING = "makes_sense"
+_ALL = "all"
 _SCREENING_WORDING = {
     "en": {
         "name": "makes sense",
@@ -111,45 +112,66 @@ def ids() -> dict[str, int]:
     return dict(Feature.objects.values_list("question__key", "pk"))
 
 
-def by_spelling() -> dict[str, Feature]:
-    """By its folded key, and by its folded name in either language."""
-    known = list(every())
-    names = {fold(wording["name"]): one for one in known for wording in one.question.wording.values()}
-    return names | {fold(one.question.key): one for one in known}
+def names() -> QuestionNames:
+    return QuestionNames(Question.objects.filter(feature__isnull=False))
 
 
 def named(words: list[str]) -> list[Feature]:
     """Features by key, by name in either language, by group, or `all`."""
-    meanings: dict[str, list[Feature]] = {"all": list(every())}
-    for feature in meanings["all"]:
-        meanings.setdefault(feature.group, []).append(feature)
-    meanings |= {spelling: [feature] for spelling, feature in by_spelling().items()}
+    known, by_name, chosen = list(every()), names(), []
     for word in words:
-        if fold(word) not in meanings:
+        question = by_name.find(word)
+        if question:
+            meant = [feature for feature in known if feature.pk == question.pk]
+        else:
+            meant = [feature for feature in known if fold(word) in (_ALL, feature.group)]
+        if not meant:
             raise InputError("There is no feature “{word}”. The Features page lists them.", word=word)
-    return list(dict.fromkeys(feature for word in words for feature in meanings[fold(word)]))
+        chosen += meant
+    return list(dict.fromkeys(chosen))
 
 
-def was_asked(feature: Feature) -> bool:
-    return feature.survey_set.exists()
+def taken_words(but: Feature | None = None) -> set[str]:
+    """What already means a question or a group, folded. A new feature must not take over one of these."""
+    others = QuestionNames(Question.objects.exclude(pk=but.pk if but else None))
+    return {_ALL, *Feature.Group.values, *others.folded_keys, *others.names}
+
+
+def fixed_keys() -> set[str]:
+    """The features whose wording stays, since a campaign asks it or a release's entries mean it."""
+    asked = Feature.objects.filter(survey__isnull=False).values_list("question__key", flat=True)
+    return set(asked).union(*Release.objects.published().values_list("features", flat=True))
 
 
 def save(key: str, group: str, wording: dict[str, dict[str, str]], feature: Feature | None = None) -> Feature:
-    """Add a feature, or reword one that no campaign uses. Wording has a name, question, explanation,
-    increase and decrease in each language."""
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", key) or key == "all":
+    """Add a feature, or reword one that no campaign or release uses. Wording has a name, question,
+    explanation, increase and decrease in each language."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", key):
         raise InputError("A key is lower-case letters, digits and _, and starts with a letter.")
     stored = {language: _wording(language, wording[language]) for language, _ in settings.LANGUAGES}
-    try:
-        with transaction.atomic():
-            if feature and was_asked(feature):
-                raise InputError("A campaign uses this wording, so it stays. Add a new feature instead.")
-            question = feature.question if feature else Question(key=key, choices=CHANGES)
-            question.wording = stored
-            question.save()
-            return Feature.objects.update_or_create(question=question, defaults={"group": group})[0]
-    except IntegrityError as error:
-        raise InputError("There is already a feature “{key}”.", key=key) from error
+    with transaction.atomic():
+        Feature.objects.select_for_update(no_key=True).first()  # Two admins may choose one name at once.
+        if feature and key in fixed_keys():
+            raise InputError(
+                "A campaign or a release uses this wording, so it stays. Add a new feature instead."
+            )
+        _check_words(key, stored, feature)
+        question = feature.question if feature else Question(key=key, choices=CHANGES)
+        question.wording = stored
+        question.save()
+        return Feature.objects.update_or_create(question=question, defaults={"group": group})[0]
+
+
+def _check_words(key: str, wording: dict[str, dict[str, Any]], feature: Feature | None) -> None:
+    taken = taken_words(but=feature)
+    if feature:
+        taken -= {fold(key), *(fold(parts["name"]) for parts in feature.question.wording.values())}
+    for word in (key, *(parts["name"] for parts in wording.values())):
+        if fold(word) in taken:
+            raise InputError(
+                "There is already a feature or a group spelt like “{word}”. Choose another word.",
+                word=word,
+            )
 
 
 def _wording(language: str, given: dict[str, str]) -> dict[str, Any]:

@@ -10,9 +10,19 @@ import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from crowd import erasures, labels, records, slots
+from crowd import erasures, labels, provenance, pseudonyms, records, slots
 from crowd.answer_tables import standing
-from crowd.models import ANSWERED, Assignment, Campaign, Enrollment, Question, Reason, Task, Worker
+from crowd.models import (
+    ANSWERED,
+    AnswerSource,
+    Assignment,
+    Campaign,
+    Enrollment,
+    Question,
+    Reason,
+    Task,
+    Worker,
+)
 from crowd.quality import exclusion
 from kataribe.core.database import CHUNK_ROWS, by_amount, insert
 from kataribe.core.errors import InputError
@@ -25,7 +35,7 @@ UNASKED = 0  # In place of a task, for a row that is to be left out.
 
 _MAX_NAME = 200
 _COUNTED, _SURPLUS = int(Assignment.State.COUNTED), int(Assignment.State.SURPLUS)
-_TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _ROW = range(7)
+_TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _FILE, _ROW = range(8)
 _LATEST = 2**32  # In seconds since 1970.
 
 
@@ -41,10 +51,13 @@ class AnswerBatch:
         self.field, self.prefix = ("platform_id", f"{platform}:") if platform else ("name", "")
         self.spellings = spellings_by_question()
         self.workers: dict[str, int] = {}
-        self.simulated: set[str] = set()
+        self.names = {} if platform else pseudonyms.names()
+        self.sources = {provenance.CROWD: 0}
+        self.real: set[str] = set()  # The workers with an answer that is not simulated.
         self.excluded: set[str] = set()
-        self.rows_read = self.unasked = self.erased = 0
-        self._sources: list[str] = []
+        self.rows_read = self.unasked = self.erased = self.marked = 0
+        self._files: list[str] = []
+        self._unmarked: list[records.Ints] = []  # Rows that give a stored answer the source that it lacks.
         self._blocks: list[records.Ints] = []
 
     def read(
@@ -64,10 +77,10 @@ class AnswerBatch:
             ([worker, "counted", "source"], lambda row: self._worker(row, row[worker])),
             ([label], lambda row: row[label]),
         ):
-            block, questions = np.zeros((7, len(lines)), np.int64), [question for _, question in asked]
+            block, questions = np.zeros((_ROW + 1, len(lines)), np.int64), [question for _, question in asked]
             block[_TASK] = [task for task, _ in asked]
-            block[[_WORKER, _STATE]] = records.as_array(who, 2).T
-            block[_SOURCE], block[_ROW] = len(self._sources), [number for number, _ in lines]
+            block[[_WORKER, _STATE, _SOURCE]] = records.as_array(who, 3).T
+            block[_FILE], block[_ROW] = len(self._files), [number for number, _ in lines]
             block[_LABEL] = [places[pk].get(text, -1) for pk, text in zip(questions, typed, strict=True)]
             for at in np.flatnonzero(block[_LABEL] < 0).tolist():
                 block[_LABEL, at] = self.spellings[questions[at]].place(Row(table, *lines[at]), typed[at])
@@ -80,17 +93,23 @@ class AnswerBatch:
             progress(step, self.rows_read)
         if self.rows_read == before:
             raise InputError("The table has no rows under its header.", source=table.name)
-        self._sources.append(table.name)
+        self._files.append(table.name)
 
-    def _worker(self, row: Row, typed: str) -> tuple[int, int]:
-        name, counted = plain_id(typed), standing(row)
+    def _worker(self, row: Row, typed: str) -> tuple[int, int, int]:
+        """The worker's place, the answer's state and its source's place."""
+        name, counted, source = plain_id(typed), standing(row), source_of(row)
+        name = self.names.get(name, name)
         if len(name) > _MAX_NAME:
             raise row.error("A worker's name has at most {most} characters.", most=_MAX_NAME)
-        if row["source"].lower() == "simulated":
-            self.simulated.add(name)
+        if source != provenance.SIMULATED:
+            self.real.add(name)
         if counted == "excluded":
             self.excluded.add(name)
-        return self.workers.setdefault(name, len(self.workers)), _SURPLUS if counted == "no" else _COUNTED
+        place, state = (
+            self.workers.setdefault(name, len(self.workers)),
+            _SURPLUS if counted == "no" else _COUNTED,
+        )
+        return place, state, self.sources.setdefault(source, len(self.sources))
 
     def new_rows(self, progress: Progress = SILENT) -> list[records.Ints]:
         """Without repeats and stored answers, in chunks of whole tasks."""
@@ -106,7 +125,12 @@ class AnswerBatch:
         new, done = [], 0
         for chunk in _by_task(rows):
             progress(gettext("Comparing with the stored answers"), done, len(rows))
-            stored = records.read_answers(np.unique(chunk[:, _TASK]), states=ANSWERED)
+            stored, source_ids = records.read_with_sources(np.unique(chunk[:, _TASK]), states=ANSWERED)
+            if len(stored) and chunk[:, _SOURCE].any():
+                crowds = stored.where(provenance.resolve(stored.workers, source_ids)[0] == 0)
+                pairs = crowds.tasks * (len(self.workers) + 1) + places.take(crowds.workers, mode="clip")
+                given = chunk[:, _TASK] * (len(self.workers) + 1) + chunk[:, _WORKER]
+                self._unmarked.append(chunk[(chunk[:, _SOURCE] > 0) & np.isin(given, pairs)])
             stored = stored.joined(checks) if chunk[0, _TASK] < 0 else stored
             stored.workers = places.take(stored.workers, mode="clip")
             new.append(self._new_among(chunk, stored.where(stored.workers >= 0)))
@@ -122,10 +146,10 @@ class AnswerBatch:
         for clash in np.flatnonzero((every.labels != every.labels[firsts][inverse]) & (every.tasks > 0))[:1]:
             earlier = firsts[inverse[clash]] - offset
             self._refuse(rows[clash - offset], rows[earlier] if earlier >= 0 else None)
-        return rows[np.sort(firsts[firsts >= offset]) - offset, :_SOURCE]
+        return rows[np.sort(firsts[firsts >= offset]) - offset, :_FILE]
 
     def _refuse(self, row: records.Ints, earlier: records.Ints | None) -> None:
-        source, number, worker = self._sources[row[_SOURCE]], int(row[_ROW]), list(self.workers)[row[_WORKER]]
+        source, number, worker = self._files[row[_FILE]], int(row[_ROW]), list(self.workers)[row[_WORKER]]
         if earlier is None:
             raise InputError(
                 "“{worker}” already has another answer to this task stored.",
@@ -139,7 +163,7 @@ class AnswerBatch:
             row=number,
             worker=worker,
             other=earlier[_ROW],
-            file=self._sources[earlier[_SOURCE]],
+            file=self._files[earlier[_FILE]],
         )
 
     def _known(self, names: list[str]) -> dict[str, int]:
@@ -156,7 +180,7 @@ class AnswerBatch:
         for batch in batched(names, CHUNK_ROWS):
             with slots.locked(self.campaign.pk):
                 new = [
-                    Worker(**{self.field: self.prefix + name}, simulated=name in self.simulated)
+                    Worker(**{self.field: self.prefix + name}, simulated=name not in self.real)
                     for name in batch
                 ]
                 Worker.objects.bulk_create(new, ignore_conflicts=True)
@@ -172,25 +196,39 @@ class AnswerBatch:
     def store(self, progress: Progress = SILENT) -> int:
         chunks = self.new_rows(progress)
         answering = np.zeros(len(self.workers), bool)
-        for chunk in chunks:
+        for chunk in (*chunks, *self._unmarked):
             answering[chunk[:, _WORKER]] = True
         enrollments = self._enrol([name for name, place in self.workers.items() if answering[place]])
         self._exclude()
+        simulated = self.campaign.enrollments.filter(worker__simulated=True).values_list("pk", flat=True)
+        # An answer stores its source only where its worker does not tell it.
+        usual = np.where(np.isin(enrollments, list(simulated)), self.sources.get(provenance.SIMULATED, -1), 0)
+        for chunk in (*chunks, *self._unmarked):
+            own = chunk[:, _SOURCE] != usual[chunk[:, _WORKER]]
+            chunk[own, _SOURCE], chunk[~own, _SOURCE] = self._source_ids(chunk[own, _SOURCE]), 0
+            chunk[:, _WORKER] = enrollments[chunk[:, _WORKER]]
+        self.marked = sum(_mark_chunk(self.campaign.pk, chunk) for chunk in self._unmarked if len(chunk))
         added = 0
         for number, chunk in enumerate(chunks):
             progress(gettext("Storing answers"), number, len(chunks))
-            chunk[:, _WORKER] = enrollments[chunk[:, _WORKER]]
             with slots.locked(self.campaign.pk, bulk=len(chunks) > 1) as campaign:
                 added += _store_chunk(campaign, list(zip(*chunk.T.tolist(), strict=True)))
         return added
 
+    def _source_ids(self, places: records.Ints) -> records.Ints:
+        names, ids = list(self.sources), np.zeros(len(self.sources), np.int64)
+        for place in np.unique(places).tolist():
+            ids[place] = AnswerSource.objects.get_or_create(name=names[place])[0].pk
+        return ids[places]
+
     def notes(self) -> list[str]:
-        """What was left out, for the message at the end."""
+        """What else happened, for the message at the end."""
         unasked = gettext("{count:,} were left out: this campaign does not ask their questions.")
         erased = gettext("{count:,} were left out: their workers' identities have been erased.")
+        marked = gettext("{count:,} stored answers were given their source.")
         return [
             note.format(count=count)
-            for note, count in ((unasked, self.unasked), (erased, self.erased))
+            for note, count in ((unasked, self.unasked), (erased, self.erased), (marked, self.marked))
             if count
         ]
 
@@ -202,6 +240,17 @@ class AnswerBatch:
             ):
                 with slots.locked(self.campaign.pk) as campaign:
                     exclusion.exclude(campaign, enrollment, Reason.ADMIN)
+
+
+def source_of(row: Row) -> str:
+    try:
+        source = provenance.parse(row["source"]) or provenance.CROWD
+    except InputError as error:
+        error.source, error.row = row.table.name, row.number
+        raise
+    if source == provenance.SETTLED:
+        raise row.error("A settled answer is no worker's. Import it as gold.")
+    return source
 
 
 def _seconds(text: str) -> int:
@@ -221,15 +270,33 @@ def _by_task(rows: records.Ints) -> Iterator[records.Ints]:
     return (rows[order[start:end]] for start, end in pairwise([*starts, len(rows)]))
 
 
+def _mark_chunk(campaign_id: int, rows: records.Ints) -> int:
+    """An answer that was given in the browser is the crowd's, whatever a file says."""
+    wanted = {(row[_TASK], row[_WORKER]): row[_SOURCE] for row in rows.tolist()}
+    imported = Assignment.objects.filter(task__in={task for task, _ in wanted}, visit=None)
+    with slots.locked(campaign_id, bulk=True) as campaign:
+        stored = imported.values_list("pk", "task", "enrollment")
+        sources = {pk: wanted[task, by] for pk, task, by in stored if (task, by) in wanted}
+        for source, ids in by_amount(sources):
+            Assignment.objects.filter(pk__in=ids).update(source=source)
+        if sources:
+            slots.note_change(campaign)
+    return len(sources)
+
+
 def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
-    """Rows of task, enrolment, label, state and time. A worker's earlier answer stands."""
+    """Rows of task, enrolment, label, state, time and source. A worker's earlier answer stands."""
     now = timezone.now()
     times = {
         time: datetime.fromtimestamp(time, UTC) if time else now for time in {row[_TIME] for row in rows}
     }
     stamps = {seconds: stamp(time) for seconds, time in times.items()}
-    fields = ("enrollment", "label", "state", "answered_at")
-    checks = [(-row[_TASK], *row[_WORKER:_TIME], stamps[row[_TIME]]) for row in rows if row[_TASK] < 0]
+    fields = ("enrollment", "label", "state", "answered_at", "source")
+    checks = [
+        (-row[_TASK], *row[_WORKER:_TIME], stamps[row[_TIME]], row[_SOURCE] or None)
+        for row in rows
+        if row[_TASK] < 0
+    ]
     added = insert(Assignment, ("known", *fields), checks, skip_known=True, campaign=campaign.pk)
 
     tasks = Task.objects.filter(pk__in={row[_TASK] for row in rows})
@@ -237,7 +304,7 @@ def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
     known = {(task, enrollment): (pk, state) for task, enrollment, pk, state in earlier}
     excluded = set(campaign.enrollments.filter(excluded=True).values_list("pk", flat=True))
     fresh, counted, answering = [], [], []
-    for task, enrollment, label, state, time in rows:
+    for task, enrollment, label, state, time, source in rows:
         lease_id, was = known.get((task, enrollment), (0, None))
         if task < 0 or was in ANSWERED:
             continue
@@ -245,9 +312,9 @@ def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
         if lease_id:  # The worker was given this question in the browser too.
             lease = Assignment.objects.filter(pk=lease_id)
             slots.lapse(lease.filter(state=Assignment.State.HELD))
-            lease.update(label=label, state=state, answered_at=times[time])
+            lease.update(label=label, state=state, answered_at=times[time], source=source or None)
         else:
-            fresh.append((task, enrollment, label, state, stamps[time]))
+            fresh.append((task, enrollment, label, state, stamps[time], source or None))
         answering.append(enrollment)
         if state == _COUNTED:
             counted.append(task)

@@ -1,8 +1,9 @@
-"""Labels as people type them."""
+"""Labels and questions as people type them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from crowd.models import Question
+from kataribe.core.errors import InputError
 from kataribe.core.tables import Row, fold
 
 CHANGES = ("increase", "decrease", "no_change", "not_applicable")
@@ -41,6 +42,34 @@ class Spellings:
                 raise row.error("The label “{label}” is none of: {choices}.", label=label, choices=choices)
             self.places[label] = self.places[fold(label)]
         return self.places[label]
+
+
+class QuestionNames:
+    """Finds a question by its key, or else by its name in any language."""
+
+    def __init__(self, questions: Iterable[Question]) -> None:
+        self.by_key = {question.key: question for question in questions}
+        self.folded_keys: dict[str, list[Question]] = {}
+        self.names: dict[str, list[Question]] = {}
+        for key, question in self.by_key.items():
+            self.folded_keys.setdefault(fold(key), []).append(question)
+            for name in {fold(wording["name"]) for wording in question.wording.values()}:
+                self.names.setdefault(name, []).append(question)
+
+    def find(self, word: str, row: Row | None = None) -> Question | None:
+        """A word that fits several is refused."""
+        if word in self.by_key:
+            return self.by_key[word]
+        found = self.folded_keys.get(fold(word)) or self.names.get(fold(word), [])
+        if len(found) > 1:
+            raise InputError(
+                "“{word}” may mean any of these features: {keys}. Write its key.",
+                source=row.table.name if row else "",
+                row=row.number if row else None,
+                word=word,
+                keys=", ".join(sorted(question.key for question in found)),
+            )
+        return found[0] if found else None
 
 
 def meanings(seen: Sequence[str], classes: Sequence[str] = ()) -> dict[str, str]:

@@ -18,6 +18,8 @@ from kataribe.core.statements import joining, marks
 
 Ints = NDArray[np.int64]
 _TASKS_A_READ = 1000
+_LABELS = 1000
+_SOURCE_AND_LABEL = f"COALESCE(source_id, 0) * {_LABELS} + label"  # Quicker to read than two columns.
 
 
 @dataclass
@@ -70,20 +72,33 @@ def read_answers(
     task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
 ) -> Answers:
     """The answers to these tasks, earlier tasks first."""
+    return _read(task_ids, "label", progress, states)
+
+
+def read_with_sources(
+    task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
+) -> tuple[Answers, Ints]:
+    """The same, and the id of each one's source or 0."""
+    answers = _read(task_ids, _SOURCE_AND_LABEL, progress, states)
+    sources, answers.labels = np.divmod(answers.labels, _LABELS)
+    return answers, sources
+
+
+def _read(task_ids: Ints, label: str, progress: Progress, states: Sequence[int]) -> Answers:
     tables = "crowd_assignment JOIN crowd_enrollment e ON e.id = enrollment_id"
     parts = [np.empty((3, 0), np.int64)]
     for start in range(0, len(task_ids), _TASKS_A_READ):
         progress(gettext("Reading answers"), start, len(task_ids))
         ids = task_ids[start : start + _TASKS_A_READ].tolist()
-        part = _numbers(_joined(("task_id", "worker_id", "label"), tables, ids, states))
+        part = _numbers(_joined(("task_id", "worker_id", label), tables, ids, states))
         parts.append(part[:, part[0].argsort(kind="stable")])
     return Answers(*(np.concatenate([part[column] for part in parts]) for column in range(3)))
 
 
 def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
-    """Rows of task, enrolment, label and state, each task's as they came, and their times in ISO 8601."""
+    """Rows of task, enrolment, label, state and source, each task's as they came, and their ISO times."""
     time = "COALESCE(SUBSTR(CAST(answered_at AS TEXT), 1, 19) || 'Z', '')"
-    fields = ("id", "task_id", "enrollment_id", "label", "state", time)
+    fields = ("id", "task_id", "enrollment_id", "label", "state", "COALESCE(source_id, 0)", time)
     *texts, times = _joined(fields, "crowd_assignment", task_ids, ANSWERED)
     numbers = _numbers(texts)
     order = np.lexsort(numbers[:2])

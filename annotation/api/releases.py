@@ -2,7 +2,7 @@ from django.http import HttpResponseBase
 from django.utils.translation import gettext
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import exceptions, parsers, viewsets
+from rest_framework import exceptions, mixins, parsers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -27,6 +27,7 @@ from annotation.dictionary import (
     bundle,
     cards,
     coverage,
+    deleting,
     events,
     exporting,
     importing,
@@ -34,6 +35,7 @@ from annotation.dictionary import (
     reading,
 )
 from annotation.dictionary.difference import Difference
+from annotation.dictionary.listing import Listing
 from annotation.models import Release, Sentence
 from kataribe.core.api import OnlyRenderer, file_action, paginated, validated
 from kataribe.core.errors import InputError
@@ -46,7 +48,12 @@ _NUMBER = OpenApiParameter(
 _EVENT = OpenApiParameter("event", int, "path", description="The `id` of an event in this release.")
 
 
-class Releases(viewsets.ReadOnlyModelViewSet[Release]):
+def _events(release: Release, request: Request) -> Listing[events.Event]:
+    given = validated(EffectSearchSerializer, request.query_params)
+    return events.find(release, given["search"], events.parse_effects(given["effect"]))
+
+
+class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release]):
     serializer_class = ReleaseSerializer
     queryset = Release.objects.published()
     lookup_field = "number"
@@ -57,6 +64,11 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
             return reading.named(self.kwargs["number"])
         except InputError as error:
             raise exceptions.NotFound(error.render(gettext)) from error
+
+    def perform_destroy(self, instance: Release) -> None:
+        if self.kwargs["number"] == "latest":  # Sent twice, it would delete two.
+            raise InputError("Name the release to delete by its number.")
+        deleting.delete(instance)
 
     def _sentence(self, release: Release) -> Sentence:
         if sentence := events.sentence_in(release, pk=int(self.kwargs["event"])):
@@ -77,10 +89,23 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
         found = reading.listed(self.get_object(), **validated(OrderedSearchSerializer, request.query_params))
         return paginated(self, found, EntrySerializer)
 
-    @file_action("export/(?P<layout>long|wide|workers)", detail=True, parameters=[_NUMBER, SearchSerializer])
+    @file_action(
+        f"export/(?P<layout>{'|'.join(exporting.LAYOUTS)})",
+        detail=True,
+        parameters=[_NUMBER, SearchSerializer],
+    )
     def export(self, request: Request, number: str, layout: str, file_type: str) -> HttpResponseBase:
         filters = validated(SearchSerializer, request.query_params)
         return download(exporting.export(self.get_object(), layout, **filters), file_type)
+
+    @file_action("export/events", detail=True, parameters=[_NUMBER, EffectSearchSerializer])
+    def export_events(self, request: Request, number: str, file_type: str) -> HttpResponseBase:
+        release = self.get_object()
+        return download(events.export(release, _events(release, request)), file_type)
+
+    @file_action("export/coverage", detail=True, parameters=[_NUMBER])
+    def export_coverage(self, request: Request, number: str, file_type: str) -> HttpResponseBase:
+        return download(coverage.export(self.get_object()), file_type)
 
     @extend_schema(request=DictionaryFileSerializer, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import", parser_classes=[parsers.MultiPartParser])
@@ -100,9 +125,7 @@ class Releases(viewsets.ReadOnlyModelViewSet[Release]):
     @action(["get"], detail=True, url_path="events")
     def event_list(self, request: Request, number: str) -> Response:
         """Find sentences by their effects, the surest first."""
-        given = validated(EffectSearchSerializer, request.query_params)
-        found = events.find(self.get_object(), given["search"], events.parse_effects(given["effect"]))
-        return paginated(self, found, DictionaryEventSerializer)
+        return paginated(self, _events(self.get_object(), request), DictionaryEventSerializer)
 
     @extend_schema(
         parameters=[_NUMBER, _EVENT], responses=EntrySerializer(many=True), operation_id="releases_event"

@@ -15,7 +15,7 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
 
     class Meta:
         model = Release
-        exclude = ["id", "card", "digest"]
+        exclude = ["id", "card", "digest", "content"]
 
 
 class AggregateSerializer(serializers.Serializer[Any]):
@@ -43,8 +43,9 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     word = serializers.CharField(source="argument.word")
     feature = serializers.CharField(source="feature.question.key")
     event = serializers.IntegerField(source="argument.sentence_id")
-    uncertainty = serializers.FloatField(allow_null=True, help_text="The chance that the likeliest is wrong.")
-    source = serializers.SerializerMethodField()  # type: ignore[assignment]
+    uncertainty = serializers.FloatField(allow_null=True, help_text="Above 0.1 if the entry is unsure.")
+    unsure = serializers.BooleanField(help_text="Its answers are too few or split, or it is below 0.9.")
+    source = serializers.CharField()  # type: ignore[assignment]
 
     class Meta:
         model = Entry
@@ -58,13 +59,11 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
             "answers",
             *VOTES,
             "uncertainty",
+            "unsure",
             "difficulty",
             "source",
             "event",
         ]
-
-    def get_source(self, entry: Entry) -> str:
-        return reading.source_of(entry)
 
 
 class DictionaryFileSerializer(serializers.Serializer[Any]):
@@ -93,6 +92,7 @@ class EventEffectSerializer(serializers.Serializer[Any]):
     feature = serializers.CharField()
     change = serializers.CharField()
     probability = serializers.FloatField()
+    unsure = serializers.BooleanField()
 
 
 class DictionaryEventSerializer(serializers.Serializer[Any]):
@@ -100,6 +100,7 @@ class DictionaryEventSerializer(serializers.Serializer[Any]):
     sentence = serializers.CharField(source="sentence.text")
     frame = serializers.CharField(source="sentence.frame")
     score = serializers.FloatField(allow_null=True)
+    unsure = serializers.BooleanField()
     effects = serializers.SerializerMethodField()
     source = serializers.CharField()  # type: ignore[assignment]
 
@@ -112,6 +113,7 @@ class DictionaryEventSerializer(serializers.Serializer[Any]):
                 "feature": c.feature,
                 "change": c.change,
                 "probability": c.probability,
+                "unsure": c.unsure,
             }
             for a, changes in event.changes
             for c in changes

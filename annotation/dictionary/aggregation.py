@@ -1,135 +1,161 @@
-"""Turning the answers of every campaign into a release."""
+"""Turning campaigns' answers into a release."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from django.utils.translation import gettext, gettext_noop
 
-from annotation.dictionary import publishing
-from annotation.dictionary.pooling import Pool, gather
-from annotation.models import VOTES, Argument, Feature, Method, Release, Reliability
-from crowd import inference, records
+from annotation.dictionary import fitting, publishing
+from annotation.dictionary.pooling import NO_GOLD, Part, Pool, gather
+from annotation.models import VOTES, Argument, Feature, Origin, PendingRelease, Release, Reliability, Survey
+from crowd import provenance, records
 from crowd.labels import CHANGES
-from crowd.models import Campaign, Worker
 from kataribe.core.database import insert, scan, writing
 from kataribe.core.errors import InputError
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
 from kataribe.core.progress import SILENT, Outcome, Progress
 
-_CLASSES = list(range(len(CHANGES)))
 _DECIMALS = 6
-_COMPARED_ANSWERS = 300_000  # The comparison takes twelve fits.
 
 
 def queue_release(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> Job:
     return queue.enqueue(
         aggregate,
         gettext_noop("Make a release"),
-        key=f"aggregate {campaign_id} {method} {automatic}",
+        key=job_key(campaign_id, method, automatic),
         routine=automatic,
-        lane=Job.Lane.QUICK,
+        lane=Job.Lane.BULK,
         campaign_id=campaign_id,
         method=method,
         automatic=automatic,
     )
 
 
+def job_key(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> str:
+    return f"aggregate {campaign_id} {method} {automatic}"
+
+
 def aggregate(
     campaign_id: int | None = None, method: str = "", automatic: bool = False, progress: Progress = SILENT
 ) -> Outcome:
-    campaigns = Campaign.objects.filter(survey__isnull=False)
+    """Release the answers so far, of every campaign or of one. `method` overrules the campaigns' own."""
+    if automatic:
+        return _release_completed(progress)
+    surveys = Survey.objects.select_related("campaign").order_by("pk")
     if campaign_id is not None:
-        campaigns = campaigns.filter(pk=campaign_id)
-    chosen = set(campaigns.values_list("survey__method", flat=True))
-    method = method or (chosen.pop() if len(chosen) == 1 else Method.GLAD)
-    covered = dict(campaigns.order_by("pk").values_list("name", "changes"))
-    if automatic and any(release.campaigns == covered for release in Release.objects.crowd()[:5]):
-        return Outcome(gettext("A release has these answers already."))
-    if since := progress.retrying_since:
-        for earlier in Release.objects.crowd().filter(method=method, created__gte=since):
-            if earlier.campaigns == covered:
-                return Outcome(gettext("A release has these answers already."), earlier.get_absolute_url())
-
-    pool = gather(list(campaigns.values_list("pk", flat=True)), progress)
-    if not len(pool.answers):
-        if automatic:
-            return Outcome(gettext("No sentence passed the screening."))
+        surveys = surveys.filter(pk=campaign_id)
+    pool = gather([Part(survey.campaign, method or survey.method) for survey in surveys], progress)
+    if not pool:
         raise InputError(
             "There are no answers to feature questions yet. Screening answers alone make no dictionary."
         )
-    progress(gettext("Fitting the model"))
-    model = inference.METHODS[method](classes=_CLASSES).fit(*pool.evidence())
+    return _release(pool, Release.objects.crowd().first(), progress)
 
-    release = publishing.publish(_write(pool, model, method, covered, progress), progress)
+
+def _release_completed(progress: Progress) -> Outcome:
+    pending = list(PendingRelease.objects.exclude(due=None).values_list("pk", "changes"))
+    earlier = list(Release.objects.crowd().defer("card", "notes"))
+    outcome = Outcome(gettext("No sentence passed the screening."))
+    if pool := gather(_completed_parts(earlier), progress):
+        # A release that an admin made another way stays the latest until the answers change.
+        alike = (release for release in earlier if release.methods == _methods(pool))
+        outcome = _release(pool, next(alike, None), progress)
+    for campaign_id, changes in pending:
+        PendingRelease.objects.filter(pk=campaign_id, changes=changes).update(due=None)
+    return outcome
+
+
+def _completed_parts(earlier: Sequence[Release]) -> list[Part]:
+    """A campaign that has opened again keeps the entries that it had when it was last complete."""
+    parts = []
+    for survey in Survey.objects.select_related("campaign").order_by("pk"):
+        campaign = survey.campaign
+        had = (
+            one for one in earlier if campaign.name in one.campaigns and campaign.name not in one.unfinished
+        )
+        if campaign.completed:
+            parts.append(Part(campaign, survey.method))
+        elif within := next(had, None):
+            parts.append(Part(campaign, survey.method, within))
+    return parts
+
+
+def _methods(pool: Pool) -> dict[str, str]:
+    return {part.campaign.name: part.method for part in pool.parts}
+
+
+def _release(pool: Pool, previous: Release | None, progress: Progress) -> Outcome:
+    """Nothing is written if the previous release was fitted to the same content."""
+    content = pool.content()
+    if previous and previous.content == content:
+        summary = gettext("Release {number} has these answers already.").format(number=previous.number)
+        return Outcome(summary, previous.get_absolute_url())
+    release = publishing.publish(_write(pool, content, progress), progress)
     summary = gettext("Release {number} has {entries:,} entries from {answers:,} answers.").format(
         number=release.number, entries=release.entry_count, answers=release.answer_count
     )
-    return Outcome(summary, release.get_absolute_url())
+    covered = gettext("Campaigns: {names}.").format(names=", ".join(release.campaign_labels))
+    return Outcome(f"{summary} {covered}", release.get_absolute_url())
 
 
-def _write(
-    pool: Pool, model: inference.AnswerModel, method: str, covered: dict[str, int], progress: Progress
-) -> Release:
-    real = np.asarray(model.tasks_) > 0
-    entries, answers = np.asarray(model.tasks_)[real], pool.answers
-    arguments, features = np.divmod(entries, pool.base)
+def _write(pool: Pool, content: str, progress: Progress) -> Release:
+    fit, votes = fitting.fit(pool, progress), pool.votes()
     owners = records.as_array(list(scan(Argument.objects.all(), "sentence")), 2)
-    sentences = owners[np.searchsorted(owners[:, 0], arguments), 1]
-    workers = np.asarray(model.workers_)
-    simulated = list(Worker.objects.filter(simulated=True).values_list("pk", flat=True))
-    asked = Feature.objects.filter(pk__in=np.unique(features).tolist())
-    votes, given = _tally(pool, model, entries)
+    sentences = owners[np.searchsorted(owners[:, 0], pool.arguments), 1]
+    asked = Feature.objects.filter(pk__in=np.unique(pool.features).tolist())
+    sources = [pool.source_names[code] for code in np.flatnonzero(np.bincount(pool.sources))]
     release = publishing.draft(
-        method=method,
-        parameters={**model.get_params(), "classes": CHANGES},
-        campaigns=covered,
+        method=fit.method,
+        parameters=fit.parameters,
+        campaigns={part.campaign.name: part.campaign.changes for part in pool.parts},
+        methods=_methods(pool),
+        unfinished=pool.unfinished,
+        content=content,
         features=list(asked.values_list("question__key", flat=True)),
-        gold_scores=_gold_scores(pool, progress),
-        agreement=publishing.agreement(features, votes),
-        simulated=bool(np.isin(workers, simulated).any()),
-        converged=model.converged_,
-        iterations=model.n_iter_,
+        gold_scores=fitting.gold_scores(pool, progress),
+        agreement=publishing.agreement(pool.features, votes),
+        **publishing.marks(sources),
+        converged=fit.converged,
+        iterations=fit.iterations,
         sentence_count=len(np.unique(sentences)),
-        entry_count=len(entries),
-        answer_count=len(answers) - model.n_repeated_,
-        worker_count=len(workers),
+        entry_count=len(pool),
+        answer_count=len(pool.answers),
+        worker_count=np.count_nonzero(np.bincount(pool.answers.workers)),
     )
+    answers, settled = votes.sum(axis=1), pool.gold != NO_GOLD
     columns = {
-        "release": np.full(len(entries), release.pk),
-        "argument": arguments,
-        "feature": features,
-        **dict(zip(CHANGES, model.probabilities_[real].astype(float).round(_DECIMALS).T, strict=True)),
-        "likeliest": np.asarray(model.labels_)[real],
-        "answers": model.answer_counts_[real],
-        "difficulty": model.difficulties_[real].astype(float).round(_DECIMALS),
-        "settled": np.isin(entries, list(pool.gold)),
+        "release": np.full(len(pool), release.pk),
+        "argument": pool.arguments,
+        "feature": pool.features,
+        **dict(zip(CHANGES, fit.probabilities.round(_DECIMALS).T, strict=True)),
+        "likeliest": fit.likeliest,
+        "answers": answers,
+        "difficulty": np.where(answers > 0, fit.difficulties.round(_DECIMALS), np.array(None)),
+        "settled": settled,
+        "doubted": ~settled & (answers < pool.wanted),
         **dict(zip(VOTES, votes.T, strict=True)),
     }
-    publishing.write_entries(columns, np.lexsort((entries, sentences)), progress)
-    figures = (workers, given, model.reliabilities_.round(_DECIMALS), model.abilities_.round(_DECIMALS))
-    with writing():
-        rows = [(release.pk, *row) for row in zip(*(column.tolist() for column in figures), strict=True)]
-        insert(Reliability, ("release", "worker", "answers", "reliability", "ability"), rows)
+    if sources != [Origin.CROWD]:
+        origins = provenance.by_group(pool.answers.tasks, pool.sources, pool.source_names, len(pool))
+        columns["origin"] = np.array(origins, object)
+        columns["origin"][settled] = Origin.SETTLED.value
+    publishing.write_entries(columns, np.argsort(sentences, kind="stable"), progress)
+    _write_workers(release, pool, fit)
     return release
 
 
-def _tally(
-    pool: Pool, model: inference.AnswerModel, entries: records.Ints
-) -> tuple[records.Ints, records.Ints]:
-    """Each entry's votes by label and each worker's answers, of which the model counted a person's first."""
-    answers = pool.answers
-    order = np.argsort(entries)
-    places = order[np.searchsorted(entries[order], answers.tasks)]
-    workers, labels = answers.workers, answers.labels
-    if model.n_repeated_:
-        first = np.unique(places * (workers.max() + 1) + workers, return_index=True)[1]
-        places, workers, labels = places[first], workers[first], labels[first]
-    votes = np.bincount(places * len(CHANGES) + labels, minlength=len(entries) * len(CHANGES))
-    return votes.reshape(-1, len(CHANGES)), np.bincount(workers)[np.asarray(model.workers_)]
-
-
-def _gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:
-    if not pool.gold:
-        return {}
-    progress(gettext("Comparing the models on gold"))
-    scores = inference.compare_on_gold(*pool.evidence(_COMPARED_ANSWERS), _CLASSES)
-    return {"tasks": len(pool.gold), "methods": {name: score._asdict() for name, score in scores.items()}}
+def _write_workers(release: Release, pool: Pool, fit: fitting.Fit) -> None:
+    given = np.bincount(pool.answers.workers)
+    origins = provenance.by_group(pool.answers.workers, pool.sources, pool.source_names, len(given))
+    reliabilities, abilities = (
+        column.round(_DECIMALS).tolist() for column in (fit.reliabilities, fit.abilities)
+    )
+    rows = [
+        (pk, int(given[pk]), reliabilities[pk], abilities[pk], origins[pk])
+        for pk in np.flatnonzero(given).tolist()
+    ]
+    with writing():
+        insert(
+            Reliability, ("worker", "answers", "reliability", "ability", "origin"), rows, release=release.pk
+        )

@@ -9,12 +9,12 @@ from hashlib import blake2b
 from typing import Any
 
 import numpy as np
-from django.db import models
-from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
 from annotation import features
-from annotation.models import Argument, Case, Entry, Origin, PackedEntries, Release
+from annotation.confidence import SURE_FROM, confidences
+from annotation.models import VOTES, Argument, Case, Entry, Origin, PackedEntries, Release
+from crowd import provenance
 from crowd.labels import CHANGES
 from kataribe.core.database import CHUNK_ROWS, chunks
 from kataribe.core.exports import batched
@@ -24,9 +24,10 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Arrays:
-    """But for `sentence_ids`, each has an element an entry, in the order of `key`."""
+    """But for `sentence_ids` and `source_names`, each has an element an entry, in the order of `key`."""
 
     sentence_ids: Array
+    source_names: Array
     key: Array  # A hash of text, case, word and feature: the same in every release that has the entry.
     entry: Array
     sentence: Array  # A place in `sentence_ids`.
@@ -34,13 +35,23 @@ class Arrays:
     feature: Array
     likeliest: Array
     top: Array  # The probability of the likeliest answer.
-    answers: Array  # A model's label is not one.
+    confidence: Array
+    answers: Array  # A model's bare label is not one.
+    source: Array  # A place in `source_names`.
     probabilities: Array
 
     @property
     def changing(self) -> Array:
         """Whether the likeliest answer is a rise or a fall."""
         return self.likeliest < CHANGES.index("no_change")
+
+    @property
+    def unsure(self) -> Array:
+        return self.confidence < np.float32(SURE_FROM)
+
+    def sources_by(self, groups: Array, size: int) -> list[str]:
+        """The sources of each group's entries, such as each sentence's."""
+        return provenance.by_group(groups, self.source, self.source_names.tolist(), size)
 
 
 def of(release: Release) -> Arrays:
@@ -64,11 +75,12 @@ def _load(pk: int, created: datetime) -> Arrays:
 
 
 def pack(release: Release) -> bytes:
-    by_people = Coalesce(models.Case(models.When(~models.Q(origin=Origin.MODEL), then="answers")), 0)
-    entries = Entry.objects.filter(release=release).annotate(given=by_people)
-    fields = ("argument", "feature", "likeliest", "given", *CHANGES)
-    table = np.concatenate([np.array(chunk, np.float64) for chunk in chunks(entries, *fields)])
-    entry, argument, feature, likeliest, answers = table[:, :5].astype(np.int64).T
+    table, source, source_names = _read(release)
+    numbers, probabilities, votes = np.hsplit(table, [-2 * len(CHANGES), -len(CHANGES)])
+    entry, argument, feature, likeliest, settled, doubted = numbers[:, :-1].astype(np.int64).T
+    answers = numbers[:, -1]
+    by_model = (source_names == Origin.MODEL.value)[source] & np.isnan(votes[:, 0])
+    confidence = confidences(probabilities, votes, answers, doubted > 0, (settled > 0) | by_model)
     argument_ids, place = np.unique(argument, return_inverse=True)
     owners, cases, hashes = _describe(argument_ids.tolist())
     sentence_ids, sentence = np.unique(owners, return_inverse=True)
@@ -79,18 +91,33 @@ def pack(release: Release) -> bytes:
         "case": cases[place],
         "feature": feature.astype(np.int32),
         "likeliest": likeliest.astype(np.int8),
-        "top": table[:, 5:].max(axis=1).astype(np.float32),
-        "answers": answers.astype(np.int32),
-        "probabilities": table[:, 5:].astype(np.float32),
+        "top": probabilities.max(axis=1).astype(np.float32),
+        "confidence": confidence.astype(np.float32),
+        "answers": (np.nan_to_num(answers) * ~by_model).astype(np.int32),
+        "source": source,
+        "probabilities": probabilities.astype(np.float32),
     }
     order = np.argsort(columns["key"])
     file = io.BytesIO()
     ordered: dict[str, Any] = {name: column[order] for name, column in columns.items()}
-    np.savez(file, sentence_ids=sentence_ids, **ordered)
+    np.savez(file, sentence_ids=sentence_ids, source_names=source_names, **ordered)
     PackedEntries.objects.bulk_create(
         [PackedEntries(release=release, data=file.getvalue())], ignore_conflicts=True
     )
     return file.getvalue()
+
+
+def _read(release: Release) -> tuple[Array, Array, Array]:
+    """The entries' numbers with NaN for what is unknown, each one's source, and the sources' names."""
+    fields = ("argument", "feature", "likeliest", "settled", "doubted", "answers", *CHANGES, *VOTES)
+    usual, places = (release.source_of(), release.source_of(settled=True)), dict[str, int]()
+    tables, sources = [], []
+    for chunk in chunks(Entry.objects.filter(release=release), *fields, "origin"):
+        *numbers, origins = zip(*chunk, strict=True)
+        tables.append(np.array(numbers, np.float64).T)
+        for origin, settled in zip(origins, numbers[1 + fields.index("settled")], strict=True):
+            sources.append(places.setdefault(origin or usual[settled], len(places)))
+    return np.concatenate(tables), np.array(sources, np.int32), np.array(list(places))
 
 
 def _describe(argument_ids: list[int]) -> tuple[Array, Array, Array]:

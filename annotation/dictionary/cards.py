@@ -5,10 +5,12 @@ from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 from rest_framework import serializers
 
 from annotation.dictionary import coverage
 from annotation.models import Feature, Release
+from kataribe.core import audit
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 
@@ -63,6 +65,12 @@ class _CardFeature(serializers.Serializer[Any]):
         return wording
 
 
+class _CardCampaign(serializers.Serializer[Any]):
+    name = _text(100)
+    method = _text(100)
+    complete = serializers.BooleanField()
+
+
 class CardSerializer(serializers.Serializer[Any]):
     format = serializers.IntegerField(min_value=FORMAT, max_value=FORMAT)
     title = _text(200)
@@ -83,7 +91,13 @@ class CardSerializer(serializers.Serializer[Any]):
     workers = _count()
     alpha = _alpha()
     features = serializers.ListField(child=_CardFeature(), max_length=1000)
+    campaigns = serializers.ListField(child=_CardCampaign(), max_length=10_000, required=False)
     sha256 = serializers.CharField(max_length=64, help_text="Of the table.")
+
+    def validate_features(self, features: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if len({feature["key"] for feature in features}) < len(features):
+            raise serializers.ValidationError("Each feature is described once.")
+        return features
 
 
 def parse(source: Source) -> dict[str, Any]:
@@ -115,11 +129,17 @@ def credit_in(card: dict[str, Any]) -> dict[str, str]:
 def set_credit(release: Release, **credit: str) -> None:
     if release.card:
         raise InputError("This release came with its makers' data card, which stays as they wrote it.")
+    before = {name: getattr(release, name) for name in CREDIT}
     for name, value in credit.items():
         setattr(release, name, value)
     if len(release.title) > 200 or max(len(release.creators), len(release.notes)) > MAX_CREDIT:
         raise InputError("The title, creators or notes are too long.")
     release.save(update_fields=list(credit))
+    if release.licence != before["licence"]:
+        change = f"{before['licence'] or '—'} → {release.licence or '—'}"
+        audit.record(gettext_noop("Changed a release's licence"), f"#{release.number}: {change}")
+    elif before | credit != before:
+        audit.record(gettext_noop("Changed a release's credit"), f"#{release.number}")
 
 
 def describe(release: Release) -> dict[str, Any]:
@@ -147,6 +167,10 @@ def describe(release: Release) -> dict[str, Any]:
         "answers": release.answer_count,
         "workers": release.worker_count,
         "alpha": release.agreement.get("overall"),
+        "campaigns": [
+            {"name": name, "method": method, "complete": name not in release.unfinished}
+            for name, method in sorted(release.methods.items())
+        ],
         "features": [
             {
                 "key": row.key,
@@ -154,14 +178,16 @@ def describe(release: Release) -> dict[str, Any]:
                 "entries": row.entries,
                 "answers": row.answers,
                 "alpha": row.alpha,
-                "wording": {
-                    code: _wording(wording) for code, wording in row.feature.question.wording.items()
-                },
+                "wording": wording_of(row.feature),
             }
             for row in coverage.by_feature(release)
             if row.entries
         ],
     }
+
+
+def wording_of(feature: Feature) -> dict[str, dict[str, str]]:
+    return {code: _wording(wording) for code, wording in feature.question.wording.items()}
 
 
 def _wording(stored: dict[str, Any]) -> dict[str, str]:

@@ -6,11 +6,11 @@ import numpy as np
 
 from annotation import features
 from annotation.dictionary import arrays, exporting
-from annotation.models import SURE_FROM, Feature, Release
+from annotation.models import Feature, Release
 from crowd.labels import CHANGES
 from kataribe.core.exports import Export
 
-_COLUMNS = ("sentences", "share", "entries", "answers", *CHANGES, "unsure", "alpha")
+_COLUMNS = ("sentences", "share", "entries", "answers", *CHANGES, "unsure", "alpha", "source")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Coverage:
     not_applicable: int
     unsure: int | None
     alpha: float | None
+    source: str
 
     @property
     def key(self) -> str:
@@ -48,7 +49,8 @@ def by_feature(release: Release) -> list[Coverage]:
     cells = data.feature * len(CHANGES) + data.likeliest
     changes = np.bincount(cells, minlength=size * len(CHANGES)).reshape(size, -1).tolist()
     answers = np.bincount(data.feature, data.answers, size)
-    unsure = np.bincount(data.feature[data.top < np.float32(SURE_FROM)], minlength=size)
+    unsure = np.bincount(data.feature[data.unsure], minlength=size)
+    sources = data.sources_by(data.feature, size)
     return [
         Coverage(
             feature,
@@ -58,6 +60,7 @@ def by_feature(release: Release) -> list[Coverage]:
             answers=int(answers[feature.pk]),
             unsure=int(unsure[feature.pk]) if release.answer_count or not release.model_labelled else None,
             alpha=release.agreement.get("features", {}).get(feature.question.key),
+            source=sources[feature.pk] or release.source_of(),
             **dict(zip(CHANGES, changes[feature.pk], strict=True)),
         )
         for feature in every
@@ -65,8 +68,5 @@ def by_feature(release: Release) -> list[Coverage]:
 
 
 def export(release: Release) -> Export:
-    rows = [
-        (row.key, *(getattr(row, column) for column in _COLUMNS), release.source_of())
-        for row in by_feature(release)
-    ]
-    return Export(exporting.file_name(release, "coverage"), ("feature", *_COLUMNS, "source"), rows)
+    rows = [(row.key, *(getattr(row, column) for column in _COLUMNS)) for row in by_feature(release)]
+    return Export(exporting.file_name(release, "coverage"), ("feature", *_COLUMNS), rows)

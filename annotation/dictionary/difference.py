@@ -82,7 +82,7 @@ class Difference:
         return Listing(len(order), read)
 
     def export(self, status: str = "") -> Export:
-        about, values = exporting.COLUMNS[:5], (*CHANGES, "answers", "source")
+        about, values = exporting.COLUMNS[:5], (*CHANGES, "answers", "source", "unsure")
         side, absent = itemgetter(*map(exporting.COLUMNS.index, values)), (None,) * len(exporting.COLUMNS)
         order, (before, after) = self._order(status, by_shift=False), self.releases
 

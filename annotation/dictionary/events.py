@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
 
 from annotation import features
+from annotation.confidence import SURE_FROM
 from annotation.dictionary import arrays, exporting, reading
 from annotation.dictionary.listing import Listing
 from annotation.language.cases import parse_case
@@ -16,7 +18,6 @@ from annotation.models import Argument, Case, Entry, Release, Sentence
 from crowd.labels import CHANGES, meanings
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
-from kataribe.core.tables import fold
 
 MAX_EFFECTS = 10
 
@@ -34,6 +35,7 @@ class Change(NamedTuple):
     name: str
     change: str
     probability: float
+    unsure: bool
 
 
 @dataclass(frozen=True)
@@ -42,25 +44,27 @@ class Event:
     score: float | None
     changes: list[tuple[Argument, list[Change]]]  # The rises and falls of each participant that has any.
     source: str
+    unsure: bool  # Whether the search found it by an unsure entry, or without effects whether it has any.
 
 
 def parse_effects(texts: Sequence[str]) -> list[Effect]:
     """From `wo:fear:increase`, or `fear:increase` for any participant."""
     if len(texts) > MAX_EFFECTS:
         raise InputError("Search for at most {most} effects at once.", most=MAX_EFFECTS)
-    effects, known = [], features.by_spelling() if texts else {}
+    effects, known = [], features.names()
     for text in texts:
         *where, name, word = ["", *text.replace("：", ":").split(":")]
         case = parse_case(where[1]) if len(where) == 2 else "" if len(where) == 1 else None
         change = meanings([word], CHANGES).get(word)
-        if case is None or change is None or fold(name) not in known:
+        feature = known.find(name)
+        if case is None or change is None or feature is None:
             raise InputError("“{text}” is not an effect. Write one like wo:fear:increase.", text=text)
-        effects.append(Effect(case, known[fold(name)].pk, change))
+        effects.append(Effect(case, feature.pk, change))
     return effects
 
 
 def find(release: Release, search: str = "", effects: Sequence[Effect] = ()) -> Listing[Event]:
-    """Sentences where each effect is the likeliest answer. The score is the lowest of their probabilities."""
+    """Sentences where each effect is the likeliest answer. The score is the lowest of their confidences."""
     data = arrays.of(release)
     scores = reading.matching(release, search).astype(np.float64)
     for effect in effects:
@@ -68,9 +72,10 @@ def find(release: Release, search: str = "", effects: Sequence[Effect] = ()) -> 
         if effect.case:
             found &= data.case == Case.values.index(effect.case)
         best = np.zeros_like(scores)
-        np.maximum.at(best, data.sentence[found], data.top[found])
+        np.maximum.at(best, data.sentence[found], data.confidence[found])
         scores = np.minimum(scores, best)
-    return _ranked(release, scores, scored=bool(effects))
+    unsure = scores < np.float32(SURE_FROM) if effects else None
+    return _ranked(release, scores, scored=bool(effects), unsure=unsure)
 
 
 def similar(release: Release, sentence: Sentence) -> Listing[Event]:
@@ -79,6 +84,7 @@ def similar(release: Release, sentence: Sentence) -> Listing[Event]:
     at = np.flatnonzero(data.changing)
     owners, cells = data.sentence[at], data.feature[at] * len(Case) + data.case[at]
     values = (data.probabilities[at, 0] - data.probabilities[at, 1]).astype(np.float64)
+    values *= data.confidence[at] / data.top[at]  # An unsure effect weighs less.
     place, count = np.searchsorted(data.sentence_ids, sentence.pk), len(data.sentence_ids)
     wanted = np.zeros(cells.max(initial=0) + 1)
     wanted[cells[owners == place]] = values[owners == place]
@@ -102,38 +108,44 @@ def sentence_in(release: Release, **lookup: object) -> Sentence | None:
 
 
 def export(release: Release, events: Listing[Event]) -> Export:
-    def effects(event: Event) -> str:
-        return " ".join(f"{a.case}:{c.feature}:{c.change}" for a, changes in event.changes for c in changes)
+    def row(event: Event) -> tuple[object, ...]:
+        effects = {
+            f"{a.case}:{c.feature}:{c.change}": c.unsure for a, changes in event.changes for c in changes
+        }
+        about = event.sentence.text, event.sentence.frame, event.score, " ".join(effects), event.source
+        return *about, exporting.YES_NO[event.unsure], " ".join(compress(effects, effects.values()))
 
-    rows = (
-        (event.sentence.text, event.sentence.frame, event.score, effects(event), event.source)
-        for event in events
-    )
-    return Export(
-        exporting.file_name(release, "events"), ("sentence", "frame", "score", "effects", "source"), rows
-    )
+    columns = ("sentence", "frame", "score", "effects", "source", "unsure", "unsure_effects")
+    return Export(exporting.file_name(release, "events"), columns, map(row, events))
 
 
-def _ranked(release: Release, scores: arrays.Array, scored: bool) -> Listing[Event]:
+def _ranked(
+    release: Release, scores: arrays.Array, scored: bool, unsure: arrays.Array | None = None
+) -> Listing[Event]:
     data, scores = arrays.of(release), scores.round(6)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]
     names = {feature.pk: (feature.question.key, str(feature)) for feature in features.every()}
-    cases, source = Case.values, release.source_of()
+    cases, count = Case.values, len(data.sentence_ids)
+    sources, doubtful = data.sources_by(data.sentence, count), data.unsure
+    flagged = np.bincount(data.sentence[doubtful], minlength=count) > 0 if unsure is None else unsure
 
     def read(part: slice) -> list[Event]:
         places = order[part]
         at = np.flatnonzero(np.isin(data.sentence, places) & data.changing)
-        columns = (data.sentence, data.case, data.feature, data.likeliest, data.top)
+        columns = (data.sentence, data.case, data.feature, data.likeliest, data.top, doubtful)
         changes = defaultdict(list)
-        for place, case, feature, change, top in sorted(zip(*(c[at].tolist() for c in columns), strict=True)):
-            changes[place, cases[case]].append(Change(*names[feature], CHANGES[change], round(top, 6)))
+        for place, case, feature, change, top, doubt in sorted(
+            zip(*(c[at].tolist() for c in columns), strict=True)
+        ):
+            changes[place, cases[case]].append(Change(*names[feature], CHANGES[change], round(top, 6), doubt))
         ids = data.sentence_ids[places].tolist()
         sentences = Sentence.everywhere.prefetch_related("arguments").in_bulk(ids)
         events = []
         for place, pk in zip(places.tolist(), ids, strict=True):
             arguments = sorted(sentences[pk].arguments.all(), key=lambda argument: argument.start)
             changed = [(a, changes[place, a.case]) for a in arguments if (place, a.case) in changes]
-            events.append(Event(sentences[pk], float(scores[place]) if scored else None, changed, source))
+            score = float(scores[place]) if scored else None
+            events.append(Event(sentences[pk], score, changed, sources[place], bool(flagged[place])))
         return events
 
     return Listing(len(order), read)

@@ -1,5 +1,6 @@
 """A release as a table, with a row for each entry, sentence or worker."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -8,19 +9,24 @@ from typing import Any, NamedTuple
 
 from annotation import features
 from annotation.dictionary import arrays, reading
-from annotation.models import VOTES, Argument, Case, Entry, Release
+from annotation.models import VOTES, Argument, Case, Entry, Origin, Release
+from crowd import provenance, pseudonyms
 from crowd.labels import CHANGES
 from kataribe.core.database import CHUNK_ROWS, scan
+from kataribe.core.errors import InputError
 from kataribe.core.exports import Export, batched
 from kataribe.core.statements import fetch, marks
 
-LAYOUTS = ("long", "wide", "workers")
+LAYOUTS = ("long", "wide", "workers", "named-workers")
+YES_NO = ("no", "yes")
 COLUMNS = (
     *("sentence", "frame", "case", "word", "feature", *CHANGES, "answers"),
-    *("difficulty", "language", "verb", "start", "end", "source", *VOTES),
+    *("difficulty", "language", "verb", "start", "end", "source", *VOTES, "unsure"),
 )
 # Two sentences have one text and frame if an edit changed only their participants. Only then is it a column.
 EDITION = "edition"
+# In the wide layout: the unsure entries, like `wo_fear`, and each entry's source as JSON where they differ.
+BY_ENTRY = ("unsure", "entry_sources")
 
 _FIELDS = ("id", "argument_id", "feature_id", *CHANGES, "answers", "difficulty", "settled", "origin", *VOTES)
 _SELECT = f"SELECT {', '.join(_FIELDS)} FROM {Entry._meta.db_table} WHERE id IN ({{}}) ORDER BY id"
@@ -42,6 +48,8 @@ class LongRows:
     def __init__(self, release: Release) -> None:
         self.keys = {pk: key for key, pk in features.ids().items()}
         self.sources = release.source_of(), release.source_of(settled=True)
+        data = arrays.of(release)
+        self.unsure = set(data.entry[data.unsure].tolist())
         arguments = list(arguments_of(release))
         seen: Counter[tuple[str, str]] = Counter()
         editions = {}
@@ -62,9 +70,14 @@ class LongRows:
         """In the order of their ids. The ORM would take longer over so many ids than the database does."""
         rows = {}
         for row in fetch(_SELECT.format(marks(ids)), *ids) if ids else ():
-            head, middle, tail = self.about[row[1]]
-            source = row[10] or self.sources[row[9]]
-            rows[row[0]] = (*head, self.keys[row[2]], *row[3:9], *middle, source, *row[11:], *tail)
+            pk, argument, feature, *values, settled, origin = row[: -len(VOTES)]
+            head, middle, tail = self.about[argument]
+            source, votes = origin or self.sources[settled], row[-len(VOTES) :]
+            unmeasured = source == Origin.MODEL and votes[0] is None
+            unsure = "yes" if pk in self.unsure else None if unmeasured else "no"
+            rows[pk] = (*head, self.keys[feature], *values, *middle, source, *votes, unsure, *tail)
+        if len(rows) < len(ids):
+            raise InputError("The release was deleted while it was being read.")
         return rows
 
     def of(self, ids: arrays.Array) -> Iterator[Cells]:
@@ -87,19 +100,26 @@ def file_name(release: Release, content: str = "") -> str:
 
 def export(release: Release, layout: str = "long", **filters: str) -> Export:
     name = file_name(release, "" if layout == "long" else layout)
-    if layout == "workers":
-        columns = ("answers", "reliability", "ability")
-        figures = scan(release.reliabilities.all(), "worker__name", *columns)
-        return Export(
-            name, ("worker", *columns, "source"), ((*row[1:], release.source_of()) for row in figures)
-        )
+    if layout in ("workers", "named-workers"):
+        columns = ("worker", "answers", "reliability", "ability", "source")
+        return Export(name, columns, _worker_rows(release, with_names=layout == "named-workers"))
     long = LongRows(release)
     rows = long.of(reading.entry_ids(release, **filters))
     if layout == "wide":
-        about = ("source", "language", "verb", *(f"{case}_start" for case in Case.values), *long.extra)
-        header = ("sentence", "frame", *Case.values, *wide_columns(release), *about)
+        about = ("source", "language", "verb", *(f"{case}_start" for case in Case.values))
+        header = ("sentence", "frame", *Case.values, *wide_columns(release), *about, *BY_ENTRY, *long.extra)
         return Export(name, header, _wide_rows(release, rows))
     return Export(name, (*COLUMNS, *long.extra), rows)
+
+
+def _worker_rows(release: Release, with_names: bool) -> Iterator[Cells]:
+    fields = ("worker", "worker__name", "answers", "reliability", "ability", "origin")
+    rows = list(scan(release.reliabilities.all(), *fields))
+    names = {worker: name for _, worker, name, *_ in rows}
+    shown = names if with_names else pseudonyms.for_names(names)
+    return (
+        (shown[worker], *figures, origin or release.source_of()) for _, worker, _, *figures, origin in rows
+    )
 
 
 def wide_columns(release: Release) -> list[str]:
@@ -111,15 +131,19 @@ def wide_columns(release: Release) -> list[str]:
 def _wide_rows(release: Release, rows: Iterable[Cells]) -> Iterator[Cells]:
     cases, unanswered = Case.values, (None,) * len(CHANGES)
     blocks = [(case, feature) for case in cases for feature in release.features]
-    language, start, source = map(COLUMNS.index, ("language", "start", "source"))
+    language, start, source, unsure = map(COLUMNS.index, ("language", "start", "source", "unsure"))
     for ((text, frame), edition), group in groupby(rows, itemgetter(slice(2), slice(len(COLUMNS), None))):
         long = list(group)
         words, starts = ({row[2]: row[at] for row in long} for at in (3, start))
         values = {(row[2], row[4]): row[5:9] for row in long}
-        # Being settled is said only of an entry.
-        sources = {"crowd" if row[source] == "settled" else row[source] for row in long}
+        named = {f"{row[2]}_{row[4]}": row for row in long}
+        sources = {name: row[source] for name, row in named.items()}
+        distinct = set(sources.values())
         yield (
             *(text, frame, *map(words.get, cases)),
             *(cell for block in blocks for cell in values.get(block, unanswered)),
-            *(" ".join(sorted(sources)), *long[0][language:start], *map(starts.get, cases), *edition),
+            *(provenance.joined(distinct), *long[0][language:start], *map(starts.get, cases)),
+            " ".join(sorted(name for name, row in named.items() if row[unsure] == "yes")),
+            json.dumps(sources, ensure_ascii=False, sort_keys=True) if len(distinct) > 1 else "",
+            *edition,
         )

@@ -2,17 +2,16 @@
 
 import gc
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext, gettext_noop
 
-from annotation import features
 from annotation.dictionary import bundle, cards, exporting, outside, publishing, table_reading
+from annotation.dictionary.bundle_features import BundleFeatures
 from annotation.models import CHANGE_NAMES, Case, Release
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export, batched
@@ -20,7 +19,7 @@ from kataribe.core.imports import Importer
 from kataribe.core.previews import Record
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, walk
-from kataribe.core.tables import TABLE_SUFFIXES, fold
+from kataribe.core.tables import TABLE_SUFFIXES
 
 
 @contextmanager
@@ -38,16 +37,20 @@ def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -
     """Nothing is stored unless all of it can be. The same dictionary again gives the same release."""
     (file,) = files
     table, card = _unpack(file)
-    keys = _feature_keys()
-    brought = [feature for feature in card["features"] if fold(feature["key"]) not in keys] if card else []
-    keys.update({fold(feature["key"]): feature["key"] for feature in brought})
-    dictionary = table_reading.read(table, keys, progress)
+    matched = BundleFeatures(card["features"] if card else [])
+    dictionary = table_reading.read(table, matched.key_for, progress)
+    for feature in card["features"] if card else ():
+        feature["key"] = matched.keys[feature["key"]]
     digest = _digest(dictionary, card)
     if known := publishing.with_digest(digest):
         summary = gettext("This dictionary is here already, as release {number}.")
         return Outcome(summary.format(number=known.number), known.get_absolute_url())
 
-    _add_features(brought, file.name)
+    try:
+        matched.store()
+    except InputError as error:
+        error.source = file.name
+        raise
     about = cards.credit_in(card) if card else {"title": PurePosixPath(file.name).name[:200]}
     release = outside.store(
         dictionary, progress, kind=Release.Kind.IMPORTED, digest=digest, card=card, **about
@@ -55,10 +58,7 @@ def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -
     summary = gettext("Imported {entries:,} entries as release {number}.").format(
         entries=release.entry_count, number=release.number
     )
-    notes = [f"({mark})" for mark in release.marks]
-    if brought:
-        added = ", ".join(feature["key"] for feature in brought)
-        notes.append(gettext("Added its features: {features}.").format(features=added))
+    notes = [*(f"({mark})" for mark in release.marks), *matched.notes()]
     return Outcome(" ".join([summary, *notes]), release.get_absolute_url())
 
 
@@ -83,36 +83,23 @@ def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
     return tables[0], card
 
 
-def _feature_keys() -> dict[str, str]:
-    return {spelling: feature.question.key for spelling, feature in features.by_spelling().items()}
-
-
 def _digest(dictionary: outside.Dictionary, card: dict[str, Any] | None) -> str:
     digest = sha256(json.dumps(card, sort_keys=True).encode())
     for event in dictionary.events.values():
         places = sorted((a.case, a.start, a.end) for a in event.arguments.values())
         digest.update(json.dumps([event.text, event.frame, event.verb, event.language, places]).encode())
     for batch in batched(dictionary.entries, 5000):
-        digest.update(json.dumps(batch).encode())
+        # An entry that is not marked unsure hashes as in a table without that column.
+        digest.update(json.dumps([entry if entry.unsure else entry[:-1] for entry in batch]).encode())
     return digest.hexdigest()
-
-
-@transaction.atomic
-def _add_features(brought: Iterable[dict[str, Any]], name: str) -> None:
-    try:
-        for feature in brought:
-            features.save(feature["key"], feature["group"], feature["wording"])
-    except InputError as error:
-        error.source = name
-        raise
 
 
 def _look(source: Source) -> Iterator[Record]:
     if not source.is_among(TABLE_SUFFIXES):
         return
-    keys = _feature_keys()
-    # A bundle's card may bring the features that are not known here.
-    reader = table_reading.Reader(source, lambda name: keys.get(name, name if source.packed else None))
+    key_for = BundleFeatures([]).key_for
+    # A bundle's card says what its features are.
+    reader = table_reading.Reader(source, lambda name: name if source.packed else key_for(name))
     for cells, values in reader:
         yield {
             gettext("Sentence"): cells.event[0],

@@ -1,18 +1,19 @@
 """The cells of each entry of a dictionary's table, whether a row holds one entry or one sentence."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
-from annotation.dictionary.exporting import EDITION
+from annotation.dictionary.exporting import BY_ENTRY, EDITION
 from annotation.language import CASES, spellings
 from annotation.models import VOTES
 from crowd.labels import CHANGES
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
-from kataribe.core.tables import Column, MissingColumnsError, Table, fold, header_of, read_table
+from kataribe.core.tables import Column, MissingColumnsError, Row, Table, fold, header_of, read_table
 
 _SOURCE = Column("source", required=False, aliases=("出どころ", "出典"))
 _EVENT = (
@@ -30,6 +31,7 @@ _LONG = (
     Column("answers", required=False, aliases=("回答", "回答数")),
     *(Column(name, required=False) for name in (*VOTES, "difficulty")),
     _SOURCE,
+    Column("unsure", required=False),
 )
 _WIDE_VALUE = re.compile(f"({'|'.join(CASES)})(.+)({'|'.join(map(fold, CHANGES))})")
 _NO_COUNTS = ("",) * (1 + len(VOTES))
@@ -48,6 +50,7 @@ class Cells(NamedTuple):
     counts: tuple[str, ...]  # The answers, then the votes.
     difficulty: str
     source: str
+    unsure: str
 
 
 def entries(source: Source) -> Iterator[Cells]:
@@ -79,6 +82,7 @@ def _wide(source: Source, blocks: dict[tuple[str, str], list[str]]) -> Iterator[
     cases = dict.fromkeys(case for case, _ in blocks)
     columns = [
         *(*_EVENT, _SOURCE),
+        *(Column(name, required=False) for name in BY_ENTRY),
         *(Column(f"{case}_start", required=False) for case in cases),
         *(Column(name, may_be_empty=True) for names in (cases, *blocks.values()) for name in names),
     ]
@@ -86,9 +90,24 @@ def _wide(source: Source, blocks: dict[tuple[str, str], list[str]]) -> Iterator[
     picks = {block: itemgetter(*map(table.positions.__getitem__, names)) for block, names in blocks.items()}
     for row in table:
         event = tuple(row[column.name] for column in _EVENT)
+        sources, unsure = _entry_sources(row), set(map(fold, row["unsure"].split()))
         for (case, feature), pick in picks.items():
             if any(shares := pick(row.cells)):
                 if not row[case]:
                     raise row.error("The column “{column}” is empty.", column=case)
                 place = row[case], row[f"{case}_start"]
-                yield Cells(row.number, event, case, *place, feature, shares, _NO_COUNTS, "", row["source"])
+                said = sources.get(case + feature, row["source"]), "yes" if case + feature in unsure else ""
+                yield Cells(row.number, event, case, *place, feature, shares, _NO_COUNTS, "", *said)
+
+
+def _entry_sources(row: Row) -> dict[str, str]:
+    """By folded case and feature."""
+    try:
+        sources = json.loads(row["entry_sources"] or "{}")
+    except (ValueError, RecursionError):
+        sources = None
+    if not (
+        isinstance(sources, dict) and all(type(one) is str and one.isprintable() for one in sources.values())
+    ):
+        raise row.error("The column “entry_sources” is not as it was exported. Correct or empty it.")
+    return {fold(name): source for name, source in sources.items()}

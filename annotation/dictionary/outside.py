@@ -1,6 +1,5 @@
 """Storing a dictionary that was not made from answers here: an imported one, or the lexicon."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -40,6 +39,7 @@ class Values(NamedTuple):
     difficulty: float | None
     source: str
     votes: tuple[int, ...] | None = None
+    unsure: bool = False
 
 
 @dataclass
@@ -56,21 +56,20 @@ class Dictionary:
 
 def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
     """It gets sentences of its own, so it shares nothing with what campaigns ask."""
-    events, cases, keys, shares, answers, difficulties, sources, votes = zip(*dictionary.entries, strict=True)
+    by_field = zip(*dictionary.entries, strict=True)
+    events, cases, keys, shares, answers, difficulties, sources, votes, unsure = by_field
     ids = dict(Feature.objects.filter(question__key__in=set(keys)).values_list("question__key", "pk"))
     features = np.array([ids[key] for key in keys])
     voted = np.array([counts is not None for counts in votes])
     counts = np.array([counts or (0,) * len(CHANGES) for counts in votes])
-    named = set(re.findall(r"[\w-]+", " ".join(set(sources))))  # A wide row may name several.
     release = publishing.draft(
         features=list(ids),
-        simulated=Origin.SIMULATED in named,
-        model_labelled=Origin.MODEL in named,
+        **publishing.marks(sources),
         agreement=publishing.agreement(features, counts) if voted.any() else {},
         sentence_count=len(dictionary.events),
         entry_count=len(keys),
         answer_count=sum(
-            n or 0 for n, source in zip(answers, sources, strict=True) if source != Origin.MODEL
+            entry.answers or 0 for entry in dictionary.entries if entry.votes or entry.source != Origin.MODEL
         ),
         **fields,
     )
@@ -85,6 +84,7 @@ def store(dictionary: Dictionary, progress: Progress, **fields: Any) -> Release:
         "answers": np.array(answers, object),
         "difficulty": np.array(difficulties, object),
         "settled": origins == Origin.SETTLED.value,
+        "doubted": np.array(unsure),
         "origin": origins,
     }
     if voted.any():

@@ -1,6 +1,7 @@
 """Writing a release in short transactions, and then showing all of it at once."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from annotation import sentences
 from annotation.dictionary import arrays
-from annotation.models import LEXICON_NUMBER, Entry, Feature, Release, Sentence
+from annotation.models import LEXICON_NUMBER, DeletedRelease, Entry, Feature, Origin, Release, Sentence
 from crowd.inference.agreement import alpha_of_votes
 from kataribe.core.database import CHUNK_ROWS, chunks, insert, writing
 from kataribe.core.progress import Progress
@@ -24,6 +25,12 @@ def draft(**fields: Any) -> Release:
     for abandoned in Release.objects.filter(number=None, created__lt=timezone.now() - timedelta(days=1)):
         discard(abandoned)
     return Release.objects.create(**fields)
+
+
+def marks(sources: Iterable[str]) -> dict[str, bool]:
+    """The fields of a release with these sources. A cell may name several."""
+    named = set(re.findall(r"[\w-]+", " ".join(set(sources))))
+    return {"simulated": Origin.SIMULATED in named, "model_labelled": Origin.MODEL in named}
 
 
 def agreement(feature_ids: NDArray[Any], votes: NDArray[Any]) -> dict[str, Any]:
@@ -50,13 +57,22 @@ def publish(release: Release, progress: Progress) -> Release:
     arrays.pack(release)
     with transaction.atomic():
         progress.confirm()
-        # Every publisher locks the same row, so numbers are given one at a time.
-        Feature.objects.select_for_update(no_key=True).first()
-        twin = with_digest(release.digest)
+        lock_numbers()
+        twin = with_digest(release.digest) or _latest_with(release.content)
         outdated = [release] if twin else _number(release)
     for old in outdated:
         discard(old)
     return twin or release
+
+
+def lock_numbers() -> None:
+    """Everyone locks the same row, so numbers are given and taken back one at a time."""
+    Feature.objects.select_for_update(no_key=True).first()
+
+
+def _latest_with(content: str) -> Release | None:
+    latest = Release.objects.crowd().first()
+    return latest if latest and content and latest.content == content else None
 
 
 def _number(release: Release) -> list[Release]:
@@ -64,7 +80,10 @@ def _number(release: Release) -> list[Release]:
     if release.kind == Release.Kind.LEXICON:
         release.number = LEXICON_NUMBER
     else:
-        release.number = Release.objects.aggregate(last=Max("number", default=0))["last"] + 1
+        taken = (
+            model.objects.aggregate(last=Max("number", default=0)) for model in (Release, DeletedRelease)
+        )
+        release.number = max(found["last"] for found in taken) + 1
     holders = Release.objects.filter(number=release.number)
     displaced = list(holders)
     holders.update(number=None)
@@ -78,7 +97,8 @@ def with_digest(digest: str) -> Release | None:
 
 def discard(release: Release) -> None:
     for chunk in chunks(release.entries.all()):
-        release.entries.filter(pk__lte=chunk[-1][0]).delete()
+        with writing(bulk=len(chunk) == CHUNK_ROWS):
+            release.entries.filter(pk__range=(chunk[0][0], chunk[-1][0])).delete()
     for chunk in chunks(Sentence.everywhere.filter(release=release), size=500):
         sentences.remove([pk for (pk,) in chunk])
     release.delete()

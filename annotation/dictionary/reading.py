@@ -51,7 +51,7 @@ def sentences_for(release: Release) -> SentenceQuerySet:
 def entry_ids(
     release: Release, search: str = "", feature: str = "", case: str = "", change: str = "", order: str = ""
 ) -> arrays.Array:
-    """By sentence, unless ordered by probability, which would take the database a second."""
+    """By sentence, unless ordered by confidence, which would take the database a second."""
     data = arrays.of(release)
     found = matching(release, search)[data.sentence]
     if feature:
@@ -60,7 +60,7 @@ def entry_ids(
         found &= data.case == Case.values.index(case)
     if change:
         found &= data.likeliest == CHANGES.index(change)
-    sureness = (data.top[found] * 1_000_000).round().astype(np.int64)
+    sureness = (data.confidence[found] * 1_000_000).round().astype(np.int64)
     ranks = {"strongest": 1_000_000 - sureness, "least-certain": sureness}.get(order, 0)
     return np.sort(ranks << _ID_BITS | data.entry[found]) & (1 << _ID_BITS) - 1
 
@@ -82,7 +82,3 @@ def matching(release: Release, search: str) -> arrays.Array:
     if not search:
         return np.ones(len(ids), bool)
     return np.isin(ids, list(sentences_for(release).matching(search).values_list("pk", flat=True)))
-
-
-def source_of(entry: Entry) -> str:
-    return entry.origin or entry.release.source_of(entry.settled)

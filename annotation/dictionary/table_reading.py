@@ -15,6 +15,7 @@ from annotation.dictionary.outside import Dictionary, Event, Values
 from annotation.language.cases import parse_case
 from annotation.language.spellings import composed, language_of, parse_language
 from annotation.models import VOTES, Origin
+from crowd import provenance
 from crowd.labels import CHANGES
 from kataribe.core.errors import InputError
 from kataribe.core.progress import Progress
@@ -24,16 +25,16 @@ from kataribe.core.tables import fold, parse_number
 MAX_ENTRIES = 2_000_000
 MAX_ANSWERS = 1_000_000
 _ROUNDING = 0.0201  # Four probabilities, each rounded to two decimals.
-_SOURCES = {**{fold(source): source for source in Origin.values}, "modellabeled": Origin.MODEL.value}
+_UNSURE = {**dict.fromkeys(("yes", "true", "1"), True), **dict.fromkeys(("", "no", "false", "0"), False)}
 
 # Most cells repeat, and folding them is most of the work.
 _folded = lru_cache(maxsize=1024)(fold)
 _case = lru_cache(maxsize=64)(parse_case)
 
 
-def read(source: Source, feature_keys: dict[str, str], progress: Progress) -> Dictionary:
-    """`feature_keys` leads from each folded name of a feature to its key."""
-    reader = Reader(source, feature_keys.get)
+def read(source: Source, feature_key: Callable[[str], str | None], progress: Progress) -> Dictionary:
+    """`feature_key` leads from what the table calls a feature to its key here."""
+    reader = Reader(source, feature_key)
     for count, _ in enumerate(reader):
         if count >= MAX_ENTRIES:
             raise InputError(
@@ -49,7 +50,7 @@ def read(source: Source, feature_keys: dict[str, str], progress: Progress) -> Di
 
 class Reader:
     def __init__(self, source: Source, feature_key: Callable[[str], str | None]) -> None:
-        self.source, self.feature_key = source, feature_key
+        self.source, self.feature_key = source, lru_cache(maxsize=1024)(feature_key)
         self.dictionary = Dictionary()
         self.events: dict[tuple[str, ...], Event] = {}
         self.words: dict[int, dict[str, Cells]] = {}  # By event and case, the entry that first gave the word.
@@ -79,16 +80,19 @@ class Reader:
         first = self.words[event.place].setdefault(case, cells)
         if first.word != cells.word:
             raise InputError("Row {other} gives this sentence another word in this case.", other=first.row)
-        feature = self.feature_key(_folded(cells.feature))
+        feature = self.feature_key(cells.feature)
         if not feature:
             raise InputError(
                 "There is no feature “{word}”. Add it on the Features page, or import the bundle.",
                 word=cells.feature,
             )
-        answers, votes = _counts(cells.counts)
+        source = provenance.parse(cells.source) or Origin.IMPORTED.value
+        answers, votes = _counts(cells.counts, least=0 if source == Origin.SETTLED else 1)
         difficulty = _number(cells.difficulty, "difficulty") if cells.difficulty else None
-        shares, source = _shares(cells.shares), _source(cells.source)
-        values = Values(event.place, case, feature, shares, answers, difficulty, source, votes)
+        shares, unsure = _shares(cells.shares), _UNSURE.get(_folded(cells.unsure))
+        if unsure is None:
+            raise InputError("The column “unsure” holds “{value}”, not yes or no.", value=cells.unsure)
+        values = Values(event.place, case, feature, shares, answers, difficulty, source, votes, unsure)
         earlier, row = self.entries.setdefault((event.place, case, feature), (values, cells.row))
         if earlier is values:
             self.dictionary.entries.append(values)
@@ -204,18 +208,11 @@ def _shares(cells: tuple[str, ...]) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _counts(cells: tuple[str, ...]) -> tuple[int | None, tuple[int, ...] | None]:
+def _counts(cells: tuple[str, ...], least: int) -> tuple[int | None, tuple[int, ...] | None]:
     """The answers and the votes."""
     stated, *voted = cells
     votes = tuple(_whole(cell or "0", name) for cell, name in zip(voted, VOTES, strict=True))
-    answers = _whole(stated, "answers", least=1) if stated else sum(votes) or None
+    answers = _whole(stated, "answers", least) if stated else sum(votes) or None
     if any(voted) and sum(votes) != answers:
         raise InputError("The votes do not add up to the number of answers.")
     return answers, votes if any(voted) else None
-
-
-@lru_cache(maxsize=64)
-def _source(cell: str) -> str:
-    if len(cell) > 100:
-        raise InputError("A source has at most 100 characters.")
-    return _SOURCES.get(fold(cell), cell) or Origin.IMPORTED.value

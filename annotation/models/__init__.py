@@ -3,10 +3,11 @@ from annotation.models.corpora import Corpus, Evidence, Verb
 from annotation.models.releases import (
     CHANGE_NAMES,
     LEXICON_NUMBER,
-    SURE_FROM,
     VOTES,
+    DeletedRelease,
     Entry,
     PackedEntries,
+    PendingRelease,
     Release,
     Reliability,
 )
@@ -16,11 +17,11 @@ from annotation.models.surveys import Feature, Member, Survey
 __all__ = [
     "CHANGE_NAMES",
     "LEXICON_NUMBER",
-    "SURE_FROM",
     "VOTES",
     "Argument",
     "Case",
     "Corpus",
+    "DeletedRelease",
     "Entry",
     "Evidence",
     "Feature",
@@ -28,6 +29,7 @@ __all__ = [
     "Method",
     "Origin",
     "PackedEntries",
+    "PendingRelease",
     "Release",
     "Reliability",
     "Sentence",

@@ -1,25 +1,27 @@
 """Dictionaries and their entries."""
 
+from functools import cached_property
 from typing import Self
 
+import numpy as np
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from annotation.confidence import SURE_FROM, confidences
 from annotation.models.choices import Method, Origin
 from annotation.models.sentences import Argument
 from annotation.models.surveys import Feature
 from crowd.labels import CHANGES
-from crowd.models import Worker
+from crowd.models import Campaign, Worker
 
 CHANGE_NAMES = dict(
     zip(CHANGES, (_("Increase"), _("Decrease"), _("No change"), _("Not applicable")), strict=True)
 )
 VOTES = tuple(f"votes_{change}" for change in CHANGES)
 LEXICON_NUMBER = 0
-SURE_FROM = 0.9  # The paper's bar for screening.
 
 
 class ReleaseQuerySet(models.QuerySet["Release"]):
@@ -41,11 +43,13 @@ class Release(models.Model):
 
     number = models.PositiveIntegerField(null=True, unique=True)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CROWD)
-    method = models.CharField(max_length=20, choices=Method, blank=True)
+    method = models.CharField(max_length=20, choices=Method, blank=True, help_text="Of most entries.")
     parameters = models.JSONField(default=dict)
     campaigns = models.JSONField(
         default=dict, help_text="Each campaign's name, and its `changes` when it was read."
     )
+    methods = models.JSONField(default=dict, help_text="The model for each campaign, by its name.")
+    unfinished = models.JSONField(default=list, help_text="The campaigns that were still collecting answers.")
     features = models.JSONField()
     gold_scores = models.JSONField(default=dict, help_text="Each method on gold that its fit did not see.")
     simulated = models.BooleanField()
@@ -65,6 +69,7 @@ class Release(models.Model):
     digest = models.CharField(
         max_length=64, blank=True, help_text="Tells whether a dictionary is here already."
     )
+    content = models.CharField(max_length=64, blank=True, help_text="A hash of all that it was fitted to.")
     created = models.DateTimeField(auto_now_add=True)
 
     objects = ReleaseQuerySet.as_manager()
@@ -76,9 +81,7 @@ class Release(models.Model):
                 fields=["digest"], condition=Q(number__isnull=False) & ~Q(digest=""), name="dictionary_once"
             ),
             models.CheckConstraint(
-                condition=Q(kind="crowd", model_labelled=False)
-                | Q(kind="imported")
-                | Q(kind="lexicon", model_labelled=True),
+                condition=Q(kind__in=["crowd", "imported"]) | Q(kind="lexicon", model_labelled=True),
                 name="release_marked_as_its_kind",
             ),
             models.CheckConstraint(
@@ -111,6 +114,21 @@ class Release(models.Model):
     def label(self) -> str:
         return " · ".join([str(self), *self.marks])
 
+    @property
+    def method_names(self) -> list[str]:
+        """The model of most entries comes first."""
+        return [str(Method(method).label) for method in dict.fromkeys([self.method, *self.methods.values()])]
+
+    @property
+    def campaign_labels(self) -> list[str]:
+        """Each campaign's name, with its model if they differ, and whether it was unfinished."""
+        labels, mixed = [], len(set(self.methods.values())) > 1
+        for name in self.campaigns:
+            notes = [self.methods[name]] if mixed else []
+            notes += [gettext("unfinished")] if name in self.unfinished else []
+            labels.append(f"{name} ({', '.join(notes)})" if notes else name)
+        return labels
+
     def source_of(self, settled: bool = False) -> str:
         """For entries that name no source of their own."""
         if self.simulated:
@@ -139,17 +157,20 @@ class Entry(models.Model):
     answers = models.PositiveIntegerField(null=True)
     difficulty = models.FloatField(null=True)
     settled = models.BooleanField(help_text="An admin gave the answer.")
+    doubted = models.BooleanField(
+        db_default=False, help_text="It is short of the answers wanted, or its makers marked it unsure."
+    )
     votes_increase = models.PositiveIntegerField(null=True)
     votes_decrease = models.PositiveIntegerField(null=True)
     votes_no_change = models.PositiveIntegerField(null=True)
     votes_not_applicable = models.PositiveIntegerField(null=True)
-    origin = models.TextField(db_default="", help_text="Its source, if it was not made here.")
+    origin = models.TextField(db_default="", help_text="Its source, if the release's does not say it.")
 
     class Meta:
         indexes = [models.Index(fields=["release", "feature", "likeliest"], name="entry_by_effect")]
         constraints = [
             models.UniqueConstraint(fields=["argument", "release", "feature"], name="entry_once"),
-            models.CheckConstraint(condition=Q(answers__gte=1), name="entry_was_answered"),
+            models.CheckConstraint(condition=Q(answers__gte=1) | Q(settled=True), name="entry_was_answered"),
         ]
 
     @property
@@ -178,17 +199,28 @@ class Entry(models.Model):
         return votes
 
     @property
+    def source(self) -> str:
+        return self.origin or self.release.source_of(self.settled)
+
+    @property
     def by_model(self) -> bool:
-        return self.origin == Origin.MODEL
+        """Whether it is a model's bare label, whose certainty nobody has measured."""
+        return self.origin == Origin.MODEL and self.votes is None
+
+    @cached_property
+    def confidence(self) -> float:
+        shares, votes = ([getattr(self, name) for name in names] for names in (CHANGES, VOTES))
+        given = self.settled or self.by_model
+        numbers = np.array([shares], float), np.array([votes], float), np.array([self.answers], float)
+        return float(confidences(*numbers, np.array([self.doubted]), np.array([given]))[0])
 
     @property
     def uncertainty(self) -> float | None:
-        """The chance that the likeliest answer is wrong. Nobody has measured it for a model's label."""
-        return None if self.by_model else round(1 - self.probability, 6)
+        return None if self.by_model else round(1 - self.confidence, 6)
 
     @property
     def unsure(self) -> bool:
-        return self.probability < SURE_FROM
+        return self.confidence < SURE_FROM
 
 
 class PackedEntries(models.Model):
@@ -206,3 +238,18 @@ class Reliability(models.Model):
     answers = models.PositiveIntegerField()
     reliability = models.FloatField(help_text="The expected share of their answers that are right.")
     ability = models.FloatField()
+    origin = models.TextField(db_default="", help_text="Their answers' source, if the release's is not it.")
+
+
+class PendingRelease(models.Model):
+    """A campaign's latest completion, and when the automatic release that follows it is due."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
+    changes = models.BigIntegerField(help_text="The campaign's `changes` then.")
+    due = models.DateTimeField(null=True, help_text="Empty once the release is made.")
+
+
+class DeletedRelease(models.Model):
+    """The number of a deleted release. It may have been cited, so no other release gets it."""
+
+    number = models.PositiveIntegerField(primary_key=True)

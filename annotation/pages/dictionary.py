@@ -1,15 +1,17 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation import features
-from annotation.dictionary import aggregation, exporting, lexicon_release, reading
+from annotation.dictionary import aggregation, automatic, deleting, exporting, lexicon_release, reading
 from annotation.models import CHANGE_NAMES, Case, Method, Release
-from crowd.models import Assignment, Campaign
+from crowd.models import Assignment, Campaign, Task
 from kataribe.core.forms import bound
 from kataribe.core.models import Job
 from kataribe.core.web import download, page_of
@@ -71,7 +73,9 @@ def release_list(request: HttpRequest) -> HttpResponse:
         "page": page_of(request, Release.objects.published()),
         # Whoever started one has seen it fail on its own page.
         "job": job if job and (job.active or (job.routine and job.error)) else None,
-        "any_answer": Assignment.objects.filter(state=Assignment.State.COUNTED).exists(),
+        "awaited": automatic.awaited().exists(),
+        "any_answer": Assignment.objects.filter(state=Assignment.State.COUNTED).exists()
+        or Task.objects.filter(gold__isnull=False).exists(),
         "has_lexicon": Release.objects.published().filter(kind=Release.Kind.LEXICON).exists(),
     }
     return render(request, "annotation/releases.html", context)
@@ -89,6 +93,17 @@ def release(request: HttpRequest, number: int) -> HttpResponse:
     page = page_of(request, reading.listed(release, **form.cleaned_data) if form.is_valid() else [])
     context = {"release": release, "form": form, "page": page, "changes": CHANGE_NAMES}
     return render(request, "annotation/release.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, number: int) -> HttpResponse:
+    if request.method != "POST":
+        release = get_object_or_404(Release, number=number)
+        return render(request, "annotation/release_delete.html", {"release": release})
+    for release in Release.objects.filter(number=number):  # None, if the form was sent twice.
+        deleting.delete(release)
+    messages.success(request, gettext("The release is deleted."))
+    return redirect("dictionary")
 
 
 @require_safe

@@ -7,6 +7,7 @@ urlpatterns = [
     path("lexicon/", dictionary.load_lexicon, name="load_lexicon"),
     path("import/", dictionary_sharing.import_dictionary, name="import_dictionary"),
     path("<int:number>/", dictionary.release, name="release"),
+    path("<int:number>/delete/", dictionary.delete, name="delete_release"),
     path("<int:number>/quality/", dictionary.quality, name="release_quality"),
     path("<int:number>/events/", dictionary_exploring.event_list, name="release_events"),
     path("<int:number>/events.<slug:file_type>", dictionary_exploring.export_events, name="export_events"),

@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -11,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from annotation import features
-from annotation.models import Feature, Survey
+from annotation.models import Feature
 from kataribe.core.forms import bound, errors_shown_on
 
 
@@ -32,9 +31,8 @@ class WordingForm(forms.Form):
 
 @require_safe
 def feature_list(request: HttpRequest) -> HttpResponse:
-    every = features.every().annotate(asked=Exists(Survey.objects.filter(features=OuterRef("pk"))))
-    rows = [(feature, feature.question.local["question"].split("{word}")) for feature in every]
-    return render(request, "annotation/features.html", {"features": rows})
+    rows = [(feature, feature.question.local["question"].split("{word}")) for feature in features.every()]
+    return render(request, "annotation/features.html", {"features": rows, "fixed": features.fixed_keys()})
 
 
 def edit(request: HttpRequest, key: str = "") -> HttpResponse:

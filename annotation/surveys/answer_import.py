@@ -8,7 +8,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from annotation.surveys import review
 from annotation.surveys.task_files import ABOUT, ABOUT_COLUMNS, TaskFinder, describe
-from crowd import campaigns, slots
+from crowd import campaigns, provenance, slots
 from crowd.answer_tables import COUNTED, LABEL, TASK, WORKER, standing
 from crowd.importing import UNASKED, AnswerBatch, spellings_by_question
 from crowd.models import Campaign, Task
@@ -21,8 +21,9 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
 from kataribe.core.tables import TABLE_SUFFIXES, Column, plain_id, read_table
 
-_COLUMNS = [TASK, WORKER, LABEL, *ABOUT_COLUMNS, COUNTED, Column("source", False), Column("time", False)]
-_GOLD_COLUMNS = [TASK, replace(LABEL, aliases=(*LABEL.aliases, "正解")), *ABOUT_COLUMNS]
+_SOURCE = Column("source", False, ("出どころ", "出典"))
+_COLUMNS = [TASK, WORKER, LABEL, *ABOUT_COLUMNS, COUNTED, _SOURCE, Column("time", False)]
+_GOLD_COLUMNS = [TASK, replace(LABEL, aliases=(*LABEL.aliases, "正解")), *ABOUT_COLUMNS, _SOURCE]
 
 
 def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
@@ -30,7 +31,7 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
     added = 0
     while True:
         batch = _read(campaign, files, progress)
-        if (new := batch.store(progress)) or batch.excluded:
+        if (new := batch.store(progress)) or batch.excluded or batch.marked:
             review.review(campaign_id, progress)
         added += new
         # Screening answers in the file may have made the tasks that its other rows answer.
@@ -57,6 +58,11 @@ def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress
         for row in read_table(source, _GOLD_COLUMNS):
             task, question = finder.find(row, may_be_unasked=False)
             label = spellings[question].place(row, row["label"])
+            if provenance.is_artificial(row["source"]):
+                raise row.error(
+                    "Gold is an admin's answer, but this is “{value}”. Import it as an ordinary answer.",
+                    value=row["source"],
+                )
             if gold.setdefault(task, label) != label:
                 raise row.error("An earlier row gives this task another label.")
     if not gold:

@@ -1,7 +1,7 @@
 """A campaign's tasks and answers as tables, and finding the task that a row of a table means."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from unicodedata import normalize
 
 import numpy as np
@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from annotation import features, language
 from annotation.models import Argument, Sentence
-from crowd import records
+from crowd import provenance, pseudonyms, records
 from crowd.importing import UNASKED
+from crowd.labels import QuestionNames
 from crowd.models import Assignment, Campaign, Question, Task
-from crowd.quality.checks import questions_by_name
 from kataribe.core.database import chunks, scan
 from kataribe.core.exports import Export, InColumns, batched
-from kataribe.core.tables import Column, Row, fold, parse_number
+from kataribe.core.tables import Column, Row, parse_number
 
 _COUNTED = np.full(len(Assignment.State), "excluded", object)
 _COUNTED[[Assignment.State.COUNTED, Assignment.State.SURPLUS]] = "yes", "no"
@@ -52,40 +52,50 @@ def export_tasks(campaign: Campaign) -> Export:
     return Export(f"{campaign.name}-tasks", ["task", *ABOUT, "language", "answers", "wanted"], rows())
 
 
-def export_answers(campaign: Campaign) -> Export:
+def export_answers(campaign: Campaign, with_names: bool = False) -> Export:
+    """Everyone has a pseudonym, unless the names that files gave are asked for."""
+
     def blocks() -> Iterator[list[list[object]]]:
         questions = Question.objects.in_bulk()
         width = max(len(question.choices) for question in questions.values())
         labels = np.empty((max(questions) + 1, width), object)
         for pk, question in questions.items():
             labels[pk, : len(question.choices)] = question.choices
-        enrolled, workers = _workers(campaign)
+        enrolled, workers, names = _workers(campaign, with_names)
         for chunk in chunks(campaign.tasks.all(), "item", "question", size=1000):
             about = describe(item for _, item, _ in chunk)
             ids, _, asked = records.as_array(chunk, 3).T
             tasks = np.array([(pk, *about[item], questions[of].key) for pk, item, of in chunk], object)
             answers, times = records.read_in_full(ids.tolist())
-            task, enrollment, label, state = answers.T
+            task, enrollment, label, state, source_ids = answers.T
             if not np.isin(enrollment, enrolled).all():  # Some joined while this export runs.
-                enrolled, workers = _workers(campaign)
+                enrolled, workers, names = _workers(campaign, with_names)
             at = ids.searchsorted(task)
             number, *described = (column[at] for column in tasks.T)
-            name, source = workers[enrolled.searchsorted(enrollment)].T
+            who = enrolled.searchsorted(enrollment)
+            codes, sources = provenance.resolve(workers[who], source_ids)
+            name, source = names[who], np.array(sources, object)[codes]
             columns = number, name, labels[asked[at], label], *described, _COUNTED[state], times, source
             yield [column.tolist() for column in columns]
 
     columns = ["task", "worker", "label", *ABOUT, "counted", "time", "source"]
-    return Export(f"{campaign.name}-answers", columns, InColumns(blocks()))
+    return Export(f"{campaign.name}-{'named-' * with_names}answers", columns, InColumns(blocks()))
 
 
-def _workers(campaign: Campaign) -> tuple[records.Ints, NDArray[np.object_]]:
-    """The enrolments in order, and the name and source of each."""
-    rows = list(scan(campaign.enrollments.all(), "worker__name", "worker__simulated"))
-    named = [(name, "simulated" if simulated else "crowd") for _, name, simulated in rows]
-    return np.array([row[0] for row in rows], np.int64), np.array(named, object).reshape(-1, 2)
+def _workers(campaign: Campaign, with_names: bool) -> tuple[records.Ints, records.Ints, NDArray[np.object_]]:
+    """The enrolments in order, the worker of each, and what the export calls them."""
+    rows = list(scan(campaign.enrollments.all(), "worker", "worker__name"))
+    names = {worker: name for _, worker, name in rows}
+    shown = names if with_names else pseudonyms.for_names(names)
+    enrolled, workers = records.as_array([row[:2] for row in rows], 2).T
+    return enrolled, workers, np.array([shown[worker] for worker in names], object)
 
 
-EXPORTS = {"tasks": export_tasks, "answers": export_answers}
+EXPORTS: dict[str, Callable[[Campaign], Export]] = {
+    "tasks": export_tasks,
+    "answers": export_answers,
+    "named-answers": partial(export_answers, with_names=True),
+}
 
 
 class TaskFinder:
@@ -105,7 +115,7 @@ class TaskFinder:
             tasks = tasks.filter(Q(pk__in=numbers) | Q(item__in=items))
         self.campaign = campaign
         self.questions = Question.objects.in_bulk()
-        self.named = {name: question.pk for name, question in questions_by_name().items()}
+        self.named = QuestionNames(self.questions.values())
         self.tasks = {pk: (item, question) for pk, item, question in scan(tasks, "item", "question")}
 
     @cached_property
@@ -137,7 +147,7 @@ class TaskFinder:
                 raise row.error("This campaign has no task “{task}”.", task=row["task"])
             return number, self.tasks[number][1]
         sentence = normalize("NFC", sentence)  # macOS may keep が as か and a mark.
-        question = self.named.get(feature) or self.named.get(fold(feature), 0)
+        question = named.pk if (named := self.named.find(feature, row)) else 0
         case = (
             row["case"] if row["case"] in language.CASES else language.parse_case(row["case"]) or row["case"]
         )

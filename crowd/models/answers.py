@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from crowd.models.people import Enrollment, Visit
+from crowd.models.people import Enrollment, Visit, Worker, new_pseudonym
 from crowd.models.tasks import Campaign, Item, Question, Task
 
 
@@ -36,6 +36,19 @@ class Check(models.Model):
         return str(self.question.worded_in(self.language)["choices"][self.label])
 
 
+class AnswerSource(models.Model):
+    """A word from the `source` column of imported answers, such as `model-labelled`."""
+
+    name = models.CharField(max_length=100, unique=True)
+
+
+class Pseudonym(models.Model):
+    """What exports call a worker whose name came from a file."""
+
+    worker = models.OneToOneField(Worker, models.CASCADE, primary_key=True)
+    name = models.CharField(max_length=20, unique=True, default=new_pseudonym)
+
+
 class Assignment(models.Model):
     """A lease, which becomes the answer. Checks share the table so that their ids give nothing away."""
 
@@ -57,6 +70,13 @@ class Assignment(models.Model):
     label = models.PositiveSmallIntegerField(null=True)
     revision = models.BigIntegerField(db_default=0)
     answered_at = models.DateTimeField(null=True)
+    source = models.ForeignKey(
+        AnswerSource,
+        models.PROTECT,
+        null=True,
+        db_index=False,
+        help_text="Without one, it is `crowd`, or `simulated` if its worker is.",
+    )
 
     class Meta:
         indexes = [

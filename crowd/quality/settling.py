@@ -83,10 +83,10 @@ def settle(task: Task, label: int | None) -> None:
             status = Task.Status.OPEN if label is None else Task.Status.SETTLED
             campaigns.set_status(campaign, row, status)
         dismiss(task)
-        answer = "" if label is None else f" → {task.question.choices[label]}"
+        answer = "" if label is None else task.question.choices[label].replace("_", " ").capitalize()
         action = gettext_noop("Unsettled a task") if label is None else gettext_noop("Settled a task")
         audit.record(
-            action, f"{campaign.name}: {task.item.text} ({task.item.word} {task.question.key}){answer}"
+            action, f"{campaign.name}: {task.item.text} ({task.item.word} {task.question.key})", term=answer
         )
 
 

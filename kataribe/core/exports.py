@@ -18,7 +18,18 @@ CONTENT_TYPES = {
     "tsv": "text/tab-separated-values; charset=utf-8",
     "jsonl": "application/jsonl; charset=utf-8",
 }
-_FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?\Z)[=+\-@\t\r＝＋－＠]")
+_SIGNS = "=+\\-@＝＋－＠"
+_NO_NUMBER = r"(?![+-]\d+(?:\.\d+)?\Z)"
+# A spreadsheet set to another separator splits a cell whatever its quotes, so a formula may start within it.
+# At the start of a line, a dash or the like is left alone unless something after it could call a function.
+_FORMULA_AHEAD = (
+    rf"(?:\A(?='*{_NO_NUMBER}[{_SIGNS}\t\r])"
+    rf"|(?<=[;\t])(?=['\"]*{_NO_NUMBER}[{_SIGNS}])"
+    rf"|(?<=[\r\n])(?=['\"]*(?:[=＝]|[{_SIGNS}][^\r\n(|]*[(|])))"
+)
+_FORMULA, _GUARDED = re.compile(_FORMULA_AHEAD), re.compile(_FORMULA_AHEAD + "'")
+_SPLITTERS = ',;\t"\r\n'
+_SPLITTING = re.compile(f"[{_SPLITTERS}]")
 _TELLING_STARTS = "'=+-@\t\r＝＋－＠ "
 _BLOCK_ROWS = 500
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -35,11 +46,11 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def guard(cell: str) -> str:
     """Keep a spreadsheet from running text as a formula. `unguard` reverses it exactly."""
-    return "'" + cell if _FORMULA.match(cell) else cell
+    return _FORMULA.sub("'", cell) if cell[:1] in _TELLING_STARTS or _SPLITTING.search(cell) else cell
 
 
 def unguard(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+    return _GUARDED.sub("", cell) if "'" in cell else cell
 
 
 @dataclass
@@ -95,29 +106,29 @@ def _json_cells(column: Sequence[Any]) -> Sequence[str]:
 
 def _delimited(block: Block, separator: str) -> str:
     """A column at a time: most need no change, and csv.writer would look at every character."""
-    lines = map(separator.join, zip(*(_cells(column, separator) for column in block), strict=True))
+    lines = map(separator.join, zip(*(_cells(column) for column in block), strict=True))
     return "\r\n".join([line or '""' for line in lines] if len(block) == 1 else lines) + "\r\n"
 
 
-def _cells(column: Sequence[Any], separator: str) -> Sequence[str]:
+def _cells(column: Sequence[Any]) -> Sequence[str]:
     try:
         joined = "\0" + "\0".join(column)
     except TypeError:
         if set(map(type, column)) <= {int, float}:
             return list(map(str, column))
         return [
-            _quoted(guard(cell) if isinstance(cell, str) else "" if cell is None else str(cell), separator)
+            _quoted(guard(cell) if isinstance(cell, str) else "" if cell is None else str(cell))
             for cell in column
         ]
-    if any(mark in joined for mark in f'{separator}"\r\n') or any(
+    if any(mark in joined for mark in _SPLITTERS) or any(
         start in joined and "\0" + start in joined for start in _TELLING_STARTS
     ):
-        written = {cell: _quoted(guard(cell), separator) for cell in set(column)}
+        written = {cell: _quoted(guard(cell)) for cell in set(column)}
         return list(map(written.__getitem__, column))
     return column
 
 
-def _quoted(cell: str, separator: str) -> str:
+def _quoted(cell: str) -> str:
     """The reader drops spaces that follow a separator, unless they are quoted."""
-    plain = not (cell[:1] == " " or separator in cell or '"' in cell or "\n" in cell or "\r" in cell)
+    plain = not (cell[:1] == " " or _SPLITTING.search(cell))
     return cell if plain else '"' + cell.replace('"', '""') + '"'

@@ -19,7 +19,7 @@ def tasks(app):
 def triples(app, name="c"):
     return sorted(
         (row["sentence"], row["case"], row["worker"], row["label"])
-        for row in app.table("export_answers", name)
+        for row in app.table("export_answers", name, "--names")
     )
 
 
@@ -30,7 +30,7 @@ def test_labels_as_people_type_them(app, admin, tasks):
         {"upload": SimpleUploadedFile("a.csv", answers_csv(rows).encode("cp932"))},
     )
     app.settle()
-    exported = downloaded(admin.get(f"/campaigns/{app.campaign().pk}/answers.csv"))
+    exported = downloaded(admin.get(f"/campaigns/{app.campaign().pk}/named-answers.csv"))
     assert [(row["worker"], row["label"]) for row in exported] == [
         ("007", label) for label in ("increase", "decrease", "no_change", "not_applicable")
     ]
@@ -125,7 +125,7 @@ def test_a_task_is_a_number_in_json_lines(app):
     app.sentences()
     app.publish()
     app.import_answers([(app.table("export_tasks", "c")[0]["task"], "007", "increase")])
-    app.run("export_answers", "c", "-o", path := app.file("", ".jsonl"))
+    app.run("export_answers", "c", "--names", "-o", path := app.file("", ".jsonl"))
     answer = json.loads(path.read_text("utf-8"))
     assert (type(answer["task"]), answer["worker"]) == (int, "007")
 

@@ -54,7 +54,7 @@ def test_another_model_can_be_chosen_for_a_run(app, rows, method):
     app.run("aggregate", "--method", method)
     assert likeliest(app.table("export_dictionary")) == TRUTH
     assert Release.objects.first().method == method
-    workers = app.table("export_dictionary", "--layout", "workers")
+    workers = app.table("export_dictionary", "--layout", "workers", "--names")
     assert min(workers, key=lambda row: float(row["reliability"]))["worker"] == "d"
 
 
@@ -83,9 +83,8 @@ def test_campaigns_pool_with_one_answer_a_person(app, rows):
     assert {
         row["word"]: row["answers"] for row in app.table("export_dictionary") if row["feature"] == "joy"
     } == {"生徒": "5", "弟": "4"}
-    assert {row["worker"]: row["answers"] for row in app.table("export_dictionary", "--layout", "workers")}[
-        "a"
-    ] == "3"
+    workers = app.table("export_dictionary", "--layout", "workers", "--names")
+    assert {row["worker"]: row["answers"] for row in workers}["a"] == "3"
     app.run("aggregate", "second")
     assert [row["answers"] for row in app.table("export_dictionary")] == ["2"]
 
@@ -105,9 +104,9 @@ def test_an_interrupted_run_shows_no_release(app, admin, rows):
             raise RuntimeError
 
     with pytest.raises(RuntimeError):
-        aggregation.aggregate(progress=Interrupted())
+        aggregation.aggregate(method="majority", progress=Interrupted())
     assert [release["number"] for release in admin.get("/api/v1/releases/").json()["results"]] == [1]
-    assert "Release 2" in app.run("aggregate")
+    assert "Release 2" in app.run("aggregate", "--method", "majority")
 
 
 def test_without_answers_the_page_and_the_commands_say_so(app, admin):

@@ -61,7 +61,9 @@ def test_answers_come_back_unchanged_here_and_elsewhere(app, suffix):
         collect(app)
         before, file, workers = answers(app), exported(app, suffix), Worker.objects.count()
         assert {row[6] for row in before} == {"yes", "no", "excluded"}
-        assert ("007", "2020-02-01T00:00:00Z") in {(row[0], row[7]) for row in before}
+        named = {(row["worker"], row["time"]) for row in app.table("export_answers", "c", "--names")}
+        assert ("007", "2020-02-01T00:00:00Z") in named
+        assert not {row[0] for row in before} & {*NAMES, *"abcde"}
         assert "; 0 were new." in app.run("import_answers", "c", file)
         assert (answers(app), Worker.objects.count()) == (before, workers)
         transaction.set_rollback(True)
@@ -70,7 +72,9 @@ def test_answers_come_back_unchanged_here_and_elsewhere(app, suffix):
     app.publish(screening=True, answers=4)
     assert f"; {len(before)} were new." in app.run("import_answers", "c", file)
     assert answers(app) == before
-    assert Enrollment.objects.get(excluded=True).worker.name == "NA"
+    assert Enrollment.objects.get(excluded=True).worker.name in {
+        row[0] for row in before if row[6] == "excluded"
+    }
 
 
 def test_a_later_export_brings_an_exclusion_but_does_not_overrule_an_admin(app):
@@ -87,15 +91,16 @@ def test_a_later_export_brings_an_exclusion_but_does_not_overrule_an_admin(app):
         app.run("import_answers", "c", app.file(later.read_bytes().replace(b"excluded", b"perhaps")))
 
 
-def test_an_old_export_does_not_bring_an_erased_worker_back(app):
+@pytest.mark.parametrize("options", [[], ["--names"]])
+def test_an_old_export_does_not_bring_an_erased_worker_back(app, options):
     collect(app)
-    file = exported(app, ".csv")
+    app.run("export_answers", "c", *options, "-o", file := app.file(""))
     payments.erase(Worker.objects.get(name="007"))
     before = answers(app)
     assert "0 were new. 4 were left out: their workers' identities" in app.run("import_answers", "c", file)
     assert answers(app) == before
     assert not Worker.objects.filter(name="007").exists()
-    assert [len(digest) for (digest,) in Erased.objects.values_list()] == [64]
+    assert {len(digest) for (digest,) in Erased.objects.values_list()} == {64}
 
 
 def test_gold_questions_come_back_unchanged_here_and_elsewhere(app, admin):

@@ -48,7 +48,12 @@ def test_the_bundle_holds_the_data_a_matrix_and_a_card(app, admin, crowd):
     assert files["dictionary.csv"] == exported(app).read_bytes()
     card, readme = json.loads(files["card.json"]), files["README.md"].decode()
     assert [card[key] for key in ("method", "entries", "answers", "workers")] == ["glad", 8, 24, 3]
-    for part in ("# Effects & <more>", "Licence: CC-BY-4.0", "`glad`", "| `joy` | 4 | 12 | 0.621 |"):
+    for part in (
+        "# Effects &amp; &lt;more&gt;",
+        "Licence: CC-BY-4.0",
+        "| c | glad | yes |",
+        "| `joy` | 4 | 12 | 0.621 |",
+    ):
         assert part in readme
     assert 'license: "CC-BY-4.0"' in files["CITATION.cff"].decode()
 
@@ -180,7 +185,10 @@ def test_a_bundle_brings_the_features_that_are_missing_here(app, shared):
     with pytest.raises(CommandError, match="no feature “fear”"):
         app.run("import_dictionary", app.file(files["dictionary.csv"]))
     assert "Added its features: fear" in app.run("import_dictionary", zipped(app, files))
-    assert Feature.objects.get(question__key="fear").question.wording["ja"] == question.wording["ja"]
+    assert Feature.objects.get(question__key="fear").question.wording["ja"] == {
+        **question.wording["ja"],
+        "name": "恐れ (fear)",
+    }
 
 
 @pytest.mark.parametrize(
@@ -288,7 +296,9 @@ def test_any_table_or_card_gives_a_result_or_an_input_error(app, crowd):
             line[chance.randrange(len(line))] = chance.choice(junk[:-1])
         source = Source.from_bytes("a.csv", "\n".join(map(",".join, lines)).encode())
         with suppress(InputError):
-            for event in table_reading.read(source, {"joy": "joy", "pain": "pain"}, SILENT).events.values():
+            for event in table_reading.read(
+                source, {"joy": "joy", "pain": "pain"}.get, SILENT
+            ).events.values():
                 assert all(event.text[a.start : a.end] == a.word for a in event.arguments.values())
             read += 1
         card = json.loads(files["card.json"])

@@ -13,9 +13,7 @@ class Command(KataribeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", nargs="?")
-        parser.add_argument(
-            "--method", choices=Method.values, help="the campaigns' own if they agree, or else glad"
-        )
+        parser.add_argument("--method", choices=Method.values, help="each campaign's own")
 
     def handle(self, *, name: str | None, method: str | None, **options: Any) -> None:
         campaign_id = None if name is None else campaigns.named(name).pk

@@ -13,8 +13,9 @@ class Command(KataribeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
+        parser.add_argument("--names", action="store_true", help="imported names in place of pseudonyms")
         add_output(parser)
 
-    def handle(self, *, name: str, output: Path, **options: Any) -> None:
+    def handle(self, *, name: str, names: bool, output: Path, **options: Any) -> None:
         with TerminalProgress() as progress:
-            task_files.export_answers(campaigns.named(name)).save(output, progress)
+            task_files.export_answers(campaigns.named(name), names).save(output, progress)

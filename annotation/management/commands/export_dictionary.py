@@ -25,8 +25,13 @@ class Command(KataribeCommand):
             help="a number or `lexicon` (the latest crowd release)",
         )
         add("-o", "--output", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .zip")
+        add(
+            "--names",
+            action="store_true",
+            help="in the workers layout, imported names in place of pseudonyms",
+        )
         add = parser.add_mutually_exclusive_group().add_argument
-        add("--layout", choices=(*exporting.LAYOUTS, "events", "coverage"), help="(long)")
+        add("--layout", choices=("long", "wide", "workers", "events", "coverage"), help="(long)")
         add("--effect", action="append", help="the events with each such effect, like wo:fear:increase")
         add("--similar-to", metavar="SENTENCE", help="the events with effects like this one's")
         add("--against", metavar="R", help="the entries that differ from those of this earlier release")
@@ -41,6 +46,8 @@ class Command(KataribeCommand):
         options["creators"] = options["creator"] and "\n".join(options["creator"])
         credit = {name: options[name] for name in cards.CREDIT if options[name] is not None}
         table = {name: options[name] for name in ("layout", "effect", "similar_to", "against")}
+        if options["names"] and table["layout"] == "workers":
+            table["layout"] = "named-workers"
         if output.suffix.lower() != ".zip":
             if credit:
                 raise InputError("Only a bundle holds a licence and credit. End the file name in .zip.")

@@ -1,0 +1,26 @@
+"""Deleting a release. The answers that it was made from stay."""
+
+from django.db import transaction
+from django.utils.translation import gettext, gettext_noop
+
+from annotation.dictionary import publishing
+from annotation.models import DeletedRelease, Release
+from kataribe.core import audit
+from kataribe.core.jobs import queue
+from kataribe.core.progress import SILENT, Outcome, Progress
+
+
+@transaction.atomic
+def delete(release: Release) -> None:
+    """It is gone at once. A job clears its rows away, which takes seconds for a large one."""
+    publishing.lock_numbers()
+    if Release.objects.published().filter(pk=release.pk).update(number=None):
+        DeletedRelease.objects.get_or_create(number=release.number)
+        audit.record(gettext_noop("Deleted a release"), f"#{release.number}")
+        queue.enqueue(clear, gettext_noop("Delete a release"), routine=True, release_id=release.pk)
+
+
+def clear(release_id: int, progress: Progress = SILENT) -> Outcome:
+    for release in Release.objects.filter(pk=release_id, number=None):
+        publishing.discard(release)
+    return Outcome(gettext("The release is deleted."))
