@@ -25,7 +25,7 @@ def queue_release(campaign_id: int | None = None, method: str = "", automatic: b
         gettext_noop("Make a release"),
         key=job_key(campaign_id, method, automatic),
         routine=automatic,
-        lane=Job.Lane.BULK,
+        lane=Job.Lane.QUICK,
         campaign_id=campaign_id,
         method=method,
         automatic=automatic,
@@ -36,6 +36,7 @@ def job_key(campaign_id: int | None = None, method: str = "", automatic: bool = 
     return f"aggregate {campaign_id} {method} {automatic}"
 
 
+@queue.in_own_process
 def aggregate(
     campaign_id: int | None = None, method: str = "", automatic: bool = False, progress: Progress = SILENT
 ) -> Outcome:
