@@ -10,12 +10,12 @@ from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
 
 from crowd import answering, leasing
 from crowd.quality import settling
 from crowd.recruiting import joining, prolific
+from kataribe.core import addresses
 from kataribe.core.api import OnlyRenderer, validated
 from kataribe.core.authentication import TokenAuthentication
 from kataribe.core.errors import InputError
@@ -84,7 +84,7 @@ _LEASE = inline_serializer(
         "paused": serializers.BooleanField(),
         "practice_try": serializers.IntegerField(help_text="1 or 2 while the questions are practice."),
         "ending": serializers.DictField(
-            allow_null=True, help_text="After a visit: outcome, code, redirect, again."
+            allow_null=True, help_text="After a visit: outcome, earned, code, redirect, again."
         ),
         "answered": serializers.IntegerField(),
         "remaining": serializers.IntegerField(allow_null=True, help_text="Null when there are 60 or more."),
@@ -128,7 +128,7 @@ class Join(APIView):
         ):
             raise InputError("This link is not valid or has expired. Open the study from Prolific again.")
         user = request._request.user
-        address = BaseThrottle().get_ident(request) or ""
+        address = addresses.of_client(request.META)
         arrival = joining.Arrival(**given, address=address, user=user if isinstance(user, User) else None)
         return Response({"token": joining.join(door, arrival)})
 

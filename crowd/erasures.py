@@ -19,6 +19,11 @@ def _digest(campaign_id: int, name: str) -> str:
     return salted_hmac("crowd.erased", f"{campaign_id}\t{plain_id(name)}", algorithm="sha256").hexdigest()
 
 
+def submission(platform_id: str) -> str:
+    """The name under which a submission is remembered, so that it is not paid for twice."""
+    return f"submission\t{platform_id}"
+
+
 def remember(campaign_id: int, names: Iterable[str]) -> None:
     rows = [Erased(digest=_digest(campaign_id, name)) for name in names if name]
     Erased.objects.bulk_create(rows, ignore_conflicts=True)

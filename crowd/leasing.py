@@ -37,6 +37,12 @@ def lease(enrollment_id: int, campaign_id: int) -> Lease:
         return turn.in_visit(by_id(Visit, enrollment.visit_id), by_id(Terms, campaign_id))
 
 
+def finish_if_done(campaign: Campaign, enrollment: Enrollment, visit: Visit) -> None:
+    """For a worker who moves on to another visit: the call that would have closed this one may be lost."""
+    if visit.state == Visit.State.WORKING:
+        _Turn(campaign, enrollment).finish_if_done(visit, by_id(Terms, campaign.pk))
+
+
 class _Turn:
     def __init__(self, campaign: Campaign, enrollment: Enrollment) -> None:
         self.campaign, self.enrollment = campaign, enrollment
@@ -61,25 +67,23 @@ class _Turn:
 
     def in_visit(self, visit: Visit, terms: Terms) -> Lease:
         campaign, enrollment = self.campaign, self.enrollment
-        if visit.state == Visit.State.WORKING:
-            rules.check_visit(campaign, terms, enrollment, visit)
-            if enrollment.stopped:
-                visit.refresh_from_db()
-        if visits.is_left(visit) and not visit.ended and not visits.affordable(terms, visit.pay):
-            visits.end(campaign, visit, Visit.State.ABANDONED)
-        if visit.ended or enrollment.stopped:
+        self._check(visit, terms)
+        beginning = visit.state == Visit.State.NEW or visits.may_resume(visit)
+        if enrollment.stopped or (visit.ended and not beginning):
             return self._over(visit, terms)
-        if campaign.paused and visit.state == Visit.State.NEW:
+        if beginning and not visits.may_begin(terms, enrollment, visit):
+            return self._over(visit, terms)
+        if beginning and campaign.paused:
+            if visit.ended:
+                return self._over(visit, terms)
             return Lease("done" if campaign.completed else "wait", 0, paused=True)
 
         holding, offered = self._look(terms.address_share if enrollment.address else 100)
-        if visit.state == Visit.State.NEW:
-            if not visits.may_begin(terms, enrollment):
-                return self._over(visit, terms)
-            if not offered:
-                return Lease("wait", 0) if self._more_may_come() else self._over(visit, terms)
-            if not visits.enough_work(campaign, terms, enrollment, len(offered)):
-                return Lease("wait", 0)
+        if beginning:
+            if not (offered and visits.enough_work(campaign, terms, enrollment, len(offered))):
+                # Somebody who has been given a code keeps it in sight.
+                waits = visit.share is None and (offered or self._more_may_come())
+                return Lease("wait", visit.answered) if waits else self._over(visit, terms)
             visits.begin(terms, enrollment, visit)
         if visit.state == Visit.State.PRACTICE:
             language = enrollment.language or (offered[0][2] if offered else campaign.languages[0])
@@ -91,24 +95,66 @@ class _Turn:
                 questions = offers.held(self.enrollment)
                 done = max(0, practice.QUESTIONS - len(questions))
                 return Lease("work", done, questions, len(questions), practice_try=visit.tries + 1)
-        return self._work(visit, terms, holding, [] if campaign.paused else offered)
+        return self._work(visit, terms, holding, offered)
+
+    def finish_if_done(self, visit: Visit, terms: Terms) -> None:
+        self._check(visit, terms)
+        if visit.ended or self._left_questions(visit):
+            return
+        _, offered = self._look(terms.address_share if self.enrollment.address else 100)
+        if self.campaign.paused or not offered:
+            visits.end(self.campaign, visit, self._without_work(visit) or Visit.State.INTERRUPTED)
+
+    def _check(self, visit: Visit, terms: Terms) -> None:
+        """End the visit if a rule, its last answer or the budget says so. The rules come first."""
+        if visit.state == Visit.State.WORKING:
+            rules.check_visit(self.campaign, terms, self.enrollment, visit)
+            if self.enrollment.stopped:
+                visit.refresh_from_db()
+        if visit.ended:
+            return
+        if visit.is_complete:
+            visits.end(self.campaign, visit, Visit.State.FINISHED)
+        elif visits.is_left(visit) and not visits.affordable(terms, visit):
+            visits.end(self.campaign, visit, Visit.State.ABANDONED)
 
     def _work(self, visit: Visit, terms: Terms, holding: int, offered: list[offers.Offer]) -> Lease:
         left = visit.length - visit.answered
-        if offered:
+        if not self.campaign.paused:
             picks = mixing.mix(
                 terms, self.enrollment, visit, visit.answered + holding, min(BATCH, left) - holding, offered
             )
             holding += offers.take(self.enrollment, picks, self.expires)
-        if holding and left > 0:
+        if holding:
             update(visit, active=self.now)
             return Lease("work", visit.answered, offers.held(self.enrollment), left)
-        # Somebody who is paid by the visit is not kept waiting for work, and gets their code.
-        patient = visit.active is not None and visit.active > self.now - visits.LONGEST_WAIT
-        if left > 0 and patient and (self.campaign.paused or self._more_may_come()):
-            return Lease("wait", visit.answered, remaining=left, paused=self.campaign.paused)
-        visits.end(self.campaign, visit, Visit.State.FINISHED)
-        return self._over(visit, terms)
+        if state := self._without_work(visit):
+            visits.end(self.campaign, visit, state)
+            return self._over(visit, terms)
+        return Lease("wait", visit.answered, remaining=left, paused=self.campaign.paused)
+
+    def _without_work(self, visit: Visit) -> Visit.State | None:
+        """How a visit that has no question ends, or None while it waits for one."""
+        campaign, active = self.campaign, visit.active or self.now
+        if (visits.is_left(visit) or not visit.answered) and self._left_questions(visit):
+            return Visit.State.INTERRUPTED  # There was work, and it went to others.
+        if not (campaign.paused or self._more_may_come()):
+            return Visit.State.FINISHED
+        if active > self.now - visits.LONGEST_WAIT:
+            return None
+        # Somebody who is paid by the visit is not kept waiting for work. But it is known that none came
+        # only once a pass has acted on every answer given until then.
+        if visit.overdue is None or visit.overdue < active:
+            update(visit, overdue=self.now, awaited=campaign.changes)
+        assert visit.overdue is not None and visit.awaited is not None
+        if campaign.paused or campaign.reviewed >= visit.awaited:
+            return Visit.State.FINISHED
+        return Visit.State.INTERRUPTED if visit.overdue < self.now - visits.LONGEST_DELAY else None
+
+    def _left_questions(self, visit: Visit) -> bool:
+        """Whether the worker was given tasks in this visit that they have not answered."""
+        given = Assignment.objects.filter(enrollment=self.enrollment, visit=visit, task__isnull=False)
+        return given.filter(label=None).exists()
 
     def _over(self, visit: Visit, terms: Terms) -> Lease:
         return Lease("done", visit.answered, ending=visits.ending(terms, self.enrollment, visit))

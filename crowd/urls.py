@@ -13,6 +13,7 @@ in_campaign = [
     path("review/", review.review_queue, name="review_queue"),
     path("payments/", payments.payment_list, name="payments"),
     path("payments/list.csv", payments.export, name="export_payments"),
+    path("payments/<slug:kind>.txt", payments.prolific_list, name="export_prolific_list"),
     path("platform/", platform_files.questions, name="platform_files"),
     path("platform/<slug:kind>/", platform_files.results, name="platform_results"),
 ]

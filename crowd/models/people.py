@@ -1,4 +1,5 @@
 import secrets
+from decimal import Decimal
 
 from django.conf import settings
 from django.db import models
@@ -59,6 +60,9 @@ class Enrollment(models.Model):
     stopped = models.CharField(max_length=20, choices=Reason, blank=True)
     excluded = models.BooleanField(default=False, help_text="Their answers are stored but not counted.")
     cleared = models.BooleanField(default=False, help_text="An admin reinstated them, so rules only flag.")
+    recounting = models.BooleanField(
+        default=False, db_default=False, help_text="`excluded` has not reached every answer of theirs yet."
+    )
     flags = models.JSONField(default=list)
     reliability = models.PositiveSmallIntegerField(
         null=True, help_text="Per cent agreeing with gold and others."
@@ -66,7 +70,10 @@ class Enrollment(models.Model):
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "address"], name="enrollment_by_address")]
+        indexes = [
+            models.Index(fields=["campaign", "address"], name="enrollment_by_address"),
+            models.Index(fields=["campaign"], condition=Q(recounting=True), name="enrollment_recounting"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "worker"], name="worker_enrols_once"),
             models.CheckConstraint(condition=Q(excluded=False) | ~Q(stopped=""), name="excluded_is_stopped"),
@@ -90,12 +97,13 @@ class Visit(models.Model):
         FINISHED = "finished", _("Finished")
         STOPPED = "stopped", _("Stopped")
         UNQUALIFIED = "unqualified", _("Failed the practice twice")
+        INTERRUPTED = "interrupted", _("Cut short")
         ABANDONED = "abandoned", _("Abandoned")
 
     UNDER_WAY = (State.PRACTICE, State.WORKING)
-    PAYABLE = (State.FINISHED, State.STOPPED)
-    # Every question answered is enough, even if the call that ends the visit never came.
-    EARNED = Q(state__in=["finished", "stopped"]) | Q(state="working", answered__gte=F("length"))
+    PAYABLE = (State.FINISHED, State.STOPPED, State.INTERRUPTED)
+    # Every question answered is enough, whatever ends the visit, and even if nothing does.
+    IN_FULL = Q(state="finished") | Q(answered__gte=F("length"), length__gt=0) | Q(granted=True)
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="visits")
     enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="visits")
@@ -106,11 +114,18 @@ class Visit(models.Model):
     pay = models.DecimalField(
         max_digits=10, decimal_places=2, default=0, help_text="As promised when it began."
     )
+    fee = models.PositiveSmallIntegerField(default=0, help_text="In per cent, as when it began.")
+    share = models.DecimalField(
+        max_digits=10, decimal_places=2, null=True, help_text="Of the pay, earned before it was cut short."
+    )
+    granted = models.BooleanField(default=False, help_text="An admin chose to pay it in full.")
     refused = models.BooleanField(default=False, help_text="An admin refused to pay for it.")
     tries = models.PositiveSmallIntegerField(default=0)
     answered = models.PositiveIntegerField(default=0)
     started = models.DateTimeField(null=True)
     active = models.DateTimeField(null=True, help_text="When it last had a question.")
+    overdue = models.DateTimeField(null=True, help_text="When its wait for work ran out.")
+    awaited = models.BigIntegerField(null=True, help_text="The campaign's `changes` at that time.")
     ended = models.DateTimeField(null=True)
 
     class Meta:
@@ -121,11 +136,24 @@ class Visit(models.Model):
             models.UniqueConstraint(
                 fields=["enrollment"], condition=Q(ended=None), name="one_visit_at_a_time"
             ),
+            models.CheckConstraint(
+                condition=Q(share=None) | Q(share__gte=0, share__lte=F("pay")), name="share_within_pay"
+            ),
+            models.CheckConstraint(condition=Q(granted=False) | Q(refused=False), name="one_pay_decision"),
         ]
 
     @property
     def is_complete(self) -> bool:
-        return self.state == Visit.State.WORKING and self.answered >= self.length
+        return self.state == Visit.State.FINISHED or 0 < self.length <= self.answered
+
+    @property
+    def in_full(self) -> bool:
+        return self.is_complete or self.granted
+
+    @property
+    def owed(self) -> Decimal:
+        earned = self.pay if self.in_full else self.share
+        return Decimal(0) if self.refused or earned is None else earned
 
     @property
     def minutes(self) -> float | None:
@@ -154,12 +182,16 @@ class Claim(models.Model):
     """A row of a platform's result file: somebody hands in a code for pay."""
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="claims", db_index=False)
-    key = models.CharField(max_length=64, help_text="Of the row, so that it is imported once.")
+    upload = models.CharField(max_length=64, blank=True, help_text="A hash of its file's rows.")
+    file = models.CharField(max_length=200, blank=True)
+    key = models.CharField(max_length=64, help_text="A keyed hash of the person, the code and its repeat.")
+    rest = models.CharField(max_length=64, blank=True, help_text="A keyed hash of the row's other cells.")
     person = models.CharField(max_length=200, blank=True)
+    submission = models.CharField(max_length=100, blank=True)
     code = models.CharField(max_length=200, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="claim_once")]
+        constraints = [models.UniqueConstraint(fields=["campaign", "upload", "key"], name="claim_once")]
 
 
 class Erased(models.Model):

@@ -9,6 +9,7 @@ from crowd.models.tasks import Campaign
 
 _LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"
 CODE_PATTERN = f"K[{_LETTERS}]{{9}}"
+PROLIFIC_CODES = ["code_finished", "code_declined", "code_practice", "code_attention", "code_stopped"]
 _CODE = [RegexValidator(r"^[A-Za-z0-9]+\Z", _("Use only letters and digits."))]
 
 
@@ -46,7 +47,9 @@ class Terms(models.Model):
     pay = models.DecimalField(
         _("Pay for a visit"), max_digits=10, decimal_places=2, default=0, validators=[MinValueValidator(0)]
     )
-    fee = models.PositiveSmallIntegerField(_("The platform's fee, in per cent"), default=0)
+    fee = models.PositiveSmallIntegerField(
+        _("The platform's fee, in per cent"), default=0, validators=[MaxValueValidator(100)]
+    )
     currency = models.CharField(_("Currency"), max_length=8, blank=True)
     budget = models.DecimalField(
         _("Budget"), max_digits=14, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
@@ -82,6 +85,9 @@ class Terms(models.Model):
     )
 
     signed_links = models.BooleanField(_("Accept only links that Prolific signed"), default=False)
+    workspace = models.CharField(
+        _("Id of your Prolific workspace"), max_length=100, blank=True, validators=_CODE
+    )
     code_finished = models.CharField(
         _("Code for a finished visit"), max_length=30, default=new_code, validators=_CODE
     )
@@ -95,7 +101,7 @@ class Terms(models.Model):
         _("Code for failed attention checks"), max_length=30, default=new_code, validators=_CODE
     )
     code_stopped = models.CharField(
-        _("Code for a worker stopped for quality"), max_length=30, default=new_code, validators=_CODE
+        _("Code for a visit that was stopped or cut short"), max_length=30, default=new_code, validators=_CODE
     )
     mappings = models.JSONField(
         default=dict, help_text="For each kind of result file, its columns as last chosen."
@@ -107,3 +113,7 @@ class Terms(models.Model):
                 condition=Q(visit_length__gte=1, gold_rate__lte=50), name="visit_has_work"
             ),
         ]
+
+    @property
+    def prolific_codes(self) -> list[str]:
+        return [getattr(self, name) for name in PROLIFIC_CODES]

@@ -33,7 +33,10 @@ _PERSON = (
     ("worker", "ワーカー", "作業者", "ユーザー", "回答者", "ランサー", "participant"),
 )
 _FIELDS = {
-    "codes": {"person": _PERSON, "code": (_("The code that they entered"), ("code", "コード", "合言葉"))},
+    "codes": {
+        "person": _PERSON,
+        "code": (_("The code that they entered"), ("completioncode", "code", "コード", "合言葉")),
+    },
     "answers": {
         "task": (_("The question's id"), ("設問id", "task", "タスク")),
         "person": _PERSON,

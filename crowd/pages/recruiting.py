@@ -11,13 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from crowd import campaigns
 from crowd.models import Campaign, Check, Terms
+from crowd.models.terms import PROLIFIC_CODES
 from crowd.pages.dashboard import campaign_or_404, link_figures
 from crowd.recruiting import links
 from kataribe.core.forms import bound
 from kataribe.core.models import User
 from kataribe.core.web import download
-
-_CODES = ["code_finished", "code_declined", "code_practice", "code_attention", "code_stopped"]
 
 
 class RecruitingForm(forms.ModelForm[Terms]):
@@ -25,7 +24,7 @@ class RecruitingForm(forms.ModelForm[Terms]):
         model = Terms
         fields = [
             *("platform", "visit_length", "most_visits", "pay", "fee", "currency", "budget"),
-            *("consent_en", "consent_ja", "address_share", "signed_links", *_CODES),
+            *("consent_en", "consent_ja", "address_share", "signed_links", "workspace", *PROLIFIC_CODES),
         ]
         labels = {
             "visit_length": _("Questions per visit"),
@@ -38,6 +37,9 @@ class RecruitingForm(forms.ModelForm[Terms]):
         help_texts = {
             "most_visits": _("Empty for no limit."),
             "currency": _("Such as JPY or USD."),
+            "workspace": _(
+                "Links signed for another one are refused. If empty, the first signed link sets it."
+            ),
             "budget": _("With fees. No visit begins that would exceed it. Empty for no limit."),
             "consent_en": _("Leave it empty for a short general text. Your ethics board may want more."),
             "address_share": _("For the shared link. Set 100 if the workers are one class on one network."),
@@ -45,7 +47,16 @@ class RecruitingForm(forms.ModelForm[Terms]):
 
     @property
     def codes(self) -> list[forms.BoundField]:
-        return [self[name] for name in _CODES]
+        return [self[name] for name in PROLIFIC_CODES]
+
+    def clean_currency(self) -> str:
+        """Amounts are stored without their currency, so another one would relabel them."""
+        given, stored = str(self.cleaned_data["currency"]), self.instance.currency
+        promised = self.instance.campaign.visits.filter(pay__gt=0)
+        if stored and given.casefold() != stored.casefold() and promised.exists():
+            message = gettext("Pay has been promised in {currency}. Use a new campaign for another currency.")
+            raise forms.ValidationError(message.format(currency=stored))
+        return given
 
 
 class QualityForm(forms.ModelForm[Terms]):
@@ -76,7 +87,7 @@ class LinksForm(forms.Form):
 
 def _saved(request: HttpRequest, campaign: Campaign, form: forms.ModelForm[Terms]) -> HttpResponse:
     campaigns.set_terms(campaign, form.cleaned_data)
-    messages.success(request, gettext("Saved. Visits under way keep their length and pay."))
+    messages.success(request, gettext("Saved. Visits under way keep their length, pay and fee."))
     return redirect(request.path)
 
 

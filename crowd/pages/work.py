@@ -43,6 +43,7 @@ def join(request: HttpRequest, invite: str) -> HttpResponse:
                 "door": door,
                 "invite": invite,
                 "terms": terms,
+                "no_work": door.has_no_work(arrival[1] if arrival else ""),
                 "consent": getattr(terms, f"consent_{language}"),
             }
             declined = arrival and prolific.completion_url(terms.code_declined)
@@ -62,7 +63,7 @@ def _from_prolific(request: HttpRequest, door: joining.Door) -> tuple[str, str] 
     if not door.is_prolific:
         return None
     participant, submission = request.GET.get("PROLIFIC_PID", ""), request.GET.get("SESSION_ID", "")
-    if not all(part.isascii() and part.isalnum() and len(part) <= 100 for part in (participant, submission)):
+    if not (prolific.is_id(participant) and prolific.is_id(submission)):
         raise InputError("Open this study from Prolific, so that it knows who you are.")
     if not prolific.is_verified(request, door.campaign, participant, submission):
         prolific.verify(door.campaign, request.GET.get("prolific_token", ""), participant, submission)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from crowd.models import Assignment, Check, Enrollment, Reason, Visit
 from crowd.pages.dashboard import campaign_or_404
 from crowd.quality import exclusion
-from crowd.recruiting import ledger, payments
+from crowd.recruiting import claims, payments
 from kataribe.core.web import page_of, search_words
 
 _CODES = 900  # Of one person: enough to find every name that they worked under.
@@ -19,7 +19,7 @@ def worker_list(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_or_404(pk)
     found = campaign.enrollments.select_related("worker__user")
     if words := search_words(request):
-        claimed = ledger.claims_of(campaign).filter(person=words).values_list("code", flat=True)[:_CODES]
+        claimed = claims.of(campaign).filter(person=words).values_list("code", flat=True)[:_CODES]
         visits = Visit.objects.filter(code__in=[words.upper(), *claimed])
         named = Q(worker__name__icontains=words) | Q(worker__user__username__iexact=words)
         found = found.filter(
@@ -53,12 +53,12 @@ def worker(request: HttpRequest, pk: int, enrollment: int) -> HttpResponse:
 
 
 def _act(request: HttpRequest, enrollment: Enrollment) -> None:
-    action = request.POST.get("action")
+    action = request.POST.get("action", "")
     if action in ("exclude", "reinstate"):
         exclusion.set_excluded(enrollment, action == "exclude")
-    elif action in ("refuse", "approve"):
-        visit = get_object_or_404(enrollment.visits, code=request.POST.get("visit", "").replace("\0", ""))
-        payments.set_refused(visit, action == "refuse")
+    elif action in payments.DECISIONS:
+        code = request.POST.get("visit", "").replace("\0", "")
+        payments.decide(get_object_or_404(enrollment.visits.exclude(started=None), code=code), action)
     elif action == "erase" and request.POST.get("sure"):
         payments.erase(enrollment.worker)
         messages.success(request, gettext("The identity is erased. The answers stay, under a new pseudonym."))

@@ -1,32 +1,31 @@
-"""Leaving a worker's answers out of the data, and taking that back. Both need the campaign's lock."""
+"""Leaving a worker's answers out of the data, and taking that back.
 
-from django.db.models import F
+The decision is stored at once, under the campaign's lock. A worker may have given a great many answers, so
+all but the first of them follow in `recount`, a short transaction at a time.
+"""
+
+import time
+from collections.abc import Sequence
+
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext_noop
 
 from crowd import campaigns, slots
 from crowd.models import Assignment, Campaign, Enrollment, Reason, Task, Visit
 from crowd.recruiting import visits
 from kataribe.core import audit
-from kataribe.core.database import CHUNK_ROWS
 from kataribe.core.exports import batched
+from kataribe.core.statements import update
 
 SHIFT = Assignment.State.EXCLUDED - Assignment.State.COUNTED  # From an answer's state to its excluded twin.
+_ANSWERS_AT_ONCE = 1000
 
 
 def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
     if not Enrollment.objects.filter(pk=enrollment.pk, excluded=False).update(excluded=True, stopped=reason):
         return
     enrollment.excluded, enrollment.stopped = True, reason
-    campaigns.replan(campaign)
-    theirs = Assignment.objects.filter(enrollment=enrollment, task__isnull=False)
-    counted = list(theirs.filter(state=Assignment.State.COUNTED).values_list("task", flat=True))
-    theirs.filter(state__in=[Assignment.State.COUNTED, Assignment.State.SURPLUS]).update(
-        state=F("state") + SHIFT
-    )
-    for batch in batched(counted, CHUNK_ROWS):
-        tasks = Task.objects.filter(pk__in=batch)
-        tasks.update(answered=F("answered") - 1, changed=campaign.changes)
-        slots.reopen(campaign, tasks)
+    _recount_some(campaign, enrollment)
     slots.release(campaign, Assignment.objects.filter(enrollment=enrollment, state=Assignment.State.HELD))
     for visit in enrollment.visits.filter(state__in=Visit.UNDER_WAY):
         visits.end(campaign, visit, Visit.State.ABANDONED if visits.is_left(visit) else Visit.State.STOPPED)
@@ -35,24 +34,77 @@ def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
 
 
 def reinstate(campaign: Campaign, enrollment: Enrollment) -> None:
-    """Their answers count again, even where others have filled the slots since."""
-    Enrollment.objects.filter(pk=enrollment.pk).update(excluded=False, stopped="", cleared=True, cursor=0)
-    campaigns.replan(campaign)
-    theirs = Assignment.objects.filter(enrollment=enrollment, state__gte=Assignment.State.EXCLUDED)
-    answers = list(theirs.values_list("task", "state"))
-    theirs.update(state=F("state") - SHIFT)
-    for batch in batched(answers, CHUNK_ROWS):
-        slots.count_answers(
-            campaign, {task: 1 for task, state in batch if task and state == Assignment.State.EXCLUDED}
-        )
-        slots.reopen(campaign, Task.objects.filter(pk__in=[task for task, _ in batch]))
+    """Their answers count again, even where others have filled the slots since, and their visit may go on."""
+    if enrollment.excluded:
+        update(enrollment, excluded=False, stopped="", cleared=True, cursor=0)
+        _recount_some(campaign, enrollment)
+    elif enrollment.stopped == Reason.PRACTICE:  # A new try, under the same rules as anybody.
+        update(enrollment, stopped="")
+    else:
+        return
     audit.record(gettext_noop("Reinstated a worker"), campaign.name, enrollment.worker.name)
 
 
 def set_excluded(enrollment: Enrollment, excluded: bool) -> None:
     """An admin's decision."""
     with slots.locked(enrollment.campaign_id) as campaign:
+        enrollment.refresh_from_db()
         if excluded:
             exclude(campaign, enrollment, Reason.ADMIN)
         else:
             reinstate(campaign, enrollment)
+    recount(campaign.pk)
+
+
+def recount(campaign_id: int, seconds: float = float("inf")) -> bool:
+    """Bring every answer in line with its worker's exclusion. Returns False if the time ran out first.
+
+    Each pass over a campaign calls this, and so finishes what a rule or a crashed process began.
+    """
+    deadline = time.monotonic() + seconds
+    while enrollment := Enrollment.objects.filter(campaign=campaign_id, recounting=True).first():
+        answer_ids = sorted(_out_of_line(enrollment).values_list("pk", flat=True))
+        for batch in batched(answer_ids, _ANSWERS_AT_ONCE):
+            with slots.locked(campaign_id, bulk=True) as campaign:
+                enrollment.refresh_from_db()
+                _shift(campaign, enrollment, batch)
+            if time.monotonic() > deadline:
+                return False
+        with slots.locked(campaign_id) as campaign:
+            enrollment.refresh_from_db()
+            _recount_some(campaign, enrollment)
+    return True
+
+
+def _states_out_of_line(enrollment: Enrollment) -> list[int]:
+    shift = 0 if enrollment.excluded else SHIFT
+    return [Assignment.State.COUNTED + shift, Assignment.State.SURPLUS + shift]
+
+
+def _out_of_line(enrollment: Enrollment) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
+        enrollment=enrollment, task__isnull=False, state__in=_states_out_of_line(enrollment)
+    )
+
+
+def _recount_some(campaign: Campaign, enrollment: Enrollment) -> None:
+    answer_ids = list(_out_of_line(enrollment).values_list("pk", flat=True)[:_ANSWERS_AT_ONCE])
+    _shift(campaign, enrollment, answer_ids)
+    update(enrollment, recounting=len(answer_ids) == _ANSWERS_AT_ONCE)
+
+
+def _shift(campaign: Campaign, enrollment: Enrollment, answer_ids: Sequence[int]) -> None:
+    """Passes over those that another process has brought in line meanwhile."""
+    campaigns.replan(campaign)
+    counting, surplus = _states_out_of_line(enrollment)
+    stored = Assignment.objects.filter(pk__in=answer_ids).values_list("pk", "task", "state")
+    answers = [(pk, task, state) for pk, task, state in stored if task and state in (counting, surplus)]
+    Assignment.objects.filter(pk__in=[pk for pk, _, _ in answers]).update(
+        state=F("state") + (SHIFT if enrollment.excluded else -SHIFT)
+    )
+    counted = [task for _, task, state in answers if state == counting]
+    if enrollment.excluded:
+        Task.objects.filter(pk__in=counted).update(answered=F("answered") - 1, changed=campaign.changes)
+    else:
+        slots.count_answers(campaign, dict.fromkeys(counted, 1))
+    slots.reopen(campaign, Task.objects.filter(pk__in=[task for _, task, _ in answers]))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from crowd import slots
+from crowd import erasures, leasing, slots
 from crowd.models import Assignment, Campaign, Enrollment, Link, Terms, Visit, Worker
 from crowd.models.terms import new_code
-from crowd.recruiting import networks, visits
+from crowd.recruiting import networks, prolific, visits
 from kataribe.core.accounts import digest
 from kataribe.core.errors import InputError
 from kataribe.core.models import User
@@ -42,6 +42,20 @@ class Door:
     @property
     def is_prolific(self) -> bool:
         return self.has_visits and not self.link and self.campaign.terms.platform == Terms.Platform.PROLIFIC
+
+    def has_no_work(self, submission: str) -> bool:
+        """Whether no visit could begin now. Somebody whose visit has begun is always let in."""
+        campaign = self.campaign
+        if not self.has_visits or (self.link and self.link.visit and self.link.visit.started):
+            return False
+        if (
+            submission
+            and campaign.visits.filter(
+                submission=submission, submission__gt="", started__isnull=False
+            ).exists()
+        ):
+            return False
+        return bool(campaign.completed or campaign.paused) or not visits.affordable(campaign.terms)
 
 
 def door(invite: str) -> Door | None:
@@ -94,6 +108,7 @@ def join(door: Door, arrival: Arrival) -> str:
             )
         elif enrollment.language != language:
             Enrollment.objects.filter(pk=enrollment.pk).update(language=language, cursor=0)
+            enrollment.language, enrollment.cursor = language, 0
             slots.release(
                 campaign, Assignment.objects.filter(enrollment=enrollment, state=Assignment.State.HELD)
             )
@@ -110,8 +125,10 @@ def _identify(door: Door, arrival: Arrival) -> tuple[Worker, str]:
             raise InputError("This link belongs to an account. Sign in to it first.")
         worker = Worker.objects.get_or_create(user=arrival.user)[0]
     elif door.is_prolific:
-        if not (arrival.participant and arrival.submission):
+        if not (prolific.is_id(arrival.participant) and prolific.is_id(arrival.submission)):
             raise InputError("Open this study from Prolific, so that it knows who you are.")
+        if erasures.among(door.campaign.pk, [erasures.submission(arrival.submission)]):
+            raise InputError("This link has been used already.")
         worker = Worker.objects.get_or_create(
             platform_id=f"prolific:{arrival.participant}", platform_id__gt=""
         )[0]
@@ -144,6 +161,8 @@ def _choose_visit(campaign: Campaign, door: Door, enrollment: Enrollment, arriva
         fields = {}
     if visit and visit.enrollment_id != enrollment.pk:
         raise InputError("This link has been used already.")
+    if current and current != visit:
+        leasing.finish_if_done(campaign, enrollment, current)
     if current and not current.ended and current != visit:
         at_work = current.active is not None and current.active > timezone.now() - visits.IDLE
         if visit or (door.link and at_work):

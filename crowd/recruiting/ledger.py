@@ -1,29 +1,63 @@
-"""The list of whom to pay. Its export is the only place where platform ids leave the database."""
+"""The list of whom to pay. Its exports are the only place where platform ids leave the database."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
-from crowd.models import Campaign, Claim, Reason, Visit
+from crowd.models import Campaign, Reason, Terms, Visit
+from crowd.recruiting import claims, prolific
 from crowd.recruiting.visits import IDLE
 from kataribe.core.exports import Export, batched
 from kataribe.core.statements import fetch
 
+PROLIFIC_LISTS = ("approve", "return", "bonus")
+
 _WRONG = gettext_noop("Wrong code: no visit has it.")
 _REUSED = gettext_noop("Reused code: an earlier row has it.")
+_NOT_BEGUN = gettext_noop("No visit began.")
 _AGAIN = gettext_noop("A later row has this code too.")
 _ALIASES = gettext_noop("This person worked under several names.")
 
-# The decision, the code, who handed it in (None if nobody did), what is odd about the claim,
-# the enrolment and the pay. Plain tuples, since there is one for every visit.
-_Line = tuple[str, str, str | None, tuple[str, ...], int, Any]
+
+class _Visit(NamedTuple):
+    code: str
+    enrollment: int
+    submission: str
+    pay: Any
+    share: Any
+    refused: bool
+    in_full: bool
+
+    @property
+    def decision(self) -> str:
+        if self.refused:
+            return "refuse"
+        if self.in_full:
+            return "approve"
+        if self.share is not None:
+            return "partial"
+        # Prolific has a study returned, and never rejected, for want of time, work or comprehension.
+        return "return" if self.submission else "refuse"
+
+
+class _Claim(NamedTuple):
+    person: str
+    code: str
+    submission: str
+    file: str
+
+
+class _Line(NamedTuple):
+    decision: str
+    visit: _Visit | None
+    claim: _Claim | None
+    notes: tuple[str, ...] = ()
 
 
 @dataclass
@@ -33,113 +67,167 @@ class Payment:
     decision: str
     reason: str = ""
     submission: str = ""
+    file: str = ""
     worker: str = ""
     enrollment: int | None = None
     answers: int = 0
-    amount: Decimal = Decimal(0)
+    amount: Decimal = Decimal("0.00")
 
 
-def _plain(rows: "QuerySet[Any, Any]") -> list[tuple[Any, ...]]:
+def _plain(rows: "QuerySet[Any, Any]", fields: Sequence[str]) -> list[tuple[Any, ...]]:
     """Without the ORM's conversions, which would take longer than the query."""
-    statement, values = rows.query.sql_with_params()
+    statement, values = rows.order_by("pk").values_list(*fields).query.sql_with_params()
     return fetch(statement, *values)
-
-
-def claims_of(campaign: Campaign) -> QuerySet[Claim]:
-    """The sum keeps SQLite off the index of hashes, through which it would read the rows in random order."""
-    return Claim.objects.alias(own=F("campaign") + 0).filter(own=campaign.pk)
 
 
 class Ledger:
     """A line for each claim, in the order of the files, and then for each visit that nobody claimed.
 
+    A visit from Prolific needs no claim, since its link named the submission.
     Deciding takes a few short columns of every visit. The rest is read only for the lines asked for.
     """
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        # Prolific's list has no codes to ask about, so a visit shows there once it is over or left.
-        busy = Q(submission__gt="", ended=None, active__gt=timezone.now() - IDLE) & ~Visit.EARNED
-        begun = campaign.visits.exclude(started=None).filter(~busy).order_by("pk")
-        begun = begun.annotate(payable=Visit.EARNED & Q(refused=False), named=Q(submission__gt=""))
-        visits = _plain(begun.values_list("code", "enrollment", "payable", "named", "pay"))
-        self._visits = {visit[0]: visit for visit in visits}
+        # Prolific's list has no codes to ask about, so a visit shows there once it has earned or is left.
+        busy = Q(submission__gt="", ended=None, share=None, active__gt=timezone.now() - IDLE) & ~Visit.IN_FULL
+        begun = campaign.visits.exclude(started=None).filter(~busy).annotate(in_full=Visit.IN_FULL)
+        self._visits = {visit.code: visit for visit in map(_Visit._make, _plain(begun, _Visit._fields))}
         unclaimed = dict(self._visits)
-        self.lines = self._claimed(unclaimed)
+        coded, strays = self._read_claims()
+        self.lines = self._claimed(coded, unclaimed)
         self.lines += [
-            (("approve" if payable else "refuse") if named else "unclaimed", code, None, (), enrollment, pay)
-            for code, enrollment, payable, named, pay in unclaimed.values()
-            if named or payable
+            _Line(visit.decision if visit.submission else "unclaimed", visit, None)
+            for visit in unclaimed.values()
+            if visit.submission or visit.decision != "refuse"
         ]
+        self.lines += [_Line("return", None, claim, (_NOT_BEGUN,)) for claim in strays]
 
-    def _claimed(self, unclaimed: dict[str, tuple[Any, ...]]) -> list[_Line]:
+    def _read_claims(self) -> tuple[list[_Claim], list[_Claim]]:
+        """Those that a code decides, and Prolific's submissions that have no visit.
+
+        Prolific's codes are the same for everybody, so its own file is matched by its ids.
+        """
+        rows = list(map(_Claim._make, _plain(claims.of(self.campaign), _Claim._fields)))
+        if not rows:
+            return [], []
+        named = self.campaign.visits.exclude(started=None).filter(submission__gt="")
+        ids = _plain(named, ("submission", "enrollment__worker__platform_id"))
+        if not ids and self.campaign.terms.platform != Terms.Platform.PROLIFIC:
+            return rows, []
+        known = {part.removeprefix("prolific:") for pair in ids for part in pair}
+        shared = {code.upper() for code in self.campaign.terms.prolific_codes}
+        coded, strays = [], {}
+        for claim in rows:
+            name = claim.submission or claim.person
+            if claim.code in self._visits or not (claim.submission or name in known or claim.code in shared):
+                coded.append(claim)
+            elif name and claim.code and name not in known:  # Without a code they have submitted nothing.
+                strays[name] = claim
+        return coded, list(strays.values())
+
+    def _claimed(self, rows: list[_Claim], unclaimed: dict[str, _Visit]) -> list[_Line]:
         """Takes each visit that somebody claims out of `unclaimed`."""
         lines: list[_Line] = []
         reused = set()
-        for person, code in _plain(claims_of(self.campaign).order_by("pk").values_list("person", "code")):
-            if visit := unclaimed.pop(code, None):
-                lines.append(("approve" if visit[2] else "refuse", code, person, (), visit[1], visit[4]))
+        for claim in rows:
+            if visit := unclaimed.pop(claim.code, None):
+                lines.append(_Line(visit.decision, visit, claim))
             else:
-                reused.add(code)
-                lines.append(("refuse", code, person, (_REUSED if code in self._visits else _WRONG,), 0, 0))
+                reused.add(claim.code)
+                lines.append(
+                    _Line("refuse", None, claim, (_REUSED if claim.code in self._visits else _WRONG,))
+                )
         worker_of: dict[str, int] = {}
         aliased = {
-            person
-            for _, code, person, _, enrollment, _ in lines
-            if person and code not in reused and worker_of.setdefault(person, enrollment) != enrollment
+            claim.person
+            for claim, (_, visit, _, _) in zip(rows, lines, strict=True)
+            if visit and claim.person and claim.code not in reused
+            if worker_of.setdefault(claim.person, visit.enrollment) != visit.enrollment
         }
-        for at, (decision, code, person, notes, enrollment, pay) in enumerate(lines):
-            if (code in reused or person in aliased) and not notes:
-                notes = (_AGAIN,) * (code in reused) + (_ALIASES,) * (person in aliased)
-                lines[at] = decision, code, person, notes, enrollment, pay
+        for at, claim in enumerate(rows):
+            if (claim.code in reused or claim.person in aliased) and lines[at].visit:
+                notes = (_AGAIN,) * (claim.code in reused) + (_ALIASES,) * (claim.person in aliased)
+                lines[at] = lines[at]._replace(notes=notes)
         return lines
 
     def counts(self) -> dict[str, int]:
-        return dict(Counter(map(itemgetter(0), self.lines)))
+        return dict(Counter(line.decision for line in self.lines))
 
-    def total(self) -> Decimal:
-        pays = Counter([pay for decision, _, _, _, _, pay in self.lines if decision == "approve"])
-        return sum((Decimal(str(pay)) * count for pay, count in pays.items()), Decimal(0))
+    def total(self, decision: str) -> Decimal:
+        visits = (line.visit for line in self.lines if line.decision == decision and line.visit)
+        amounts = Counter(visit.pay if visit.in_full else visit.share for visit in visits)
+        return sum((Decimal(str(amount)) * count for amount, count in amounts.items()), Decimal(0))
 
     def doubtful_first(self) -> list[_Line]:
         stopped = set(self.campaign.enrollments.exclude(stopped="").values_list("pk", flat=True))
-        return sorted(
-            self.lines,
-            key=lambda line: 0 if line[0] == "refuse" else 1 if line[3] or line[4] in stopped else 2,
-        )
+
+        def rank(line: _Line) -> int:
+            if line.decision in ("partial", "refuse", "return"):
+                return 0
+            return 1 if line.notes or (line.visit and line.visit.enrollment in stopped) else 2
+
+        return sorted(self.lines, key=rank)
 
     def payments(self, lines: Iterable[_Line]) -> Iterator[Payment]:
         for batch in batched(lines, 900):
             yield from self._described(batch)
 
     def _described(self, lines: Sequence[_Line]) -> Iterator[Payment]:
-        fields = ("refused", "pay", "answered", "submission", "enrollment", "enrollment__stopped")
-        worker = ("enrollment__worker__name", "enrollment__worker__platform_id")
-        visits = Visit.objects.filter(code__in=[line[1] for line in lines])
-        about = {code: rest for code, *rest in visits.values_list("code", *fields, *worker)}
-        for decision, code, person, notes, _, _ in lines:
+        worker = ("enrollment__stopped", "enrollment__worker__name", "enrollment__worker__platform_id")
+        visits = Visit.objects.filter(code__in=[line.visit.code for line in lines if line.visit])
+        about = {code: rest for code, *rest in _plain(visits, ("code", "state", "answered", *worker))}
+        for decision, visit, claim, notes in lines:
             reasons = [gettext(note) for note in notes]
-            if _WRONG in notes or _REUSED in notes:
-                yield Payment(person or "", code, decision, reasons[0])
+            if visit is None:
+                assert claim is not None
+                yield Payment(claim.person, claim.code, decision, reasons[0], claim.submission, claim.file)
                 continue
-            refused, pay, answers, submission, enrollment, stopped, name, platform_id = about[code]
-            if decision == "refuse":
-                unfinished = gettext("The visit was not finished.")
-                reasons.insert(0, gettext("An admin refused payment.") if refused else unfinished)
-            elif stopped:  # Leaving a worker out of the data is no decision about their pay.
-                reasons.insert(0, str(Reason(stopped).label))
-            person = platform_id.partition(":")[2] if person is None else person
-            amount = Decimal(0) if decision == "refuse" else pay
+            state, answers, stopped, name, platform_id = about[visit.code]
+            earned = visit.pay if visit.in_full else visit.share
             yield Payment(
-                person, code, decision, " ".join(reasons), submission, name, enrollment, answers, amount
+                person=claim.person if claim else platform_id.partition(":")[2],
+                code=visit.code,
+                decision=decision,
+                reason=" ".join(filter(None, [_reason(visit, state, stopped), *reasons])),
+                submission=visit.submission if prolific.is_id(visit.submission) else "",
+                file=claim.file if claim else "",
+                worker=name,
+                enrollment=visit.enrollment,
+                answers=answers,
+                amount=Decimal(f"{0 if visit.refused or earned is None else earned:.2f}"),
             )
+
+
+def _reason(visit: _Visit, state: str, stopped: str) -> str:
+    if visit.refused:
+        return gettext("An admin refused payment.")
+    if state == Visit.State.UNQUALIFIED:
+        return str(Reason.PRACTICE.label)
+    if stopped and (visit.in_full or state == Visit.State.STOPPED):
+        return str(Reason(stopped).label)
+    return "" if visit.in_full else gettext("The visit was not finished.")
 
 
 def export(campaign: Campaign) -> Export:
     ledger, currency = Ledger(campaign), campaign.terms.currency
+    columns = ["platform_id", "submission", "decision", "reason", "amount", "currency", "code"]
     rows = (
-        (p.person, p.submission, p.decision, p.reason, str(p.amount), currency, p.code, p.worker, p.answers)
+        (
+            *(p.person, p.submission, p.decision, p.reason, str(p.amount), currency, p.code),
+            *(p.worker, p.answers, p.file),
+        )
         for p in ledger.payments(ledger.lines)
     )
-    columns = ["platform_id", "submission", "decision", "reason", "amount", "currency", "code"]
-    return Export(f"{campaign.name}-payments", [*columns, "worker", "answers"], rows)
+    return Export(f"{campaign.name}-payments", [*columns, "worker", "answers", "file"], rows)
+
+
+def prolific_list(campaign: Campaign, name: str) -> Iterator[str]:
+    """The lines that one of Prolific's bulk tools takes. A share is paid as a bonus on a returned study."""
+    ledger = Ledger(campaign)
+    wanted = {"approve": ["approve"], "return": ["return", "partial"], "bonus": ["partial"]}[name]
+    for payment in ledger.payments(line for line in ledger.lines if line.decision in wanted):
+        if payment.submission and name != "bonus":
+            yield f"{payment.submission}\n"
+        elif payment.submission and payment.amount and prolific.is_id(payment.person):
+            yield f"{payment.person},{payment.amount}\n"

@@ -7,12 +7,16 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from crowd.models import Campaign
+from crowd.models import Campaign, Terms
 from kataribe.core.errors import InputError
 
 _PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 _COOKIE = "prolific"
 _DAY = 24 * 3600
+
+
+def is_id(text: str) -> bool:
+    return text.isascii() and text.isalnum() and len(text) <= 100
 
 
 def study_url(campaign: Campaign) -> str:
@@ -38,16 +42,30 @@ def verify(campaign: Campaign, token: str, participant: str, submission: str) ->
         options: Any = {"require": ["exp", "aud"], "verify_aud": False}
         claims = jwt.decode(token, key, algorithms=["RS256"], options=options, leeway=30)
         audiences = [claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]
-        # The audience is the study's address, with or without its parameters.
-        meant_for_us = any(urlsplit(audience).path == urlsplit(campaign.link).path for audience in audiences)
+        meant_for_us = _address(campaign.link) in map(_address, audiences)
         named = claims["prolific"]["PROLIFIC_PID"], claims["prolific"]["SESSION_ID"]
         valid = meant_for_us and named == (participant, submission)
+        valid = valid and _is_our_workspace(campaign, claims["prolific"].get("workspace_id", ""))
     except jwt.PyJWKClientConnectionError as error:
         raise InputError("Prolific cannot be reached to check your link. Try again in a minute.") from error
-    except (jwt.PyJWTError, KeyError, TypeError, ValueError):
+    except (jwt.PyJWTError, AttributeError, KeyError, TypeError, ValueError):
         valid = False
     if not valid:
         raise InputError("This link is not valid or has expired. Open the study from Prolific again.")
+
+
+def _address(url: str) -> tuple[str | None, int, str]:
+    """The audience is the study's address, with or without its parameters."""
+    parts = urlsplit(url)
+    return parts.hostname, parts.port or (443 if parts.scheme == "https" else 80), parts.path
+
+
+def _is_our_workspace(campaign: Campaign, workspace: str) -> bool:
+    """Any researcher can have Prolific sign our address. Unless an admin names ours, the first link does."""
+    terms = Terms.objects.filter(pk=campaign.pk)
+    if not campaign.terms.workspace and is_id(workspace):
+        terms.filter(workspace="").update(workspace=workspace)
+    return terms.filter(workspace=workspace).exists()
 
 
 def remember(response: HttpResponse, campaign: Campaign, participant: str, submission: str) -> None:

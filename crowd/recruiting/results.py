@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from crowd.models import Campaign
-from crowd.recruiting import payments, platform_files
+from crowd.recruiting import claims, platform_files
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
@@ -21,10 +21,24 @@ def check(campaign: Campaign, kind: str, sources: Iterable[Source], columns: dic
             read=batch.rows_read, added=sum(map(len, batch.new_rows())), workers=len(batch.workers)
         )
         return " ".join([summary, *batch.notes()])
-    codes = [code for _, code in _claims(sources, columns)]
-    known = set(campaign.visits.values_list("code", flat=True))
-    summary = gettext("Rows: {read:,}, of which with a code of this campaign: {known:,}.")
-    return summary.format(read=len(codes), known=sum(code in known for code in codes))
+    files = _files(sources, columns)
+    rows = [row for file in files for row in file.rows]
+    named = campaign.visits.filter(submission__gt="").values_list(
+        "submission", "enrollment__worker__platform_id"
+    )
+    from_prolific = {part.removeprefix("prolific:") for pair in named for part in pair}
+    codes = set(campaign.visits.values_list("code", flat=True))
+    known = sum(row.code in codes or (row.submission or row.person) in from_prolific for row in rows)
+    summary = gettext("Rows: {read:,}, of which with a visit to this campaign: {known:,}.")
+    summary = summary.format(read=len(rows), known=known)
+    earlier = set(claims.of(campaign).values_list("key", flat=True))
+    if again := sum(row.key in earlier and row.code in codes for row in claims.new_rows(campaign, files)):
+        warning = gettext(
+            "Rows with the person and code of an earlier file: {count:,}. They will be listed as reused. "
+            "If this file replaces the earlier one, remove the uploaded codes first."
+        )
+        return f"{summary} {warning.format(count=again)}"
+    return summary
 
 
 def import_results(
@@ -40,15 +54,16 @@ def import_results(
         batch = platform_files.read_results(campaign, sources, columns, progress)
         summary = summary.format(read=batch.rows_read, added=batch.store(progress))
         return Outcome(" ".join([summary, *batch.notes()]), campaign.get_absolute_url())
-    claims = _claims(sources, columns)
-    summary = summary.format(read=len(claims), added=payments.store_claims(campaign, claims))
+    results = _files(sources, columns)
+    read = sum(len(file.rows) for file in results)
+    summary = summary.format(read=read, added=claims.store(campaign, results))
     return Outcome(summary, reverse("payments", args=[campaign_id]))
 
 
-def _claims(sources: Iterable[Source], columns: dict[str, str]) -> list[tuple[str, str]]:
-    claims: list[tuple[str, str]] = []
+def _files(sources: Iterable[Source], columns: dict[str, str]) -> list[claims.ResultFile]:
+    files = []
     for source in sources:
-        if not (found := list(payments.read_claims(source, **columns))):
+        if not (rows := list(claims.read(source, **columns))):
             raise InputError("The table has no rows under its header.", source=source.name)
-        claims += found
-    return claims
+        files.append(claims.ResultFile(source.name, rows))
+    return files

@@ -1,10 +1,14 @@
-"""The beginning and end of a visit, and the budget that limits them."""
+"""The beginning and end of a visit, what it earns, and the budget that limits them.
+
+Earned pay never falls, and nothing but work or an admin's explicit decision makes pay owed.
+"""
 
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import F, OuterRef, Q, Subquery, Sum
+from django.db.models import Case, F, OuterRef, Q, Subquery, Sum, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from crowd import slots
@@ -13,33 +17,42 @@ from crowd.recruiting import prolific
 from kataribe.core.statements import update
 
 IDLE = timedelta(hours=1)  # A visit left this long no longer holds a part of the budget.
-LONGEST_WAIT = timedelta(seconds=30)
+LONGEST_WAIT = timedelta(seconds=30)  # For work to come.
+LONGEST_DELAY = timedelta(minutes=5)  # After that, for a pass over the campaign that is late.
+_NOTHING, _CENT = Decimal(0), Decimal("0.01")
 
 
-def with_fee(terms: Terms, pay: Decimal) -> Decimal:
+def with_fee(terms: Terms | Visit, pay: Decimal) -> Decimal:
     return pay * (100 + terms.fee) / 100
 
 
 def spending(terms: Terms) -> tuple[Decimal, Decimal]:
     """What is owed, and what the visits under way will add, fees included."""
+    earned = Case(When(Visit.IN_FULL, then="pay"), default=Coalesce("share", _NOTHING))
+    under_way = Q(state__in=Visit.UNDER_WAY, active__gt=timezone.now() - IDLE)
     sums = Visit.objects.filter(campaign=terms.pk, refused=False).aggregate(
-        owed=Sum("pay", filter=Visit.EARNED, default=0),
-        held=Sum(
-            "pay",
-            filter=Q(state__in=Visit.UNDER_WAY, active__gt=timezone.now() - IDLE) & ~Visit.EARNED,
-            default=0,
-        ),
+        owed=Sum(earned * (F("fee") + 100), default=0),
+        held=Sum((F("pay") - earned) * (F("fee") + 100), filter=under_way, default=0),
     )
-    return with_fee(terms, sums["owed"]), with_fee(terms, sums["held"])
+    return round(sums["owed"], 2) / 100, round(sums["held"], 2) / 100  # SQLite adds floats.
 
 
-def affordable(terms: Terms, pay: Decimal) -> bool:
-    return terms.budget is None or sum(spending(terms)) + with_fee(terms, pay) <= terms.budget
+def affordable(terms: Terms, visit: Visit | None = None) -> bool:
+    """Whether the budget allows a new visit, or the rest of one that holds no part of it."""
+    if terms.budget is None:
+        return True
+    cost = with_fee(visit, visit.pay - visit.owed) if visit and visit.started else with_fee(terms, terms.pay)
+    return sum(spending(terms)) + cost <= terms.budget
 
 
-def may_begin(terms: Terms, enrollment: Enrollment) -> bool:
-    made = enrollment.visits.filter(state__in=Visit.PAYABLE)
-    return (terms.most_visits is None or made.count() < terms.most_visits) and affordable(terms, terms.pay)
+def may_begin(terms: Terms, enrollment: Enrollment, visit: Visit | None = None) -> bool:
+    made = enrollment.visits.filter(state__in=Visit.PAYABLE).exclude(pk=visit.pk if visit else None)
+    return (terms.most_visits is None or made.count() < terms.most_visits) and affordable(terms, visit)
+
+
+def may_resume(visit: Visit) -> bool:
+    """A visit that ended early goes on when its worker returns, if nothing stands in the way any more."""
+    return bool(visit.started and visit.ended) and not (visit.in_full or visit.refused)
 
 
 def is_left(visit: Visit) -> bool:
@@ -67,12 +80,19 @@ def enough_work(campaign: Campaign, terms: Terms, enrollment: Enrollment, offere
 
 
 def begin(terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
+    """A visit that is taken up again keeps its length and pay."""
     state = Visit.State.PRACTICE if terms.practice and not enrollment.practised else Visit.State.WORKING
     now = timezone.now()
-    update(visit, state=state, length=terms.visit_length, pay=terms.pay, started=now, active=now)
+    if not visit.started:
+        update(visit, length=terms.visit_length, pay=terms.pay, fee=terms.fee, started=now)
+    tries = 0 if visit.state == Visit.State.UNQUALIFIED else visit.tries
+    update(visit, state=state, tries=tries, active=now, ended=None)
 
 
 def end(campaign: Campaign, visit: Visit, state: Visit.State, **fields: Any) -> None:
+    """A visit that is stopped or cut short earns the share of its pay for the questions answered."""
+    if state in (Visit.State.STOPPED, Visit.State.INTERRUPTED) and visit.answered and not visit.is_complete:
+        fields["share"] = (visit.pay * visit.answered / visit.length).quantize(_CENT)
     update(visit, state=state, ended=timezone.now(), **fields)
     slots.release(
         campaign, Assignment.objects.filter(enrollment=visit.enrollment_id, state=Assignment.State.HELD)
@@ -81,21 +101,29 @@ def end(campaign: Campaign, visit: Visit, state: Visit.State, **fields: Any) -> 
 
 def ending(terms: Terms, enrollment: Enrollment, visit: Visit) -> dict[str, Any]:
     """What the worker is told when their visit is over."""
-    if visit.state in Visit.PAYABLE:
-        outcome = str(visit.state)
-    elif enrollment.stopped == Reason.PRACTICE:
-        outcome = "unqualified"
-    elif visit.state == Visit.State.UNQUALIFIED and not (visit.submission or hasattr(visit, "link")):
-        return {"outcome": "reinstated", "again": True}
-    else:
-        return {"outcome": "closed"}
+    outcome = _outcome(enrollment, visit)
+    told: dict[str, Any] = {"outcome": outcome}
+    if outcome in ("stopped", "interrupted"):
+        earned = "all" if visit.in_full else "nothing" if visit.share is None else "part"
+        told["earned"] = "nothing" if visit.refused else earned
+    if outcome == "closed":
+        return told
     if visit.submission:
         stopped = terms.code_attention if enrollment.stopped == Reason.ATTENTION else terms.code_stopped
-        code = {"finished": terms.code_finished, "stopped": stopped, "unqualified": terms.code_practice}[
-            outcome
-        ]
-        return {"outcome": outcome, "code": code, "redirect": prolific.completion_url(code)}
-    if outcome == "unqualified":
-        return {"outcome": outcome}
+        code = {"finished": terms.code_finished, "unqualified": terms.code_practice}.get(outcome, stopped)
+        return told | {"code": code, "redirect": prolific.completion_url(code)}
+    if not visit.in_full and visit.share is None:
+        return told
     again = not enrollment.stopped and not hasattr(visit, "link") and may_begin(terms, enrollment)
-    return {"outcome": outcome, "code": visit.code, "again": again}
+    return told | {"code": visit.code, "again": again}
+
+
+def _outcome(enrollment: Enrollment, visit: Visit) -> str:
+    if visit.state == Visit.State.STOPPED and enrollment.stopped:
+        return "stopped"
+    if visit.in_full:
+        return "finished"
+    if visit.share is not None:
+        return "interrupted"
+    failed = enrollment.stopped == Reason.PRACTICE or visit.state == Visit.State.UNQUALIFIED
+    return "unqualified" if failed and enrollment.stopped else "closed"

@@ -12,6 +12,8 @@ const words = $("status").dataset;
 
 let reading = !session.recall("started");
 let gate = $("consent") && !session.recall("consented") ? "consent" : null;
+// Somebody who has started may still have a visit to finish or a code to see.
+if ($("no-work") && !session.recall("started")) gate = "no-work";
 let practised = null; // A practice question stays on screen, with its label, until its feedback is read.
 let correcting = false;
 let shown = null;
@@ -69,8 +71,9 @@ function showFeedback() {
   $("feedback").focus();
 }
 
-function showEnding({ outcome, code, redirect, again }) {
+function showEnding({ outcome, earned, code, redirect, again }) {
   for (const text of document.querySelectorAll("[data-outcome]")) text.hidden = text.dataset.outcome !== outcome;
+  for (const text of document.querySelectorAll("[data-earned]")) text.hidden = text.dataset.earned !== earned;
   $("completion").hidden = !code;
   $("no-code")?.toggleAttribute("hidden", Boolean(code || again));
   $("code").value = code ?? "";
@@ -148,8 +151,9 @@ document.addEventListener("keydown", (event) => {
     if (session.feedback && event.key === "Enter" && !event.target.matches("button, summary")) $("next").click();
     return;
   }
-  // The physical key, since a Japanese input method turns 1 into １.
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] ?? event.key;
+  // The physical key, since a Japanese input method turns 1 into １. With NumLock off, the keypad's keys only move.
+  const moves = /^(?:Arrow.+|Page.+|Home|End|Insert|Clear)$/.test(event.key) || (event.code.startsWith("Numpad") && event.key === "Unidentified");
+  const digit = moves ? null : (/^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] ?? event.key);
   const choice = shown?.choices[digit - 1];
   if (choice) choose(choice.value);
   else if (event.key === "ArrowLeft" || event.key === "Backspace") correct(true);

@@ -130,6 +130,36 @@ def test_wrong_reused_and_unfinished_codes_are_refused(app, admin, codes):
     assert AuditEvent.objects.filter(actor="admin", action="Exported", subject__endswith="list.csv").exists()
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "reused"),
+    [
+        (["a,{0},", "b,{1},"], ["a,{0},", "c,{2},"], 1),
+        (["a,{0},", "b,{1},"], ["a,{0},"], 1),
+        (["a,{0},"], ["a,{0},", "b,{1},"], 1),
+        (["a,{0},Monday"], ["a,{0},Tuesday"], 1),
+        (["a,{0},Monday"], ["b,{1},Tuesday", "a,{0},Monday"], 0),
+        (["a,{0},", "b,{1},"], ["a,{0},", "b,{1},", "c,{2},"], 0),
+    ],
+)
+def test_a_code_in_a_second_file_is_reused_unless_that_is_a_later_download(
+    app, admin, codes, first, second, reused
+):
+    for rows in (first, second, first, second):
+        upload(app, admin, "codes", "\n".join(["worker,code,day", *rows]).format(*codes))
+    assert [row for row in decisions(app, admin) if row[1] == "refuse"] == [
+        ("a", "refuse", "Reused code")
+    ] * reused
+
+
+def test_the_page_names_whom_to_refuse_and_the_preview_warns_of_a_repeat(app, admin, codes):
+    upload(app, admin, "codes", f"worker,code\nfirst,{codes[0]}\ncopier,{codes[0]}\n<guesser>,K\n")
+    page = admin.get(f"/campaigns/{app.campaign().pk}/payments/").text
+    assert all(name in page for name in ("copier", "&lt;guesser&gt;", "results.csv"))
+    file = SimpleUploadedFile("next.csv", f"worker,code\nfirst,{codes[0]}\n".encode())
+    preview = admin.post(f"/campaigns/{app.campaign().pk}/platform/codes/", {"upload": file}, follow=True)
+    assert "of an earlier file: 1." in preview.text
+
+
 def test_codes_among_other_words_count_and_a_wrong_upload_can_be_removed(app, admin, codes):
     results = f"row,worker,code\n1,a,{codes[0]} thanks\n2,b,{codes[1]} / {codes[2]}\n"
     upload(app, admin, "codes", results, person="row")

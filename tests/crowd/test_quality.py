@@ -57,7 +57,8 @@ def test_wrong_gold_stops_a_worker_and_an_admin_can_take_it_back(app, admin, pai
     assert (standing(worker).stopped, worker.lease()["ending"]["outcome"]) == ("gold", "stopped")
     assert set(counted(app)) == {"excluded"}
     assert {row["wanted"] for row in app.table("export_tasks", "c")} == {"3"}
-    assert downloaded(admin.get(f"/campaigns/{app.campaign().pk}/payments/list.csv"))[0]["amount"] == "100.00"
+    (payment,) = downloaded(admin.get(f"/campaigns/{app.campaign().pk}/payments/list.csv"))
+    assert payment["amount"] == f"{100 * int(payment['answers']) / 60:.2f}"
     admin.post(standing(worker).get_absolute_url(), {"action": "reinstate"})
     app.worker(paid, token=worker.token, again=True).work()
     app.settle()

@@ -62,6 +62,7 @@ def test_a_worker_who_has_begun_is_not_kept_waiting(app):
     worker = app.worker(invite)
     assert worker.work(careful) == "wait"
     age_visits(seconds=31)
+    app.settle()
     assert ending(worker)["outcome"] == "finished"
 
 
@@ -191,7 +192,9 @@ def test_a_revoked_shared_link_never_works_again(app, admin, paid):
 
 
 def test_a_named_annotator_is_invited_answers_without_visits_and_can_be_removed(app, admin, paid):
-    welcome = admin.post("/account/people/", {"username": "annotator", "role": "annotator"}).context["link"]
+    welcome = admin.post(
+        "/account/people/", {"username": "annotator", "role": "annotator"}, follow=True
+    ).context["link"]
     links(app, admin, action="admit", user="annotator")
     theirs = Client()
     form = theirs.get("/" + welcome.split("/", 3)[3]).url
