@@ -5,18 +5,20 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Greatest, Least
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
-from crowd import slots
+from crowd import slots, snapshots
 from crowd.inference import StoppingRule
-from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Question, Snapshot, Task, Terms
-from kataribe.core import audit
+from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Question, Task, Terms
+from kataribe.core import audit, clock
 from kataribe.core.database import CHUNK_ROWS, chunks, insert
 from kataribe.core.errors import InputError
 from kataribe.core.progress import Progress
+
+_LONGEST_REST = timedelta(seconds=30)
 
 
 def create(name: str, quota: int, minimum: int | None = None, trusted: bool = False) -> Campaign:
@@ -132,9 +134,8 @@ def finish_review(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
     complete = not expecting and locked.changes == seen and is_filled(locked)
     completed = (locked.completed or timezone.now()) if complete else None
     # Reviews of a busy campaign may take a quarter of a job worker's time.
-    next_review = timezone.now() + timedelta(
-        seconds=min(max(0.5 if expecting or locked.minimum else 2, 3 * seconds_taken), 30)
-    )
+    rest = timedelta(seconds=max(0.5 if expecting or locked.minimum else 2, 3 * seconds_taken))
+    next_review = timezone.now() + min(rest, _LONGEST_REST)
     Campaign.objects.filter(pk=locked.pk).update(
         reviewed=seen, expecting=expecting, completed=completed, next_review=next_review
     )
@@ -144,11 +145,9 @@ def finish_review(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
 def awaiting_review() -> list[int]:
     """Also brings back overdue leases where no worker is left to ask for them."""
     for campaign_id in Campaign.objects.filter(completed=None).values_list("pk", flat=True):
+        slots.shorten_leases(campaign_id)
         if slots.overdue(campaign_id):
             with slots.locked(campaign_id) as campaign:
                 slots.expire(campaign)
-    stale = Snapshot.objects.filter(
-        campaign=OuterRef("pk"), seen__lt=OuterRef("changes"), due__lt=timezone.now()
-    )
-    changed = Campaign.objects.filter(~Q(reviewed=F("changes")) | Exists(stale))
-    return list(changed.exclude(next_review__gt=timezone.now()).values_list("pk", flat=True))
+    changed = Campaign.objects.filter(~Q(reviewed=F("changes")) | Q(pk__in=snapshots.campaigns_due()))
+    return list(changed.exclude(clock.still_ahead("next_review", _LONGEST_REST)).values_list("pk", flat=True))

@@ -1,13 +1,17 @@
 """The accounting of a task's slots. All of it happens under the campaign's lock.
 
+A transaction locks a campaign before any row that belongs to it, and several only by `locked_together`.
+
 A worker's cursor promises that no earlier task is on offer to them, so freeing a slot ends in `reopen`.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Expression, F, QuerySet, Value
 from django.utils import timezone
 
@@ -16,6 +20,7 @@ from kataribe.core.database import by_amount, writing, writing_briefly
 from kataribe.core.statements import by_id, execute, fetch, stamp, update
 
 _EXPIRY_BATCH = 500
+_CLOCKS_DIFFER = timedelta(seconds=30)
 TOUCH_TASK = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
 
 
@@ -23,6 +28,14 @@ TOUCH_TASK = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaig
 def locked(campaign_id: int, bulk: bool = False) -> Iterator[Campaign]:
     with writing(bulk):
         yield by_id(Campaign, campaign_id, lock=True)
+
+
+@contextmanager
+def locked_together(campaign_ids: Iterable[int]) -> Iterator[dict[int, Campaign]]:
+    """Lock campaigns in the order of their ids, so that no two transactions wait for each other."""
+    with writing():
+        campaigns = Campaign.objects.filter(pk__in=list(campaign_ids)).order_by("pk")
+        yield {campaign.pk: campaign for campaign in campaigns.select_for_update(no_key=True)}
 
 
 @contextmanager
@@ -43,6 +56,16 @@ def overdue(campaign_id: int) -> list[int]:
         ORDER BY expires LIMIT %s
     """
     return [pk for (pk,) in fetch(statement, campaign_id, stamp(timezone.now()), _EXPIRY_BATCH)]
+
+
+def shorten_leases(campaign_id: int) -> None:
+    """After the clock was set back, leases end no later than one given now."""
+    latest = timezone.now() + timedelta(seconds=settings.KATARIBE_LEASE_SECONDS)
+    statement = "SELECT 1 FROM crowd_assignment WHERE campaign_id = %s AND state = 0 AND expires > %s LIMIT 1"
+    if fetch(statement, campaign_id, stamp(latest + _CLOCKS_DIFFER)):
+        with locked(campaign_id):
+            leases = Assignment.objects.filter(campaign=campaign_id, state=Assignment.State.HELD)
+            leases.filter(expires__gt=latest).update(expires=latest)
 
 
 def expire(campaign: Campaign) -> bool:

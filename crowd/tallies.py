@@ -74,9 +74,8 @@ def _count(campaign: Campaign, first: int, last: int) -> list[dict[str, Any]]:
 def take(campaign: Campaign) -> dict[str, Any]:
     """A snapshot, with the last hour's (time, answers given online) about once a minute."""
     now = time.time()
-    history = [
-        point for point in snapshots.latest(campaign, "tally").get("history", []) if point[0] > now - 3600
-    ]
+    points = snapshots.latest(campaign, "tally").get("history", [])
+    history = [point for point in points if now - 3600 < point[0] <= now]
     if not history or history[-1][0] < now - 60:
         history.append([now, sum(row["given"] for row in _people([campaign])[campaign.pk])])
     return {"languages": _by_language(campaign), "history": history}

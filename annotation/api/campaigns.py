@@ -140,6 +140,6 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
         arguments = {"campaign_id": self.get_object().pk, "gold": given["gold"]}
         return accepted(answer_import.IMPORTER.start(given["file"], **arguments))
 
-    @file_action("export/(?P<table>tasks|answers)", detail=True)
+    @file_action("export/(?P<table>tasks|answers|named-answers)", detail=True)
     def export(self, request: Request, pk: str, table: str, file_type: str) -> HttpResponseBase:
         return download(task_files.EXPORTS[table](self.get_object().campaign), file_type)

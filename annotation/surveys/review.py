@@ -5,12 +5,12 @@ import time
 from django.db.models import Q
 from django.utils.translation import gettext, gettext_noop
 
-from annotation.dictionary import aggregation
+from annotation.dictionary import automatic
 from annotation.models import Member, Survey
 from annotation.surveys import membership, screening
 from crowd import adaptive, campaigns, slots, snapshots, tallies
 from crowd.models import Campaign
-from crowd.quality import assessment
+from crowd.quality import assessment, exclusion
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
 from kataribe.core.progress import SILENT, Outcome, Progress
@@ -38,6 +38,7 @@ def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     survey = Survey.objects.get(pk=campaign_id)
     campaign = Campaign.objects.get(pk=campaign_id)
     campaigns.apply_quota(campaign, progress)
+    recounted = exclusion.recount(campaign_id, seconds=1)
     reopened = screening.refit(survey, campaign)
     membership.sync_all(survey, progress)
     adaptive.reallocate(campaign, progress)
@@ -48,9 +49,9 @@ def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     undecided = Q(verdict=Member.Verdict.PENDING, sentence__excluded=False, sentence__superseded=False)
     with slots.locked(campaign_id) as locked:
         screening_goes_on = (locked.expecting or reopened) and survey.members.filter(undecided).exists()
-        more_to_come = screening_goes_on or survey.members.filter(synced=False).exists()
+        more_to_come = not recounted or screening_goes_on or survey.members.filter(synced=False).exists()
         if campaigns.finish_review(locked, campaign.changes, more_to_come, time.monotonic() - started):
-            aggregation.queue_release(method=survey.method, automatic=True)
+            automatic.note_complete(locked)
     return Outcome(
         gettext("The campaign has {count:,} tasks.").format(
             count=sum(group["tasks"] for group in snapshots.latest(campaign, "tally")["languages"])

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.utils.translation import gettext
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView
 from rest_framework import exceptions, serializers
 from rest_framework.decorators import action
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -13,13 +15,17 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from kataribe.core import limits
+from kataribe.core.access import allow
 from kataribe.core.errors import InputError
 from kataribe.core.exports import CONTENT_TYPES
+from kataribe.core.models import Role
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
         error = exceptions.ParseError(error.render(gettext))
+    elif isinstance(error, ObjectDoesNotExist):  # It was deleted during the request.
+        error = exceptions.NotFound()
     elif isinstance(error, RecursionError):
         error = exceptions.ParseError(gettext("The request is nested too deeply."))
     elif message := limits.outage(error):
@@ -39,6 +45,11 @@ def paginated(view: Any, items: Any, serializer: type[serializers.BaseSerializer
         serializer(view.paginate_queryset(items), many=True).data
     )
     return response
+
+
+@allow(Role.FOLKLORIST)
+class SchemaView(SpectacularAPIView):
+    """The OpenAPI schema of this API, as YAML or, by the Accept header, as JSON."""
 
 
 class UploadSerializer(serializers.Serializer[Any]):

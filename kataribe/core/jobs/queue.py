@@ -7,12 +7,12 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, connection
 from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
-from kataribe.core import audit
+from kataribe.core import audit, clock
 from kataribe.core.errors import InputError
 from kataribe.core.jobs import uploads
 from kataribe.core.models import Job, Role
@@ -71,10 +71,9 @@ def enqueue(
 
 def is_pending(key: str) -> bool:
     """Whether such a job is under way, or failed too recently to be tried again."""
-    recently = timezone.now() - timedelta(minutes=1)
     return Job.objects.filter(
         Q(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-        | Q(state=Job.State.FAILED, heartbeat__gt=recently),
+        | Q(clock.within("heartbeat", timedelta(minutes=1)), state=Job.State.FAILED),
         key=key,
     ).exists()
 
@@ -99,12 +98,14 @@ def take_due(lane: str, periodic: bool = True) -> list[int]:
     # Asked several times a second and nearly always in vain, so without the ORM.
     if not fetch("SELECT 1 FROM core_job WHERE state IN ('queued', 'running') LIMIT 1"):
         return []
-    now = timezone.now()
-    stale = now - timedelta(seconds=settings.KATARIBE_JOB_STALE_SECONDS)
+    now, patience = timezone.now(), timedelta(seconds=settings.KATARIBE_JOB_STALE_SECONDS)
     running = Job.objects.filter(state=Job.State.RUNNING)
-    for job in list(running.filter(heartbeat__lt=stale)):
-        _recover(job)
-    due = Job.objects.filter(Q(dispatched=None) | Q(dispatched__lt=stale), state=Job.State.QUEUED, lane=lane)
+    for job in list(running.exclude(clock.within("heartbeat", patience))):
+        if job.heartbeat and job.heartbeat > now:  # The clock was set back, so its silence counts from now.
+            running.filter(pk=job.pk).update(heartbeat=now)
+        else:
+            _recover(job)
+    due = Job.objects.filter(state=Job.State.QUEUED, lane=lane).exclude(clock.within("dispatched", patience))
     # A job waits for its twin: with several workers, the older might otherwise finish last.
     due = due.exclude(key__in=running.exclude(key="").values("key"))
     waiting = list(due.order_by("pk").values_list("pk", flat=True))
@@ -129,10 +130,17 @@ def _run_periodic() -> None:
 
 @contextmanager
 def _turn() -> Iterator[bool]:
-    """True in one dispatcher at a time. The lock goes with its process, however that ends."""
+    """True in one dispatcher at a time. The lock goes with its process, however that ends.
+
+    It is not a transaction, which would keep the lock of each campaign that the turn touches until its end.
+    """
     if connection.vendor == "postgresql":
-        with transaction.atomic():
-            yield fetch("SELECT pg_try_advisory_xact_lock(%s)", _PERIODIC_LOCK)[0][0]
+        [(mine,)] = fetch("SELECT pg_try_advisory_lock(%s)", _PERIODIC_LOCK)
+        try:
+            yield mine
+        finally:
+            if mine:
+                fetch("SELECT pg_advisory_unlock(%s)", _PERIODIC_LOCK)
         return
     from filelock import FileLock
 
