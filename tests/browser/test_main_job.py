@@ -1,12 +1,23 @@
+"""Both main jobs with the default settings. KATARIBE_TEST_COMMAND names another installation's `kataribe`."""
+
+import os
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from crowd.labels import CHANGES
+from tests.motifs.helpers import INDEX, jsonl
+from tests.ranking.samples import require_hub
 from tests.support.app import FRAMES, parse_csv
 
 NONSENSE = "机が朝を飲む"
 JOY = {"先生": "no_change", "生徒": "increase", "兄": "no_change", "弟": "decrease"}
+# Neither shares a word with its motif, so only the language models can find them.
+TALES = [
+    {"id": "en", "language": "en", "text": "Nobody could ever see the god who made everything."},
+    {"id": "ja", "language": "ja", "text": "なくした指輪が、魚のおなかの中から見つかりました。"},
+]
 
 
 def answer(page, count, by_key):
@@ -24,24 +35,36 @@ def answer(page, count, by_key):
             page.locator("#choices button").nth(place).tap()
 
 
-def test_from_the_first_admin_to_a_downloaded_dictionary(empty_installation, new_page):
-    server = empty_installation.serve()
-    admin = new_page()
-    admin.goto(server.setup_link)
-    admin.get_by_label("Username").fill("researcher")
-    for field in admin.locator("[type=password]").all():
-        field.fill("a long phrase")
-    admin.get_by_role("button", name="Create and sign in").click()
+@pytest.fixture
+def site(empty_installation):
+    if command := os.environ.get("KATARIBE_TEST_COMMAND"):
+        empty_installation.command = [command]
+    return empty_installation
 
+
+def first_admin(server, page):
+    page.goto(server.setup_link)
+    page.get_by_label("Username").fill("researcher")
+    for field in page.locator("[type=password]").all():
+        field.fill("a long phrase")
+    page.get_by_role("button", name="Create and sign in").click()
+    return page
+
+
+def run_job(page, button):
+    page.get_by_role("button", name=button, exact=True).click()
+    page.get_by_role("link", name="See the result").click(timeout=300_000)
+
+
+def test_from_the_first_admin_to_a_downloaded_dictionary(site, new_page):
+    admin = first_admin(site.serve(), new_page())
     admin.get_by_role("link", name="Import frames").click()
     admin.get_by_label("Corpus or frame files").set_input_files(
-        empty_installation.file(FRAMES + "飲む,ga,机,1\n飲む,wo,朝,1\n")
+        site.file(FRAMES + "飲む,ga,机,1\n飲む,wo,朝,1\n")
     )
-    admin.get_by_role("button", name="Import").click()
-    admin.get_by_role("link", name="See the result").click()
+    run_job(admin, "Import")
     admin.get_by_role("link", name="Generate sentences").click()
-    admin.get_by_role("button", name="Generate").click()
-    admin.get_by_role("link", name="See the result").click()
+    run_job(admin, "Generate")
 
     admin.get_by_role("link", name="New campaign").click()
     admin.get_by_label("Name").fill("Joy")
@@ -68,3 +91,23 @@ def test_from_the_first_admin_to_a_downloaded_dictionary(empty_installation, new
     entries = parse_csv(download.value.path().read_bytes())
     assert sorted(row["word"] for row in entries) == sorted(JOY)
     assert all(float(row[JOY[row["word"]]]) > 0.99 and row["answers"] == "3" for row in entries)
+
+
+def test_from_an_index_and_tales_to_exported_suggestions(site, new_page):
+    require_hub()
+    server = site.serve(command="start")
+    admin = first_admin(server, new_page())
+    admin.get_by_label("Sections").get_by_role("link", name="Motifs").click()
+    admin.get_by_role("link", name="Get the index").click()
+    admin.get_by_label("Or your own files").set_input_files(site.file(INDEX, ".txt"))
+    run_job(admin, "Import")
+    admin.get_by_role("link", name="Add tales").click()
+    admin.get_by_label("Files").set_input_files(site.file(jsonl(*TALES), ".jsonl"))
+    run_job(admin, "Import")
+    admin.get_by_role("link", name="Suggest motifs").click()
+    run_job(admin, "Suggest motifs")
+
+    admin.get_by_role("link", name="Languages").click()
+    expect(admin.locator("main .badge")).to_have_text(["Ready", "Ready"])
+    best = {row["tale"]: row["motif"] for row in site.table("export_suggestions") if row["rank"] == "1"}
+    assert best == {"en": "A11", "ja": "N211.1"}

@@ -2,18 +2,16 @@ import shutil
 
 import pytest
 
-from kataribe.core.errors import InputError
 from motifs.ranking import Encoders
+
+from .samples import require_hub
 
 
 def _prepared(encoders):
-    try:
-        for encoder in encoders:
-            encoder.prepare()
-    except InputError as error:
-        if "could not be downloaded" not in str(error):
-            raise
-        pytest.skip(str(error))
+    if not encoders.is_ready():
+        require_hub()
+    for encoder in encoders:
+        encoder.prepare()
     return encoders
 
 

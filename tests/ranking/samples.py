@@ -1,6 +1,10 @@
 """A small index and a few tales, all model-written."""
 
-from motifs.ranking import Motif, MotifIndex, Passage, Tale
+import pytest
+
+from kataribe.core.errors import InputError
+from kataribe.core.progress import SILENT
+from motifs.ranking import ENGLISH_MODEL, Motif, MotifIndex, Passage, Tale, hub
 
 CAPTIONS = {
     "A700": "Creation of the sun and moon.",
@@ -63,3 +67,11 @@ TALES = [
 
 def codes(ranking):
     return [each.code for each in ranking.suggestions]
+
+
+def require_hub():
+    """Skip a test that needs the default models on a machine that can neither fetch nor find them."""
+    try:
+        hub.Repository(ENGLISH_MODEL, ["tokenizer.json"], SILENT)
+    except InputError as error:
+        pytest.skip(str(error))

@@ -10,6 +10,8 @@ from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 from motifs.ranking import LibreTranslate, LocalTranslator, WordTable, to_english
 
+from .samples import require_hub
+
 
 @pytest.fixture
 def server():
@@ -107,6 +109,7 @@ def test_a_stopped_server_and_a_bad_address_are_explained(server):
 def test_a_local_model_translates():
     """The smallest translator to hand works from English, so this checks the plumbing in that direction."""
     pytest.importorskip("transformers", reason="the torch extra is not installed")
+    require_hub()
     translator = LocalTranslator("google-t5/t5-small", prefix="translate English to German: ")
     found = translator.translate(["The house is small.", "The dog sleeps."], "xx")
     assert "Haus" in found[0] and "Hund" in found[1]
