@@ -1,4 +1,4 @@
 @echo off
-where /q py
+py -3 --version >nul 2>&1
 if errorlevel 1 (python "%~dp0test" %*) else (py -3 "%~dp0test" %*)
 exit /b %errorlevel%
