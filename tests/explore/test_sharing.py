@@ -4,17 +4,21 @@ import random
 import unicodedata
 import zipfile
 from contextlib import suppress
+from hashlib import sha256
 
 import numpy as np
 import pytest
+import yaml
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from annotation import features
 from annotation.dictionary import cards, importing, table_reading
 from annotation.models import Feature, Release, Sentence
 from crowd.models import Item, Worker
 from kataribe.core import imports
 from kataribe.core.errors import InputError
+from kataribe.core.models import AuditEvent
 from kataribe.core.progress import SILENT, Progress
 from kataribe.core.sources import NamedPath, Source
 from tests.explore.samples import HEADER, SHARED, exported
@@ -307,3 +311,48 @@ def test_any_table_or_card_gives_a_result_or_an_input_error(app, crowd):
         with suppress(InputError):
             assert cards.citation(cards.parse(Source.from_bytes("card.json", json.dumps(card).encode())))
     assert 0 < read < 400
+
+
+def with_feature(app, key, name):
+    """The bundle of release 1, as a lab would make it whose feature `fear` has this key and name."""
+    files = members(exported(app, "--release", 1, suffix=".zip").read_bytes())
+    table, card = (
+        files["dictionary.csv"].replace(b",fear,", f",{key},".encode()),
+        json.loads(files["card.json"]),
+    )
+    card["features"][0].update(key=key)
+    card["features"][0]["wording"]["en"].update(name=name)
+    card["sha256"] = sha256(table).hexdigest()
+    return zipped(app, {"dictionary.csv": table, "card.json": json.dumps(card)})
+
+
+@pytest.mark.parametrize(
+    ("key", "here"), [("fear", "fear_2"), ("goodsmell", "goodsmell_2"), ("all", "all_2")]
+)
+def test_a_bundles_feature_that_means_something_else_stays_apart(app, shared, key, here):
+    file = with_feature(app, key, "awe")
+    assert f"“{key}” is “{here}” here" in app.run("import_dictionary", file)
+    assert {row["feature"] for row in app.table("export_dictionary", "--release", 2)} == {here, "power"}
+    assert [one.question.key for one in features.named(["恐れ", "goodsmell", "awe"])] == [
+        "fear",
+        "good_smell",
+        here,
+    ]
+    assert "here already" in app.run("import_dictionary", file)
+    app.run("import_dictionary", exported(app, "--release", 2, suffix=".zip"))
+    assert Feature.objects.count() == 48
+
+
+def test_the_data_card_shows_typed_text_as_text_and_names_its_table(app, shared):
+    typed = "<script>x</script> ![a](//b)"
+    credit = [f"--{name}={typed}" for name in ("title", "creator", "notes")]
+    file = exported(app, "--release", 1, "--licence", "CC0-1.0", *credit, suffix=".zip")
+    files = members(file.read_bytes())
+    _, front, text = files["README.md"].decode().split("---\n", 2)
+    assert "<script" not in text and text.count(r"&lt;script&gt;x&lt;/script&gt; !\[a\](//b)") == 4
+    front = yaml.safe_load(front)
+    assert front["configs"][0]["data_files"] == "dictionary.csv"
+    assert [one["name"] for one in front["dataset_info"]["features"]] == list(
+        parse_csv(files["dictionary.csv"])[0]
+    )
+    assert AuditEvent.objects.get(action="Changed a release's licence").subject == "#1: — → CC0-1.0"
