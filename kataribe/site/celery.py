@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 from celery import Celery
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
@@ -17,6 +18,7 @@ from kombu.exceptions import OperationalError
 
 from kataribe.core.jobs import queue, runner, uploads
 from kataribe.core.models import Heartbeat
+from kataribe.site import supervisor
 
 logger = logging.getLogger(__name__)
 _POLL_SECONDS = 0.25
@@ -42,7 +44,23 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
 )
-run_job = app.task(name="kataribe.run_job")(runner.run)
+_one_at_a_time = ThreadPoolExecutor(1)
+
+
+def _run(job_id: int) -> None:
+    if queue.awaits_own_process(job_id):
+        _one_at_a_time.submit(_run_in_own_process, job_id)
+    else:
+        runner.run(job_id)
+
+
+def _run_in_own_process(job_id: int) -> None:
+    close_old_connections()
+    if queue.awaits_own_process(job_id):  # A job that waits long is sent more than once.
+        supervisor.run_worker("--job", str(job_id))
+
+
+run_job = app.task(name="kataribe.run_job")(_run)
 
 
 def _dispatch(lane: str, periodic: bool) -> None:
@@ -78,7 +96,6 @@ def _dispatch_forever(lane: str) -> None:
 
 
 def work(lane: str) -> None:
-    runner.logger.setLevel(min(logging.INFO, runner.logger.getEffectiveLevel()))  # A line for each job.
     dispatcher = threading.Thread(target=_dispatch_forever, args=[lane], name="dispatcher", daemon=True)
     worker_ready.connect(lambda **_: dispatcher.start(), weak=False)
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

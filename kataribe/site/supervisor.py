@@ -36,15 +36,19 @@ def exit_with(parent_id: int) -> None:
     os._exit(0)
 
 
-def _supervise(lane: str) -> None:
+def run_worker(*arguments: str) -> int:
+    """Run the worker command in a process that ends with this one, and return its exit code."""
     package_root = str(Path(kataribe.__file__).parent.parent)
     search_path = os.pathsep.join(filter(None, [package_root, os.environ.get("PYTHONPATH")]))
+    return subprocess.call(
+        [sys.executable, "-P", "-m", "kataribe", "worker", *arguments, "--parent", str(os.getpid())],
+        stdin=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": search_path},
+        start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
+    )
+
+
+def _supervise(lane: str) -> None:
     while True:
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", "kataribe", "worker", "--lane", lane, "--parent", str(os.getpid())],
-            stdin=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": search_path},
-            start_new_session=True,  # Ctrl-C is for the parent; the child follows it.
-        ) as worker:
-            logger.warning("The job worker ended with code %s; starting another", worker.wait())
+        logger.warning("The job worker ended with code %s; starting another", run_worker("--lane", lane))
         time.sleep(1)

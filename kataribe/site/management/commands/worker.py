@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from kataribe.core.commands import KataribeCommand
+from kataribe.core.jobs import runner
 from kataribe.core.models import Job
 from kataribe.site import supervisor
 
@@ -19,16 +21,21 @@ class Command(KataribeCommand):
         parser.add_argument(
             "--lane", choices=Job.Lane.values, help="quick: campaigns and releases; bulk: the rest"
         )
+        parser.add_argument("--job", type=int, help=SUPPRESS)
         parser.add_argument("--parent", type=int, help=SUPPRESS)
 
-    def handle(self, *, lane: str | None, parent: int | None, **options: Any) -> None:
+    def handle(self, *, lane: str | None, job: int | None, parent: int | None, **options: Any) -> None:
+        runner.logger.setLevel(min(logging.INFO, runner.logger.getEffectiveLevel()))  # A line for each job.
+        if parent:
+            threading.Thread(target=supervisor.exit_with, args=[parent], daemon=True).start()
+        if job:
+            runner.run(job)
+            return
         if lane is None:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
             for thread in supervisor.start():
                 thread.join()
             return
-        if parent:
-            threading.Thread(target=supervisor.exit_with, args=[parent], daemon=True).start()
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         from kataribe.site.celery import work
 
