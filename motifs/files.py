@@ -1,10 +1,10 @@
-"""Opening folklorists' files, which come in more encodings than the crowd's."""
+"""What the readers of folklorists' files share."""
 
 import re
 from xml.etree.ElementTree import Element, ParseError
 
 from kataribe.core.errors import InputError
-from kataribe.core.sources import Source, check_xml_depth
+from kataribe.core.sources import check_xml_depth
 
 MAX_TALE_CHARACTERS = 500_000
 
@@ -17,12 +17,6 @@ _AROUND = (
 MOTIF_HEADINGS = re.compile(
     rf"(?:{_AROUND})*(?:{_MOTIF})(?:{_MOTIF}|{_AROUND})*|labels|ラベル|(?:label|ラベル|code|コード)\W*\d+"
 )
-
-
-class Prose(Source):
-    """Whole tales are long enough for the Windows code pages to be told apart."""
-
-    encodings = (*Source.encodings, "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256")
 
 
 def parse_xml(data: bytes, name: str) -> Element:

@@ -14,7 +14,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from kataribe.core import limits
+from kataribe.core import decoding, limits
 from kataribe.core.access import allow
 from kataribe.core.errors import InputError
 from kataribe.core.exports import CONTENT_TYPES
@@ -52,7 +52,20 @@ class SchemaView(SpectacularAPIView):
     """The OpenAPI schema of this API, as YAML or, by the Accept header, as JSON."""
 
 
-class UploadSerializer(serializers.Serializer[Any]):
+class EncodingSerializer(serializers.Serializer[Any]):
+    """The base of every request that carries files of text."""
+
+    encoding = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text="Of the files that are not UTF-8, such as cp932. Empty: detected.",
+    )
+
+    def validate_encoding(self, typed: str) -> str:
+        return typed and decoding.named(typed)
+
+
+class UploadSerializer(EncodingSerializer):
     file = serializers.ListField(child=serializers.FileField(), allow_empty=False)
 
 

@@ -7,11 +7,13 @@ from typing import Any, Self
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, connection
+from django.utils.translation import gettext
 from tqdm import tqdm
 
-from kataribe.core import audit
+from kataribe.core import audit, decoding
 from kataribe.core.errors import InputError
 from kataribe.core.progress import Outcome, Progress
+from kataribe.core.sources import NamedPath, Remarks
 
 
 class TerminalProgress(Progress):
@@ -36,8 +38,19 @@ class KataribeCommand(BaseCommand):
     requires_system_checks = []
     needs_database = True
 
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        if any(action.type == NamedPath.typed for action in parser._actions):
+            parser.add_argument(
+                "--encoding", metavar="NAME", help="of the files that are not UTF-8, such as cp932 (detected)"
+            )
+        return parser
+
     def execute(self, *args: Any, **options: Any) -> Any:
+        self.remarks = Remarks()
         try:
+            encoding = decoding.named(options["encoding"]) if options.get("encoding") else ""
+            options = {name: self._prepared(value, encoding) for name, value in options.items()}
             if self.needs_database:
                 _require_migrations()
             result = super().execute(*args, **options)
@@ -45,17 +58,23 @@ class KataribeCommand(BaseCommand):
             raise CommandError(str(error)) from error
         except OperationalError as error:
             raise CommandError(f"The database failed: {error}") from error
-        if self.needs_database and options.get("output"):
-            audit.record(
-                audit.EXPORTED, f"{self.__module__.rpartition('.')[2]} {options.get('name', '')}".strip()
-            )
+        if self.needs_database:
+            audit.record_command(self.__module__.rpartition(".")[2], options)
         return result
+
+    def _prepared(self, value: object, encoding: str) -> object:
+        if isinstance(value, list):
+            return [self._prepared(each, encoding) for each in value]
+        if isinstance(value, NamedPath):
+            return value._replace(encoding=encoding, remarks=self.remarks)
+        return value
 
     def report(self, work: Callable[..., Outcome], /, **arguments: Any) -> None:
         """Run a job's function here and now."""
         with TerminalProgress() as progress:
             outcome = work(progress=progress, **arguments)
-        self.stdout.write(outcome.summary)
+        self.stdout.write("\n".join([outcome.summary, *self.remarks.render(gettext)]))
+        self.remarks = Remarks()
 
 
 def add_output(parser: CommandParser) -> None:

@@ -1,82 +1,93 @@
-"""Turning a user's bytes into text. No Django here."""
+"""The encodings of users' files, and which of them a file is in. No Django here."""
 
 import codecs
 import io
 import re
-from collections.abc import Sequence
-from typing import IO
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import filterfalse, islice
+from typing import NamedTuple
 
 from kataribe.core.errors import InputError
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jis_2004")
-_JAPANESE = ("cp932", "euc_jis_2004")
-_KANA = re.compile("[ぁ-ヿ]{2}")
-# A kanji against a Latin letter, a lone half-width kana, or a character of no language.
-_MISREAD = re.compile(
-    r"[a-z][一-鿿]|[一-鿿][a-z]|[A-Z][一-鿿](?![一-鿿])|(?<![｡-ﾟ])[｡-ﾟ](?![｡-ﾟ])|[\ue000-\uf8ff]"
-)
+# Python's name for each encoding, and the one that users know.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8",
+    "cp932": "Shift JIS",
+    "euc_jis_2004": "EUC-JP",
+    "iso2022_jp_2": "ISO-2022-JP",
+    "gb18030": "GBK",
+    "big5hkscs": "Big5",
+    "cp949": "EUC-KR",
+    **{f"cp{page}": f"Windows-{page}" for page in (1252, 1250, 1251, *range(1253, 1259), 874)},
+    **{f"iso8859-{part}": f"ISO-8859-{part}" for part in (2, 5, 6, 7)},
+    "koi8-r": "KOI8-R",
+    "koi8-u": "KOI8-U",
+    "cp866": "CP866",
+    "mac-roman": "Mac Roman",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16LE",
+    "utf-16-be": "UTF-16BE",
+    "utf-32": "UTF-32",
+}
+# As in a web browser, these names mean the larger sets that Windows saves under them.
+_MEANT = {"shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949", "iso8859-1": "cp1252"}
+_NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7")
+_BETWEEN_CELLS = re.compile(rb"[\t\r\n]|[,;](?! )")
+_MOST_LINES = 20_000
+# A score is sure above a floor and by a lead over the next. A few words score low even without a rival.
+_SURE = ((0.15, 1), (0.1, 1.5), (0.02, 5))
 
 
-def is_utf8(stream: IO[bytes]) -> bool:
-    """In blocks, since the text of a large file takes several times its size."""
-    blocks = iter(lambda: stream.read(2**16), b"")
-    try:
-        return not any("\0" in text for text in codecs.iterdecode(blocks, "utf-8"))
-    except UnicodeDecodeError:
-        return False
+class Guess(NamedTuple):
+    encodings: list[str]  # The likeliest first. Binary data has none.
+    sure: bool
 
 
-def decode(data: bytes, name: str, encodings: Sequence[str] = ENCODINGS, final: bool = True) -> str:
-    """Without `final`, the data may end within a character."""
-    encoding = "utf-8-sig" if is_utf8(io.BytesIO(data)) else _encoding(data, name, encodings, final)
-    try:
-        text = codecs.getincrementaldecoder(encoding)().decode(data, final)
-    except UnicodeDecodeError as error:
-        raise _not_text(name, data.count(b"\n", 0, error.start) + 1) from error
-    if "\0" in text:
-        row = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError("The file holds binary data, not text.", source=name, row=row)
-    return text
+class AmbiguousEncodingError(InputError):
+    """The user has to name the file's encoding."""
 
 
-def _encoding(data: bytes, name: str, encodings: Sequence[str], final: bool) -> str:
-    """Western code pages accept any bytes and win on a table with little Japanese, so they are asked last."""
-    found = _detect(data, [encoding for encoding in encodings if encoding in ENCODINGS])
-    if found not in _JAPANESE or _reads_as_japanese(data, found, final):
-        return found
-    found = _detect(data, [*encodings, "cp1252"])
-    if found not in encodings:
-        first = re.search(rb"[\x80-\xff]", data)
-        raise _not_text(name, data.count(b"\n", 0, first.start() if first else 0) + 1)
-    return found
-
-
-def _detect(data: bytes, encodings: Sequence[str]) -> str:
+def guess(data: bytes, among: Iterable[str] = ENCODINGS) -> Guess:
+    """Ask chardet."""
     import chardet
 
-    found = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
-        include_encodings=encodings,
-        no_match_encoding="cp932",
+    found = chardet.detect_all(
+        _sample(data),
+        ignore_threshold=True,
+        include_encodings=among,
+        no_match_encoding=None,
         compat_names=False,
     )
-    return found["encoding"] or "utf-8"
+    best, second, *_ = [*(each["confidence"] for each in found), 0]
+    sure = any(best > floor and best >= lead * second for floor, lead in _SURE)
+    return Guess([name for each in found if (name := each["encoding"])], sure)
 
 
-def _reads_as_japanese(data: bytes, encoding: str, final: bool) -> bool:
-    """“Pérez” is valid Shift JIS too, as “P駻ez”, and a few names are too little for the detector."""
-    try:
-        text = codecs.getincrementaldecoder(encoding)().decode(data, final)
-    except UnicodeDecodeError:
-        return False
-    return bool(_KANA.search(text)) or not _MISREAD.search(text)
+def _sample(data: bytes) -> bytes:
+    """Leave out a table's ids and numbers, which would fill the 16 kB that chardet scores."""
+    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data  # Its bytes are not ASCII, whatever they look like.
+    lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), _MOST_LINES)
+    cells = filterfalse(bytes.isascii, _BETWEEN_CELLS.split(b"".join(lines)))
+    return b" ".join(dict.fromkeys(cells)) or data
 
 
-def _not_text(name: str, row: int) -> InputError:
-    return InputError(
-        "The file is not text in UTF-8, UTF-16, Shift JIS or EUC-JP; it may be Windows-1252."
-        " Save it as UTF-8 (in Excel, “CSV UTF-8”).",
-        source=name,
-        row=row,
-    )
+def named(typed: str) -> str:
+    """Return Python's name for an encoding that a user has named."""
+    known = {label.casefold(): name for name, label in reversed(ENCODINGS.items())}
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(known.get(typed.casefold(), typed)).name
+        b" ".decode(name, "ignore")  # This refuses the codecs that are not for text.
+        if name not in _NOT_FOR_FILES:
+            return _MEANT.get(name, name)
+    raise InputError("“{name}” is not an encoding. Name one such as cp932, cp1252 or gbk.", name=typed)
+
+
+def label(encoding: str) -> str:
+    return ENCODINGS.get(encoding, encoding)
+
+
+def decode(data: bytes, encoding: str, final: bool = True) -> str:
+    return codecs.getincrementaldecoder(encoding)().decode(data, final)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from kataribe.core.errors import InputError
-from kataribe.core.sources import NamedPath, Peek, Source, walk
+from kataribe.core.sources import NamedPath, Peek, Remarks, Source, walk
 
 Record = Mapping[str, object]
 Look = Callable[[Source], Iterable[Record]]
@@ -23,7 +23,7 @@ class Excerpt:
     headings: list[str]
     rows: list[list[tuple[str, str]]]
     columns: list[tuple[str, str]] = field(default_factory=list)  # As in the header, and as understood.
-    other_columns: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, name: str, records: Sequence[Record]) -> "Excerpt":
@@ -41,19 +41,21 @@ class Preview:
     more_files: bool = False
 
 
-def preview(files: Iterable[NamedPath], look: Look) -> Preview:
+def preview(files: Iterable[NamedPath], look: Look, translate: Callable[[str], str] = str) -> Preview:
     """Raises the first fault among the first records. A file of which `look` makes nothing is passed over."""
     found = Preview()
     for count, source in enumerate(source for file in files for source in walk(*file, peeking=True)):
         if len(found.excerpts) == _FILES_SHOWN or count == _FILES_TRIED:
             found.more_files = True
             break
-        peek = Peek()
-        records = list(islice(_records(replace(source, peek=peek), peek, look), RECORDS_CHECKED))
+        peek, remarks = Peek(), Remarks()
+        records = list(
+            islice(_records(replace(source, peek=peek, remarks=remarks), peek, look), RECORDS_CHECKED)
+        )
         if records or not source.packed or peek.last_line:
             excerpt = Excerpt.of(source.name, records)
-            excerpt.columns = [(_short(typed), meaning) for typed, meaning in peek.columns if meaning]
-            excerpt.other_columns = [_short(typed) for typed, meaning in peek.columns if not meaning][:30]
+            excerpt.columns = [(_short(typed), meaning) for typed, meaning in peek.columns]
+            excerpt.remarks = remarks.render(translate)
             found.excerpts.append(excerpt)
         else:
             found.passed_over.append(source.name)

@@ -7,7 +7,8 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, count, islice, repeat
+from datetime import date
+from itertools import chain, islice, repeat
 from typing import Any
 
 from kataribe.core import workbooks
@@ -19,6 +20,7 @@ JSON_SUFFIXES = (".jsonl", ".ndjson")
 BLOCK_ROWS = 500  # Larger blocks outlive the garbage collector's youngest generation.
 _PEEK_ROWS = 1000
 _SAMPLE_LINES = 200
+_FIRST_ROUNDED = 10**15  # Spreadsheets keep 15 digits.
 _UNQUOTED_BY_R = re.compile(r"(?:[-+\d.,:;|e\s]|NA|TRUE|FALSE)*+")
 
 Lines = Iterator[tuple[int, list[str]]]
@@ -28,6 +30,14 @@ csv.field_size_limit(max(csv.field_size_limit(), 10_000_000))  # Above any tale,
 
 class TableSyntaxError(InputError):
     pass
+
+
+class Converted(str):
+    """A workbook's cell that no longer holds what was typed: a date, or a number that has lost digits."""
+
+
+class Nested(str):
+    """A JSON array or object, written as JSON."""
 
 
 def readings(source: Source, any_size: bool = False) -> list[tuple[str, Lines]]:
@@ -55,7 +65,12 @@ def _sheets(source: Source, data: bytes) -> list[tuple[str, Lines]]:
 
 def _sheet_lines(sheet: Sequence[Sequence[object]]) -> Lines:
     for number, values in enumerate(sheet, 1):
-        yield number, [value if type(value) is str else _cell_text(value) for value in values]
+        yield number, [value if type(value) is str else _sheet_text(value) for value in values]
+
+
+def _sheet_text(value: object) -> str:
+    changed = isinstance(value, date) or (isinstance(value, int | float) and abs(value) >= _FIRST_ROUNDED)
+    return Converted(_cell_text(value)) if changed else _cell_text(value)
 
 
 def _text_lines(name: str, opener: Opener) -> Iterator[str]:
@@ -65,19 +80,44 @@ def _text_lines(name: str, opener: Opener) -> Iterator[str]:
 
 def _delimited_lines(source: Source, opener: Opener, separator: str) -> Lines:
     lines = _as_r_means(_text_lines(source.name, opener), separator)
+    first = list(islice(lines, 1))
+    lines, line_end = chain(first, lines), "".join(re.findall("[\r\n]", "".join(first))) or "\n"
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    numbers = count(1)
+    number = extra_lines = 0
     try:
-        yield from zip(numbers, reader, strict=False)
+        for number, cells in enumerate(reader, 1):
+            if reader.line_num != number + extra_lines:
+                extra_lines = reader.line_num - number
+                if _has_swallowed_rows(cells, separator, line_end):
+                    raise TableSyntaxError(
+                        "A quotation mark opens in this row and closes in a later one, which would join them."
+                        " Put the cell in quotation marks, and double those inside it.",
+                        source=source.name,
+                        row=number,
+                    )
+            yield number, cells
     except csv.Error as error:
         if source.peek and source.peek.last_line and reader.line_num >= source.peek.last_line:
             return  # Cut within a cell of several lines.
         raise TableSyntaxError(
             "A quotation mark is unclosed or misplaced ({reason}).",
             source=source.name,
-            row=next(numbers) - 1,
+            row=number + 1,
             reason=error,
         ) from error
+
+
+def _has_swallowed_rows(cells: list[str], separator: str, line_end: str) -> bool:
+    """Whether each line of a record would be a whole row by itself, rather than a line of prose.
+
+    Excel ends a row in one way and a line within a cell in another.
+    """
+    rows = [line.split(separator) for line in separator.join(cells).split(line_end) if line.strip()]
+    if len(rows) < 2 or len(cells) < 2 or any(len(row) != len(cells) or not row[0] for row in rows):
+        return False
+    if separator != "\t" and any(" " in row[0] or row[1].startswith(" ") for row in rows):
+        return False
+    return all(any(map(str.isalpha, "".join(row))) for row in rows)
 
 
 def _as_r_means(lines: Iterator[str], separator: str) -> Iterator[str]:
@@ -119,8 +159,8 @@ def _json_lines(name: str, opener: Opener) -> Lines:
 def _json_cells(values: list[Any]) -> list[str]:
     kinds = set(map(type, values))
     cells = values if kinds == {str} else list(map(str if kinds == {int} else _cell_text, values))
-    if "\0'" in "\0" + "\0".join(cells):  # JSON has no guard, and the table takes one off.
-        return [guard(cell) if cell[:1] == "'" else cell for cell in cells]
+    if "'" in "".join(cells):  # JSON has no guard, and the table takes one off.
+        return [type(cell)(guard(cell)) if "'" in cell else cell for cell in cells]
     return cells
 
 
@@ -163,4 +203,6 @@ def _objects(lines: list[str]) -> list[dict[str, Any]] | None:
 def _cell_text(value: object) -> str:
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() else "" if math.isnan(value) else str(value)
+    if isinstance(value, dict | list):
+        return Nested(json.dumps(value, ensure_ascii=False))
     return "" if value is None else str(value)

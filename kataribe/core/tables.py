@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,10 +12,10 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from kataribe.core import workbooks
-from kataribe.core.errors import InputError
+from kataribe.core.errors import InputError, translatable
 from kataribe.core.exports import batched, unguard
 from kataribe.core.sources import Source
-from kataribe.core.table_lines import BLOCK_ROWS, JSON_SUFFIXES, Lines, TableSyntaxError, readings
+from kataribe.core.table_lines import BLOCK_ROWS, JSON_SUFFIXES, Converted, Lines, TableSyntaxError, readings
 
 TABLE_SUFFIXES = (".csv", ".tsv", *workbooks.SUFFIXES, *JSON_SUFFIXES)
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
@@ -22,6 +23,11 @@ _HEADER_SEARCH_ROWS = 30
 _UNSPOKEN = re.compile(r"[\s_\ufeff\u200b]+|-(?!\d)")
 _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"\d+,\d+")
+# What a spreadsheet makes of a long number, of 1-2, and of a cell that it took for a formula.
+_DAMAGED_ID = re.compile(
+    r"\d(?:[.,]\d+)?[Ee]\+\d{2,3}|\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|\d\d?月\d\d?日"
+    r"|#(?:NAME\?|REF!|VALUE!|NUM!|DIV/0!|N/A|####+)"
+)
 
 Lookup = tuple[Sequence[str], Callable[["Row"], object]]
 
@@ -65,6 +71,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     may_be_empty: bool = False
     family: re.Pattern[str] | None = None
+    holds_ids: bool = False  # An id that a spreadsheet has damaged is then refused.
 
     def is_named(self, heading: str) -> bool:
         return fold(heading) in map(fold, (self.name, *self.aliases)) or self.is_in_family(heading)
@@ -99,12 +106,23 @@ class Table:
     required: list[int]
     lines: Lines
     families: dict[str, list[int]]
+    ids: list[int]
 
     @property
     def meanings(self) -> dict[int, str]:
         """The name of the column that is read at each position."""
         spread = {at: name for name, places in self.families.items() for at in places}
         return {at: name for name, at in self.positions.items()} | spread
+
+    @property
+    def others(self) -> dict[int, str]:
+        """The headings of the columns that mean nothing to the caller. One that is repeated gets a number."""
+        found, known, seen = {}, self.meanings, Counter[str]()
+        for at, name in enumerate(self.header):
+            if name and at not in known:
+                seen[name] += 1
+                found[at] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        return found
 
     def __iter__(self) -> Iterator[Row]:
         return filter(None, starmap(self._row, self.lines))
@@ -120,6 +138,14 @@ class Table:
             self._fit_to_header(row)
         if cells[0].removeprefix("\ufeff") == self.header[0] and cells[1:] == self.header[1:]:
             return None  # Files joined end to end repeat it.
+        for at in self.ids:
+            if cells[at] and (isinstance(raw[at], Converted) or _DAMAGED_ID.fullmatch(cells[at])):
+                raise row.error(
+                    "A spreadsheet has turned the id in the column “{column}” into “{value}”. Import the"
+                    " original file, or format the column as text and enter the ids again.",
+                    column=self.header[at],
+                    value=cells[at],
+                )
         return row
 
     def blocks(self, *lookups: Lookup) -> Iterator["Block"]:
@@ -168,10 +194,13 @@ class MissingColumnsError(InputError):
     """No row near the top names every required column."""
 
 
-def read_table(source: Source, columns: Sequence[Column], any_size: bool = False) -> Table:
+def read_table(
+    source: Source, columns: Sequence[Column], any_size: bool = False, keeps_others: bool = False
+) -> Table:
     """The rows under the first line that names the required columns, whatever separates them.
 
-    `any_size` is for a caller that keeps only a few numbers of each row.
+    `any_size` is for a caller that keeps only a few numbers of each row, and `keeps_others` for one that
+    stores the other columns as metadata.
     """
     tables = _tables(source, columns, any_size)
     sheet, table = next(tables)
@@ -185,10 +214,21 @@ def read_table(source: Source, columns: Sequence[Column], any_size: bool = False
                 first=sheet,
                 second=other,
             )
-    if source.peek:
-        read = table.meanings
-        source.peek.columns = [(typed, read.get(at, "")) for at, typed in enumerate(table.header) if typed]
+    _tell_columns(source, table, keeps_others)
     return table
+
+
+def _tell_columns(source: Source, table: Table, keeps_others: bool) -> None:
+    read = [(table.header[at], name) for at, name in sorted(table.meanings.items())]
+    if source.peek:
+        source.peek.columns = read
+    else:
+        shown = (typed if fold(typed) == fold(name) else f"{typed} → {name}" for typed, name in read)
+        source.remark(translatable("Columns read: {items}."), shown)
+    if keeps_others:
+        source.remark(translatable("Columns kept as metadata: {items}."), table.others.values())
+    else:
+        source.remark(translatable("Columns left out: {items}."), table.others.values())
 
 
 def _tables(source: Source, columns: Sequence[Column], any_size: bool) -> Iterator[tuple[str, Table]]:
@@ -271,4 +311,5 @@ def _table(
             positions[column.name] = matches[0]
         if column.required and not column.may_be_empty and len(matches) == 1:
             required += matches
-    return Table(name, header, positions, required, lines, families)
+    ids = [positions[column.name] for column in columns if column.holds_ids and column.name in positions]
+    return Table(name, header, positions, required, lines, families, ids)

@@ -11,8 +11,7 @@ from django.utils.translation import gettext, pgettext
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export
 from kataribe.core.sources import Source
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Table, fold, read_table
-from motifs.files import Prose
+from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Table, read_table
 from motifs.index import codes
 
 SUFFIXES = (".txt", *TABLE_SUFFIXES)
@@ -25,9 +24,9 @@ _COLUMNS = [
     ),
     Column("notes", False, ("explanation", "説明")),
     Column("bibliography", False, ("bibliographies", "references", "文献")),
+    Column("headings", False, family=re.compile(r'chapter|division[123]|section\("tens"\)')),
 ]
 _LOOKED_AT = 500
-_HEADING_COLUMNS = ("chapter", "division1", "division2", "division3", fold('section ("tens")'))
 _LINE = re.compile(
     r'"?([A-Z]\d+\.? ?[-–—]+ ?[A-Z]?\d+|[A-Za-z]\d+(?:\.\d+)*|[A-Z](?=\.\s))\.?'
     r'(?:"(?=[\t,;|]))?([\s,;|]*)(.*)'
@@ -63,7 +62,7 @@ def read(source: Source, skipped: list[str], limit: int | None = None) -> list[E
 
 
 def look(source: Source) -> Iterator[dict[str, str]]:
-    for entry in read(Prose.of(source), [], _LOOKED_AT) if source.is_among(SUFFIXES) else ():
+    for entry in read(source, [], _LOOKED_AT) if source.is_among(SUFFIXES) else ():
         yield {
             pgettext("of a motif", "Code"): entry.code,
             gettext("Caption"): entry.caption,
@@ -105,7 +104,6 @@ def _lines(source: Source, skipped: list[str], limit: int | None) -> Iterator[En
 def _rows(table: Table, skipped: list[str]) -> Iterator[Entry]:
     if "motif_name" not in table.positions:
         raise InputError("The table needs the columns code and caption.", source=table.name)
-    heading_cells = [at for at, name in enumerate(table.header) if fold(name) in _HEADING_COLUMNS]
     headings: set[str] = set()
     for row in table:
         code, caption, notes = codes.parse(row["code"]), " ".join(row["motif_name"].split()), row["notes"]
@@ -116,5 +114,5 @@ def _rows(table: Table, skipped: list[str]) -> Iterator[Entry]:
             caption, *rest = _AFTER_CAPTION.split(inner.caption, maxsplit=1)
             notes = " ".join([*rest, notes]).strip()
         yield Entry(code, caption, "" if notes == "NA" else notes, row["bibliography"])
-        headings.update(row.cells[at] for at in heading_cells)
+        headings.update(row.each("headings"))
     yield from filter(None, (_entry(" ".join(text.split()), heading=True) for text in sorted(headings)))

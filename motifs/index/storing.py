@@ -13,7 +13,6 @@ from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, table_sources
-from motifs.files import Prose
 from motifs.index import codes, download, reading
 from motifs.index.reading import Entry
 from motifs.models import Motif, Workspace
@@ -29,14 +28,16 @@ def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -
     entries: list[Entry] = []
     for source in table_sources(files, reading.SUFFIXES) if files else download.fetch(progress):
         progress(gettext("Reading the index"))
-        entries += reading.read(Prose.of(source), skipped)
+        entries += reading.read(source, skipped)
     merged, twice = _merge(entries)
     progress(gettext("Saving the index"))
     local = store(merged, Motif.Source.INDEX)
     count = sum(codes.is_motif(entry.code) for entry in merged)
     lines = [gettext("Motifs imported: {count:,}.").format(count=count)]
     if twice:
-        message = gettext("Codes given twice, whose first caption is used ({count}): {codes}.")
+        message = gettext(
+            "Codes given twice, whose caption is taken from the row that is in sequence ({count}): {codes}."
+        )
         lines.append(message.format(count=len(twice), codes=some(twice)))
     if local:
         lines.append(gettext("Local motifs keep these codes: {codes}.").format(codes=some(local)))
@@ -48,14 +49,27 @@ def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -
 def _merge(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
     merged: dict[str, Entry] = {}
     twice = set()
-    for entry in sorted(entries, key=lambda entry: entry.heading):
+    strays = _out_of_sequence([entry for entry in entries if not entry.heading])
+    for entry in sorted(entries, key=lambda entry: (entry.heading, id(entry) in strays)):
         first = merged.setdefault(entry.code, entry)
         if first is not entry and not entry.heading:
             twice.add(entry.code)
+            if id(entry) in strays and id(first) not in strays:
+                continue  # A misnumbered row is about another motif.
             other = entry.caption if entry.caption != first.caption else ""
             first.notes = " ".join(filter(None, [first.notes, other, entry.notes]))
             first.bibliography = first.bibliography or entry.bibliography
     return list(merged.values()), sorted(twice, key=codes.order)
+
+
+def _out_of_sequence(entries: list[Entry]) -> set[int]:
+    """Return the identities of the rows whose code breaks an order that their neighbours keep."""
+    places = [codes.order(entry.code) for entry in entries]
+    return {
+        id(entry)
+        for before, own, after, entry in zip(places, places[1:], places[2:], entries[1:], strict=False)
+        if before <= after and not before <= own <= after
+    }
 
 
 def store(entries: Iterable[Entry], source: str) -> list[str]:

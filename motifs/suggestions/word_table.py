@@ -10,7 +10,6 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
 from kataribe.core.tables import TABLE_SUFFIXES, read_table
 from motifs import ranking
-from motifs.files import Prose
 from motifs.models import Workspace
 from motifs.wording import link
 
@@ -21,7 +20,7 @@ def replace(sources: Iterable[Source]) -> int:
     """With no source, there is no table any more."""
     pairs: dict[str, str] = {}
     for source in sources:
-        pairs |= ranking.WordTable.read(Prose.of(source)).pairs
+        pairs |= ranking.WordTable.read(source).pairs
         if len(pairs) > _MAX_WORDS:
             raise InputError("A word table can have at most 200,000 rows.")
     Workspace.change(word_table=pairs)
@@ -36,7 +35,7 @@ def import_words(files: Sequence[NamedPath], progress: Progress = SILENT) -> Out
 def look(source: Source) -> Iterator[dict[str, str]]:
     from motifs.ranking.wordtable import COLUMNS
 
-    for row in read_table(Prose.of(source), COLUMNS) if source.is_among(TABLE_SUFFIXES) else ():
+    for row in read_table(source, COLUMNS) if source.is_among(TABLE_SUFFIXES) else ():
         yield {gettext("Colloquial form"): row["colloquial"], gettext("Written form"): row["written"]}
 
 

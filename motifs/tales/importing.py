@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from tempfile import SpooledTemporaryFile
+from typing import Any
 
 from django.utils.translation import gettext
 
@@ -20,7 +21,7 @@ from motifs.review import imported
 from motifs.review.label_reading import Checker
 from motifs.tales import editing, reading
 from motifs.tales.offsets import Shift
-from motifs.tales.records import Record, TaleRecord
+from motifs.tales.records import Record, TaleRecord, metadata_text
 from motifs.wording import link, some
 
 DEFAULT_COLLECTION = "Tales"
@@ -188,7 +189,7 @@ def _save(
         else:
             tale = present[known[key]]
             # An empty cell erases nothing, and without `update` only what is missing is filled in.
-            values["metadata"] = tale.metadata | record.metadata | ({} if update else tale.metadata)
+            values["metadata"] = _merged(tale.metadata, record.metadata, update)
             changes = {
                 name: value
                 for name, value in values.items()
@@ -202,6 +203,19 @@ def _save(
         tales.append((tale, record))
     Tale.objects.bulk_create([tale for tale, _ in tales if tale.pk is None])
     return tales
+
+
+def _merged(known: dict[str, Any], given: dict[str, Any], update: bool) -> dict[str, Any]:
+    """Nested metadata that comes back from a CSV file as text is no correction."""
+    return known | {
+        name: value
+        for name, value in given.items()
+        if name not in known or (update and not _says_the_same(value, known[name]))
+    }
+
+
+def _says_the_same(given: object, known: object) -> bool:
+    return given in (known, metadata_text(known))
 
 
 def _fitted(placed: list[Decision], tale: Tale, record: TaleRecord) -> list[Decision]:

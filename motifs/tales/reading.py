@@ -1,18 +1,22 @@
 """Tales from text files, Word documents, TEI and tables."""
 
 import ast
+import json
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
+from typing import Any
 
 from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError
 from kataribe.core.exports import Export, unguard
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.table_lines import Lines
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, read_table
-from motifs.files import MOTIF_HEADINGS, Prose
+from kataribe.core.table_lines import Lines, Nested
+from kataribe.core.tables import TABLE_SUFFIXES, Column, Row, read_table
+from motifs.files import MOTIF_HEADINGS
 from motifs.index import codes
 from motifs.tales import tei, word
 from motifs.tales.records import TaleRecord
@@ -20,7 +24,7 @@ from motifs.tales.records import TaleRecord
 SUFFIXES = (".docx", ".txt", *tei.SUFFIXES, *TABLE_SUFFIXES)
 OTHER_DOCUMENTS = (".doc", ".rtf", ".odt", ".pages", ".pdf")
 _COLUMNS = [
-    Column("id", aliases=("tale_id", "identifier", "番号")),
+    Column("id", aliases=("tale_id", "identifier", "番号"), holds_ids=True),
     Column("text", aliases=("tale_text", "story", "本文")),
     Column("title", False, ("題", "題名", "タイトル")),
     Column("language", False, ("lang", "言語")),
@@ -59,7 +63,7 @@ def read_files(
     try:
         for source in table_sources(meant, SUFFIXES, passed_over):
             record = None
-            for record in read(Prose.of(source)):
+            for record in read(source):
                 yield record
             if record is None:
                 raise InputError("The file holds no tale.", source=source.name)
@@ -76,16 +80,14 @@ def _save_first(name: str) -> InputError:
 
 def read(source: Source) -> Iterable[TaleRecord]:
     stem = unicodedata.normalize("NFC", PurePosixPath(source.name.removesuffix(".gz")).stem)
-    notes: dict[str, str] = {}
+    notes: dict[str, Any] = {}
     if source.suffix in tei.SUFFIXES:
         return tei.read(source, stem)
     if source.suffix == ".docx":
         text, notes = word.read(source)
     elif source.suffix == ".txt":
-        try:  # Excel saves “Unicode text” under this suffix.
-            return list(_rows(source))
-        except MissingColumnsError:
-            text = source.text()
+        if _is_excel_text(text := source.text()):
+            return _rows(source)
     elif source.suffix in OTHER_DOCUMENTS:
         raise _save_first(source.name)
     else:
@@ -93,9 +95,15 @@ def read(source: Source) -> Iterable[TaleRecord]:
     return [TaleRecord(identifier=stem, title=stem, text=text, metadata=notes, file=source.name)]
 
 
+def _is_excel_text(text: str) -> bool:
+    """Excel saves a table as “Unicode text” under .txt. No tale begins with its header and tabs."""
+    headings = re.split("[\r\n]", text[:10_000], maxsplit=1)[0].replace('"', "").split("\t")
+    return all(any(map(column.is_named, headings)) for column in _COLUMNS if column.required)
+
+
 def look(source: Source, collection: str = "", language: str = "", **_: object) -> Iterator[dict[str, str]]:
     if source.suffix in SUFFIXES and not _is_companion(source.name):
-        for tale in read(Prose.of(source)):
+        for tale in read(source):
             yield {
                 gettext("Id"): tale.identifier,
                 gettext("Title"): "" if tale.title == tale.identifier else tale.title,
@@ -116,9 +124,12 @@ def template(**_: object) -> Export:
 
 
 def _rows(source: Source) -> Iterator[TaleRecord]:
-    table = read_table(source, _COLUMNS)
-    known = table.meanings
-    others = [(at, name) for at, name in enumerate(table.header) if name and at not in known]
+    table = read_table(source, _COLUMNS, keeps_others=True)
+    # An export puts this word before metadata that has the name of a column.
+    others = {
+        at: bare if has_meaning(bare := name.removeprefix("metadata ")) else name
+        for at, name in table.others.items()
+    }
     raw: list[str] = []
 
     def watched(lines: Lines) -> Lines:
@@ -129,6 +140,9 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
     def untrimmed(row: Row, column: str) -> str:
         """Offsets count from a text's first character, so its leading spaces must survive the reader."""
         return row[column] and unguard(raw[table.positions[column]])
+
+    def value(row: Row, at: int) -> object:
+        return json.loads(row.cells[at]) if isinstance(raw[at], Nested) else row.cells[at]
 
     table.lines = watched(table.lines)
     for row in table:
@@ -143,18 +157,24 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
             collection=row["collection"],
             motifs=codes.parse_list("; ".join(row.each("motifs"))),
             passages=_passages(row),
-            metadata={name: row.cells[at] for at, name in others if row.cells[at]},
+            metadata={name: value(row, at) for at, name in others.items() if row.cells[at]},
             file=source.name,
             row=row.number,
         )
 
 
+def _parsed(cell: str) -> Any:
+    with suppress(ValueError):
+        return json.loads(cell)
+    return ast.literal_eval(cell)  # pandas writes a list the way Python does.
+
+
 def _passages(row: Row) -> list[tuple[str, list[str]]]:
-    """`[{"text": ..., "motifs": [...]}]`. The table reader writes a JSON list the way Python does."""
+    """`[{"text": ..., "motifs": [...]}]`."""
     try:
         return [
             (each["text"].strip(), codes.parse_list(str(each["motifs"])))
-            for each in ast.literal_eval(row["passages"] or "[]")
+            for each in _parsed(row["passages"] or "[]")
         ]
     except (
         ValueError,

@@ -1,11 +1,14 @@
 """A tale or a label as read from a file, before anything is stored."""
 
+import json
+import math
 import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 
 from django.conf.locale import LANG_INFO
 
@@ -15,6 +18,7 @@ from motifs.files import MAX_TALE_CHARACTERS
 
 # XML cannot hold these. A space for each keeps every offset.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MOST_DEPTH = 50
 _SLASHED = re.compile(r"\d{4}/")
 _LIMITS = {"identifier": 200, "title": 500, "source": 500, "language": 35, "collection": 200}
 _OTHER_NAMES = {
@@ -35,6 +39,11 @@ _OTHER_NAMES = {
 
 def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
+
+
+def metadata_text(value: object) -> str:
+    """Return a value of a tale's metadata as a cell or a page shows it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 @cache
@@ -106,7 +115,7 @@ class TaleRecord(Record):
     translated_by: str = ""
     collection: str = ""
     sample: bool = False
-    metadata: dict[str, str] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
     motifs: list[str] = field(default_factory=list)
     passages: list[tuple[str, list[str]]] = field(default_factory=list)  # Quoted text and its motifs.
     labels: list[LabelRecord] = field(default_factory=list)
@@ -115,7 +124,7 @@ class TaleRecord(Record):
         self.text, self.language = printable(self.text), language_code(self.language)
         self.translation = printable(self.translation) if self.translation.strip() else ""
         self.translated_by = printable(self.translated_by)[:300]
-        self.metadata = {printable(key): printable(value) for key, value in self.metadata.items()}
+        self.metadata = self._storable(self.metadata)
         if not self.text.strip():
             raise self.error("The tale has no text.")
         if max(len(self.text), len(self.translation)) > MAX_TALE_CHARACTERS:
@@ -130,6 +139,17 @@ class TaleRecord(Record):
         self.identifier = plain_id(self.identifier)
         if not self.identifier:
             raise self.error("The tale has no id.")
+
+    def _storable(self, value: Any, depth: int = 0) -> Any:
+        if depth > _MOST_DEPTH:
+            raise self.error("The metadata is nested more than {most} deep.", most=_MOST_DEPTH)
+        if isinstance(value, dict):
+            return {printable(key): self._storable(each, depth + 1) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self._storable(each, depth + 1) for each in value]
+        if isinstance(value, float) and not math.isfinite(value):
+            return None
+        return printable(value) if isinstance(value, str) else value
 
 
 def is_right_to_left(text: str) -> bool:

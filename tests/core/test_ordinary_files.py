@@ -33,21 +33,6 @@ def table_of(names, encoding):
     return ("worker,label\r\n" + "".join(f"{name},b\r\n" for name in names.split())).encode(encoding)
 
 
-@pytest.mark.parametrize(
-    "names", ["Pérez", "Müller Hélène", "O’Brien", "Émile", "Größe Núñez", "£3", "décès"]
-)
-def test_a_western_table_is_never_taken_for_japanese(names):
-    with pytest.raises(InputError, match=r"a.csv, row 2: .* it may be Windows-1252"):
-        workers(table_of(names, "cp1252"))
-
-
-@pytest.mark.parametrize(
-    "names", ["林", "山田", "髙橋", "１", "w０１ w０２", "Aさん", "ﾔﾏﾀﾞ 佐藤", "はい いいえ " * 9]
-)
-def test_the_least_japanese_is_enough(names):
-    assert workers(table_of(names, "cp932")) == names.split()
-
-
 class Unmarked(zipfile.ZipInfo):
     """A name in any encoding, without the flag that says UTF-8."""
 
@@ -67,12 +52,19 @@ class Unmarked(zipfile.ZipInfo):
         ("昔話\\ソ表.txt", "cp932", "NFC"),  # Both characters end in the byte of a backslash.
         ("鶴.txt", "cp932", "NFC"),
         ("Märchen/Hänsel und Gretel.txt", "cp437", "NFC"),
+        ("民间故事/狐狸和乌鸦.txt", "gbk", "NFC"),
+        ("Сказки/Лиса и волк.txt", "cp866", "NFC"),
         ("Märchen/Hänsel.txt", "utf-8", "NFD"),
     ],
 )
 def test_names_in_a_zip_are_as_their_maker_saw_them(tmp_path, name, encoding, form):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        for inner in ("フォルダ/" if encoding != "cp437" else "d/", name, f"__MACOSX/{name}", "._a.txt"):
+        for inner in (
+            "フォルダ/" if encoding in ("utf-8", "cp932") else "d/",
+            name,
+            f"__MACOSX/{name}",
+            "._a.txt",
+        ):
             archive.writestr(Unmarked(unicodedata.normalize(form, inner).encode(encoding)), "")
     assert [source.name for source in walk(tmp_path / "a.zip", "a.zip")] == [
         "a.zip/" + name.replace("\\", "/")

@@ -47,7 +47,7 @@ def test_a_large_import_waits_for_one_confirmation(app, admin, upload):
     first, second = (admin.post(url, {"confirm": ""}).url for _ in range(2))
     assert first == second == admin.post(url, {"cancel": ""}).url == admin.get(url).url
     app.settle()
-    assert Job.objects.get(title="Import answers").summary == "Read 300 answers; 300 were new."
+    assert Job.objects.get(title="Import answers").summary.startswith("Read 300 answers; 300 were new.")
 
 
 def test_cancelling_discards_the_upload(admin, upload, tmp_path):
@@ -107,7 +107,7 @@ def test_the_template_of_gold_questions_imports_through_a_preview(app, admin, mo
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932"])
 @pytest.mark.parametrize("padding", ["", "a"])
 def test_the_cut_may_fall_within_a_cell_or_a_character(tmp_path, encoding, padding):
-    text = padding + "むかしむかし、あるところに\n" * 4000
+    text = padding + "昔々、山の奥に狐がいました。\n" * 4000
     (tmp_path / "a.csv").write_bytes(("id,text\n" + f'1,"{text}"\n' * 9).encode(encoding) + b"\xff\0\xff")
 
     def look(source):

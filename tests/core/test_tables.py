@@ -2,6 +2,7 @@ import gzip
 import io
 import tarfile
 import zipfile
+from datetime import date
 
 import openpyxl
 import pytest
@@ -15,8 +16,8 @@ from kataribe.core.sources import Source, walk
 from kataribe.core.tables import Column, parse_number, read_table
 
 COLUMNS = [Column("worker", aliases=("作業者",)), Column("label")]
-CLEAN = "worker,label\n007,増える\nNA,変わらない\n"
-EXPECTED = [("007", "増える"), ("NA", "変わらない")]
+CLEAN = "worker,label\n007,増える\nNA,関係ない\n"
+EXPECTED = [("007", "増える"), ("NA", "関係ない")]
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
 
@@ -37,17 +38,41 @@ def test_every_way_of_saving_reads_alike(encoding, separator, line_end):
     [
         "My answers\n\n" + CLEAN,
         "sep=,\n" + CLEAN,
-        " Label , WORKER \n増える, 007\n,\n変わらない ,NA\n\n",
-        "作業者,ｌａｂｅｌ,note,,\n007,増える\nNA,変わらない,x,,\n",
-        "worker,label\n007,増える\nworker,label\nNA,変わらない",
+        " Label , WORKER \n増える, 007\n,\n関係ない ,NA\n\n",
+        "作業者,ｌａｂｅｌ,note,,\n007,増える\nNA,関係ない,x,,\n",
+        "worker,label\n007,増える\nworker,label\nNA,関係ない",
     ],
 )
 def test_untidy_tables_read_like_clean_ones(text):
     assert read(text) == EXPECTED
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_stray_quotation_mark_never_joins_rows(separator, line_end):
+    table = 'worker|label\na|up\nb|"No he said.\nc|down\nd|Enough!"\n'
+    with pytest.raises(InputError, match="row 3: A quotation mark opens in this row"):
+        read(table.replace("|", separator).replace("\n", line_end))
+    assert read('worker,label\na,"Up\nThen, down"\n') == [("a", "Up\nThen, down")]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["1.23457E+11", "1,2E+15", "1e+05", "2-Jan", "1月2日", "#NAME?", 1234567890123456789, date(2026, 1, 2)],
+)
+def test_an_id_that_a_spreadsheet_has_damaged_is_named(cell):
+    book = openpyxl.Workbook()
+    for row in (["worker"], ["12e45678"], [123456789012345], ["1234567890123456000"], [cell]):
+        book.active.append(row)
+    book.active["A5"].data_type = "s" if isinstance(cell, str) else book.active["A5"].data_type
+    book.save(file := io.BytesIO())
+    table = read_table(Source.from_bytes("a.xlsx", file.getvalue()), [Column("worker", holds_ids=True)])
+    with pytest.raises(InputError, match="row 5: A spreadsheet has turned the id in the column “worker”"):
+        list(table.blocks((["worker"], lambda row: row["worker"])))
+
+
 def test_a_little_japanese_at_the_end_of_a_long_cp932_file():
-    assert read(("worker,label\n" + "a,b\n" * 90_000 + "山田,b\n").encode("cp932"))[-1] == ("山田", "b")
+    assert read(("worker,label\n" + "a,b\n" * 90_000 + "a,増える\n").encode("cp932"))[-1] == ("a", "増える")
 
 
 def test_excel_keeps_text_and_whole_numbers():
@@ -68,7 +93,7 @@ def test_excel_keeps_text_and_whole_numbers():
         ("worker,label\na,b,c\n", "a.csv", "a.csv, row 2: The row has more cells"),
         ('worker,label\na,"b\nc,d\n', "a.csv", "a.csv, row 2: A quotation mark"),
         ("worker,label,Label\n", "a.csv", "a.csv, row 1: Two columns mean “label”"),
-        (b"worker,label\nJos\xe9,b\n", "a.csv", "a.csv, row 2: The file is not text in"),
+        (b"worker,label\nJos\xe9,b\n", "a.csv", "a.csv: The file is not UTF-8, and its encoding is"),
         ('{"worker": "a", "label": "b"}\n[1]\n', "a.jsonl", "a.jsonl, row 2: The line is not a JSON object"),
         ("not a workbook", "a.xlsx", "a.xlsx: The file cannot be read"),
         (gzip.compress(CLEAN.encode())[:-9], "a.csv.gz", "a.csv.gz: The file cannot be read"),

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kataribe.core.errors import InputError
-from motifs.files import Prose
+from kataribe.core.sources import Source
 from motifs.index import codes
 from motifs.index import reading as index_reading
 from motifs.index.tree import Tree
@@ -44,7 +44,7 @@ def damaged(draw, *samples):
 
 def files(suffix, *samples):
     return (damaged(*samples).map(str.encode) | st.binary()).map(
-        lambda data: Prose.from_bytes(f"a{suffix}", data)
+        lambda data: Source.from_bytes(f"a{suffix}", data)
     )
 
 
@@ -66,7 +66,7 @@ def test_tales(source):
 def test_word_documents(body, at, noise):
     data = docx(body, footnotes=f'<w:footnote w:id="1">{WORD}</w:footnote>')
     with contextlib.suppress(InputError):
-        [record] = reading.read(Prose.from_bytes("a.docx", data[:at] + noise + data[at + len(noise) :]))
+        [record] = reading.read(Source.from_bytes("a.docx", data[:at] + noise + data[at + len(noise) :]))
         assert record.text.strip()
 
 

@@ -5,8 +5,9 @@ data folder holds only copies. With SQLite there is one machine, and the data fo
 """
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,13 @@ from django.core.files import File
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from kataribe.core.database import chunks
 from kataribe.core.files import written_whole
 from kataribe.core.models import HeldImport, UploadPart
-from kataribe.core.sources import NamedPath
+from kataribe.core.progress import Outcome, Progress
+from kataribe.core.sources import NamedPath, Remarks
 
 _PART_BYTES = 2**20
 HELD_FOR = timedelta(days=1)
@@ -51,15 +54,25 @@ def keep(files: Iterable["UploadedFile[bytes]"]) -> list[tuple[str, str]]:
     return names
 
 
-def named_paths(names: Iterable[tuple[str, str]]) -> list[NamedPath]:
-    return [NamedPath(path_of(stored), name) for stored, name in names]
+def named_paths(
+    names: Iterable[tuple[str, str]], encoding: str = "", remarks: Remarks | None = None
+) -> list[NamedPath]:
+    return [NamedPath(path_of(stored), name, encoding, remarks) for stored, name in names]
 
 
-def opened(arguments: dict[str, Any]) -> dict[str, Any]:
+def opened(arguments: dict[str, Any], remarks: Remarks | None = None) -> dict[str, Any]:
     arguments = dict(arguments)
+    encoding = arguments.pop("encoding", "")
     if names := arguments.pop("uploads", None):
-        arguments["files"] = named_paths(names)
+        arguments["files"] = named_paths(names, encoding, remarks)
     return arguments
+
+
+def call(work: Callable[..., Outcome], progress: Progress, arguments: dict[str, Any]) -> Outcome:
+    """Call a job's function, and add to its summary how its files were read."""
+    remarks = Remarks()
+    outcome = work(progress=progress, **opened(arguments, remarks))
+    return replace(outcome, summary=" ".join([outcome.summary, *remarks.render(gettext)]))
 
 
 def discard(arguments: dict[str, Any]) -> None:

@@ -8,32 +8,40 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from kataribe.core import decoding
 from kataribe.core.errors import InputError
-from kataribe.core.sources.file import NamedPath, Opener, Source, check_expansion, reading
+from kataribe.core.sources.file import NamedPath, Opener, Source, check_expansion, is_utf8, reading
+from kataribe.core.sources.remarks import Remarks
 
 MAX_MEMBERS = 500_000
 _IN_MEMORY_BYTES = 2**25
 _UTF8_NAME = 0x800
-_NAME_ENCODINGS = ("utf-8", "cp932", "cp437")
+_NAME_ENCODINGS = ("cp932", "gb18030", "cp949", "cp866", "cp437")
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 Members = Iterator[tuple[str, int, Opener]]
 
 
-def walk(path: Path, name: str = "", packed: bool = False, peeking: bool = False) -> Iterator[Source]:
+def walk(
+    path: Path, name: str = "", encoding: str = "", remarks: Remarks | None = None, *, peeking: bool = False
+) -> Iterator[Source]:
     """Every file at a path. One from an archive can be read only until the next is taken."""
-    name = _readable(name or str(path))
+    for source in _walk(path, _readable(name or str(path)), False, peeking):
+        yield replace(source, encoding=encoding, remarks=remarks)
+
+
+def _walk(path: Path, name: str, packed: bool, peeking: bool) -> Iterator[Source]:
     with reading(name):
         if path.is_dir():
             for file in sorted(path.rglob("*")):
                 inner = file.relative_to(path).as_posix()
                 if file.is_file() and not _is_hidden(inner):
-                    yield from walk(file, f"{name}/{_readable(inner)}", True, peeking)
+                    yield from _walk(file, f"{name}/{_readable(inner)}", True, peeking)
         elif name.lower().endswith(".zip"):
             yield from _unpack(name, path.stat().st_size, _zip_members(path, name), peeking)
         elif name.lower().endswith(_TAR_SUFFIXES):
@@ -85,7 +93,7 @@ def _zip_names(members: list[zipfile.ZipInfo]) -> list[str]:
     unmarked = [member.orig_filename for member in members if not member.flag_bits & _UTF8_NAME]
     meant: dict[str, str] = {}
     with suppress(ValueError):
-        text = decoding.decode("\n".join(unmarked).encode("cp437"), "", _NAME_ENCODINGS)
+        text = _decode_names("\n".join(unmarked).encode("cp437"))
         meant = dict(zip(unmarked, text.split("\n"), strict=True))
     names = (
         member.filename if member.flag_bits & _UTF8_NAME else meant.get(member.orig_filename, member.filename)
@@ -101,9 +109,15 @@ def _readable(name: str) -> str:
     except UnicodeEncodeError:
         data = os.fsencode(name) if os.name == "posix" else name.encode(errors="replace")
         name = data.decode(errors="replace")
-        with suppress(InputError):
-            name = decoding.decode(data, "", _NAME_ENCODINGS)
+        with suppress(ValueError):
+            name = _decode_names(data)
     return unicodedata.normalize("NFC", name)
+
+
+def _decode_names(data: bytes) -> str:
+    """Take the likeliest encoding, since names are too short ever to be sure of."""
+    likely = [] if is_utf8([data]) else decoding.guess(data, _NAME_ENCODINGS).encodings
+    return data.decode(likely[0] if likely else "utf-8")
 
 
 def _tar_members(path: Path) -> Members:

@@ -1,20 +1,22 @@
 """One file as a user hands it over, perhaps gzipped. No Django here."""
 
+import codecs
 import gzip
 import io
 import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, ClassVar, NamedTuple, Self
+from typing import IO, Any, NamedTuple
 
 from kataribe.core import decoding
-from kataribe.core.errors import InputError
+from kataribe.core.errors import InputError, translatable
+from kataribe.core.sources.remarks import Remarks
 
 MAX_TEXT_BYTES = 2**30
 MAX_UNPACKED_BYTES = 32 * 2**30
@@ -41,6 +43,7 @@ class Peek:
 
     last_line: int = 0  # Where the text was cut, if it was.
     columns: list[tuple[str, str]] = field(default_factory=list)
+    as_text: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,23 +53,18 @@ class Source:
     packed: bool = False
     peek: Peek | None = None
     on_disk: bool = False  # Not a pipe, and not unpacked as it is read.
-
-    encodings: ClassVar[tuple[str, ...]] = decoding.ENCODINGS
+    encoding: str = ""  # What its user says that it is in, unless it is UTF-8.
+    remarks: Remarks | None = None
 
     @classmethod
-    def from_bytes(cls, name: str, data: bytes, packed: bool = False) -> "Source":
-        return cls(name, partial(io.BytesIO, data), packed)
+    def from_bytes(cls, name: str, data: bytes, packed: bool = False, encoding: str = "") -> "Source":
+        return cls(name, partial(io.BytesIO, data), packed, encoding=encoding)
 
     @classmethod
     def from_path(cls, path: Path, name: str = "", packed: bool = False) -> "Source":
         name = name or str(path)
         on_disk = path.is_file() and not name.lower().endswith(".gz")
         return cls(name, lambda: path.open("rb"), packed, on_disk=on_disk)
-
-    @classmethod
-    def of(cls, source: "Source") -> Self:
-        """The same file, for a subclass with other encodings."""
-        return cls(**vars(source))
 
     @property
     def suffix(self) -> str:
@@ -97,13 +95,24 @@ class Source:
         if size > MAX_TEXT_BYTES:
             raise InputError("The file is larger than 1 GB. Split it.", source=self.name)
 
+    def in_memory(self) -> "Source":
+        """Return a copy that can still be read when the archive has been closed."""
+        opener = partial(io.BytesIO, self.read())
+        return replace(self, name=self.name.removesuffix(".gz"), opener=opener, on_disk=False)
+
+    def remark(self, template: str, items: Iterable[str]) -> None:
+        if self.remarks:
+            self.remarks.add(template, items)
+
     def text(self) -> str:
-        if self.peek and len(data := self._first(_PEEK_BYTES)) == _PEEK_BYTES:
-            text = decoding.decode(data, self.name, self.encodings, final=False)
+        if self.peek:
+            self.peek.as_text = True
+        if self.peek and len(data := self.first(_PEEK_BYTES)) == _PEEK_BYTES:
+            text = self._decode(data, final=False)
             if text := text[: max(text.rfind("\n"), text.rfind("\r")) + 1]:
                 self.peek.last_line = text.count("\n") or text.count("\r")
                 return text
-        return decoding.decode(self.read(), self.name, self.encodings)
+        return self._decode(self.read())
 
     def utf8(self, any_size: bool = False) -> Opener:
         """For reading line by line, perhaps after a byte order mark. A UTF-8 file stays on the disk."""
@@ -111,21 +120,68 @@ class Source:
             with reading(self.name), self.open() as stream:
                 self._check_size(0 if any_size and not self.packed else stream.seek(0, io.SEEK_END))
                 stream.seek(0)
-                if decoding.is_utf8(stream):
+                if is_utf8(iter(partial(stream.read, 2**16), b"")):
                     return self.open
         return partial(io.BytesIO, self.text().encode())
 
     def start(self, size: int) -> str:
-        """For telling formats apart. Of what is not text, only the ASCII is left."""
-        data = self._first(size)
+        """For telling formats apart. Of what is not plainly text, only the ASCII is left."""
+        data = self.first(size)
         try:
-            return decoding.decode(data, self.name, self.encodings, final=False)
+            return replace(self, remarks=None)._decode(data, final=False)
         except InputError:
             return data.decode("ascii", "ignore")
 
-    def _first(self, size: int) -> bytes:
+    def first(self, size: int) -> bytes:
         with reading(self.name), self.open() as stream:
             return stream.read(size)
+
+    def _decode(self, data: bytes, final: bool = True) -> str:
+        """Without `final`, the data may end within a character."""
+        if is_utf8(iter(partial(io.BytesIO(data).read, 2**16), b""), final):
+            return decoding.decode(data, "utf-8-sig", final)
+        encoding = self.encoding or self._evident_encoding(data)
+        label = decoding.label(encoding)
+        try:
+            text = decoding.decode(data, encoding, final)
+        except UnicodeError as error:
+            row = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise InputError(
+                "The text is not valid {name}.", source=self.name, row=row, name=label
+            ) from error
+        if "\0" in text:
+            row = text.count("\n", 0, text.index("\0")) + 1
+            raise InputError("The file holds binary data, not text.", source=self.name, row=row)
+        self.remark(translatable("Read as {items}."), [label])
+        return text.removeprefix("\ufeff")
+
+    def _evident_encoding(self, data: bytes) -> str:
+        guess = decoding.guess(data)
+        if guess.sure and not guess.encodings:
+            raise InputError("The file holds binary data, not text.", source=self.name)
+        if not guess.sure:
+            raise decoding.AmbiguousEncodingError(
+                "The file is not UTF-8, and its encoding is ambiguous ({likely}?). Name the encoding"
+                " (--encoding, or “encoding” in the API), or save the file as UTF-8 (in Excel, “CSV UTF-8”).",
+                source=self.name,
+                likely=", ".join(map(decoding.label, guess.encodings[:3])),
+            )
+        return guess.encodings[0]
+
+
+def is_utf8(blocks: Iterable[bytes], final: bool = True) -> bool:
+    """Check in blocks, since the text of a large file takes several times its size.
+
+    UTF-16 and ISO-2022-JP can be valid UTF-8 too, but no text holds their zeros and escapes.
+    """
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        if any("\0" in text or "\x1b$" in text for text in map(decoder.decode, blocks)):
+            return False
+        decoder.decode(b"", final)
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 class _Gunzipped(io.RawIOBase):
@@ -161,10 +217,12 @@ def check_expansion(name: str, packed: int, unpacked: int) -> None:
 
 
 class NamedPath(NamedTuple):
-    """A file or folder, and what its user calls it."""
+    """A file or folder, and what its user calls it. The sources in it get its encoding and remarks."""
 
     path: Path
     name: str
+    encoding: str = ""
+    remarks: Remarks | None = None
 
     @classmethod
     def typed(cls, text: str) -> "NamedPath":
