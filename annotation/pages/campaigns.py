@@ -15,6 +15,7 @@ from crowd.models import Campaign
 from crowd.pages import dashboard
 from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.models import Job
+from kataribe.core.sent_forms import repeatable
 from kataribe.core.web import download, go_back, page_of, search_words
 
 
@@ -89,6 +90,7 @@ def _release_of(campaign: Campaign) -> Release | None:
     return next((release for release in releases if campaign.name in release.campaigns), None)
 
 
+@repeatable
 @require_POST
 def pause(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = _survey(pk).campaign
@@ -144,6 +146,7 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "annotation/members.html", context)
 
 
+@repeatable
 @require_POST
 def override(request: HttpRequest, pk: int, sentence: int) -> HttpResponse:
     verdict = request.POST.get("verdict", "")

@@ -14,6 +14,7 @@ from annotation import editing, jobs, sentences
 from annotation.language.spellings import language_of
 from annotation.models import Case, Corpus, Sentence, Verb
 from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.sent_forms import repeatable
 from kataribe.core.web import download, go_back, page_of
 
 
@@ -118,6 +119,7 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     return render(request, "annotation/sentence_form.html", context)
 
 
+@repeatable
 @require_POST
 def exclude(request: HttpRequest, pk: int) -> HttpResponse:
     sentence = get_object_or_404(Sentence, pk=pk)

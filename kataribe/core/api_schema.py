@@ -9,7 +9,6 @@ from typing import Any
 
 from django.http import QueryDict
 from django.utils.translation import gettext
-from drf_spectacular.generators import EndpointEnumerator, SchemaGenerator
 from rest_framework import exceptions, permissions
 from rest_framework.request import Request
 
@@ -95,22 +94,25 @@ def _refuse(strangers: Iterable[tuple[str, Iterable[str]]]) -> None:
 
 
 @cache
-def _endpoints() -> dict[tuple[type, str | None, str], tuple[str, str, Any]]:
-    listed = EndpointEnumerator().get_api_endpoints()  # type: ignore[no-untyped-call]
+def _endpoints(enumerator: Any) -> dict[tuple[type, str | None, str], tuple[str, str, Any]]:
     return {
-        (view.cls, getattr(view, "actions", {}).get(method.lower()), method): (path, pattern, view)
-        for path, pattern, method, view in listed
+        (callback.cls, getattr(callback, "actions", {}).get(verb.lower()), verb): (path, pattern, callback)
+        for path, pattern, verb, callback in enumerator().get_api_endpoints()
     }
 
 
 @cache
 def _route(view_class: type, action: str | None, method: str) -> _Route | None:
     """Describe one route alone, since the whole schema would keep the first request waiting."""
-    if (view_class, action, method) not in _endpoints():
+    # Not at the top: the framework imports this module while its own views are half imported.
+    from drf_spectacular.generators import SchemaGenerator
+
+    generator: Any = SchemaGenerator()  # type: ignore[no-untyped-call]
+    endpoints = _endpoints(generator.endpoint_inspector_cls)
+    if (view_class, action, method) not in endpoints:
         return None
-    path, pattern, callback = _endpoints()[view_class, action, method]
+    path, pattern, callback = endpoints[view_class, action, method]
     with _describing:
-        generator: Any = SchemaGenerator()  # type: ignore[no-untyped-call]
         view = generator.create_view(callback, method)
         operation = view.schema.get_operation(
             generator.coerce_path(path, method, view), pattern, "", method, generator.registry
