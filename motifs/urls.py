@@ -5,7 +5,7 @@ from django.urls import path
 
 from kataribe.core.access import allow
 from kataribe.core.models import Role
-from motifs.pages import index, labels, methods, tales
+from motifs.pages import evaluation, index, labels, methods, tales
 
 _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("", tales.tale_list, "motifs"),
@@ -13,6 +13,7 @@ _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("tales/add/", tales.add, "motifs_import"),
     ("tales/<int:pk>/", tales.review, "motifs_tale"),
     ("tales/<int:pk>/next/", tales.following, "motifs_next"),
+    ("tales/<int:pk>/reopen/", tales.reopen, "motifs_reopen"),
     ("tales/<int:pk>/history/", tales.history, "motifs_history"),
     ("tales/<int:pk>/edit/", tales.correct, "motifs_edit"),
     ("tales/<int:pk>/delete/", tales.delete, "motifs_delete"),
@@ -30,7 +31,7 @@ _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("collections/<int:pk>/delete/", labels.delete, "motifs_collection_delete"),
     ("agreement/", labels.disagreements, "motifs_agreement"),
     ("suggest/", methods.suggest, "motifs_suggest"),
-    ("evaluation/", methods.evaluation, "motifs_evaluation"),
+    ("evaluation/", evaluation.show, "motifs_evaluation"),
     ("languages/", methods.languages, "motifs_settings"),
     ("languages/prepare/", methods.prepare, "motifs_prepare"),
     ("languages/translate/", methods.translate, "motifs_translate"),

@@ -67,9 +67,11 @@ class Index(viewsets.ViewSet):
     @extend_schema(parameters=[shapes.MotifQuery], responses=shapes.MotifEntry(many=True))
     @action(["get"], detail=False)
     def search(self, request: Request) -> Response:
-        """By the beginning of a code, or by words."""
+        """By the beginning of a code, or by words. The header X-Total-Count says how many match."""
         index, given = tree.current(), validated(shapes.MotifQuery, request.query_params)
-        return Response([index.describe(code) for code in index.search(given["search"], given["limit"])])
+        found = index.search(given["search"])
+        shown = [index.describe(code) for code in found[given["offset"] :][: given["limit"]]]
+        return Response(shown, headers={"X-Total-Count": str(len(found))})
 
     @extend_schema(request=shapes.PassageQuery, responses={200: shapes.MotifEntry(many=True), 202: None})
     @action(["post"], detail=False)

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from kataribe.core.api import UploadSerializer
-from motifs.index import codes
+from motifs.index import codes, tree
 from motifs.models import Collection, Decision, Note, Tale, Verdict, Workspace
 from motifs.ranking import METHODS
 from motifs.review import queue
@@ -25,6 +25,7 @@ class MotifBrief(Shape):
 
 class MotifEntry(MotifBrief):
     source = s.CharField()  # type: ignore[assignment]
+    heading = s.BooleanField(help_text="A chapter or a range, which cannot be a label.")
     children = s.IntegerField()
     path = MotifBrief(many=True)
 
@@ -49,7 +50,8 @@ class LocalMotif(MotifWording):
 
 class MotifQuery(Shape):
     search = s.CharField(max_length=200, allow_blank=True)
-    limit = s.IntegerField(min_value=1, max_value=200, default=30)
+    limit = s.IntegerField(min_value=1, max_value=200, default=tree.RESULTS_AT_ONCE)
+    offset = s.IntegerField(min_value=0, default=0)
 
 
 class PassageQuery(Shape):
@@ -96,7 +98,15 @@ class TaleDetail(s.ModelSerializer[Tale]):
         model = Tale
         fields = [
             *TaleBrief.Meta.fields,
-            *("text", "translation", "translated_by", "source", "metadata", "revision"),
+            *(
+                "text",
+                "translation",
+                "translated_by",
+                "translation_outdated",
+                "source",
+                "metadata",
+                "revision",
+            ),
             *("method", "problem", "unknown_codes"),
         ]
 
@@ -153,7 +163,8 @@ class NewDecision(Place):
     verdict = s.ChoiceField(Verdict.choices)
     origin = s.ChoiceField(["suggestion", "manual"], default="manual")
     instead_of = s.CharField(max_length=60, default="", help_text="A motif to reject in the same step.")
-    settles = s.BooleanField(default=False)
+    settles = s.BooleanField(default=False, help_text="It is refused while a contrary settlement holds.")
+    if_disputed = s.BooleanField(default=False, help_text="Refuse to settle if the dispute is over.")
     revision = s.IntegerField(default=None, allow_null=True, help_text="Of the text that the offsets are in.")
 
 
@@ -164,6 +175,7 @@ class CurrentDecision(Place):
     verdict = s.CharField()
     origin = s.CharField()
     settles = s.BooleanField()
+    overruled = s.BooleanField(help_text="A later settlement went the other way.")
     quote = s.CharField()
 
 
@@ -184,6 +196,7 @@ class TaleLabel(Shape):
 
 class DeskState(Shape):
     labels = TaleLabel(many=True)
+    hidden = s.BooleanField(help_text="Colleagues' verdicts are left out, because your review is blind.")
     can_undo = s.BooleanField()
     finished = s.BooleanField()
     undone = s.CharField(required=False, help_text="After an undo, the motif that it was about.")
@@ -199,6 +212,12 @@ class Withdrawal(Shape):
 
 class Finishing(Shape):
     finished = s.BooleanField(default=True)
+
+
+class BlindReview(Shape):
+    blind = s.BooleanField(
+        help_text="True begins a blind review if it still can be one. False ends it for good."
+    )
 
 
 class TaleNote(s.ModelSerializer[Note]):
@@ -241,6 +260,7 @@ class MethodReport(Shape):
 class ReviewerPair(Shape):
     first = s.CharField()
     second = s.CharField()
+    blind = s.BooleanField(help_text="If false, nobody knows whether they saw each other's verdicts.")
     shared = s.IntegerField()
     agreement = s.FloatField()
     kappa = s.FloatField(allow_null=True)
@@ -257,7 +277,7 @@ class Disagreement(Shape):
 
 class ChapterShares(MotifBrief):
     tales = s.ListField(child=s.IntegerField())
-    shares = s.ListField(child=s.FloatField())
+    shares = s.ListField(child=s.FloatField(allow_null=True), help_text="Null if a collection has no labels.")
 
 
 class CollectionComparison(Shape):

@@ -1,11 +1,14 @@
 """Collections, tales, and reviewing one tale."""
 
+from collections.abc import Callable
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
-from rest_framework import mixins, viewsets
+from rest_framework import exceptions, mixins, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,9 +20,11 @@ from kataribe.core.models import Role
 from motifs import jobs
 from motifs.api import serializers as shapes
 from motifs.models import Collection, Tale
-from motifs.review import decisions, desk, findings, queue
+from motifs.review import blinding, decisions, desk, findings, notes, queue
 from motifs.tales import editing, importing
 from motifs.tales.records import TaleRecord
+
+_NOTE = [OpenApiParameter("note", int, "path")]
 
 
 @allow(Role.FOLKLORIST)
@@ -54,8 +59,22 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
         given = validated(shapes.TaleFilter, self.request.query_params)
         return queue.select(self.reviewer, **given).defer(*Tale.LONG_FIELDS)
 
+    def check_permissions(self, request: Request) -> None:
+        """A desk that is still open must not save one person's decisions under the next person's name."""
+        super().check_permissions(request)
+        if request.headers.get("X-User-Id") not in (None, str(request.user.pk)):
+            raise exceptions.PermissionDenied(gettext("Somebody else has signed in in this browser."))
+
     def _state(self, tale: Tale, **more: str) -> Response:
         return Response({**desk.state(tale, self.reviewer), **more})
+
+    def _take_step(self, step: Callable[..., str | None], **given: Any) -> Response:
+        """A request that repeats an earlier one's Idempotency-Key changes nothing."""
+        tale, key = self.get_object(), self.request.headers.get("Idempotency-Key", "")[:64]
+        with transaction.atomic():
+            repeated = key and not decisions.lock(tale.pk).receipts.get_or_create(key=key)[1]
+            undone = None if repeated else step(tale.pk, self.reviewer, **given)
+        return self._state(tale) if undone is None else self._state(tale, undone=undone)
 
     @extend_schema(request=shapes.NewTale, responses={201: shapes.TaleDetail})
     def create(self, request: Request) -> Response:
@@ -87,57 +106,75 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
     @extend_schema(request=shapes.NewDecision, responses=shapes.DeskState)
     @action(["post"], detail=True)
     def decide(self, request: Request, pk: str) -> Response:
-        tale = self.get_object()
-        decisions.decide(tale.pk, self.reviewer, **validated(shapes.NewDecision, request.data))
-        return self._state(tale)
+        return self._take_step(decisions.decide, **validated(shapes.NewDecision, request.data))
 
     @extend_schema(request=shapes.Rejection, responses=shapes.DeskState)
     @action(["post"], detail=True)
     def reject(self, request: Request, pk: str) -> Response:
         """Reject several suggestions in one step."""
-        tale = self.get_object()
-        decisions.reject_suggestions(tale.pk, self.reviewer, **validated(shapes.Rejection, request.data))
-        return self._state(tale)
+        return self._take_step(decisions.reject_suggestions, **validated(shapes.Rejection, request.data))
 
     @extend_schema(request=shapes.Withdrawal, responses=shapes.DeskState)
     @action(["post"], detail=True)
     def withdraw(self, request: Request, pk: str) -> Response:
-        tale = self.get_object()
-        decisions.withdraw(tale.pk, self.reviewer, validated(shapes.Withdrawal, request.data)["decision"])
-        return self._state(tale)
+        return self._take_step(
+            decisions.withdraw, decision_id=validated(shapes.Withdrawal, request.data)["decision"]
+        )
 
     @extend_schema(request=None, responses=shapes.DeskState)
     @action(["post"], detail=True)
     def undo(self, request: Request, pk: str) -> Response:
-        tale = self.get_object()
-        return self._state(tale, undone=decisions.undo(tale.pk, self.reviewer))
+        return self._take_step(decisions.undo)
 
     @extend_schema(request=shapes.Finishing, responses=shapes.DeskState)
     @action(["post"], detail=True)
     def finish(self, request: Request, pk: str) -> Response:
+        return self._take_step(decisions.finish, **validated(shapes.Finishing, request.data))
+
+    @extend_schema(request=shapes.BlindReview, responses=shapes.DeskState)
+    @action(["post"], detail=True)
+    def blind(self, request: Request, pk: str) -> Response:
+        """Hide colleagues' verdicts until you finish the tale, as the desk does, or show them."""
         tale = self.get_object()
-        decisions.finish(tale, self.reviewer, **validated(shapes.Finishing, request.data))
+        if validated(shapes.BlindReview, request.data)["blind"]:
+            blinding.open_tale(tale, self.reviewer)
+        else:
+            blinding.end(tale, self.reviewer)
         return self._state(tale)
 
     @extend_schema(responses=shapes.PastDecision(many=True))
     @action(["get"], detail=True)
     def history(self, request: Request, pk: str) -> Response:
-        return paginated(self, self.get_object().decisions.all(), shapes.PastDecision)
+        return paginated(self, desk.history(self.get_object(), self.reviewer), shapes.PastDecision)
 
     @extend_schema(responses=shapes.SimilarTale(many=True))
     @action(["get"], detail=True, pagination_class=None)
     def similar(self, request: Request, pk: str) -> Response:
-        return Response(findings.similar(self.get_object()))
+        return Response(findings.similar(self.get_object(), self.reviewer))
 
     @extend_schema(responses=shapes.TaleNote(many=True))
     @action(["get"], detail=True)
     def notes(self, request: Request, pk: str) -> Response:
-        return paginated(self, self.get_object().notes.all(), shapes.TaleNote)
+        return paginated(self, desk.notes(self.get_object(), self.reviewer), shapes.TaleNote)
 
     @extend_schema(request=shapes.TaleNote, responses={201: shapes.TaleNote})
     @notes.mapping.post
     def add_note(self, request: Request, pk: str) -> Response:
-        note = self.get_object().notes.create(
-            author=self.reviewer, **validated(shapes.TaleNote, request.data)
-        )
+        note = notes.add(self.get_object().pk, self.reviewer, **validated(shapes.TaleNote, request.data))
         return Response(shapes.TaleNote(note).data, 201)
+
+    @extend_schema(parameters=_NOTE, request=shapes.TaleNote, responses=shapes.TaleNote)
+    @action(["put"], detail=True, url_path="notes/(?P<note>[0-9]{1,18})")
+    def note(self, request: Request, pk: str, note: str) -> Response:
+        """Reword a note of your own."""
+        given = validated(shapes.TaleNote, request.data)
+        return Response(
+            shapes.TaleNote(notes.reword(self.get_object(), self.reviewer, int(note), **given)).data
+        )
+
+    @extend_schema(parameters=_NOTE, responses={204: None})
+    @note.mapping.delete
+    def remove_note(self, request: Request, pk: str, note: str) -> Response:
+        """Remove a note of your own."""
+        notes.remove(self.get_object(), self.reviewer, int(note))
+        return Response(status=204)

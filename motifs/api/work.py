@@ -47,9 +47,8 @@ class Work(viewsets.GenericViewSet[Label]):
     @extend_schema(responses=shapes.Disagreement(many=True))
     @action(["get"], detail=False)
     def disagreements(self, request: Request) -> Response:
-        return self.get_paginated_response(
-            agreement.sides(list(self.paginate_queryset(agreement.disputed()) or ()))
-        )
+        page = self.paginate_queryset(agreement.disputed(request.user.get_username()))
+        return self.get_paginated_response(agreement.sides(list(page or ())))
 
     @extend_schema(responses=shapes.MethodReport(many=True))
     @action(["get"], detail=False, pagination_class=None)

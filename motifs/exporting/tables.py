@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from kataribe.core.database import chunks
 from kataribe.core.exports import Export
@@ -15,12 +15,13 @@ from motifs.tales.records import LabelRecord
 
 
 def labelled(tales: QuerySet[Tale], everything: bool) -> Iterator[tuple[Tale, list[LabelRecord]]]:
-    """Each tale with the acceptances behind its labels, or with every current decision."""
+    """Each tale with the acceptances behind its labels, or with all that labels and agreement rest on."""
     index = tree.current()
-    chosen = Decision.objects.filter(current=True).order_by("decided", "pk")
+    opinion = ~Q(blind=False) & ~Q(reviewer="") & ~Q(verdict=Verdict.SKIP) & Q(settles=False)
+    chosen = Decision.objects.filter(Q(current=True) | opinion).order_by("decided", "pk")
     if not everything:
         label = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="accepted")
-        chosen = chosen.filter(Exists(label), verdict=Verdict.ACCEPT)
+        chosen = chosen.filter(Exists(label), current=True, verdict=Verdict.ACCEPT)
     for chunk in chunks(tales, size=200):
         ids = [pk for (pk,) in chunk]
         found = defaultdict(list)
@@ -46,6 +47,8 @@ def _record(tale: Tale, made: Decision, index: tree.Tree) -> LabelRecord:
         decided=made.decided.isoformat(),  # Exactly: a settlement overrules only what came before it.
         caption=index.captions.get(made.motif_id, ""),
         local="yes" if index.sources.get(made.motif_id) == Motif.Source.LOCAL else "",
+        blind={True: "yes", False: "no", None: ""}[made.blind],
+        replaced="" if made.current else "yes",
     )
 
 
@@ -86,7 +89,7 @@ def suggestions(tales: QuerySet[Tale]) -> Export:
 def _suggestions(tales: QuerySet[Tale]) -> Iterator[tuple[object, ...]]:
     captions = tree.current().captions
     rejected = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="rejected")
-    standing = Suggestion.objects.filter(~Exists(rejected)).order_by("tale", "rank")
+    standing = Suggestion.objects.filter(~Exists(rejected), outdated=False).order_by("tale", "rank")
     for chunk in chunks(
         tales.exclude(suggested=None), "identifier", "collection__name", "text", "method", size=200
     ):

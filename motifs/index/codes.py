@@ -35,11 +35,12 @@ _NUMBER = r"\d{1,5}(?:\.\d{1,4}){0,9}"
 _CODE = re.compile(rf"([A-Z])(?:[ .]?({_NUMBER}))?\.?")
 _RANGE = re.compile(r"([A-Z]) ?(\d{1,5})\.? ?[-–—]+ ?\1? ?(\d{1,5})\.?")
 _IN_TEXT = re.compile(rf"(?<![^\W_])(?<!\w['’])[A-Za-z][ .]?{_NUMBER}(?!\.?\d)(?:(?=\.?ff?\b)|(?![^\W_]))")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _NOTHING = {"", "-", "–", "na", "n/a", "none", "null", "nan"}
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text)).strip()
+    return re.sub(r"[^\S\n]+", " ", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))).strip()
 
 
 def parse(text: str) -> str | None:

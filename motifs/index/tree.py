@@ -1,25 +1,29 @@
 """The index in memory: its tree, and search by code or words."""
 
-import heapq
-import re
-import unicodedata
 from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import Any
 
+import regex
+
 from kataribe.core.errors import InputError
+from motifs.folding import fold, query_words
 from motifs.index import codes
 from motifs.models import Motif, Workspace
+from motifs.ranking.text import DENSE
 
-_UNSPACED = re.compile("[\u3040-\u9fff]")
-_NOT_WORD = re.compile(r"[\W_]+")
+# Other scripts have no spaces, or join articles and prepositions to the word.
+_SPACED = regex.compile(rf"[^{DENSE}\p{{Arabic}}\p{{Hebrew}}]")
+_NOT_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(1, 128)}
+
+RESULTS_AT_ONCE = 30
 
 
 def _words(text: str) -> str:
     if text.isascii():
         return text.translate(_ASCII_WORDS)
-    return _NOT_WORD.sub(" ", unicodedata.normalize("NFKC", text).casefold())
+    return _NOT_WORD.sub(" ", fold(text))
 
 
 class Tree:
@@ -113,6 +117,7 @@ class Tree:
         return {
             **self.brief(code),
             "source": self.sources.get(code, "index"),
+            "heading": not codes.is_motif(code),
             "children": len(self.children(code)),
             "path": [self.brief(above) for above in self.path(code)],
         }
@@ -135,23 +140,20 @@ class Tree:
     def _searchable(self) -> list[tuple[str, str]]:
         return [(code, f" {_words(caption)} ") for code, caption in self.captions.items()]
 
-    def search(self, query: str, limit: int = 30) -> list[str]:
+    def search(self, query: str) -> list[str]:
         """Codes that begin as typed; otherwise captions that have every word, or its beginning."""
         if start := codes.parse(query):
             begun = [code for code in self.captions if code.startswith(start)]
-            return heapq.nsmallest(
-                limit, begun, key=lambda code: (code != start, "-" in code, codes.order(code))
-            )
-        words = list(dict.fromkeys(_words(query).split()))[:12]
+            return sorted(begun, key=lambda code: (code != start, "-" in code, codes.order(code)))
+        words = [word for typed in query_words(query) for word in _words(typed).split()][:12]
         found = self._searchable if words else []
         for word in sorted(words, key=len, reverse=True):
-            wanted = word if _UNSPACED.match(word) else f" {word}"
+            wanted = f" {word}" if _SPACED.match(word) else word
             found = [entry for entry in found if wanted in entry[1]]
         if not found:  # Perhaps a code pasted along with its caption.
-            return [code for code in codes.parse_list(query) if code in self][:limit]
+            return [code for code in codes.parse_list(query) if code in self]
         whole = [f" {word} " for word in words]
-        best = heapq.nsmallest(
-            limit,
+        best = sorted(
             found,
             key=lambda entry: (sum([word not in entry[1] for word in whole]), len(entry[1]), entry[0]),
         )

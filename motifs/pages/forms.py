@@ -9,16 +9,12 @@ from django.utils.translation import pgettext_lazy
 from kataribe.core.forms import FilesField
 from motifs.index import codes, tree
 from motifs.models import Collection, Workspace
+from motifs.pages.merging import MergingForm
 from motifs.ranking import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from motifs.review import queue
 from motifs.suggestions import runs
+from motifs.suggestions.advice import METHOD_NAMES
 
-METHOD_NAMES = {
-    "hybrid": _("Hybrid"),
-    "bm25": _("BM25"),
-    "ovr": _("One-vs-rest"),
-    "baseline": _("Commonest labels"),
-}
 _METHODS = [(name, title) for name, title in METHOD_NAMES.items() if name != "baseline"]
 
 
@@ -106,10 +102,9 @@ class PasteForm(TaleForm):
     collection = _collection_name()
 
 
-class CorrectionForm(TaleForm):
+class CorrectionForm(MergingForm, TaleForm):
     text = _prose(_("Text"), 18, required=True)
     identifier = _line(_("Id"), required=True)
-    revision = forms.IntegerField(widget=forms.HiddenInput)
 
 
 class CollectionForm(forms.ModelForm[Collection]):
@@ -141,7 +136,7 @@ class LabelUploadForm(forms.Form):
         return str(self.cleaned_data["collection"] or "")
 
 
-class LocalMotifForm(forms.Form):
+class LocalMotifForm(MergingForm):
     code = _line(
         pgettext_lazy("of a motif", "Code"),
         _("It sets the place in the tree: F51.101 goes under F51."),

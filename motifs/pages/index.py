@@ -22,6 +22,7 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
         return response
     motif = get_object_or_404(Motif, pk=codes.parse(code)) if code else None
     index, code, search = tree.current(), motif.code if motif else "", search_words(request)
+    found = index.search(search) if search else []
     children = index.children(code)
     tales = findings.tales_per_branch(children)
     context = {
@@ -36,7 +37,8 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
         "children": [{**index.describe(child), "tales": tales[child]} for child in children],
         "uses": findings.uses(code) if motif else [],
         "search": search,
-        "found": [index.describe(each) for each in index.search(search)] if search else [],
+        "found": [index.describe(each) for each in found[: tree.RESULTS_AT_ONCE]],
+        "total": len(found),
     }
     return render(request, "motifs/index.html", context)
 
@@ -56,7 +58,9 @@ def local(request: HttpRequest, code: str = "") -> HttpResponse:
     form.fields["code"].disabled = bool(motif)
     if form.is_valid():
         with errors_shown_on(form):
-            return redirect("motifs_motif", storing.save_local(**form.cleaned_data, new=not motif).code)
+            given = initial | form.edits(initial) if motif else form.cleaned_data
+            saved = storing.save_local(given["code"], given["caption"], given["notes"], new=not motif)
+            return redirect("motifs_motif", saved.code)
     return form_page(
         request,
         form,

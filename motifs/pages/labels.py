@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from kataribe.core.errors import InputError
+from kataribe.core.filters import per_cent
 from kataribe.core.forms import bound
 from kataribe.core.web import go_back, page_of
 from motifs import exporting, jobs
@@ -33,12 +34,14 @@ def overview(request: HttpRequest) -> HttpResponse:
             form.is_valid()
         pair = form.cleaned_data["first"], form.cleaned_data["second"]
         found = findings.compare(*pair)
-        widest = max(share for chapter in found["chapters"] for share in chapter["shares"]) or 1
+        widest = max(share or 0 for chapter in found["chapters"] for share in chapter["shares"]) or 1
         for chapter in found["chapters"]:
-            chapter["widths"] = [f"{80 * share / widest:.1f}" for share in chapter["shares"]]
+            chapter["widths"] = [f"{80 * (share or 0) / widest:.1f}" for share in chapter["shares"]]
+            chapter["figures"] = ["–" if share is None else per_cent(share) for share in chapter["shares"]]
         context |= {
             "form": form,
             "comparison": found["chapters"],
+            "unlabelled": {each for each, count in zip(pair, found["labelled"], strict=True) if not count},
             "legend": list(zip(pair, found["labelled"], strict=True)),
         }
     return render(request, "motifs/labels.html", context)
@@ -88,7 +91,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def disagreements(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, agreement.disputed())
+    page = page_of(request, agreement.disputed(request.user.get_username()))
     context = {"pairs": agreement.pairs(), "page": page, "rows": agreement.sides(list(page))}
     return render(request, "motifs/agreement.html", {"tab": "motifs_agreement", **context})
 
@@ -101,7 +104,12 @@ def settle(request: HttpRequest, pk: int) -> HttpResponse:
     )
     try:
         decisions.decide(
-            tale.pk, request.user.get_username(), request.POST.get("motif", ""), verdict, settles=True
+            tale.pk,
+            request.user.get_username(),
+            request.POST.get("motif", ""),
+            verdict,
+            settles=True,
+            if_disputed=True,
         )
     except InputError as error:
         messages.error(request, error.render(_))

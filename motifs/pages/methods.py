@@ -1,7 +1,5 @@
 """Running and measuring the methods, and setting up models and translation."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,9 +11,7 @@ from kataribe.core.forms import bound, errors_shown_on
 from motifs import jobs
 from motifs.index import tree
 from motifs.models import Tale, Workspace
-from motifs.pages.forms import METHOD_NAMES, EvaluationForm, SettingsForm, SuggestForm, WordTableForm
-from motifs.ranking.records import LOWER_IS_BETTER, METRICS
-from motifs.review import queue
+from motifs.pages.forms import SettingsForm, SuggestForm, WordTableForm
 from motifs.suggestions import engine, settings, word_table
 
 
@@ -28,35 +24,6 @@ def suggest(request: HttpRequest) -> HttpResponse:
         with errors_shown_on(form):
             return redirect(jobs.suggest(**form.cleaned_data))
     return render(request, "motifs/suggest.html", {"tab": "motifs", "form": form, "encoder": engine.status()})
-
-
-def evaluation(request: HttpRequest) -> HttpResponse:
-    form = EvaluationForm(*bound(request))
-    if form.is_valid():
-        with errors_shown_on(form):
-            return redirect(jobs.evaluate(**form.cleaned_data))
-    job = jobs.latest_evaluation()
-    reports = job.result["reports"] if job and job.result else []
-    levels = {"motif": _("Motifs"), "chapter": _("Chapters")}
-    context = {
-        "tab": "motifs_evaluation",
-        "form": form,
-        "job": job,
-        "enough": Tale.objects.filter(queue.labelled())[1:].exists(),
-        "reports": [{**report, "name": METHOD_NAMES[report["method"]]} for report in reports],
-        "levels": [
-            (title, [_row(reports, level, name) for name in METRICS]) for level, title in levels.items()
-        ],
-    }
-    return render(request, "motifs/evaluation.html", context)
-
-
-def _row(reports: list[dict[str, Any]], level: str, metric: str) -> dict[str, Any]:
-    values = [report[level].get(metric) for report in reports]
-    lower = metric in LOWER_IS_BETTER
-    best = (min if lower else max)((value for value in values if value is not None), default=None)
-    cells = [(METHOD_NAMES[report["method"]], value) for report, value in zip(reports, values, strict=True)]
-    return {"name": _(METRICS[metric]), "lower": lower, "cells": cells, "best": best}
 
 
 def languages(request: HttpRequest) -> HttpResponseBase:

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Prefetch
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -19,25 +20,42 @@ from kataribe.core.web import page_of
 from motifs import jobs
 from motifs.index import codes, tree
 from motifs.models import Collection, Label, Review, Tale
-from motifs.pages.forms import METHOD_NAMES, CorrectionForm, PasteForm, QueueForm, TaleUploadForm, form_page
-from motifs.review import agreement, desk, findings, queue
+from motifs.pages.forms import CorrectionForm, PasteForm, QueueForm, TaleUploadForm, form_page
+from motifs.review import agreement, blinding, decisions, desk, findings, queue
 from motifs.suggestions import engine
+from motifs.suggestions.advice import METHOD_NAMES
 from motifs.tales import editing, importing
 from motifs.tales.records import TaleRecord, is_right_to_left
 
 _WORD_NOTES = {"footnotes": gettext_lazy("Footnotes"), "endnotes": gettext_lazy("Endnotes")}
 
 
-def _query(request: HttpRequest) -> str:
+def _query(request: HttpRequest, **more: int) -> str:
     """The queue's filters, which follow the reviewer from tale to tale."""
-    kept = {name: request.GET[name] for name in QueueForm.base_fields if request.GET.get(name)}
+    kept = {name: request.GET[name] for name in QueueForm.base_fields if request.GET.get(name)} | more
     return f"?{urlencode(kept)}" if kept else ""
+
+
+def _for_labels(request: HttpRequest) -> bool:
+    """Says whether the reviewer came by way of a tale's labels, and not to review it."""
+    return (
+        request.GET.get("show") in ("labelled", "all")
+        or bool(request.GET.get("motif"))
+        or "labels" in request.GET
+    )
+
+
+def _just_finished(request: HttpRequest) -> Tale | None:
+    """Returns the tale that the reviewer finished on the way here, so that Undo can reopen it."""
+    pk = request.GET.get("finished", "")[:18]
+    mine = queue.select(request.user.get_username(), show="finished").defer(*Tale.LONG_FIELDS)
+    return mine.filter(pk=pk).first() if pk.isdecimal() else None
 
 
 @require_safe
 def tale_list(request: HttpRequest) -> HttpResponse:
-    form = QueueForm(request.GET)
-    tales = queue.select(request.user.get_username(), **form.filters())
+    form, reviewer = QueueForm(request.GET), request.user.get_username()
+    tales = queue.select(reviewer, **form.filters())
     ids = tales.values_list("pk", flat=True)
     page = page_of(request, list(ids) if "search" in form.filters() else ids)  # Reads the texts only once.
     accepted = Prefetch("labels", Label.objects.filter(state=Label.State.ACCEPTED), to_attr="accepted")
@@ -49,6 +67,7 @@ def tale_list(request: HttpRequest) -> HttpResponse:
         .prefetch_related(accepted)
         .in_bulk(list(page))
     )
+    hidden = blinding.hidden_among(list(shown), reviewer, _for_labels(request))
     page.object_list = [shown[pk] for pk in page if pk in shown]
     index = tree.current()
     context = {
@@ -56,6 +75,8 @@ def tale_list(request: HttpRequest) -> HttpResponse:
         "form": form,
         "page": page,
         "query": _query(request),
+        "hidden": hidden,
+        "just_finished": _just_finished(request),
         "filtered": form.filters() != {"show": "open"},
         "has_index": index.size > 0,
         "sample_index": index.is_sample,
@@ -66,7 +87,7 @@ def tale_list(request: HttpRequest) -> HttpResponse:
             "open": Tale.objects.filter(queue.unfinished()).count(),
             "suggested": Tale.objects.exclude(suggested=None).exists(),
             "labelled": findings.accepted().aggregate(count=Count("tale", distinct=True))["count"],
-            "disputed": agreement.disputed().count(),
+            "disputed": agreement.disputed(reviewer).count(),
         },
     }
     return render(request, "motifs/tales.html", context)
@@ -101,6 +122,7 @@ def add(request: HttpRequest) -> HttpResponseBase:
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     tale = get_object_or_404(Tale.objects.select_related("collection"), pk=pk)
     reviewer = request.user.get_username()
+    blinding.open_tale(tale, reviewer, _for_labels(request))
     data = {name: getattr(tale, name) for name in ("id", "text", "translation", "language", "revision")}
     context = {
         "tale": tale,
@@ -108,13 +130,17 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         "direction": "rtl" if is_right_to_left(tale.text) else "ltr",
         "data": {
             **data,
+            "user": request.user.pk,
+            "joined": getattr(request.user, "date_joined", None),
+            "username": reviewer,
+            "notes": list(desk.notes(tale, reviewer).values("id", "author", "text")),
             "suggestions": desk.suggestions(tale, reviewer),
             "state": desk.state(tale, reviewer),
         },
         "method": METHOD_NAMES.get(tale.method),
         "metadata": [(_WORD_NOTES.get(name, name), value) for name, value in tale.metadata.items()],
-        "notes": tale.notes.all(),
-        "similar": findings.similar(tale),
+        "similar": findings.similar(tale, reviewer),
+        "just_finished": _just_finished(request),
     }
     return render(request, "motifs/desk.html", context)
 
@@ -122,17 +148,33 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def following(request: HttpRequest, pk: int) -> HttpResponse:
     tale = get_object_or_404(Tale, pk=pk)
+    query = _query(request, finished=pk) if "finished" in request.GET else _query(request)
     if found := queue.following(tale, request.user.get_username(), **QueueForm(request.GET).filters()):
-        return redirect(reverse("motifs_tale", args=[found]) + _query(request))
+        return redirect(reverse("motifs_tale", args=[found]) + query)
     messages.success(request, _("That was the last tale in this queue."))
-    return redirect(reverse("motifs") + _query(request))
+    return redirect(reverse("motifs") + query)
+
+
+@require_POST
+def reopen(request: HttpRequest, pk: int) -> HttpResponse:
+    tale = get_object_or_404(Tale, pk=pk)
+    decisions.finish(pk, request.user.get_username(), finished=False)
+    return redirect(tale.get_absolute_url() + _query(request))
 
 
 @require_safe
 def history(request: HttpRequest, pk: int) -> HttpResponse:
     tale = get_object_or_404(Tale, pk=pk)
-    page = page_of(request, tale.decisions.select_related("motif").order_by("-pk"))
-    return render(request, "motifs/history.html", {"tab": "motifs", "tale": tale, "page": page})
+    reviewer = request.user.get_username()
+    hidden = blinding.open_tale(tale, reviewer)
+    page = page_of(request, desk.history(tale, reviewer).select_related("motif").order_by("-pk"))
+    context = {"tab": "motifs", "tale": tale, "page": page, "hidden": hidden}
+    return render(request, "motifs/history.html", context)
+
+
+@transaction.atomic
+def _save_correction(pk: int, form: CorrectionForm) -> Tale:
+    return editing.correct(pk, **form.edits(vars(decisions.lock(pk))))
 
 
 def correct(request: HttpRequest, pk: int) -> HttpResponse:
@@ -140,11 +182,7 @@ def correct(request: HttpRequest, pk: int) -> HttpResponse:
     form = CorrectionForm(*bound(request), initial=vars(tale))
     if form.is_valid():
         with errors_shown_on(form):
-            given = form.cleaned_data
-            for name in ("text", "translation"):  # A text that was not edited keeps its own line ends.
-                if given[name].splitlines() == getattr(tale, name).splitlines():
-                    del given[name]
-            return redirect(editing.correct(pk, **given))
+            return redirect(_save_correction(pk, form))
     lead = _("Labels and suggestions move with their passages.")
     delete = reverse("motifs_delete", args=[pk])
     return form_page(

@@ -30,7 +30,8 @@ _SENTENCE_END = regex.compile(
 )
 _CLAUSE_END = regex.compile(r"[,;:،؛、，\n]")
 _LATIN = regex.compile(r"\p{Latin}")
-_PERSIAN = str.maketrans("يكى", "یکی", "\u200c\u0640" + "".join(map(chr, range(0x64B, 0x653))))
+_VOWEL_MARKS = "".join(map(chr, [*range(0x5B0, 0x5BE), 0x5C1, 0x5C2, *range(0x64B, 0x653), 0x670]))
+_PLAIN = str.maketrans("يكى", "یکی", "\u00ad\u2060\u200c\u0640" + _VOWEL_MARKS)
 _ENGLISH_MARKS = frozenset(
     "the and that with his she they you it from were this which would said who him their".split()  # noqa: SIM905
 )
@@ -74,7 +75,7 @@ def windows(text: str, words: int = WINDOW_WORDS) -> list[Span]:
 
 
 def fold_letters(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().translate(_PERSIAN)
+    return unicodedata.normalize("NFKC", text).lower().translate(_PLAIN)
 
 
 def words(text: str) -> list[str]:

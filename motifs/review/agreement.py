@@ -2,41 +2,54 @@
 
 from collections import Counter, defaultdict
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from kataribe.core.statements import joining
 from motifs.index import tree
-from motifs.models import Decision, Label
+from motifs.models import Decision, Label, Review
+from motifs.review import blinding
 
-# Who said what of each motif in each tale, and how often that same combination occurs. A reviewer's own
-# opinion still counts once a settlement of theirs has replaced it.
+# Who said what of each motif in each tale, whether blindly, and how often that same combination occurs.
 _VOTES = """
 SELECT votes, COUNT(*) FROM (
-    SELECT {join}(CASE WHEN "current" THEN '1' ELSE '0' END || SUBSTR(verdict, 1, 1) || reviewer, %s) AS votes
+    SELECT {join}(
+        CASE WHEN blind THEN '2' WHEN "current" THEN '1' ELSE '0' END || SUBSTR(verdict, 1, 1) || reviewer, %s
+    ) AS votes
     FROM motifs_decision
-    WHERE reviewer <> '' AND verdict <> 'skip' AND NOT settles
-        AND ("current" OR ended_by_id IN (SELECT step_id FROM motifs_decision WHERE settles))
+    WHERE reviewer <> '' AND verdict <> 'skip' AND NOT settles AND (blind OR blind IS NULL)
     GROUP BY tale_id, motif_id
 ) AS each_motif GROUP BY votes
 """
 _BETWEEN = "\x1f"  # No name holds a control character.
 
 
+class _Vote(NamedTuple):
+    blind: bool
+    accepts: bool
+
+
 def pairs() -> list[dict[str, Any]]:
-    """For each two reviewers, over the motifs that both accepted or rejected in a tale."""
-    tables: dict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    """Measures each two reviewers over the motifs that both accepted or rejected in a tale.
+
+    Verdicts given in view of a colleague's never count. Those of which it is unknown get a row of their own.
+    """
+    tables: dict[tuple[bool, str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
     with connection.cursor() as cursor:
         cursor.execute(_VOTES.format(join=joining()), [_BETWEEN])
-        for votes, count in cursor.fetchall():
-            accepts = {
-                vote[2:]: vote[1] == "a" for vote in sorted(votes.split(_BETWEEN))
-            }  # The current last.
-            for first, second in combinations(sorted(accepts), 2):
-                tables[first, second][accepts[first], accepts[second]] += count
-    return [{"first": a, "second": b, **_agreement(table)} for (a, b), table in sorted(tables.items())]
+        for joined, count in cursor.fetchall():
+            # Of one reviewer's votes, the last in this order counts.
+            votes = {
+                vote[2:]: _Vote(vote[0] == "2", vote[1] == "a") for vote in sorted(joined.split(_BETWEEN))
+            }
+            for (first, one), (second, other) in combinations(sorted(votes.items()), 2):
+                tables[not (one.blind and other.blind), first, second][one.accepts, other.accepts] += count
+    return [
+        {"first": first, "second": second, "blind": not unknown, **_agreement(table)}
+        for (unknown, first, second), table in sorted(tables.items())
+    ]
 
 
 def _agreement(table: Counter[tuple[bool, bool]]) -> dict[str, Any]:
@@ -49,8 +62,13 @@ def _agreement(table: Counter[tuple[bool, bool]]) -> dict[str, Any]:
     return {"shared": total, "agreement": observed, "kappa": kappa}
 
 
-def disputed() -> QuerySet[Label]:
-    labels = Label.objects.filter(state=Label.State.DISPUTED).select_related("tale")
+def disputed(reviewer: str) -> QuerySet[Label]:
+    """Leaves out the tales on which the reviewer is still giving a second opinion."""
+    reviewed = Review.objects.filter(tale=OuterRef("tale"))
+    unfinished = blinding.under_way(reviewer).filter(Exists(reviewed)).values("tale")
+    labels = (
+        Label.objects.filter(state=Label.State.DISPUTED).exclude(tale__in=unfinished).select_related("tale")
+    )
     return labels.defer("tale__text", "tale__translation", "tale__searched").order_by("tale", "motif")
 
 

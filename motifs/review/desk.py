@@ -3,8 +3,14 @@
 from collections import defaultdict
 from typing import Any
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
 from motifs.index import codes, tree
-from motifs.models import Decision, Tale, Verdict
+from motifs.models import Decision, Note, Suggestion, Tale, Verdict
+from motifs.review import blinding, decisions
+
+# A motif that a reviewer looked up was never a suggestion, and listing it would give the verdict away.
+_LOOKED_UP = Q(verdict=Verdict.ACCEPT, origin__in=[Decision.Origin.MANUAL, Decision.Origin.SWAP])
 
 
 def _place(item: Any) -> dict[str, Any]:
@@ -12,47 +18,79 @@ def _place(item: Any) -> dict[str, Any]:
 
 
 def suggestions(tale: Tale, reviewer: str = "") -> list[dict[str, Any]]:
-    """Best first. A reviewer's own rejections stay in view until the next run; those of others do not."""
+    """Lists the latest run's suggestions, best first, with any earlier ones that colleagues decided on."""
     index = tree.current()
-    own = tale.decisions.filter(reviewer=reviewer, current=True).values("motif")
-    rejected = tale.labels.filter(state="rejected").exclude(motif__in=own).values("motif")
-    rows = list(tale.suggestions.exclude(motif__in=rejected).order_by("rank"))
+    theirs = blinding.colleagues_verdicts(tale, reviewer)
+    rows = list(
+        tale.suggestions.filter(Q(outdated=False) | Q(motif__in=theirs.values("motif"))).order_by(
+            "rank", "pk"
+        )
+    )
+    # Decisions from a file come without the suggestions that they were about.
+    unlisted = set(theirs.exclude(_LOOKED_UP).values_list("motif", flat=True)) - {
+        row.motif_id for row in rows
+    }
+    rows += [Suggestion(motif_id=code, score=0) for code in sorted(unlisted, key=codes.order)]
     leaned_on = Tale.objects.filter(pk__in={pk for row in rows for pk in row.neighbours})
     names = {pk: title or name for pk, title, name in leaned_on.values_list("pk", "title", "identifier")}
     return [
         {
             "motif": index.describe(row.motif_id),
-            "rank": row.rank,
+            "rank": rank,
             "score": row.score,
             **_place(row),
             "neighbours": [{"id": pk, "name": names[pk]} for pk in row.neighbours if pk in names],
         }
-        for row in rows
+        for rank, row in enumerate(rows, 1)
     ]
 
 
-def _decision(made: Decision, reviewer: str) -> dict[str, Any]:
+def history(tale: Tale, reviewer: str) -> QuerySet[Decision]:
+    """Lists the decisions that the reviewer may see. A settlement of one's own motif is never hidden."""
+    if not blinding.hides(tale, reviewer):
+        return tale.decisions.all()
+    earlier = tale.decisions.filter(
+        reviewer=reviewer, current=True, motif=OuterRef("motif"), decided__lt=OuterRef("decided")
+    )
+    return tale.decisions.filter(Q(reviewer__in=["", reviewer]) | Q(Exists(earlier), settles=True))
+
+
+def notes(tale: Tale, reviewer: str) -> QuerySet[Note]:
+    """Colleagues' notes are hidden along with their verdicts, which they often explain."""
+    return tale.notes.filter(author=reviewer) if blinding.hides(tale, reviewer) else tale.notes.all()
+
+
+def _label(made: list[Decision], reviewer: str) -> dict[str, Any]:
+    """Sums up the current decisions on one motif, which come oldest first."""
     fields = ("id", "reviewer", "verdict", "origin", "settles", "quote")
+    settled = max((at for at, one in enumerate(made) if one.settles), default=0)
     return {
-        **{name: getattr(made, name) for name in fields},
-        **_place(made),
-        "mine": made.reviewer == reviewer,
+        "state": decisions.states((None, one.verdict, one.settles) for one in made).get(None, ""),
+        "decisions": [
+            {
+                **{name: getattr(one, name) for name in fields},
+                **_place(one),
+                "mine": one.reviewer == reviewer,
+                "overruled": at < settled and one.verdict != made[settled].verdict,
+            }
+            for at, one in enumerate(made)
+        ],
     }
 
 
 def state(tale: Tale, reviewer: str) -> dict[str, Any]:
     """Everything that a decision can change."""
     index = tree.current()
-    states = dict(tale.labels.values_list("motif", "state"))
     by_motif = defaultdict(list)
-    for made in tale.decisions.filter(current=True):
+    for made in history(tale, reviewer).filter(current=True).order_by("decided", "pk"):
         if made.verdict != Verdict.SKIP or made.reviewer == reviewer:
-            by_motif[made.motif_id].append(_decision(made, reviewer))
+            by_motif[made.motif_id].append(made)
     return {
         "labels": [
-            {"motif": index.describe(code), "state": states.get(code, ""), "decisions": by_motif[code]}
+            {"motif": index.describe(code), **_label(by_motif[code], reviewer)}
             for code in sorted(by_motif, key=codes.order)
         ],
+        "hidden": blinding.hides(tale, reviewer),
         "can_undo": tale.steps.filter(reviewer=reviewer, undone=False).exists(),
         "finished": tale.reviews.filter(reviewer=reviewer).exists(),
     }

@@ -9,7 +9,7 @@ from django.db.models.functions import Substr
 
 from motifs.index import codes, tree
 from motifs.models import Collection, Decision, Label, Suggestion, Tale, Verdict
-from motifs.review import queue
+from motifs.review import blinding, queue
 
 _SUGGESTED_RANKS = 10
 _SUGGESTED_WEIGHT = 0.3
@@ -19,10 +19,10 @@ def accepted() -> QuerySet[Label]:
     return Label.objects.filter(state=Label.State.ACCEPTED)
 
 
-def similar(tale: Tale, limit: int = 8) -> list[dict[str, Any]]:
+def similar(tale: Tale, reviewer: str, limit: int = 8) -> list[dict[str, Any]]:
     """Tales that share motifs with this one, in any language. Rare motifs and real labels count most."""
-    likely = Suggestion.objects.filter(rank__lte=_SUGGESTED_RANKS)
-    states = dict(tale.labels.values_list("motif", "state"))
+    likely = Suggestion.objects.filter(rank__lte=_SUGGESTED_RANKS, outdated=False)
+    states = {} if blinding.hides(tale, reviewer) else dict(tale.labels.values_list("motif", "state"))
     own = dict.fromkeys(likely.filter(tale=tale).values_list("motif", flat=True), _SUGGESTED_WEIGHT)
     own = {code: weight for code, weight in own.items() if code not in states}
     own.update({code: 1.0 for code, state in states.items() if state == Label.State.ACCEPTED})
@@ -83,7 +83,10 @@ def tales_per_branch(branches: list[str]) -> Counter[str]:
 
 
 def compare(first: Collection, second: Collection) -> dict[str, Any]:
-    """For each chapter, the share of each collection's labelled tales that have a motif from it."""
+    """For each chapter, the share of each collection's labelled tales that have a motif from it.
+
+    A collection with no labels has no shares.
+    """
     sides = []
     for collection in (first, second):
         labels = accepted().filter(tale__in=collection.tales.values("pk"))
@@ -96,7 +99,7 @@ def compare(first: Collection, second: Collection) -> dict[str, Any]:
                 "code": code,
                 "caption": str(caption),
                 "tales": [counts.get(code, 0) for _, counts in sides],
-                "shares": [counts.get(code, 0) / (total or 1) for total, counts in sides],
+                "shares": [counts.get(code, 0) / total if total else None for total, counts in sides],
             }
             for code, caption in codes.CHAPTERS.items()
         ],

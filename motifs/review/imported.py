@@ -25,6 +25,8 @@ def _states(tales: Sequence[int]) -> dict[Pair, str]:
 def add(given: Sequence[Decision]) -> int:
     """Store them, except where their reviewer has already decided. Returns how many."""
     tales = list({decision.tale_id for decision in given})
+    past = _fit_opinions(given, tales)
+    given = [decision for decision in given if decision.current]
     present, states = list(Decision.objects.filter(tale__in=tales, current=True)), _states(tales)
     verdicts = {decisions.key(decision)[:3]: decision.verdict for decision in present}
     standing = []
@@ -44,10 +46,21 @@ def add(given: Sequence[Decision]) -> int:
         if decisions.key(decision) not in taken:
             taken.add(decisions.key(decision))
             new.append(decision)
-    if new or ended:
-        Decision.objects.bulk_create(new)
+    if new or past or ended:
+        Decision.objects.bulk_create(past + new)
         decisions.conclude(tales)
-    return len(new)
+    return len(past) + len(new)
+
+
+def _fit_opinions(given: Sequence[Decision], tales: list[int]) -> list[Decision]:
+    """Keeps agreement from counting a reviewer twice. Returns the replaced decisions that it should count."""
+    counted = Decision.objects.filter(tale__in=tales).exclude(blind=False).exclude(reviewer="")
+    known = set(counted.values_list("tale", "motif", "reviewer"))
+    for decision in given:
+        if decision.settles or decisions.key(decision)[:3] in known:
+            decision.blind = False
+    past = [decision for decision in given if not decision.current and decision.blind is not False]
+    return list({decisions.key(decision): decision for decision in past}.values())
 
 
 def _gives_way(present: Decision, arriving: list[Decision]) -> bool:
@@ -87,10 +100,10 @@ def attach_waiting() -> None:
     """Turn imported codes into labels now that the index has them."""
     for chunk in chunks(Tale.objects.exclude(unknown_codes=""), "unknown_codes", size=200):
         index = tree.current()
-        found = {pk: [code for code in codes.splitlines() if code in index] for pk, codes in chunk}
+        found = {pk: [code for code in codes.splitlines() if index.has_motif(code)] for pk, codes in chunk}
         with writing():
             add_listed(found)
             for pk, codes in chunk:
                 if found[pk]:
-                    left = "\n".join(code for code in codes.splitlines() if code not in index)
+                    left = "\n".join(code for code in codes.splitlines() if code not in found[pk])
                     Tale.objects.filter(pk=pk).update(unknown_codes=left)

@@ -31,6 +31,8 @@ COLUMNS = {
     "decided": ("日時",),
     "caption": ("見出し",),
     "local": (),
+    "blind": (),
+    "replaced": (),
 }
 _READ = [
     Column(name, name in ("tale", "motif"), aliases, family=MOTIF_HEADINGS if name == "motif" else None)
@@ -52,6 +54,8 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     "part": {"text": ("", "本文", "原文"), "translation": ("英訳",)},
     "settles": _YES_NO,
     "local": _YES_NO,
+    "blind": {"unknown": ("",), **_YES_NO},
+    "replaced": _YES_NO,
 }
 
 
@@ -75,6 +79,8 @@ def read(source: Source) -> Iterator[LabelRecord]:
 
 def look(source: Source, collection: str = "") -> Iterator[dict[str, object]]:
     for label in read(source) if source.is_among(SUFFIXES) else ():
+        if _choice(label, "replaced") == "yes":
+            continue
         yield {
             gettext("Collection"): collection or label.collection,
             gettext("Tale"): label.tale,
@@ -109,6 +115,8 @@ class Checker:
             verdict=_choice(record, "verdict"),
             origin=_choice(record, "origin"),
             settles=_choice(record, "settles") == "yes",
+            blind={"yes": True, "no": False}.get(_choice(record, "blind")),
+            current=_choice(record, "replaced") == "no",
             start=start,
             end=end,
             in_translation=in_translation and end > 0,
@@ -122,7 +130,7 @@ class Checker:
             LabelRecord(tale=tale.identifier, motif=code, passage=quote, file=tale.file, row=tale.row)
             for quote, some in tale.passages
             for code in some
-            if code in self.index
+            if self.index.has_motif(code)
         )
         return [self.decision(label, tale.text, tale.translation) for label in (*tale.labels, *quoted)]
 
@@ -140,6 +148,10 @@ class Checker:
                 )
         elif code not in self.index:
             raise record.error("The index has no motif “{code}”.", code=record.motif)
+        elif not codes.is_motif(code) and not (record.origin and record.decided):  # Old exports can hold one.
+            raise record.error(
+                "{code} is a chapter or a range. Choose one of the motifs under it.", code=code
+            )
         return code
 
 

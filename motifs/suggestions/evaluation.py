@@ -49,7 +49,7 @@ def _read(file: NamedPath, translations: bool, unknown: list[str]) -> list["rank
     tales = []
     for number, record in enumerate(reading.read_files([file], [])):
         unknown += [code for code in record.motifs if code not in index]
-        placed = Checker(index).of_tale(record)
+        placed = [made for made in Checker(index).of_tale(record) if made.current]
         accepted = [made for made in placed if made.verdict == "accept"]
         tales.append(
             ranking.Tale(

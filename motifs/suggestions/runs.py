@@ -13,7 +13,7 @@ from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Outcome, Progress
 from motifs import ranking
 from motifs.index import tree
-from motifs.models import Step, Suggestion, Tale, Workspace
+from motifs.models import Decision, Step, Suggestion, Tale, Workspace
 from motifs.review import queue
 from motifs.suggestions import engine, methods, translation
 from motifs.wording import link
@@ -105,6 +105,17 @@ def _rank(
     return problems
 
 
+def _clear(fresh: dict[int, "ranking.Ranking"]) -> None:
+    """Deletes the old suggestions, except those that somebody decided on and the new run leaves out."""
+    old = Suggestion.objects.filter(tale__in=fresh)
+    decided = Decision.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), current=True)
+    renewed = {(pk, each.code) for pk, result in fresh.items() for each in result.suggestions}
+    rows = old.filter(Exists(decided)).values_list("pk", "tale", "motif")
+    kept = [pk for pk, tale, code in rows if (tale, code) not in renewed]
+    old.exclude(pk__in=kept).delete()
+    old.update(outdated=True)
+
+
 @writing()
 def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress: Progress) -> None:
     progress.confirm()
@@ -117,7 +128,7 @@ def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress
             suggested=now, method=method, problem=result.problem, lesson=result.teaching
         )
     }
-    Suggestion.objects.filter(tale__in=fresh).delete()
+    _clear(fresh)
     insert(
         Suggestion,
         ["tale", "motif", "rank", "score", "start", "end", "in_translation", "neighbours"],

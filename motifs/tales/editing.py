@@ -59,7 +59,8 @@ def delete_collection(collection_id: int, progress: Progress = SILENT) -> Outcom
 
 def _move_passages(tale: Tale, old: str, new: str, in_translation: bool) -> None:
     suggestions = list(tale.suggestions.filter(in_translation=in_translation, end__gt=0))
-    placed = tale.decisions.filter(in_translation=in_translation, end__gt=0)
+    lost = Q(end=0) & ~Q(quote="")
+    placed = tale.decisions.filter(Q(in_translation=in_translation, end__gt=0) | lost)
     moving = list(placed.order_by("-pk"))
     if not (suggestions or moving):
         return
@@ -70,7 +71,11 @@ def _move_passages(tale: Tale, old: str, new: str, in_translation: bool) -> None
     placed.update(current=False)  # One passage may move to where another still is.
     taken = {decisions.key(other) for other in tale.decisions.filter(current=True)}
     for decision in moving:
-        shift.move(decision)
+        if decision.end:
+            shift.move(decision)
+        else:
+            decision.start, decision.end = shift.restored(decision.quote)
+            decision.in_translation = in_translation and decision.end > 0
         if decision.current:
             decision.current = decisions.key(decision) not in taken
             taken.add(decisions.key(decision))

@@ -87,6 +87,8 @@ class LabelRecord(Record):
     reviewer: str = ""
     origin: str = ""
     settles: str = ""
+    blind: str = ""
+    replaced: str = ""
     decided: str = ""
     caption: str = ""
     local: str = ""  # Yes for a local motif, which another installation then learns from its caption.

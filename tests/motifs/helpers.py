@@ -92,6 +92,10 @@ class Reviewer(Client):
     def on(self, identifier, action, status=200, **body):
         return self.send(f"tales/{tale(identifier).pk}/{action}/", status, **body)
 
+    def open(self, identifier, query=""):
+        """Opens the desk, and returns what its scripts are given."""
+        return self.get(tale(identifier).get_absolute_url() + query).context["data"]
+
     def decide(self, identifier, motif, verdict="accept", quote="", **body):
         if quote:
             start = tale(identifier).text.index(quote)

@@ -3,11 +3,12 @@ import hashlib
 import pytest
 from django.core.management import CommandError
 from django.utils import translation
+from django.utils.html import strip_tags
 
 from kataribe.core.sources import NamedPath
 from motifs.index import codes, download, storing, tree
 from motifs.models import Motif
-from tests.motifs.helpers import INDEX, add_tales, labels
+from tests.motifs.helpers import API, INDEX, add_tales, labels
 
 
 @pytest.mark.parametrize(
@@ -126,6 +127,26 @@ def test_labels_wait_for_the_index(app):
 )
 def test_search_finds_codes_and_beginnings_of_words(indexed, first, query, expected):
     assert [motif["code"] for motif in first.read("index/search/", search=query)] == expected
+
+
+@pytest.mark.parametrize(
+    "query", ["fee", "FE\u0301E d'or", "fée d’o\u00adr", "ذئب", "きつね", "\u200fF51.101"]
+)
+def test_search_finds_a_caption_however_its_letters_are_written(indexed, first, query):
+    first.send("index/", 201, code="F51.101", caption="La fée d’or. الذِّئْب. 白キツネ")
+    assert [motif["code"] for motif in first.read("index/search/", search=query)] == ["F51.101"]
+
+
+def test_a_passage_with_soft_hyphens_finds_its_motif(indexed, first):
+    assert first.send("index/match/", text="the in\u00advis\u00adible one", language="en")[0]["code"] == "A11"
+
+
+def test_search_says_how_many_match_and_gives_the_rest(app, first):
+    app.run("import_tmi", app.file("".join(f"B{number}.\tFox.\n" for number in range(1, 46)), ".txt"))
+    replies = [first.get(f"{API}index/search/", {"search": "fox", "offset": offset}) for offset in (0, 30)]
+    assert [(len(reply.json()), reply["X-Total-Count"]) for reply in replies] == [(30, "45"), (15, "45")]
+    assert len({motif["code"] for reply in replies for motif in reply.json()}) == 45
+    assert "Showing 30 of 45 matches." in strip_tags(first.get("/motifs/index/?search=fox").text)
 
 
 def test_chapters_are_stored_in_english_whatever_the_importers_language(app):

@@ -9,7 +9,7 @@ from django.utils import timezone
 from kataribe.core.models import Job
 from motifs import demo, ranking
 from motifs.models import Decision, Motif, Tale, Workspace
-from motifs.suggestions import passage_search
+from motifs.suggestions import advice, passage_search
 from tests.motifs.helpers import API, BEAR, INDEX, ROPE, add_tales, jsonl, labels, tale
 
 PERSIAN = {"id": "fa", "text": "دختر از طناب به آسمون رفت.", "language": "fa"}
@@ -176,7 +176,27 @@ def test_evaluation_shows_each_method_beside_the_baseline(indexed, first):
     first.post("/motifs/evaluation/", {"methods": ["bm25"]})
     indexed.settle()
     assert [report["tales"] for report in first.read("evaluation/")] == [6, 6]
-    assert "Commonest labels" in first.get("/motifs/evaluation/").text
+    page = first.get("/motifs/evaluation/").text
+    assert page.index("a right motif was in the top ten for 6 of 6 tales") < page.index(
+        "first suggestion is wrong"
+    )
+
+
+@pytest.mark.parametrize(
+    ("tales", "hits", "leader", "advised"),
+    [
+        (41, {"hybrid": 32, "bm25": 20, "baseline": 12}, "Hybrid", "Use Hybrid"),
+        (41, {"hybrid": 32, "bm25": 33, "baseline": 12}, "Hybrid", "Use Hybrid"),
+        (41, {"hybrid": 22, "ovr": 36, "baseline": 12}, "One-vs-rest", "Use One-vs-rest"),
+        (41, {"hybrid": 14, "baseline": 12}, "Hybrid", "No method is clearly better"),
+        (41, {"bm25": 41, "baseline": 41}, "BM25", "No method is clearly better"),
+        (4, {"hybrid": 4, "baseline": 0}, "Hybrid", "too few tales"),
+    ],
+)
+def test_a_method_is_recommended_only_for_a_lead_beyond_chance(tales, hits, leader, advised):
+    reports = [{"method": name, "tales": tales, "motif": {"hit_at_10": hits[name] / tales}} for name in hits]
+    finding, recommendation = advice.advise(reports)
+    assert finding.startswith(f"With {leader},") and advised in recommendation
 
 
 def test_suggesting_says_what_must_come_first(app):

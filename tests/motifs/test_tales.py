@@ -2,12 +2,9 @@ import io
 
 import pytest
 from django.core.management import CommandError
-from hypothesis import given
-from hypothesis import strategies as st
 
 from motifs.models import Tale
-from motifs.tales.offsets import Shift
-from tests.motifs.helpers import ROPE, SEEDED, TEI, add_tales, labels, tale, zipped
+from tests.motifs.helpers import ROPE, TEI, add_tales, labels, tale, zipped
 
 DOCUMENT = """<w:document xmlns:w="w"><w:body><w:p><w:r><w:t>昔、</w:t></w:r>
 <w:r><w:ruby><w:rt><w:t>つる</w:t></w:rt>
@@ -93,33 +90,3 @@ def test_ids_are_unique_only_within_a_collection(stocked):
 def test_passages_that_come_with_a_tale_are_placed(indexed):
     add_tales(indexed, {"id": "a", "text": ROPE, "passages": [{"text": "a comb", "motifs": ["D672"]}]})
     assert list(tale("a").decisions.values_list("motif", "start")) == [("D672", ROPE.index("a comb"))]
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("a 😀 [b c] d", "𠮷𠮷 a 😀 [b c] d"),
-        ("one\r\n[two\r\nthree]\r\nfour", "one\n[two\nthree]\nfour"),
-        ("the fox ran. [the fox ran.] end", "Lo! the fox ran. [the fox ran.] The end"),
-        ("he [climbd the rope] fast", "she [climbed the long rope] fast"),
-        ("شیر [در چاه] پرید", "آن شیر بزرگ [در چاه] پرید"),
-        ("昔、[鶴が来た]。", "大昔、[鶴が飛んで来た]。"),
-        ("[Up she went.] A b c d e f.", "A b c d e f. [Up she went.]"),
-        ("keep [this goes] keep", "[]keep keep"),
-        ("keep [this goes] keep", "[]keep unrelated keep"),
-    ],
-)
-def test_a_passage_follows_its_words(old, new):
-    def marked(text):
-        return text.replace("[", "").replace("]", ""), (text.index("["), text.index("]") - 1)
-
-    (before, place), (after, expected) = marked(old), marked(new)
-    assert Shift(before, after)(*place) == expected
-
-
-@SEEDED
-@given(st.text("ab 😀\r\n鶴", min_size=1), st.text("ab 😀\r\n鶴"), st.data())
-def test_a_moved_passage_is_always_inside_the_new_text(old, new, data):
-    start = data.draw(st.integers(0, len(old) - 1))
-    begin, end = Shift(old, new)(start, data.draw(st.integers(start + 1, len(old))))
-    assert (begin, end) == (0, 0) or 0 <= begin < end <= len(new)

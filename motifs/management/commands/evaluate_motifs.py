@@ -7,7 +7,7 @@ from kataribe.core.commands import KataribeCommand, TerminalProgress
 from kataribe.core.sources import NamedPath
 from motifs.management.options import add_settings, settings
 from motifs.ranking import METHODS, METRICS
-from motifs.suggestions import evaluation
+from motifs.suggestions import advice, evaluation
 
 
 class Command(KataribeCommand):
@@ -31,7 +31,7 @@ class Command(KataribeCommand):
         if options["json"]:
             self.stdout.write(json.dumps({"summary": outcome.summary, "reports": reports}, indent=2))
             return
-        self.stdout.write(outcome.summary)
+        self.stdout.write("\n".join([*advice.advise(reports), outcome.summary]))
         for report in reports:
             if report["unreadable"]:
                 self.stdout.write(

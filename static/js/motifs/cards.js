@@ -1,8 +1,8 @@
-// The cards in the desk's side panel. `desk` is the state that desk.js keeps.
+// The cards in the desk's side panel. `desk` is the state that state.js keeps.
 
 import { element, motifAddress, pathLine } from "./common.js";
-
-export const say = document.getElementById("words").dataset;
+import { outbox } from "./outbox.js";
+import { say } from "./page.js";
 
 function button(label, key, onclick, attributes = {}) {
   const hint = key && element("kbd", { "aria-hidden": "true" }, key);
@@ -13,14 +13,28 @@ function link(href, text) {
   return element("a", { href, target: "_blank", rel: "noopener", dir: "auto" }, text);
 }
 
+const settledAs = (verdict) => (verdict === "accept" ? say.kept : say.dropped);
+
+// Colleagues' verdicts, and one's own once a settlement has made it matter whose they are.
 function others(label) {
-  const given = label?.decisions.filter((decision) => !decision.mine) ?? [];
-  const lines = given.map((one) => `${one.reviewer || say.imported}: ${say[`${one.verdict}Done`]}`);
+  const given = label?.decisions.filter((one) => !one.mine || one.overruled || one.settles) ?? [];
+  const lines = given.map((one) => {
+    const verdict = one.settles ? settledAs(one.verdict) : say[`${one.verdict}Done`];
+    return `${one.mine ? say.you : one.reviewer || say.imported}: ${verdict}${one.overruled ? ` (${say.overruled})` : ""}`;
+  });
   return lines.length > 0 && element("div", { class: "others" }, [...new Set(lines)].join(" · "));
 }
 
+// A card shows where the motif stands for everyone, which need not be what the reviewer said.
+function standing(label, verdict) {
+  if (outbox.trouble && label?.decisions.some((one) => !one.id)) return { status: "unsaved", badge: say.unsaved };
+  const status = { accepted: "accept", rejected: "reject", disputed: "disputed" }[label?.state] ?? verdict;
+  const settled = status !== "disputed" && label?.decisions.some((one) => one.settles);
+  return { status, badge: settled ? settledAs(status) : say[`${status}Done`] };
+}
+
 function passages(label, desk) {
-  const accepted = label?.decisions.filter((decision) => decision.verdict === "accept") ?? [];
+  const accepted = label?.decisions.filter((decision) => decision.verdict === "accept" && !decision.overruled) ?? [];
   return accepted.filter((one) => one.quote || one.mine).map((one) =>
     element("div", { class: "passage" },
       element("q", { dir: "auto", class: !one.end && one.quote && "gone", onclick: () => desk.show(one) },
@@ -33,6 +47,7 @@ function choices(item, desk, verdict) {
   const pressed = (value) => ({ "aria-pressed": String(verdict === value), class: `to-${value}` });
   const swap = button(say.swap, "W", () => desk.swap(item), { class: "link" });
   if (desk.list === "found") {
+    if (item.motif.heading) return [button(say.openHeading, "A", decide("accept"))];
     return [button(desk.attachLabel(), "A", decide("accept"), { class: "to-accept" }), swap];
   }
   return [
@@ -44,7 +59,7 @@ function choices(item, desk, verdict) {
 }
 
 function settling(item, desk) {
-  const settle = (verdict) => () => desk.decide(item, verdict, { settles: true });
+  const settle = (verdict) => () => desk.decide(item, verdict, { settles: true, if_disputed: true });
   return element("div", { class: "settle" }, say.settle, " ",
     button(say.keep, "", settle("accept"), { class: "link" }), button(say.drop, "", settle("reject"), { class: "link" }));
 }
@@ -54,8 +69,9 @@ export function card(item, desk) {
   const label = desk.labelOf(motif.code);
   const verdict = desk.verdictOn(motif.code);
   const current = item === desk.current();
-  const status = label?.state === "disputed" ? "disputed" : verdict || { accepted: "accept", rejected: "reject" }[label?.state];
-  const badge = say[item.relation] ?? say[`${status}Done`] ?? (item.rank && `#${item.rank}`);
+  const { status, badge: decided } = standing(label, verdict);
+  const badge = say[item.relation] ?? decided ?? (item.rank && `#${item.rank}`);
+  const overruled = label?.decisions.findLast((one) => one.mine)?.overruled;
   const evidence = current && item.end > 0 && status !== "accept" && desk.quote(item);
   const onclick = ({ target }) => {
     const copying = current && !getSelection().isCollapsed;
@@ -73,6 +89,6 @@ export function card(item, desk) {
       item.neighbours.slice(0, 3).flatMap((tale, at) => [at ? ", " : "", link(`/motifs/tales/${tale.id}/`, tale.name)])),
     current && passages(label, desk),
     others(label),
-    current && element("div", { class: "choices" }, choices(item, desk, verdict)),
+    current && element("div", { class: "choices" }, choices(item, desk, !overruled && verdict)),
     current && status === "disputed" && settling(item, desk));
 }

@@ -13,23 +13,45 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+export const byId = (id) => document.getElementById(id);
+
 // The server's own explanation of a refusal.
 export class Refusal extends Error {}
 
-export async function call(path, body, method = body ? "POST" : "GET") {
+// The session has ended, or is now somebody else's.
+export class SignedOut extends Refusal {}
+
+// Signing in renews the token, so the one that came with the page may be too old.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
+async function request(path, body, method = body ? "POST" : "GET", headers = {}) {
   const reply = await fetch(API + path, {
     method,
     keepalive: method !== "GET" && !path.startsWith("index/"), // A decision outlives a closed tab.
-    headers: {
-      "Content-Type": "application/json",
-      "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value,
-    },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), ...headers },
     body: body && JSON.stringify(body),
   });
-  if (reply.status >= 400 && reply.status < 500) throw new Refusal(Object.values(await reply.json()).join(" "));
+  if (reply.status >= 400 && reply.status < 500) {
+    const Kind = [401, 403].includes(reply.status) ? SignedOut : Refusal;
+    throw new Kind(Object.values(await reply.json()).join(" "));
+  }
   if (!reply.ok) throw new Error(reply.statusText);
-  const text = await reply.text();
+  return reply;
+}
+
+export async function call(...given) {
+  const text = await (await request(...given)).text();
   return text ? JSON.parse(text) : null;
+}
+
+// Safari ends the composition before it sends the Enter that confirmed it, but still gives it this code.
+export const isComposing = (event) => event.isComposing || (event.keyCode === 229 && isTyping(event));
+export const isTyping = (event) => event.target.matches("input, textarea, select");
+
+// On a Persian or Russian keyboard the keys keep their places.
+export function keyOf(event) {
+  const latin = /^[ -~]+$/.test(event.key) && event.key !== "Process";
+  return (latin ? event.key : event.code.replace("Key", "")).toLowerCase();
 }
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -60,18 +82,32 @@ export function latestOnly() {
 const FEW = 5;
 const PAUSE_MS = 200;
 
+// The captions that match, from `offset` on, and how many there are in all.
+export async function searchCaptions(search, offset = 0) {
+  const reply = await request(`index/search/?${new URLSearchParams({ search, offset })}`);
+  return { motifs: await reply.json(), total: Number(reply.headers.get("X-Total-Count")) };
+}
+
 // By code or words. When few captions have the words and the typing has paused, by meaning as well.
 export async function searchIndex(field) {
   const search = field.value;
-  const found = await call(`index/search/?${new URLSearchParams({ search })}`);
-  if (found.length >= FEW || /\p{Nd}/u.test(search) || (found.length && !/\S\s+\S/.test(search))) return found;
+  const found = await searchCaptions(search);
+  const { motifs, total } = found;
+  if (total >= FEW || /\p{Nd}/u.test(search) || (total && !/\S\s+\S/.test(search))) return found;
   await pause(PAUSE_MS);
   if (field.value !== search) return found;
-  const meant = matchPassage(search, "", () => !found.length && field.value === search).catch(() => []);
+  const meant = matchPassage(search, "", () => !total && field.value === search).catch(() => []);
   // While the model is still loading, the captions that were found do not wait for it.
-  const late = new Promise((resolve) => found.length && setTimeout(resolve, 2 * PAUSE_MS, []));
+  const late = new Promise((resolve) => total && setTimeout(resolve, 2 * PAUSE_MS, []));
   const more = await Promise.race([meant, late]);
-  return [...found, ...more.filter((motif) => !found.some(({ code }) => code === motif.code))];
+  return { motifs: [...motifs, ...more.filter((motif) => !motifs.some(({ code }) => code === motif.code))], total };
+}
+
+// Says so when a search has more matches than it shows.
+export function showCount(shown, total) {
+  byId("more").hidden = shown >= total;
+  byId("shown").textContent = shown;
+  byId("total").textContent = total;
 }
 
 export const motifAddress = (code) => `/motifs/index/${code}/`;

@@ -1,25 +1,35 @@
 // The index page: search as you type.
 
-import { element, latestOnly, motifAddress, pathLine, searchIndex } from "./common.js";
+import { byId, element, latestOnly, motifAddress, pathLine, searchCaptions, searchIndex, showCount } from "./common.js";
 
-const field = document.getElementById("search");
+const field = byId("search");
+const results = byId("results");
 const latest = latestOnly();
 
-function show(motifs) {
+function append({ motifs, total }) {
+  results.append(...motifs.map((motif) =>
+    element("li", {},
+      element("a", { href: motifAddress(motif.code) }, element("b", { class: "code" }, motif.code), " ", motif.caption),
+      pathLine(motif))));
+  showCount(results.children.length, total);
+}
+
+function show(found) {
   const searching = field.value.trim() !== "";
-  document.getElementById("branch").hidden = searching;
-  document.getElementById("found").hidden = !searching;
-  document.getElementById("nothing").hidden = motifs.length > 0;
-  document.getElementById("results").replaceChildren(
-    ...motifs.map((motif) =>
-      element("li", {},
-        element("a", { href: motifAddress(motif.code) }, element("b", { class: "code" }, motif.code), " ", motif.caption),
-        pathLine(motif))),
-  );
+  byId("branch").hidden = searching;
+  byId("found").hidden = !searching;
+  byId("nothing").hidden = found.motifs.length > 0;
+  results.replaceChildren();
+  append(found);
 }
 
 field?.addEventListener("input", () => {
   const query = new URLSearchParams({ search: field.value });
   history.replaceState(null, "", field.value ? `?${query}` : location.pathname);
-  latest(field.value.trim() ? searchIndex(field) : [], show);
+  byId("more").hidden = true;
+  latest(field.value.trim() ? searchIndex(field) : { motifs: [], total: 0 }, show);
+});
+
+document.querySelector("#more button")?.addEventListener("click", () => {
+  latest(searchCaptions(field.value, results.children.length), append);
 });

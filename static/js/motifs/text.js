@@ -4,7 +4,7 @@ import { element } from "./common.js";
 
 export class Text {
   constructor(node, text, inTranslation) {
-    Object.assign(this, { node, inTranslation, characters: Array.from(text), drawn: null });
+    Object.assign(this, { node, inTranslation, characters: Array.from(text), drawn: null, known: {} });
     this.mark([]);
   }
 
@@ -29,6 +29,16 @@ export class Text {
     this.node.replaceChildren(...pieces);
   }
 
+  // A translator or another extension has rewritten the page.
+  isAltered() {
+    return this.node.textContent !== this.slice();
+  }
+
+  restore() {
+    this.drawn = null;
+    this.mark([]);
+  }
+
   // The part of the browser's selection that lies in this text, without the spaces at its ends.
   selected() {
     const selection = getSelection();
@@ -41,18 +51,39 @@ export class Text {
       if (before.comparePoint(container, at) === 0) before.setEnd(container, at);
       return Array.from(before.toString()).length;
     };
-    let start = offset(range.startContainer, range.startOffset);
-    let end = offset(range.endContainer, range.endOffset);
+    return this.trimmed(offset(range.startContainer, range.startOffset), offset(range.endContainer, range.endOffset));
+  }
+
+  trimmed(start, end) {
     while (start < end && /\s/.test(this.characters[start])) start++;
     while (start < end && /\s/.test(this.characters[end - 1])) end--;
     return start < end ? { start, end, in_translation: this.inTranslation } : null;
   }
 
-  // Where each sentence ends.
-  get stops() {
+  // The sentences or the words, as passages.
+  units(granularity) {
     let at = 0;
-    const sentences = () => new Intl.Segmenter("en", { granularity: "sentence" }).segment(this.slice());
-    return (this.knownStops ??= [0, ...Array.from(sentences(), ({ segment }) => (at += Array.from(segment).length))]);
+    const segments = () => new Intl.Segmenter("en", { granularity }).segment(this.slice());
+    const place = ({ segment }) => this.trimmed(at, (at += Array.from(segment).length));
+    return (this.known[granularity] ??= Array.from(segments(), place).filter(Boolean));
+  }
+
+  // Where each sentence begins, and where the last one ends.
+  get stops() {
+    return [...this.units("sentence").map(({ start }) => start), this.characters.length];
+  }
+
+  sentenceAt(offset) {
+    return this.units("sentence").find(({ end }) => end > offset) ?? this.units("sentence").at(-1);
+  }
+
+  // The passage after one step forwards or back. It stays as it is if nothing would be left of it.
+  stepped(passage, unit, by, onlyEnd) {
+    const edge = onlyEnd ? "end" : "start";
+    const units = this.units(unit);
+    const next = by > 0 ? units.find((each) => each[edge] > passage[edge]) : units.findLast((each) => each[edge] < passage[edge]);
+    const moved = unit === "sentence" && !onlyEnd ? next : next && { ...passage, [edge]: next[edge] };
+    return moved && moved.start < moved.end ? moved : passage;
   }
 
   // The sentences that lie about as far into this text as a passage lies into its translation or original.

@@ -1,0 +1,152 @@
+"""Blind reviews, agreement and settling."""
+
+import pytest
+
+from motifs.models import Collection, Decision, Suggestion
+from tests.motifs.helpers import Reviewer, labels, tale
+
+SECOND = "?show=second"
+VERDICTS = {"F51": ("accept", "accept"), "D672": ("accept", "reject"), "F51.1": ("reject", "reject")}
+
+
+def codes(items):
+    return [item["motif"]["code"] for item in items]
+
+
+def agreement(reviewer):
+    return [(pair["blind"], pair["shared"], round(pair["kappa"], 6)) for pair in reviewer.read("agreement/")]
+
+
+def settle(reviewer, verdict):
+    path = f"/motifs/tales/{tale('rope').pk}/settle/"
+    return reviewer.post(path, {"motif": "D672", "verdict": verdict}, follow=True).text
+
+
+@pytest.fixture
+def reviewed_once(stocked, first):
+    stocked.run("suggest_motifs")
+    first.open("rope")
+    for code, (verdict, _) in VERDICTS.items():
+        first.decide("rope", code, verdict, origin="suggestion")
+    first.on("rope", "notes", 201, text="The comb is surely an obstacle.")
+    first.on("rope", "finish")
+    return stocked
+
+
+@pytest.fixture
+def reviewed_twice(reviewed_once, second):
+    second.open("rope", SECOND)
+    for code, (_, verdict) in VERDICTS.items():
+        second.decide("rope", code, verdict, origin="suggestion")
+    second.on("rope", "finish")
+    return reviewed_once
+
+
+def test_a_second_opinion_has_the_same_suggestions_even_after_another_run(reviewed_once, first, second):
+    shown = first.open("rope")["suggestions"]
+    assert second.open("rope", SECOND)["suggestions"] == shown
+    reviewed_once.run("suggest_motifs", "--all", "--top", 1)
+    again = second.open("rope", SECOND)["suggestions"]
+    assert set(codes(again)) == set(VERDICTS) and all(each["end"] for each in again)
+    assert len([row for row in reviewed_once.table("export_suggestions") if row["tale"] == "rope"]) == 1
+    Suggestion.objects.all().delete()
+    first.decide("rope", "A11")
+    assert set(codes(second.open("rope")["suggestions"])) == set(VERDICTS)
+
+
+def test_no_page_of_the_tale_gives_the_first_verdicts_away(reviewed_once, second):
+    route, page = f"tales/{tale('rope').pk}/", tale("rope").get_absolute_url()
+    assert "D672" not in second.get(f"/motifs/{SECOND}").text
+    opened = second.open("rope", SECOND)
+    assert (opened["state"]["labels"], opened["state"]["hidden"], opened["notes"]) == ([], True, [])
+    [label] = second.decide("rope", "D672", "reject")["labels"]
+    assert (label["state"], len(label["decisions"])) == ("rejected", 1)
+    assert [
+        second.read(path)["count"] for path in (f"{route}history/", f"{route}notes/", "disagreements/")
+    ] == [1, 0, 0]
+    assert "F51" not in second.get(f"{page}history/").text + second.get("/motifs/?show=all").text
+    assert second.open("rope", "?show=all")["state"]["hidden"]
+    assert codes(second.on("rope", "finish")["labels"]) == ["D672", "F51", "F51.1"]
+    assert second.read("disagreements/")["count"] == 1
+
+
+def test_agreement_counts_the_last_verdicts_before_seeing_the_others(reviewed_twice, first, second):
+    assert agreement(first) == [(True, 3, 0.4)]
+    second.on("rope", "undo")
+    second.decide("rope", "D672", "accept")
+    assert agreement(first) == [(True, 3, 1)]
+    second.on("rope", "undo")
+    second.on("rope", "finish")
+    assert not second.open("rope")["state"]["hidden"]
+    assert not second.on("rope", "undo")["hidden"]
+    second.decide("rope", "D672", "accept")
+    first.decide("rope", "F51.1", "accept")
+    for reviewer in (first, second):
+        reviewer.decide("rope", "A2")
+    assert agreement(first) == [(True, 3, 0.4)]
+
+
+@pytest.mark.parametrize("way", ["list", "button"])
+def test_verdicts_given_in_view_of_a_colleagues_never_count(reviewed_once, second, way):
+    second.open("rope", "?show=labelled" if way == "list" else SECOND)
+    if way == "button":
+        second.on("rope", "blind", blind=False)
+    assert not second.on("rope", "blind", blind=True)["hidden"]
+    second.decide("rope", "F51")
+    assert agreement(second) == []
+
+
+def test_a_programs_verdicts_are_counted_apart_unless_it_reviews_blindly(reviewed_once, second):
+    third = Reviewer("third")
+    assert third.on("rope", "blind", blind=True)["labels"] == []
+    for reviewer in (second, third):
+        reviewer.decide("rope", "F51")
+    found = [(pair["first"], pair["second"], pair["blind"]) for pair in third.read("agreement/")]
+    assert found == [("first", "third", True), ("first", "second", False), ("second", "third", False)]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xml"])
+def test_agreement_moves_to_another_installation(reviewed_twice, first, second, suffix):
+    app = reviewed_twice
+    settle(second, "accept")
+    first.decide("rope", "F51.1")
+    tales, decisions = app.file("", suffix), app.file("", suffix)
+    app.run("export_tales", "-o", tales)
+    app.run("export_labels", "--all", "-o", decisions)
+    Collection.objects.all().delete()
+    app.run("import_tales", tales)
+    app.run("import_labels", decisions)
+    assert "added: 0" in app.run("import_labels", decisions)
+    assert (labels("rope"), labels("rope", "disputed")) == (["D672", "F51"], ["F51.1"])
+    second.open("rope")
+    second.decide("rope", "D672", "reject")
+    assert agreement(first) == [(True, 3, 0.4)]
+
+
+def test_a_stale_page_overturns_no_settlement(reviewed_twice, first, second):
+    settle(second, "reject")
+    assert "second has already dropped D672" in settle(first, "accept")
+    first.decide("rope", "D672", status=400, settles=True)
+    assert "already" not in settle(first, "reject")
+    assert (labels("rope"), Decision.objects.filter(settles=True).count()) == (["F51"], 1)
+
+
+def test_a_stale_page_settles_no_dispute_that_is_over(reviewed_twice, first, second):
+    second.decide("rope", "D672")
+    assert "no longer disputed" in settle(first, "reject")
+    assert labels("rope") == ["D672", "F51"]
+
+
+def test_giving_a_kept_motif_a_passage_keeps_it(reviewed_twice, first):
+    settle(first, "accept")
+    first.decide("rope", "D672", quote="a comb")
+    assert labels("rope") == ["D672", "F51"]
+
+
+def test_a_blind_reviewer_sees_how_their_own_motif_was_settled(stocked, first, second):
+    first.open("rope")
+    first.decide("rope", "D672")
+    second.on("rope", "reject", motifs=["D672", "A2"])
+    settle(second, "reject")
+    [label] = first.open("rope")["state"]["labels"]
+    assert (label["state"], [one["overruled"] for one in label["decisions"]]) == ("rejected", [True, False])
