@@ -6,7 +6,7 @@ from django.db.models import Q, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext_noop
 
-from crowd import erasures, slots
+from crowd import erasures, pseudonyms, slots
 from crowd.models import Campaign, Claim, Enrollment, Visit, Worker
 from crowd.models.people import new_pseudonym
 from crowd.recruiting import claims, visits
@@ -51,6 +51,7 @@ def erase(worker: Worker) -> None:
         names = {*first_to_claim, platform_id.partition(":")[2], *(name for _, name in submissions)} - {""}
         rows = Claim.objects.filter(Q(person__in=names) | Q(submission__in=names))
         erasures.remember(erasures.NAMES, [worker.name])
+        pseudonyms.forget(worker)
         for campaign_id, person in rows.values_list("campaign", "person"):
             erasures.remember(campaign_id, [person])
         for campaign_id in campaign_ids:

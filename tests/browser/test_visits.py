@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looking import faults
+from tests.crowd.test_prolific import published_keys, signed
 from tests.support.app import careful
 
 ENGLISH = "verb,case,word,count\nscold,ga,coach,3\nscold,wo,player,3\n"
@@ -10,7 +11,8 @@ PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
 
 
 @pytest.fixture
-def site(installation):
+def site(installation, loopback):
+    installation.env["KATARIBE_PROLIFIC_KEYS_URL"] = loopback(published_keys)
     installation.sentences(ENGLISH)
     invite = installation.publish(features="joy,pain", trusted=False)
     installation.url = installation.serve().url
@@ -59,9 +61,12 @@ class Person:
             self.page.get_by_role("button", name="Next").click()
 
 
-def test_a_prolific_visit_ends_in_its_redirect(site, new_page):
+def test_a_signed_prolific_visit_ends_in_its_redirect_and_the_next_hears_of_the_cap(site, new_page):
     prepare(site, "prolific")
-    person = Person(new_page(), site.link + ARRIVAL)
+    site.query("UPDATE crowd_terms SET signed_links = true, pay = 1, budget = 1")
+    page = new_page()
+    assert page.goto(site.link + ARRIVAL).status == 403
+    person = Person(page, f"{site.link}{ARRIVAL}&prolific_token={signed(site.link)}")
     person.begin()
     person.practise()
     person.page.get_by_text("Report a broken sentence").click()
@@ -72,6 +77,9 @@ def test_a_prolific_visit_ends_in_its_redirect(site, new_page):
         person.answer()
     person.page.wait_for_url(PROLIFIC + "DONE")
     assert len(site.table("export_answers", "c")) == 3
+    site.query("UPDATE crowd_terms SET signed_links = false")
+    page.goto(f"{site.link}?PROLIFIC_PID=P2&SESSION_ID=S2")
+    expect(page.get_by_role("heading")).to_have_text("There is no work at the moment")
 
 
 def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page):
@@ -105,7 +113,14 @@ def test_a_single_use_link_shows_its_code_again_but_only_to_its_worker(site, new
     person = Person(page, f"{site.url}/join/{invite}/")
     person.begin()
     person.practise()
-    for _ in range(3):
+    person.answer()
+    assert not page.locator("#sentence").evaluate("sentence => sentence.translate")
+    # With NumLock off, the keypad's 4 is ← and its 1 is End.
+    for place, key in [("Numpad1", "End"), ("Numpad4", "ArrowLeft")]:
+        page.locator("body").dispatch_event("keydown", {"code": place, "key": key})
+    page.get_by_role("button", name="Keep my answer").click()
+    expect(page.locator("#count")).to_have_text("1 of 3 answered")
+    for _ in range(2):
         person.answer()
     expect(person.page.get_by_label("Your completion code")).to_have_value(code)
     person.page.reload()

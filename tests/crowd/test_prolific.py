@@ -1,7 +1,5 @@
 import json
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import jwt
 import pytest
@@ -15,30 +13,25 @@ from tests.support.app import careful, downloaded
 KEY, OTHER_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
 
 
+def published_keys(path, body):
+    key = jwt.algorithms.RSAAlgorithm.to_jwk(KEY.public_key(), as_dict=True)
+    return 200, json.dumps({"keys": [{**key, "kid": "one"}]}).encode()
+
+
+@pytest.fixture(scope="module")
+def key_server(loopback):
+    return loopback(published_keys)
+
+
 @pytest.fixture(autouse=True)
-def key_server(app, paid, settings):
+def on_prolific(app, paid, settings, key_server):
     app.terms(platform="prolific")
-
-    class Keys(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-            key = jwt.algorithms.RSAAlgorithm.to_jwk(KEY.public_key(), as_dict=True)
-            self.wfile.write(json.dumps({"keys": [{**key, "kid": "one"}]}).encode())
-
-    with HTTPServer(("127.0.0.1", 0), Keys) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        settings.KATARIBE_PROLIFIC_KEYS_URL = f"http://127.0.0.1:{server.server_port}/jwks.json"
-        yield
-        server.shutdown()
+    settings.KATARIBE_PROLIFIC_KEYS_URL = key_server
 
 
-def signed(app, key=KEY, pid="P1", workspace="W1", **changes):
-    claims = {
-        "aud": app.campaign().link,
-        "exp": time.time() + 120,
-        "prolific": {"PROLIFIC_PID": pid, "SESSION_ID": "S1", "workspace_id": workspace},
-    }
+def signed(link, key=KEY, pid="P1", workspace="W1", **changes):
+    named = {"PROLIFIC_PID": pid, "SESSION_ID": "S1", "workspace_id": workspace}
+    claims = {"aud": link, "exp": time.time() + 120, "prolific": named}
     return jwt.encode(claims | changes, key, "RS256", headers={"kid": "one"})
 
 
@@ -66,8 +59,8 @@ def test_a_signed_link_is_checked_once_and_then_vouched_for(app, client, paid):
     app.terms(signed_links=True)
     page = f"/join/{paid}/?PROLIFIC_PID=P1&SESSION_ID=S1&prolific_token="
     assert app.worker(paid, participant="P1", submission="S1").reply.status_code == 400
-    assert client.get(page + signed(app)).status_code == 200
-    assert client.get(page + signed(app, exp=1)).status_code == 200
+    assert client.get(page + signed(app.campaign().link)).status_code == 200
+    assert client.get(page + signed(app.campaign().link, exp=1)).status_code == 200
     assert app.worker(paid, client=client, participant="P1", submission="S1").reply.status_code == 200
     assert app.worker(paid, client=client, participant="P2", submission="S2").reply.status_code == 400
 
@@ -86,18 +79,16 @@ def test_a_signed_link_is_checked_once_and_then_vouched_for(app, client, paid):
 )
 def test_a_link_that_prolific_did_not_sign_for_this_visit_is_refused(app, client, paid, fault):
     app.terms(signed_links=True, workspace="W1")
+    token = signed(app.campaign().link, **fault)
     assert (
-        client.get(
-            f"/join/{paid}/?PROLIFIC_PID=P1&SESSION_ID=S1&prolific_token={signed(app, **fault)}"
-        ).status_code
-        == 403
+        client.get(f"/join/{paid}/?PROLIFIC_PID=P1&SESSION_ID=S1&prolific_token={token}").status_code == 403
     )
 
 
 @pytest.mark.parametrize("host", ["https://elsewhere.example", "http://127.0.0.1:1", ""])
 def test_a_link_signed_for_another_host_is_refused(app, client, paid, host):
     app.terms(signed_links=True)
-    token = signed(app, aud=f"{host}/join/{paid}/")
+    token = signed(app.campaign().link, aud=f"{host}/join/{paid}/")
     assert (
         client.get(f"/join/{paid}/?PROLIFIC_PID=P1&SESSION_ID=S1&prolific_token={token}").status_code == 403
     )
@@ -106,7 +97,10 @@ def test_a_link_signed_for_another_host_is_refused(app, client, paid, host):
 def test_the_first_signed_link_names_the_workspace(app, paid):
     app.terms(signed_links=True)
     page = f"/join/{paid}/?PROLIFIC_PID=P1&SESSION_ID=S1&prolific_token="
-    statuses = [Client().get(page + signed(app, workspace=name)).status_code for name in ("W1", "W2", "W1")]
+    statuses = [
+        Client().get(page + signed(app.campaign().link, workspace=name)).status_code
+        for name in ("W1", "W2", "W1")
+    ]
     assert statuses == [200, 403, 200]
 
 
