@@ -162,7 +162,6 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "kataribe.core.api.handle_exception",
-    "NUM_PROXIES": KATARIBE_PROXIES,
     "PAGE_SIZE": 100,
     "URL_FORMAT_OVERRIDE": None,
 }
