@@ -24,7 +24,9 @@ from kataribe.core.tables import (
 )
 
 TASK = Column(
-    "task", aliases=("task_id", "item", "question", "タスク", "タスクID", "タスク番号", "設問", "設問ID")
+    "task",
+    aliases=("task_id", "item", "question", "タスク", "タスクID", "タスク番号", "設問", "設問ID"),
+    holds_ids=True,
 )
 WORKER = Column(
     "worker",
@@ -39,6 +41,7 @@ WORKER = Column(
         "回答者",
         "回答者ID",
     ),
+    holds_ids=True,
 )
 LABEL = Column("label", aliases=("answer", "ラベル", "回答", "答え"))
 COUNTED = Column("counted", required=False)

@@ -17,6 +17,7 @@ from crowd.quality import settling
 from crowd.recruiting import joining, prolific
 from kataribe.core import addresses
 from kataribe.core.api import OnlyRenderer, validated
+from kataribe.core.api_schema import KnownFieldsOnly
 from kataribe.core.authentication import TokenAuthentication
 from kataribe.core.errors import InputError
 from kataribe.core.models import User
@@ -111,7 +112,7 @@ _STATUSES = inline_serializer("Statuses", {"answers": inline_serializer("Status"
 
 class Join(APIView):
     authentication_classes = []
-    permission_classes = [permissions.AllowAny]
+    permission_classes = [permissions.AllowAny, KnownFieldsOnly]
 
     def perform_authentication(self, request: Request) -> None:
         """Leaves the session's user in place, for a named annotator's link."""
@@ -136,7 +137,7 @@ class Join(APIView):
 class WorkerView(APIView):
     content_negotiation_class = OnlyRenderer
     authentication_classes = [WorkerAuthentication]
-    permission_classes = [IsEnrolled]
+    permission_classes = [IsEnrolled, KnownFieldsOnly]
 
     @property
     def holder(self) -> joining.Holder:

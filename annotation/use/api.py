@@ -67,6 +67,7 @@ class CaseWordsSerializer(serializers.Serializer[Any]):
 
 class MissingPredicateSerializer(serializers.Serializer[Any]):
     predicate = serializers.CharField(max_length=100)
+    count = serializers.IntegerField(required=False, help_text="A result lists it. It has no effect here.")
     sentence = serializers.CharField()
     words = CaseWordsSerializer()
 

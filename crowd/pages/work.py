@@ -11,7 +11,8 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from crowd.models import Link, Worker
+from crowd import provenance
+from crowd.models import Link
 from crowd.recruiting import joining, prolific
 from kataribe.core.access import allow
 from kataribe.core.errors import InputError
@@ -79,4 +80,4 @@ def assigned(request: HttpRequest) -> HttpResponse:
 
 def simulation(request: HttpRequest) -> dict[str, Callable[[], bool]]:
     """Context for the notice that every page carries while simulated answers are stored."""
-    return {"has_simulated_answers": Worker.objects.filter(simulated=True).exists}
+    return {"has_simulated_answers": provenance.any_simulated}

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from crowd.importing import spellings_by_question
+from crowd.labels import QuestionNames
 from crowd.models import Assignment, Campaign, Check, Item, Question, Task
 from kataribe.core.database import scan
 from kataribe.core.errors import InputError
@@ -81,27 +82,18 @@ def draft(
     )
 
 
-def questions_by_name() -> dict[str, Question]:
-    """By folded key, and by a name in any language that no other question shares."""
-    every = list(Question.objects.all())
-    names = [(name, one) for one in every for name in {fold(each["name"]) for each in one.wording.values()}]
-    uses = Counter(name for name, _ in names)
-    return {name: one for name, one in names if uses[name] == 1} | {fold(one.key): one for one in every}
-
-
 def read(files: Sequence[NamedPath]) -> Iterator[Draft]:
     return (given for source in table_sources(files, TABLE_SUFFIXES) for _, given in _read(source))
 
 
 def _read(source: Source) -> Iterator[tuple[Question, Draft]]:
-    questions, spellings = questions_by_name(), spellings_by_question()
+    questions, spellings = QuestionNames(Question.objects.all()), spellings_by_question()
     origins = {written: origin for origin, written in _ORIGINS.items()}
     for row in read_table(source, _COLUMNS):
-        if fold(row["feature"]) not in questions:
+        if not (question := questions.find(row["feature"], row)):
             raise row.error(
                 "There is no feature “{word}”. The Features page lists them.", word=row["feature"]
             )
-        question = questions[fold(row["feature"])]
         label = spellings[question.pk].place(row, row["label"])
         if (active := _ACTIVE.get(fold(row["status"]))) is None:
             raise row.error("The status “{status}” is neither active nor retired.", status=row["status"])

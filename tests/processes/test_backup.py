@@ -28,7 +28,7 @@ import hashlib, json
 from django.apps import apps
 plain = lambda value: bytes(value).hex() if isinstance(value, (bytes, memoryview)) else str(value)
 for model in apps.get_models(include_auto_created=True):
-    if model.__name__ not in ("AuditEvent", "Heartbeat", "SharedKey", "UploadPart"):
+    if model.__name__ not in ("AuditEvent", "Heartbeat", "SentForm", "SharedKey", "UploadPart"):
         rows = list(model._base_manager.order_by("pk").values_list())
         text = json.dumps(sorted(json.dumps(row, default=plain, sort_keys=True) for row in rows))
         print(model.__name__, len(rows), hashlib.sha256(text.encode()).hexdigest())

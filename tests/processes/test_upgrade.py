@@ -20,7 +20,7 @@ found = {{
     name: b"".join(api.get(f"/api/v1/{{path}}/csv/").streaming_content).decode()
     for name, path in dict(
         sentences="sentences/export",
-        answers="campaigns/1/export/answers",
+        answers="campaigns/1/export/named-answers",
         dictionary="releases/latest/export/long",
         labels="motifs/export/labels",
         suggestions="motifs/export/suggestions",

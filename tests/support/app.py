@@ -76,12 +76,14 @@ class App(Commands):
         """Do what the job worker would, until nothing is left."""
         from django.db.models import F
 
+        from annotation.models import PendingRelease
         from crowd.models import Campaign, Snapshot
         from kataribe.core.jobs import queue, runner
 
         while True:
             Campaign.objects.update(next_review=None)
             Snapshot.objects.update(due=F("due") - timedelta(hours=1))
+            PendingRelease.objects.update(due=F("due") - timedelta(hours=1))
             if not (due := queue.take_due("quick") + queue.take_due("bulk")):
                 return
             for job_id in due:
