@@ -240,6 +240,7 @@ class AnswerBatch:
             ):
                 with slots.locked(self.campaign.pk) as campaign:
                     exclusion.exclude(campaign, enrollment, Reason.ADMIN)
+        exclusion.recount(self.campaign.pk)
 
 
 def source_of(row: Row) -> str:

@@ -14,6 +14,7 @@ from annotation.models import Feature, Method, Release
 from crowd import campaigns, provenance, records
 from crowd.labels import CHANGES
 from crowd.models import Campaign, Task
+from crowd.quality import exclusion
 from crowd.records import Answers, Ints
 from kataribe.core.database import scan
 from kataribe.core.progress import Progress
@@ -144,6 +145,7 @@ def _is_unfinished(campaign: Campaign) -> bool:
 
 def _read_tasks(part: Part, feature_ids: list[int], base: int) -> _Tasks:
     campaign = part.campaign
+    exclusion.recount(campaign.pk)  # No release holds half an exclusion.
     # A task that is no longer asked has a quota of 0, however few answers it got.
     wanted = Case(
         When(status=Task.Status.OPEN, then=F("quota")),
