@@ -111,7 +111,8 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
     @action(["post"], detail=False, url_path="import", parser_classes=[parsers.MultiPartParser])
     def import_dictionary(self, request: Request) -> Response:
         """Add another lab's dictionary as a release."""
-        return accepted(importing.IMPORTER.start([validated(DictionaryFileSerializer, request.data)["file"]]))
+        given = validated(DictionaryFileSerializer, request.data)
+        return accepted(importing.IMPORTER.start([given["file"]], encoding=given["encoding"]))
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="load-lexicon")

@@ -8,6 +8,7 @@ from annotation.dictionary.difference import Status
 from annotation.models import VOTES, Case, Entry, Method, Release
 from crowd.labels import CHANGES
 from crowd.models import Campaign
+from kataribe.core.api import EncodingSerializer
 
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):
@@ -66,7 +67,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         ]
 
 
-class DictionaryFileSerializer(serializers.Serializer[Any]):
+class DictionaryFileSerializer(EncodingSerializer):
     file = serializers.FileField(help_text="A bundle, or a table in the long or the wide layout.")
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotation.dictionary import aggregation
 from annotation.models import PendingRelease
 from crowd.models import Campaign
+from kataribe.core.clock import still_ahead
 from kataribe.core.jobs import queue
 
 QUIET = timedelta(minutes=1)
@@ -28,8 +29,6 @@ def awaited() -> QuerySet[PendingRelease]:
 
 
 def queue_due() -> None:
-    now = timezone.now()
-    # A later time than a whole wait from now means that the clock was set back.
-    due = awaited().exclude(due__gt=now, due__lte=now + 2 * QUIET)
+    due = awaited().exclude(still_ahead("due", 2 * QUIET))
     if due.exists() and not queue.is_pending(aggregation.job_key(automatic=True)):
         aggregation.queue_release(automatic=True)

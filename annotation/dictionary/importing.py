@@ -72,7 +72,7 @@ def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
             if tables:
                 raise InputError("It holds more than one table. Import one at a time.", source=file.name)
             # A member of an archive can be read only until the next is taken.
-            tables.append(Source.from_bytes(source.name.removesuffix(".gz"), source.read()))
+            tables.append(source.in_memory())
     if not tables:
         raise InputError("It holds no table.", source=file.name)
     if card and sha256(tables[0].read()).hexdigest() != card["sha256"]:

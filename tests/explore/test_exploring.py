@@ -56,7 +56,7 @@ def test_entries_are_listed_in_order_and_exported_alike(admin, shared, query, in
     assert [entry["increase"] for entry in results(admin, f"1/entries/?{query}")] == increases
     assert [entry.increase for entry in admin.get(f"/dictionary/1/?{query}").context["page"]] == increases
     assert admin.get(f"/dictionary/1/long.csv?{query}").status_code == (200 if increases else 404)
-    rows = downloaded(admin.get(f"/api/v1/releases/1/export/long/csv/?{query}"))
+    rows = downloaded(admin.get(f"/api/v1/releases/1/export/long/csv/?{query.partition('&order')[0]}"))
     assert sorted(float(row["increase"]) for row in rows) == sorted(increases)
 
 
