@@ -72,10 +72,10 @@ def add_counts(amounts: Iterable[tuple[int, float]]) -> None:
 
 
 def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
-    """Its frames go, and so do its sentences, but for those that were edited or put in a campaign."""
+    """Its frames go, and so do its sentences, unless they were edited, excluded or put in a campaign."""
     corpus, step = Corpus.objects.filter(pk=corpus_id), gettext("Removing an import")
     own = Sentence.objects.filter(corpus=corpus_id)
-    unused, removed = own.filter(generated=True, superseded=False, members=None), 0
+    unused, removed = own.filter(generated=True, superseded=False, excluded=False, members=None), 0
     for chunk in chunks(unused, size=500):
         progress(step)
         with writing(bulk=True):
@@ -94,7 +94,7 @@ def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
     corpus.filter(sentence=None).delete()  # Otherwise it still says where its sentences came from.
     store_overviews(progress)
     summary = gettext(
-        "Removed the import. Sentences removed: {removed:,}. Edited or asked, so kept: {kept:,}."
+        "Removed the import. Sentences removed: {removed:,}. Edited, excluded or asked, so kept: {kept:,}."
     )
     return Outcome(
         summary.format(removed=removed, kept=own.filter(superseded=False).count()), reverse("frames")

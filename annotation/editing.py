@@ -3,7 +3,7 @@
 from django.db import IntegrityError, transaction
 
 from annotation import language, sentences
-from annotation.models import Sentence, Survey
+from annotation.models import Sentence
 from annotation.surveys import membership
 from kataribe.core.errors import InputError
 
@@ -24,10 +24,7 @@ def write(text: str, verb: str, code: str, words: dict[str, str], old: Sentence 
             if not Sentence.objects.filter(pk=old.pk, superseded=False).update(superseded=True):
                 raise InputError("This sentence has been edited since. Open it again from the list.")
             new = _successor(old, draft, fields)
-            membership.refresh(old)
-            unfinished = Survey.objects.filter(members__sentence=old, campaign__completed=None)
-            for survey in unfinished.order_by("pk"):
-                membership.add(survey, Sentence.objects.in_use().filter(pk=new.pk))
+            membership.refresh(old, new)
             return new
     except IntegrityError as error:
         raise InputError("This sentence exists already; it may be among the excluded ones.") from error
@@ -44,7 +41,6 @@ def _successor(old: Sentence, draft: language.Sentence, fields: dict[str, str]) 
         if _says(earlier, draft, fields["language"]):  # An undone edit gets its answers back.
             earlier.superseded, earlier.excluded = False, old.excluded
             earlier.save(update_fields=["superseded", "excluded"])
-            membership.refresh(earlier)
             return earlier
     inherited = {"frame": old.frame, "corpus_id": old.corpus_id, "excluded": old.excluded}
     return sentences.store([(draft, {**fields, **inherited})])[0]

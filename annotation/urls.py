@@ -20,6 +20,7 @@ urlpatterns = [
     path("campaigns/estimate/", campaigns.estimate, name="estimate"),
     path("campaigns/<int:pk>/", campaigns.detail, name="campaign"),
     path("campaigns/<int:pk>/pause/", campaigns.pause, name="pause"),
+    path("campaigns/<int:pk>/delete/", campaigns.delete, name="delete_campaign"),
     path("campaigns/<int:pk>/quota/", campaigns.change_quota, name="change_quota"),
     path("campaigns/<int:pk>/add/", campaigns.add_sentences, name="add_sentences"),
     path("campaigns/<int:pk>/import/", answer_files.import_answers, name="import_answers"),

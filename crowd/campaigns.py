@@ -15,16 +15,16 @@ from crowd.inference import StoppingRule
 from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Question, Task, Terms
 from kataribe.core import audit, clock
 from kataribe.core.database import CHUNK_ROWS, chunks, insert
-from kataribe.core.errors import InputError
+from kataribe.core.errors import InputError, translatable
 from kataribe.core.progress import Progress
 
+_NAME_TAKEN = translatable("There is already a campaign named “{name}”.")
 _LONGEST_REST = timedelta(seconds=30)
 
 
 def create(name: str, quota: int, minimum: int | None = None, trusted: bool = False) -> Campaign:
     name = name.strip()
-    if not 0 < len(name) <= 100 or not name.replace("\u3000", " ").isprintable():
-        raise InputError("Give the campaign a name of at most 100 characters, on one line.")
+    check_name(name)
     check_quota(quota, minimum)
     try:
         with transaction.atomic():
@@ -33,7 +33,14 @@ def create(name: str, quota: int, minimum: int | None = None, trusted: bool = Fa
             audit.record(gettext_noop("Published a campaign"), name)
             return campaign
     except IntegrityError as error:
-        raise InputError("There is already a campaign named “{name}”.", name=name) from error
+        raise InputError(_NAME_TAKEN, name=name) from error
+
+
+def check_name(name: str) -> None:
+    if not 0 < len(name) <= 100 or not name.replace("\u3000", " ").isprintable():
+        raise InputError("Give the campaign a name of at most 100 characters, on one line.")
+    if Campaign.objects.filter(name=name).exists():
+        raise InputError(_NAME_TAKEN, name=name)
 
 
 def named(name: str) -> Campaign:
@@ -131,7 +138,11 @@ def is_filled(campaign: Campaign) -> bool:
 def finish_review(locked: Campaign, seen: int, more_to_come: bool, seconds_taken: float) -> bool:
     """Record that the changes up to `seen` are acted on. Returns whether the campaign is complete."""
     expecting = more_to_come or locked.resizing
-    complete = not expecting and locked.changes == seen and is_filled(locked)
+    # Whatever asks for more answers has cleared `completed`, so other changes cannot reopen a campaign.
+    complete = not expecting and (locked.changes == seen or bool(locked.completed)) and is_filled(locked)
+    if locked.completed and not complete:
+        replan(locked)
+        return False
     completed = (locked.completed or timezone.now()) if complete else None
     # Reviews of a busy campaign may take a quarter of a job worker's time.
     rest = timedelta(seconds=max(0.5 if expecting or locked.minimum else 2, 3 * seconds_taken))

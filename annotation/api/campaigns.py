@@ -94,7 +94,7 @@ def _selected(given: dict[str, Any]) -> Any:
 class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
     serializer_class = CampaignSerializer
     queryset = Survey.objects.select_related("campaign").prefetch_related("features__question")
-    http_method_names = ["get", "head", "post", "patch"]
+    http_method_names = ["get", "head", "post", "patch", "delete"]
     lookup_value_regex = "[0-9]+"
 
     @extend_schema(request=NewCampaignSerializer, responses={201: CampaignSerializer})
@@ -105,6 +105,11 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
         plan = publishing.Plan(_selected(given), features.named(given["features"]), **settings)
         survey = publishing.publish(given["name"], plan, given.get("method", ""), given["trusted"])
         return Response(CampaignSerializer(survey).data, status=201)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete a campaign that has no answers and owes no pay."""
+        publishing.delete(self.get_object())
+        return Response(status=204)
 
     @extend_schema(responses=MemberSerializer(many=True))
     @action(["get"], detail=True, url_path="sentences")
@@ -137,7 +142,11 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
     def answers(self, request: Request, pk: str) -> Response:
         """Import a table of answers."""
         given = validated(AnswersUploadSerializer, request.data)
-        arguments = {"campaign_id": self.get_object().pk, "gold": given["gold"]}
+        arguments = {
+            "campaign_id": self.get_object().pk,
+            "gold": given["gold"],
+            "encoding": given["encoding"],
+        }
         return accepted(answer_import.IMPORTER.start(given["file"], **arguments))
 
     @file_action("export/(?P<table>tasks|answers|named-answers)", detail=True)

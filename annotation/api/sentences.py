@@ -97,13 +97,14 @@ class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
 
     @extend_schema(responses={202: JobSerializer})
     def destroy(self, request: Request, pk: str) -> Response:
-        """Remove an import, with those of its sentences that nobody edited or put in a campaign."""
+        """Remove an import, and its sentences that nobody edited, excluded or put in a campaign."""
         return accepted(jobs.remove_corpus(self.get_object().pk))
 
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Import a corpus or frame file."""
-        return accepted(frames.IMPORTER.start(validated(UploadSerializer, request.data)["file"]))
+        given = validated(UploadSerializer, request.data)
+        return accepted(frames.IMPORTER.start(given["file"], encoding=given["encoding"]))
 
 
 @extend_schema_view(

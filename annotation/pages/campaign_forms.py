@@ -10,6 +10,7 @@ from annotation.pages.sentences import SelectionForm
 from annotation.surveys.publishing import Plan
 from crowd import campaigns
 from crowd.models import MAX_QUOTA
+from kataribe.core.forms import errors_shown_on
 
 
 class SentencesForm(SelectionForm):
@@ -31,11 +32,16 @@ class QuotaForm(forms.Form):
     )
     minimum = forms.IntegerField(
         label=_("Fewest answers per task, if adaptive"),
-        initial=lambda: campaigns.default_minimum(10),
+        help_text=_("Empty for 3, or for the number above if that is lower."),
         min_value=1,
         max_value=MAX_QUOTA,
         required=False,
     )
+
+    def clean(self) -> None:
+        if {"quota", "adaptive", "minimum"} <= self.cleaned_data.keys():
+            with errors_shown_on(self):
+                campaigns.check_quota(self.cleaned_data["quota"], self.least())
 
     def least(self) -> int | None:
         given = self.cleaned_data

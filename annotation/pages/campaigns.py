@@ -1,4 +1,8 @@
+from contextlib import suppress
+
+from django import forms
 from django.contrib import messages
+from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -7,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation import sentences
 from annotation.models import Case, Member, Release, Sentence, Survey
+from annotation.pages import confirming
 from annotation.pages.campaign_forms import CampaignForm, PlanForm, QuotaForm, SentencesForm
 from annotation.pages.sentences import SelectionForm
 from annotation.surveys import membership, publishing, review, task_files
@@ -30,17 +35,19 @@ def campaign_list(request: HttpRequest) -> HttpResponse:
 
 def create(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(*bound(request), initial=_first_selection(request))
-    if form.is_valid():
+    if form.is_valid() and not confirming.goes_back(request):
         with errors_shown_on(form):
-            survey = publishing.publish(
-                form.cleaned_data["name"],
-                form.plan(),
-                form.cleaned_data["method"],
-                form.cleaned_data["trusted"],
+            given, plan = form.cleaned_data, form.plan()
+            found = publishing.preview(given["name"], plan)
+            return confirming.question(request, found, name=given["name"], **_terms_of(plan)) or redirect(
+                publishing.publish(given["name"], plan, given["method"], given["trusted"]).campaign
             )
-            return redirect(survey.campaign)
     context = {"form": form, "any_sentence": sentences.select().exists()}
     return render(request, "annotation/campaign_form.html", context)
+
+
+def _terms_of(plan: publishing.Plan) -> dict[str, object]:
+    return {"features": plan.features, "quota": plan.quota, "minimum": plan.minimum}
 
 
 def _first_selection(request: HttpRequest) -> dict[str, str]:
@@ -60,7 +67,7 @@ def _usual_corpus() -> str:
 @require_safe
 def estimate(request: HttpRequest) -> HttpResponse:
     form = PlanForm(request.GET)
-    context = {"estimate": publishing.estimate(form.plan()) if form.is_valid() else None}
+    context = {"estimate": publishing.estimate(form.plan()) if form.is_valid() else None, "form": form}
     return render(request, "annotation/estimate.html", context)
 
 
@@ -70,6 +77,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = survey.campaign
     in_use = survey.members.filter(sentence__excluded=False, sentence__superseded=False)
     context = {
+        "any_passed": survey.members.filter(verdict=Member.Verdict.PASSED, sentence__excluded=False).exists(),
         "survey": survey,
         "campaign": campaign,
         "tally": tallies.tally(campaign),
@@ -98,6 +106,18 @@ def pause(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(campaign)
 
 
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    survey, form = _survey(pk), forms.Form(*bound(request))
+    campaign = survey.campaign
+    if form.is_valid():
+        with errors_shown_on(form), suppress(ObjectDoesNotExist):  # Another admin may have been quicker.
+            publishing.delete(survey)
+        if not form.errors:
+            messages.success(request, gettext("Deleted the campaign “{name}”.").format(name=campaign.name))
+            return redirect("campaigns")
+    return render(request, "annotation/delete_campaign.html", {"form": form, "campaign": campaign})
+
+
 def change_quota(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = _survey(pk).campaign
     initial = {"quota": campaign.quota, "adaptive": bool(campaign.minimum)}
@@ -118,14 +138,16 @@ def add_sentences(request: HttpRequest, pk: int) -> HttpResponse:
     data = request.POST if request.method == "POST" else request.GET
     usual = {"language": languages[0] if len(languages) == 1 else "", "corpus": _usual_corpus()}
     form = SentencesForm(data or usual)
-    context = {"form": form, "campaign": survey.campaign}
+    context: dict[str, object] = {"form": form, "campaign": survey.campaign}
     if form.is_valid():
-        if request.method == "POST":
-            added = membership.add(survey, form.selected(), form.cleaned_data["limit"])
+        plan = publishing.plan_to_add(survey, form.selected(), form.cleaned_data["limit"])
+        context["estimate"] = found = publishing.estimate(plan)
+        if request.method == "POST" and not confirming.goes_back(request):
+            if question := confirming.question(request, found, campaign=survey.campaign, **_terms_of(plan)):
+                return question
+            added = membership.add(survey, plan.sentences, plan.limit)
             messages.success(request, gettext("Sentences added: {count:,}").format(count=added))
             return redirect(survey.campaign)
-        plan = publishing.plan_to_add(survey, form.selected(), form.cleaned_data["limit"])
-        context["estimate"] = publishing.estimate(plan)
     page = "estimate" if "X-Fragment" in request.headers else "add_sentences"
     return render(request, f"annotation/{page}.html", context)
 

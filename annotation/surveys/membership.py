@@ -72,19 +72,27 @@ def _shuffled(sentence_ids: list[int]) -> list[int]:
     return [pk for dealt in batched(runs, _BLOCK) for block in zip_longest(*dealt) for pk in block if pk]
 
 
-def refresh(sentence: Sentence) -> None:
-    """After a sentence was excluded, restored or superseded."""
-    for member in sentence.members.select_related("survey").order_by("survey_id"):
-        with slots.locked(member.survey_id) as campaign:
+def refresh(sentence: Sentence, successor: Sentence | None = None) -> None:
+    """Carry an exclusion, a restoration or an edit into the campaigns. A complete one stays complete."""
+    members = Member.objects.filter(sentence__in=filter(None, [sentence, successor])).select_related("survey")
+    with slots.locked_together(members.values_list("survey", flat=True)) as locked:
+        for member in members.filter(survey__in=locked).order_by("pk"):
+            campaign = locked[member.survey_id]
             _sync(campaign, member.survey, [member.pk])
+            if campaign.completed:
+                slots.note_change(campaign)
+                continue
             campaigns.replan(campaign)
+            if successor and member.sentence_id == sentence.pk:
+                add(member.survey, Sentence.objects.in_use().filter(pk=successor.pk))
+                campaign.refresh_from_db()
 
 
 def override(member: Member, verdict: str) -> None:
     with slots.locked(member.survey_id) as campaign:
         Member.objects.filter(pk=member.pk).update(verdict=verdict, judge=Member.Judge.ADMIN)
-        _sync(campaign, member.survey, [member.pk])
         campaigns.replan(campaign)
+        _sync(campaign, member.survey, [member.pk])
 
 
 def sync_all(survey: Survey, progress: Progress) -> None:
@@ -100,9 +108,11 @@ def sync_all(survey: Survey, progress: Progress) -> None:
         refresh_statistics(Task)
 
 
-def _statuses(verdict: str, judge: str, excluded: bool, superseded: bool) -> tuple[Task.Status, Task.Status]:
+def _statuses(
+    verdict: str, judge: str, excluded: bool, superseded: bool, complete: bool
+) -> tuple[Task.Status, Task.Status]:
     """Of a sentence's screening task and of its feature tasks."""
-    asking = not (excluded or superseded)
+    asking = not (excluded or superseded or complete)
     screening = Task.Status.OPEN if asking and judge == Member.Judge.CROWD else Task.Status.CLOSED
     if excluded or verdict != Member.Verdict.PASSED:
         return screening, Task.Status.VOID
@@ -140,8 +150,10 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
         "sentence__excluded",
         "sentence__superseded",
     )
-    for sentence, item, language, *facts in members.order_by("pk").values_list("sentence", *columns):
-        screening_status, feature_status = _statuses(*facts)
+    complete = campaign.completed is not None
+    rows = members.order_by("pk").values_list("sentence", *columns)
+    for sentence, item, language, verdict, judge, excluded, superseded in rows:
+        screening_status, feature_status = _statuses(verdict, judge, excluded, superseded, complete)
         wholes[screening_status].append((item, language))
         parts[feature_status].append([(argument, language) for argument in arguments[sentence]])
 
@@ -160,4 +172,5 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
             chance.shuffle(together)
             tasks += [(question, *part) for part in together]
     campaigns.add_tasks(campaign, tasks, adaptive=True)
-    members.update(synced=True)
+    # A sentence that came back into a complete campaign is asked only if an admin opens the campaign again.
+    members.update(synced=not complete)

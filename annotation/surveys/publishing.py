@@ -1,4 +1,4 @@
-"""Starting a campaign, and what it will cost."""
+"""Starting a campaign, what it will cost, and deleting one that was not used."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,8 +8,11 @@ from django.db.models import QuerySet
 
 from annotation.models import Argument, Case, Feature, Member, Method, Sentence, Survey
 from annotation.surveys import membership
-from crowd import campaigns
-from kataribe.core.errors import InputError
+from crowd import campaigns, deletion, slots
+from crowd.inference import StoppingRule
+from kataribe.core.errors import InputError, translatable
+
+_NO_SENTENCE = translatable("No sentence fits this choice. Generate sentences first, or choose more widely.")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Plan:
     screening: bool
     minimum: int | None = None
     limit: int | None = None
+    earlier_tasks: int = 0
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Estimate:
     feature_tasks: int
     least_answers: int
     most_answers: int
+    adaptive: bool = False
 
     @property
     def tasks(self) -> int:
@@ -46,19 +51,32 @@ def plan_to_add(survey: Survey, sentences: QuerySet[Sentence], limit: int | None
         survey.screening,
         campaign.minimum,
         limit,
+        campaign.tasks.filter(adaptive=True)[: StoppingRule.warm_up].count(),
     )
 
 
 def estimate(plan: Plan) -> Estimate:
     """If every sentence passes the screening."""
+    campaigns.check_quota(plan.quota, plan.minimum)
     sentences = membership.askable(plan.sentences, plan.cases, plan.limit)
     arguments = Argument.objects.filter(sentence__in=sentences, case__in=plan.cases)
     sentence_ids = list(arguments.values_list("sentence", flat=True))
     verdicts = membership.earlier_verdicts(sentences) if plan.screening else {}
     screened = len(set(sentence_ids) - set(verdicts)) if plan.screening else 0
     asked = sum(verdicts.get(pk) != Member.Verdict.FAILED for pk in sentence_ids) * len(plan.features)
-    least = screened * plan.quota + asked * (plan.minimum or plan.quota)
-    return Estimate(len(set(sentence_ids)), screened, asked, least, (screened + asked) * plan.quota)
+    rule = StoppingRule(min_answers=plan.minimum or plan.quota, max_answers=plan.quota)
+    least = screened * plan.quota + asked * rule.fewest(asked + plan.earlier_tasks)
+    most = (screened + asked) * plan.quota
+    return Estimate(len(set(sentence_ids)), screened, asked, least, most, plan.minimum is not None)
+
+
+def preview(name: str, plan: Plan) -> Estimate:
+    """Return the estimate, or refuse the plan as `publish` would."""
+    campaigns.check_name(name)
+    found = estimate(plan)
+    if not found.sentences:
+        raise InputError(_NO_SENTENCE)
+    return found
 
 
 @transaction.atomic
@@ -75,6 +93,18 @@ def publish(name: str, plan: Plan, method: str = "", trusted: bool = False) -> S
     )
     survey.features.set(plan.features)
     if not membership.add(survey, plan.sentences, plan.limit):
-        raise InputError("No sentence fits this choice. Generate sentences first, or choose more widely.")
+        raise InputError(_NO_SENTENCE)
     survey.campaign.refresh_from_db()
     return survey
+
+
+def delete(survey: Survey) -> None:
+    """Delete a campaign without answers. If this is interrupted, a paused rest remains to delete again."""
+    with slots.locked(survey.pk) as campaign:
+        deletion.close(campaign)
+        survey.members.all().delete()  # Now a running pass makes no more tasks.
+    deletion.delete_tasks(campaign)
+    with slots.locked(survey.pk) as campaign:
+        survey.members.all().delete()
+        survey.delete()
+        deletion.finish(campaign)

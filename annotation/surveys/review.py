@@ -2,6 +2,8 @@
 
 import time
 
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import IntegrityError
 from django.db.models import Q
 from django.utils.translation import gettext, gettext_noop
 
@@ -34,14 +36,26 @@ def queue_reviews() -> None:
 
 
 def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
+    try:
+        return _review(campaign_id, progress)
+    except (ObjectDoesNotExist, IntegrityError):
+        # While the campaign is being deleted, its lock makes this wait for the result.
+        with slots.locked_together([campaign_id]) as locked:
+            if locked and Member.objects.filter(survey=campaign_id).exists():
+                raise
+        return Outcome(gettext("The campaign has been deleted."))
+
+
+def _review(campaign_id: int, progress: Progress) -> Outcome:
     started = time.monotonic()
     survey = Survey.objects.get(pk=campaign_id)
     campaign = Campaign.objects.get(pk=campaign_id)
     campaigns.apply_quota(campaign, progress)
     recounted = exclusion.recount(campaign_id, seconds=1)
     reopened = screening.refit(survey, campaign)
-    membership.sync_all(survey, progress)
-    adaptive.reallocate(campaign, progress)
+    if not campaign.completed:
+        membership.sync_all(survey, progress)
+        adaptive.reallocate(campaign, progress)
     # Nothing is called complete before the rules have seen its last answers.
     filled = campaigns.is_filled(campaign)
     snapshots.refresh(campaign, "assessment", assessment.assess, urgent=filled)
@@ -49,7 +63,8 @@ def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     undecided = Q(verdict=Member.Verdict.PENDING, sentence__excluded=False, sentence__superseded=False)
     with slots.locked(campaign_id) as locked:
         screening_goes_on = (locked.expecting or reopened) and survey.members.filter(undecided).exists()
-        more_to_come = not recounted or screening_goes_on or survey.members.filter(synced=False).exists()
+        unpublished = not locked.completed and survey.members.filter(synced=False).exists()
+        more_to_come = not recounted or screening_goes_on or unpublished
         if campaigns.finish_review(locked, campaign.changes, more_to_come, time.monotonic() - started):
             automatic.note_complete(locked)
     return Outcome(

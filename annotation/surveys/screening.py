@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import features
 from annotation.models import Member, Survey
-from crowd import records, slots
+from crowd import campaigns, records, slots
 from crowd.inference import GLAD
 from crowd.models import Campaign, Question, Task
 from kataribe.core.database import by_amount
@@ -42,12 +42,13 @@ def refit(survey: Survey, campaign: Campaign) -> bool:
     )
     settled = tasks.filter(item=OuterRef("sentence__item"), gold__isnull=False)
     revocable = ~Q(verdict=Member.Verdict.PASSED) | ~Exists(paid) | Exists(settled)
-    with slots.locked(survey.pk):
+    with slots.locked(survey.pk) as locked:
         for per_cent, member_ids in by_amount(senses):
             Member.objects.filter(pk__in=member_ids).update(sense=per_cent)
         for due, member_ids in by_amount(verdicts):
             changed = Member.objects.filter(revocable, judge=Member.Judge.CROWD, pk__in=member_ids)
-            changed.update(verdict=due, synced=False)
+            if changed.update(verdict=due, synced=False) and locked.completed:
+                campaigns.replan(locked)
     return Member.Verdict.PENDING in verdicts.values()
 
 
@@ -69,6 +70,6 @@ def _fit(campaign: Campaign, question: Question, tasks: QuerySet[Task]) -> tuple
             if task in task_of:
                 item, quota = task_of[task]
                 sense[item] = int(yes * 100)
-                if count >= quota:
+                if count >= (quota or campaign.quota):  # A closed task has no quota.
                     full.add(item)
     return sense, full

@@ -19,8 +19,8 @@ class StoppingRule:
     The model is run with a higher `blend` than its default. Its first opinion says whether more answers
     could change the label; its second mostly sees ambiguity that no further answer would remove.
 
-    No task stops short of `max_answers` before `warm_up` tasks have been answered twice, since only
-    agreement between workers tells the model anything about them.
+    The model is not used before `warm_up` tasks have been answered twice, since only agreement between
+    workers tells it anything about them. Until then a task stops once one label is `lead` votes ahead.
     """
 
     min_answers: int = 3
@@ -28,6 +28,7 @@ class StoppingRule:
     confidence: float = 0.9
     blend: float = 0.75
     warm_up: int = 30
+    lead: int = 3
 
     def __post_init__(self) -> None:
         if not 1 <= self.min_answers <= self.max_answers:
@@ -39,6 +40,12 @@ class StoppingRule:
 
     def get_params(self) -> dict[str, Any]:
         return dict(vars(self))
+
+    def fewest(self, n_tasks: int) -> int:
+        """Return the fewest answers that a task can stop at, in a campaign of this size."""
+        if n_tasks >= self.warm_up:
+            return self.min_answers
+        return min(max(self.min_answers, self.lead), self.max_answers)
 
     def wanted(
         self,
@@ -59,12 +66,22 @@ class StoppingRule:
 
     def totals(self, answers: Answers) -> Ints:
         """Return the totals wanted for encoded answers."""
-        probabilities = Calibrated(blend=self.blend).estimate(answers).probabilities
         counts = answers.counts
-        informed = np.count_nonzero(counts > 1) >= self.warm_up
-        sure = (informed & (probabilities.max(axis=1) >= self.confidence)) | (answers.gold != UNKNOWN)
+        if np.count_nonzero(counts > 1) >= self.warm_up:
+            sure = Calibrated(blend=self.blend).estimate(answers).probabilities.max(axis=1) >= self.confidence
+        else:
+            sure = _leads(answers) >= self.lead
+        sure |= answers.gold != UNKNOWN
         totals = np.where(sure | (counts >= self.max_answers), counts, counts + 1)
         return totals.clip(min=self.min_answers)
+
+
+def _leads(answers: Answers) -> Ints:
+    """Return how many votes each task's commonest label has over the next."""
+    votes = np.zeros((len(answers.counts), max(2, answers.n_classes)), np.intp)
+    np.add.at(votes, (answers.task, answers.label), 1)
+    votes.sort(axis=1)
+    return votes[:, -1] - votes[:, -2]
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import statistics
 from typing import Any
 
-from django.db.models import Count, F
+from django.db.models import Count, F, Q
 from django.shortcuts import get_object_or_404
 
 from crowd import snapshots
-from crowd.models import Campaign, Question, Terms, Visit
+from crowd.models import Campaign, Question, Task, Terms, Visit
 from crowd.recruiting import networks, prolific, visits
 from kataribe.core import addresses
 
@@ -44,12 +44,18 @@ def figures(campaign: Campaign) -> dict[str, Any]:
         ],
         "bars": _reliability_bars(campaign),
         "stopped": campaign.enrollments.filter(excluded=True).count(),
-        "reports": campaign.reports.filter(resolved=False).count(),
+        "reports": _open_reports(campaign),
         "one_address": names
         if (names := networks.largest_group(campaign)) > networks.most_answers(campaign, terms)
         and terms.address_share < 100
         else 0,
     }
+
+
+def _open_reports(campaign: Campaign) -> int:
+    """A report on a task that is left out, or on a retired question, needs no decision."""
+    moot = Q(assignment__task__status=Task.Status.VOID) | Q(assignment__known__active=False)
+    return campaign.reports.filter(resolved=False).exclude(moot).count()
 
 
 def _hourly_pay(campaign: Campaign) -> float | None:

@@ -53,7 +53,7 @@ def test_the_count_shown_is_the_count_published(app, admin, choice, tasks):
     form = {**FORM, **choice}
     estimate = admin.get("/campaigns/estimate/", form).context["estimate"]
     assert (estimate.tasks, estimate.most_answers) == (tasks, 3 * tasks)
-    admin.post("/campaigns/new/", form)
+    admin.post("/campaigns/new/", {**form, "confirmed": "yes"})
     app.settle()
     for _ in range(3):
         app.worker(app.campaign().invite).work(lambda question: question["choices"][0]["value"])
@@ -180,7 +180,7 @@ def test_added_sentences_reopen_a_complete_campaign(app, admin):
     app.sentences("verb,case,word,count\n走る,ga,犬,1\n")
     add = f"/campaigns/{app.campaign().pk}/add/"
     assert admin.get(add).context["estimate"].tasks == 1
-    admin.post(add, {"search": ""})
+    admin.post(add, {"search": "", "confirmed": "yes"})
     assert app.campaign().state == "running"
     app.settle()
     assert list(map(text_of, worker.lease()["questions"])) == ["犬が走る"]

@@ -23,9 +23,12 @@ def test_a_task_gets_the_minimum_then_one_more_while_in_doubt_up_to_the_maximum(
     assert (tasks[-1], wanted[-1]) == ("new", total)
 
 
-def test_nothing_stops_before_the_model_has_seen_enough():
+@pytest.mark.parametrize(
+    ("labels", "total"), [([0, 0, 0], 3), ([0, 0, 1], 4), ([0, 0, 0, 1], 5), ([0, 1, 0, 2, 0, 0], 6)]
+)
+def test_before_the_model_has_seen_enough_a_lead_of_three_votes_stops_a_task(labels, total):
     columns, _ = crowd([1] * 3, n_tasks=5)
-    assert StoppingRule().wanted(*columns, classes=range(4))[1].tolist() == [4] * 5
+    assert StoppingRule().wanted(*with_task(columns, labels), classes=range(4))[1][-1] == total
 
 
 def test_single_answers_alone_stop_nothing():

@@ -101,7 +101,7 @@ def _will_pass(error: Exception) -> bool:
 
 def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
     try:
-        outcome = import_string(job.function)(progress=attempt, **uploads.opened(job.arguments))
+        outcome = uploads.call(import_string(job.function), attempt, job.arguments)
     except TakenOver:
         raise
     except Cancelled:

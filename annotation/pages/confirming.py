@@ -1,0 +1,27 @@
+"""The page that shows what a form will ask of workers before anything is published."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation.surveys.publishing import Estimate
+
+_OWN_FIELDS = ("csrfmiddlewaretoken", "confirmed", "shown", "change")
+
+
+def goes_back(request: HttpRequest) -> bool:
+    """Whether the admin wants the form again, as they had filled it in."""
+    return "change" in request.POST
+
+
+def question(request: HttpRequest, estimate: Estimate, **context: Any) -> HttpResponse | None:
+    """Return the page, or nothing once the admin has agreed. It asks again if the cost has changed since."""
+    cost = str(estimate.most_answers)
+    if "confirmed" in request.POST and request.POST.get("shown", cost) == cost:
+        return None
+    fields = [
+        (name, value) for name, values in request.POST.lists() if name not in _OWN_FIELDS for value in values
+    ]
+    context |= {"estimate": estimate, "fields": fields, "changed": "confirmed" in request.POST}
+    return render(request, "annotation/confirm_publishing.html", context)
