@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
+from crowd import slots
 from crowd.models import Campaign, Snapshot
 
 _PATIENCE = 30  # A pass is not repeated within this many times its own duration.
@@ -49,4 +50,5 @@ def refresh(campaign: Campaign, name: str, take: Callable[[Campaign], dict[str, 
     seconds = clock() - started
     due = timezone.now() + timedelta(seconds=_PATIENCE * seconds)
     fields = {"seen": campaign.changes, "due": due, "data": {**data, "seconds": seconds}}
-    Snapshot.objects.update_or_create(campaign=campaign, name=name, defaults=fields)
+    with slots.locked(campaign.pk):
+        Snapshot.objects.update_or_create(campaign=campaign, name=name, defaults=fields)

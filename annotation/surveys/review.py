@@ -2,8 +2,6 @@
 
 import time
 
-from django.core.exceptions import ObjectDoesNotExist
-from django.db import IntegrityError
 from django.db.models import Q
 from django.utils.translation import gettext, gettext_noop
 
@@ -38,11 +36,9 @@ def queue_reviews() -> None:
 def review(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     try:
         return _review(campaign_id, progress)
-    except (ObjectDoesNotExist, IntegrityError):
-        # While the campaign is being deleted, its lock makes this wait for the result.
-        with slots.locked_together([campaign_id]) as locked:
-            if locked and Member.objects.filter(survey=campaign_id).exists():
-                raise
+    except Exception:  # Any step can fail when its campaign is deleted under it.
+        if Campaign.objects.filter(pk=campaign_id).exists():
+            raise
         return Outcome(gettext("The campaign has been deleted."))
 
 

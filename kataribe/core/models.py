@@ -172,6 +172,16 @@ class HeldImport(models.Model):
         return gettext(self.title)
 
 
+class SentForm(models.Model):
+    """A form that is being handled or has taken effect, so that a repeat does not take effect again."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    page = models.CharField(max_length=64, help_text="A hash of the user and the page's CSRF token.")
+    address = models.CharField(max_length=64, help_text="A hash of the user and where it was sent.")
+    location = models.TextField(blank=True, help_text="Its redirect, once it has been handled.")
+    created = models.DateTimeField(auto_now_add=True)
+
+
 class SharedKey(models.Model):
     """The secret key of machines that share a database server and set no KATARIBE_SECRET_KEY."""
 

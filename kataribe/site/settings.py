@@ -99,6 +99,7 @@ MIDDLEWARE = [
     "kataribe.core.access.RoleMiddleware",
     "kataribe.core.audit.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "kataribe.core.sent_forms.SendOnceMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -157,7 +158,10 @@ REST_FRAMEWORK = {
         "kataribe.core.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["kataribe.core.access.HasRole"],
+    "DEFAULT_PERMISSION_CLASSES": [
+        "kataribe.core.access.HasRole",
+        "kataribe.core.api_schema.KnownFieldsOnly",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -168,7 +172,12 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Kataribe",
     "VERSION": "1",
-    "SERVE_PERMISSIONS": ["kataribe.core.access.HasRole"],
+    "DESCRIPTION": "A field or query parameter that a route does not list is refused with status 400.",
+    "SERVE_PERMISSIONS": REST_FRAMEWORK["DEFAULT_PERMISSION_CLASSES"],
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "kataribe.core.api_schema.close_requests",
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "CaseEnum": "annotation.models.Case",

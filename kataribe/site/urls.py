@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularAPIView
 
 from kataribe.core import localisation
+from kataribe.core.api import SchemaView
 from kataribe.site import health, overview
 
 api: list[URLPattern | URLResolver] = [
@@ -9,7 +9,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("annotation.api.urls")),
     path("motifs/", include("motifs.api.urls")),
     path("", include("kataribe.core.jobs.api")),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", SchemaView.as_view(), name="schema"),
 ]
 
 urlpatterns = [
