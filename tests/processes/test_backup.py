@@ -124,10 +124,15 @@ def test_a_backup_from_before_later_migrations_restores(any_installation):
     old = any_installation.machine("old")
     old.env.pop("DATABASE_URL", None)
     old.run("migrate", "core", "0001")
-    old.python("from kataribe.core.models import User; User.objects.create_user('early')")
+    for name in ("early", "Early"):
+        old.query(
+            "INSERT INTO core_user (username, password, is_superuser, first_name, last_name, email, is_staff,"
+            f" is_active, date_joined, role) VALUES ('{name}', '', 0, '', '', '', 0, 1, '2026-01-01', '')"
+        )
     old.run("backup", "-o", backup := old.folder / "old.zip")
     any_installation.run("restore", backup)
-    assert any_installation.query("SELECT username FROM core_user") == [("early",)]
+    users = any_installation.query("SELECT username, folded_name, namesake FROM core_user ORDER BY id")
+    assert users == [("early", "early", 0), ("Early", "early", 1)]
     any_installation.sentences()
     any_installation.publish()
 
