@@ -31,6 +31,7 @@ TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="vos"><teiHeader><fileD
    zag <choice><sic>eeen</sic><corr>een</corr></choice> beer.<note>Editor</note></p>
 <p>Ein<lb break="no"/>de.</p>
 </body></text></TEI>"""
+PASSWORD = "a-long-password"
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
 
@@ -101,3 +102,22 @@ class Reviewer(Client):
             start = tale(identifier).text.index(quote)
             body |= {"start": start, "end": start + len(quote)}
         return self.on(identifier, "decide", motif=motif, verdict=verdict, **body)
+
+
+def stock_the_desk():
+    """Gives a fresh installation two reviewers, and one copy of a tale for each test in a browser."""
+    from kataribe.core.models import User
+    from kataribe.core.sources import Source
+    from motifs.index import reading, storing
+    from motifs.suggestions import runs
+    from motifs.tales import importing
+    from motifs.tales.records import TaleRecord
+
+    for name in ("first", "second"):
+        User.objects.create_user(name, password=PASSWORD, role="folklorist")
+    vixens = "".join(f"B{number}.\tVixen.\n" for number in range(1, 36))
+    storing.store(reading.read(Source.from_bytes("index.txt", (INDEX + vixens).encode()), []), "index")
+    importing.store(
+        TaleRecord(identifier=f"Tale {number}", text=ROPE, language="en") for number in range(1, 7)
+    )
+    runs.suggest(method="bm25", top=4, download=False)

@@ -1,6 +1,7 @@
 """Blind reviews, agreement and settling."""
 
 import pytest
+from django.core.management import call_command
 
 from motifs.models import Collection, Decision, Suggestion
 from tests.motifs.helpers import Reviewer, labels, tale
@@ -150,3 +151,24 @@ def test_a_blind_reviewer_sees_how_their_own_motif_was_settled(stocked, first, s
     settle(second, "reject")
     [label] = first.open("rope")["state"]["labels"]
     assert (label["state"], [one["overruled"] for one in label["decisions"]]) == ("rejected", [True, False])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_decisions_of_the_previous_release_keep_their_agreement(stocked, first, second):
+    for code, verdicts in VERDICTS.items():
+        first.decide("rope", code, "skip")
+        for reviewer, verdict in zip((first, second), verdicts, strict=True):
+            reviewer.decide("rope", code, verdict)
+    settle(second, "accept")
+    first.decide("bear", "A2", "reject")
+    first.decide("bear", "A2")
+    first.decide("bear", "A10", "reject")
+    call_command("migrate", "motifs", "0002", verbosity=0)
+    call_command("migrate", "motifs", verbosity=0)
+    assert agreement(first) == [(False, 3, 0.4)]
+    assert len(second.open("rope")["state"]["labels"]) == 3
+    assert [row["identifier"] for row in first.read("tales/", search="FOX")["results"]] == ["bear"]
+    second.open("bear", SECOND)
+    second.decide("bear", "A2")
+    second.decide("bear", "A10", "reject")
+    assert agreement(first) == [(True, 2, 1), (False, 3, 0.4)]
