@@ -1,13 +1,14 @@
 """The jobs that pages and the API start."""
 
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from kataribe.core import clock
 from kataribe.core.errors import InputError
 from kataribe.core.imports import Importer
 from kataribe.core.jobs import queue
@@ -22,6 +23,7 @@ from motifs.suggestions import engine, evaluation, runs, translation, word_table
 from motifs.tales import editing, importing, reading
 
 _REFIT = "motifs-refit"
+_LONGEST_REST = timedelta(hours=1)
 
 _importer = partial(Importer, role=Role.FOLKLORIST)
 INDEX = _importer(
@@ -109,7 +111,7 @@ def latest_evaluation() -> Job | None:
 
 def queue_refit() -> None:
     """Called on every round of the dispatcher. Decisions made during a refit bring about one more."""
-    due = Workspace.objects.filter(refit_due__lte=timezone.now())
+    due = Workspace.objects.exclude(refit_due=None).exclude(clock.still_ahead("refit_due", _LONGEST_REST))
     if due.exists() and not queue.is_pending(_REFIT):
         with transaction.atomic():
             if due.update(refit_due=None):

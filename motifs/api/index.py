@@ -88,4 +88,5 @@ class Index(viewsets.ViewSet):
     @extend_schema(request={"multipart/form-data": shapes.IndexUpload}, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import")
     def upload(self, request: Request) -> Response:
-        return accepted(jobs.INDEX.start(validated(shapes.IndexUpload, request.data)["file"]))
+        given = validated(shapes.IndexUpload, request.data)
+        return accepted(jobs.INDEX.start(given.pop("file"), **given))

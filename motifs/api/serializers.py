@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from kataribe.core.api import UploadSerializer
+from kataribe.core.api import EncodingSerializer, UploadSerializer
 from motifs.index import codes, tree
 from motifs.models import Collection, Decision, Note, Tale, Verdict, Workspace
 from motifs.ranking import METHODS
@@ -60,7 +60,7 @@ class PassageQuery(Shape):
     wait = s.BooleanField(default=True, help_text="If false, the reply is 202 while the search is loading.")
 
 
-class IndexUpload(Shape):
+class IndexUpload(EncodingSerializer):
     file = s.ListField(child=s.FileField(), default=list, help_text="With none, the index is downloaded.")
 
 
@@ -118,7 +118,7 @@ class TaleChange(Shape):
     source = s.CharField(required=False, allow_blank=True)  # type: ignore[assignment]
     text = s.CharField(required=False, trim_whitespace=False)
     translation = s.CharField(required=False, allow_blank=True, trim_whitespace=False)
-    metadata = s.DictField(child=s.CharField(), required=False)
+    metadata = s.DictField(child=s.JSONField(), required=False)
     revision = s.IntegerField(
         required=False, help_text="Refuse the change if the text is no longer this one."
     )
@@ -301,7 +301,7 @@ class Translating(Shape):
     again = s.BooleanField(default=False, help_text="Redo machine translations too.")
 
 
-class WordTableUpload(Shape):
+class WordTableUpload(EncodingSerializer):
     file = s.FileField()
 
 

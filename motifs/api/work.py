@@ -84,8 +84,9 @@ class Work(viewsets.GenericViewSet[Label]):
     @extend_schema(request={"multipart/form-data": shapes.WordTableUpload}, responses=shapes.WordTableSize)
     @action(["post"], detail=False, url_path="word-table", url_name="word-table")
     def words(self, request: Request) -> Response:
-        file = validated(shapes.WordTableUpload, request.data)["file"]
-        return Response({"words": word_table.replace([Source.from_bytes(file.name, file.read())])})
+        given = validated(shapes.WordTableUpload, request.data)
+        source = Source.from_bytes(given["file"].name, given["file"].read(), encoding=given["encoding"])
+        return Response({"words": word_table.replace([source])})
 
     @extend_schema(responses={204: None})
     @words.mapping.delete

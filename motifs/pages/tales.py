@@ -25,9 +25,13 @@ from motifs.review import agreement, blinding, decisions, desk, findings, queue
 from motifs.suggestions import engine
 from motifs.suggestions.advice import METHOD_NAMES
 from motifs.tales import editing, importing
-from motifs.tales.records import TaleRecord, is_right_to_left
+from motifs.tales.records import TaleRecord, is_right_to_left, metadata_text
 
-_WORD_NOTES = {"footnotes": gettext_lazy("Footnotes"), "endnotes": gettext_lazy("Endnotes")}
+_WORD_NOTES = {
+    "footnotes": gettext_lazy("Footnotes"),
+    "endnotes": gettext_lazy("Endnotes"),
+    "text boxes": gettext_lazy("Text boxes"),
+}
 
 
 def _query(request: HttpRequest, **more: int) -> str:
@@ -138,7 +142,9 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
             "state": desk.state(tale, reviewer),
         },
         "method": METHOD_NAMES.get(tale.method),
-        "metadata": [(_WORD_NOTES.get(name, name), value) for name, value in tale.metadata.items()],
+        "metadata": [
+            (_WORD_NOTES.get(name, name), metadata_text(value)) for name, value in tale.metadata.items()
+        ],
         "similar": findings.similar(tale, reviewer),
         "just_finished": _just_finished(request),
     }

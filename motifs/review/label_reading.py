@@ -35,7 +35,13 @@ COLUMNS = {
     "replaced": (),
 }
 _READ = [
-    Column(name, name in ("tale", "motif"), aliases, family=MOTIF_HEADINGS if name == "motif" else None)
+    Column(
+        name,
+        name in ("tale", "motif"),
+        aliases,
+        family=MOTIF_HEADINGS if name == "motif" else None,
+        holds_ids=name == "tale",
+    )
     for name, aliases in COLUMNS.items()
 ]
 _YES_NO = {"no": ("", "false", "0", "いいえ"), "yes": ("true", "1", "はい")}
