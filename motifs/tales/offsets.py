@@ -88,7 +88,7 @@ class Shift:
     def _corrected_in_place(self, span: Span, other: Span) -> Span | None:
         """Finds the one copy of a refrain that was corrected, between the same neighbours as before."""
         place = self._reworded(span)
-        if place == GONE or max(place[0], other[0]) < min(place[1], other[1]):
+        if self._similarity(span, place) < 0.75 or max(place[0], other[0]) < min(place[1], other[1]):
             return None
         sides = list(map(_shared_start, self.old.around(span), self.new.around(place)))
         return place if all(sides) and sum(sides) > self._likeness(span, other) else None
@@ -138,9 +138,12 @@ class Shift:
         if self.old.words[stop - 1] == self.new.words[end - 1]:
             finish -= max(self.old.ends[stop - 1] - span[1], 0)
         mostly_kept = self.kept[stop] - self.kept[first] > (stop - first) / 2
-        before, after = self.old.text[span[0] : span[1]][:2000], self.new.text[start:finish][:2000]
-        alike = mostly_kept or SequenceMatcher(None, before, after, autojunk=False).ratio() >= 0.5
+        alike = mostly_kept or self._similarity(span, (start, finish)) >= 0.5
         return (start, finish) if alike and start < finish else GONE
+
+    def _similarity(self, span: Span, place: Span) -> float:
+        before, after = self.old.text[span[0] : span[1]], self.new.text[place[0] : place[1]]
+        return SequenceMatcher(None, before[:2000], after[:2000], autojunk=False).ratio()
 
     def _could_cover(self, deletion: Span, first: int, stop: int) -> bool:
         """A deleted sentence that begins or ends like its neighbour is aligned some words off its place."""

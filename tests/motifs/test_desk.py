@@ -54,9 +54,8 @@ def saved(page):
 
 
 def decided(site, tale):
-    return site.query(
-        f'SELECT reviewer, verdict, quote FROM motifs_decision WHERE tale_id = {tale} AND "current" ORDER BY id'
-    )
+    rows = f'motifs_decision WHERE tale_id = {tale} AND "current"'
+    return site.query(f"SELECT reviewer, verdict, quote FROM {rows} ORDER BY id")
 
 
 def picture(page, name):
