@@ -39,15 +39,12 @@ def create(request: HttpRequest) -> HttpResponse:
         with errors_shown_on(form):
             given, plan = form.cleaned_data, form.plan()
             found = publishing.preview(given["name"], plan)
-            return confirming.question(request, found, name=given["name"], **_terms_of(plan)) or redirect(
-                publishing.publish(given["name"], plan, given["method"], given["trusted"]).campaign
-            )
+            if question := confirming.question(request, plan, found, name=given["name"]):
+                return question
+            survey = publishing.publish(given["name"], plan, given["method"], given["trusted"])
+            return redirect(survey.campaign)
     context = {"form": form, "any_sentence": sentences.select().exists()}
     return render(request, "annotation/campaign_form.html", context)
-
-
-def _terms_of(plan: publishing.Plan) -> dict[str, object]:
-    return {"features": plan.features, "quota": plan.quota, "minimum": plan.minimum}
 
 
 def _first_selection(request: HttpRequest) -> dict[str, str]:
@@ -143,7 +140,7 @@ def add_sentences(request: HttpRequest, pk: int) -> HttpResponse:
         plan = publishing.plan_to_add(survey, form.selected(), form.cleaned_data["limit"])
         context["estimate"] = found = publishing.estimate(plan)
         if request.method == "POST" and not confirming.goes_back(request):
-            if question := confirming.question(request, found, campaign=survey.campaign, **_terms_of(plan)):
+            if question := confirming.question(request, plan, found, campaign=survey.campaign):
                 return question
             added = membership.add(survey, plan.sentences, plan.limit)
             messages.success(request, gettext("Sentences added: {count:,}").format(count=added))

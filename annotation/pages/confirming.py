@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.surveys.publishing import Estimate
+from annotation.surveys.publishing import Estimate, Plan
 
 _OWN_FIELDS = ("csrfmiddlewaretoken", "confirmed", "shown", "change")
 
@@ -15,7 +15,7 @@ def goes_back(request: HttpRequest) -> bool:
     return "change" in request.POST
 
 
-def question(request: HttpRequest, estimate: Estimate, **context: Any) -> HttpResponse | None:
+def question(request: HttpRequest, plan: Plan, estimate: Estimate, **context: Any) -> HttpResponse | None:
     """Return the page, or nothing once the admin has agreed. It asks again if the cost has changed since."""
     cost = str(estimate.most_answers)
     if "confirmed" in request.POST and request.POST.get("shown", cost) == cost:
@@ -23,5 +23,5 @@ def question(request: HttpRequest, estimate: Estimate, **context: Any) -> HttpRe
     fields = [
         (name, value) for name, values in request.POST.lists() if name not in _OWN_FIELDS for value in values
     ]
-    context |= {"estimate": estimate, "fields": fields, "changed": "confirmed" in request.POST}
+    context |= {"plan": plan, "estimate": estimate, "fields": fields, "changed": "confirmed" in request.POST}
     return render(request, "annotation/confirm_publishing.html", context)
