@@ -1,13 +1,16 @@
 """What the readers of folklorists' files share."""
 
 import re
+from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
+from kataribe.core import decoding
 from kataribe.core.errors import InputError
-from kataribe.core.sources import check_xml_depth
+from kataribe.core.sources import Source, check_xml_depth
 
 MAX_TALE_CHARACTERS = 500_000
 
+_DECLARED = re.compile(r"""\s*<\?xml[^>]*?encoding\s*=\s*["']([^"']+)""")
 _MOTIF = r"thompson|tmi|moti(?:f|ven?|v|efs?|even|vos?|vi)|мотивы?|モチーフ|トンプソン"
 _AROUND = (
     r"stith|index|code|number|no|nr|id|label|list|of|main|primary|secondary|other|additional|first|second"
@@ -17,6 +20,22 @@ _AROUND = (
 MOTIF_HEADINGS = re.compile(
     rf"(?:{_AROUND})*(?:{_MOTIF})(?:{_MOTIF}|{_AROUND})*|labels|ラベル|(?:label|ラベル|code|コード)\W*\d+"
 )
+
+
+def read_xml(source: Source) -> Element:
+    """Parse a file in the encoding that it declares, since the parser itself knows few."""
+    found = _DECLARED.match(source.first(200).decode("ascii", "ignore"))
+    try:
+        declared = decoding.named(found[1]) if found else ""
+    except InputError as error:
+        error.source = source.name
+        raise
+    if declared.startswith("utf"):  # Editors leave this declaration as it is, whatever they save.
+        declared = ""
+    if source.peek:
+        source.peek.as_text = not declared
+    text = replace(source, encoding=declared or source.encoding, peek=None).text()
+    return parse_xml(re.sub(r"\A\s*<\?xml\s[^>]*>", "", text).encode(), source.name)
 
 
 def parse_xml(data: bytes, name: str) -> Element:

@@ -77,6 +77,7 @@ def _sample(data: bytes) -> bytes:
 def named(typed: str) -> str:
     """Return Python's name for an encoding that a user has named."""
     known = {label.casefold(): name for name, label in reversed(ENCODINGS.items())}
+    known["windows-31j"] = "cp932"
     with suppress(LookupError, ValueError):
         name = codecs.lookup(known.get(typed.casefold(), typed)).name
         b" ".decode(name, "ignore")  # This refuses the codecs that are not for text.

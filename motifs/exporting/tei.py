@@ -1,10 +1,17 @@
 """Tales with stand-off labels as TEI XML, which reads back unchanged."""
 
+import re
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
 from motifs.models import Tale
-from motifs.tales.records import LabelRecord, printable
+from motifs.tales.records import LabelRecord, metadata_text, printable
+
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{1,8})*")
+_SCHEME = (
+    '<encodingDesc><classDecl><taxonomy xml:id="tmi"><bibl>Stith Thompson, Motif-Index of Folk-Literature'
+    "</bibl></taxonomy></classDecl></encodingDesc>"
+)
 
 
 def _text(value: str) -> str:
@@ -23,18 +30,19 @@ def _file_description(title: str, publication: str, middle: str, source: str) ->
 def write(tales: Iterable[tuple[Tale, list[LabelRecord]]]) -> Iterator[bytes]:
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">\n'
-        f"<teiHeader>{_file_description('Tales and their motifs', '', '', '')}</teiHeader>\n"
+        f"<teiHeader>{_file_description('Tales and their motifs', '', '', '')}{_SCHEME}</teiHeader>\n"
     ).encode()
+    number = 0
     for number, (tale, labels) in enumerate(tales, 1):
         yield _document(f"tale{number}", tale, labels).encode()
+    if not number:  # The schema wants a corpus to hold something.
+        empty = _file_description("No tales", "", "", "")
+        yield f"<TEI><teiHeader>{empty}</teiHeader><text><body><p/></body></text></TEI>\n".encode()
     yield b"</teiCorpus>\n"
 
 
 def _document(key: str, tale: Tale, labels: list[LabelRecord]) -> str:
-    notes = "".join(
-        f'<note type="metadata" n={quoteattr(name)}>{_text(str(value))}</note>'
-        for name, value in sorted(tale.metadata.items())
-    )
+    notes = "".join(_note(name, tale.metadata[name]) for name in sorted(tale.metadata))
     series = f'<seriesStmt><title type="collection">{_text(tale.collection.name)}</title></seriesStmt>'
     description = _file_description(
         tale.title,
@@ -43,14 +51,14 @@ def _document(key: str, tale: Tale, labels: list[LabelRecord]) -> str:
         tale.source,
     )
     waiting = "".join(f"<term>{_text(code)}</term>" for code in tale.unknown_codes.splitlines())
-    if waiting:
-        description += (
-            f'<profileDesc><textClass><keywords scheme="#tmi">{waiting}</keywords></textClass></profileDesc>'
-        )
+    profile = waiting and f'<textClass><keywords scheme="#tmi">{waiting}</keywords></textClass>'
+    language = f' xml:lang="{tale.language}"' if _LANGUAGE_TAG.fullmatch(tale.language) else ""
+    if tale.language and not language:
+        profile += f'<langUsage><language ident="und">{_text(tale.language)}</language></langUsage>'
+    description += profile and f"<profileDesc>{profile}</profileDesc>"
     spans = "".join(_span(key, label) for label in labels)
     stand_off = spans and f'<standOff><spanGrp type="motifs">\n{spans}</spanGrp></standOff>\n'
-    language = tale.language and f" xml:lang={quoteattr(tale.language)}"
-    maker = tale.translated_by and f" n={quoteattr(tale.translated_by)}"
+    maker = tale.translated_by and f" n={quoteattr(printable(tale.translated_by))}"
     translation = tale.translation and (
         f'<div type="translation" xml:lang="en"{maker}>'
         f'<ab xml:id="{key}-translation" xml:space="preserve">{_text(tale.translation)}</ab></div>\n'
@@ -62,14 +70,23 @@ def _document(key: str, tale: Tale, labels: list[LabelRecord]) -> str:
     )
 
 
+def _note(name: str, value: object) -> str:
+    subtype = "" if isinstance(value, str) else ' subtype="json"'
+    return (
+        f'<note type="metadata"{subtype} n={quoteattr(printable(name))}>{_text(metadata_text(value))}</note>'
+    )
+
+
 def _span(key: str, label: LabelRecord) -> str:
     key += "-translation" if label.part == "translation" else ""
     target = f"string-range({key},{label.start},{int(label.end) - int(label.start)})" if label.end else key
     inner = [
-        label.passage and f"<quote>{_text(label.passage)}</quote>",
+        label.passage and f'<note type="passage">{_text(label.passage)}</note>',
         label.reviewer and f"<name>{_text(label.reviewer)}</name>",
         f'<date when="{label.decided}"/>',
         label.settles and f'<note type="settles">{label.settles}</note>',
+        label.blind and f'<note type="blind">{label.blind}</note>',
+        label.replaced and f'<note type="replaced">{label.replaced}</note>',
         label.local and f'<note type="local-motif">{_text(label.caption)}</note>',
     ]
     return (

@@ -41,9 +41,15 @@ class Stored:
     def summary(self) -> str:
         line = gettext("Tales added: {added:,}. Updated: {updated:,}. Already there: {same:,}.")
         lines = [line.format(**{name: self.counts[name] for name in ("added", "updated", "same")})]
-        if self.unknown:
+        index = tree.current()
+        if headings := [code for code in self.unknown if code in index]:
+            line = gettext(
+                "Chapters and ranges cannot be labels, so these are kept as unknown codes: {codes}."
+            )
+            lines.append(line.format(codes=some(headings)))
+        if unknown := [code for code in self.unknown if code not in index]:
             line = gettext("Unknown codes, which become labels once the index has them ({count}): {codes}.")
-            lines.append(line.format(count=len(set(self.unknown)), codes=some(self.unknown)))
+            lines.append(line.format(count=len(set(unknown)), codes=some(unknown)))
         if self.rejected:
             line = gettext("These motifs were rejected here, and stay rejected: {codes}.")
             lines.append(line.format(codes=some(self.rejected)))
@@ -157,14 +163,14 @@ def _known(given: dict[Key, _Seen], update: bool) -> dict[Key, int]:
 def _label(tales: list[tuple[Tale, TaleRecord]], update: bool, stored: Stored) -> None:
     index = tree.current()
     for tale, record in tales:
-        missing = [code for code in record.motifs if code not in index]
+        missing = [code for code in record.motifs if not index.has_motif(code)]
         stored.tales.append(tale.pk)
         stored.unknown += missing
         waiting = [] if update and record.motifs else tale.unknown_codes.splitlines()
         if (codes := "\n".join(dict.fromkeys([*waiting, *missing]))) != tale.unknown_codes:
             Tale.objects.filter(pk=tale.pk).update(unknown_codes=codes)
     imported.add([made for tale, each in tales for made in _fitted(Checker(index).of_tale(each), tale, each)])
-    listed = {tale.pk: [code for code in record.motifs if code in index] for tale, record in tales}
+    listed = {tale.pk: [code for code in record.motifs if index.has_motif(code)] for tale, record in tales}
     names = {tale.pk: tale.identifier for tale, _ in tales}
     stored.rejected += [f"{code} ({names[pk]})" for pk, code in imported.add_listed(listed, replace=update)]
 

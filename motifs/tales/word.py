@@ -3,22 +3,26 @@
 import io
 import re
 import zipfile
+from collections.abc import Collection, Iterator
 from xml.etree.ElementTree import Element
 
-from kataribe.core.errors import InputError
+from kataribe.core.errors import InputError, translatable
 from kataribe.core.sources import Source, reading
 from motifs.files import parse_xml
 
 _MAX_PART_BYTES = 2**26
 _BODY = re.compile(r"word/document\d*\.xml")  # Word on the web numbers it.
-_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_UNSEEN = {"rt", "del", "moveFrom", "pPr", "Fallback"}  # Furigana, struck text, layout, spare copies.
+_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "fldChar": "\3"}
+_UNSEEN = {"rt", "del", "moveFrom", "pPr"}  # Furigana, struck text and layout.
+_FLOATING = {"drawing", "pict", "object"}  # Their text stands beside the sentence that anchors them.
+_FIELD = re.compile("\1([^\2]*)\2")  # XML cannot hold these characters, so they can mark a field's code.
+_RUBY_FIELD = re.compile(r"\\s\\up ?\d+\([^()]*\)[,;]([^()]*)\)")
 _GONE = {"tr": ["trPr/del"], "r": ["rPr/vanish"]}
 _JOINED = ["pPr/rPr/del", "pPr/rPr/moveFrom"]  # The paragraph's own end was deleted.
 
 
 def read(source: Source) -> tuple[str, dict[str, str]]:
-    """The text, and its footnotes and endnotes, which are an editor's words and no part of the tale."""
+    """Return the text, and the notes and text boxes, which are an editor's words and no part of the tale."""
     data = source.read()
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -36,8 +40,15 @@ def read(source: Source) -> tuple[str, dict[str, str]]:
             "The file cannot be read as .docx. Open it in Word and save it as .docx, with no password.",
             source=source.name,
         ) from error
-    # A Japanese tale's first paragraph keeps its indent.
-    return _text(body).lstrip("\n").rstrip(), {name: text for name, text in notes.items() if text}
+    if body.find(".//altChunk") is not None:
+        raise InputError(
+            "Part of the text is an embedded file. Open it in Word and save it again.", source=source.name
+        )
+    text, notes["text boxes"] = _text(body).lstrip("\n").rstrip(), _boxes(body)  # An indent stays.
+    text = text or notes.pop("text boxes")  # Vertical writing is often laid out in boxes alone.
+    if any(notes.values()):
+        source.remark(translatable("Notes or text boxes were kept as metadata: {items}."), [source.name])
+    return text, {name: note for name, note in notes.items() if note}
 
 
 def _part(archive: zipfile.ZipFile, part: str, name: str) -> Element:
@@ -57,23 +68,43 @@ def _has(element: Element, paths: list[str]) -> bool:
 
 
 def _shown(element: Element) -> list[Element]:
+    if element.tag == "AlternateContent":  # Each branch is the same thing for another version of Word.
+        return [branch for branch in element if any(each.text for each in branch.iter("t"))][:1]
     return [each for each in element if each.tag not in _UNSEEN and not _has(each, _GONE.get(each.tag, []))]
 
 
 def _text(element: Element) -> str:
+    return _FIELD.sub(_ruby_base, _flow(element).replace("\2\1", "")).replace("\3", "")
+
+
+def _flow(element: Element) -> str:
     if element.tag == "t":
         return element.text or ""
+    if element.tag == "instrText":
+        return f"\1{element.text or ''}\2"
+    inner = "".join(_flow(each) for each in _shown(element) if each.tag not in _FLOATING)
     ends_line = element.tag == "p" and not _has(element, _JOINED)
-    return "".join(map(_text, _shown(element))) + ("\n" if ends_line else _MARKS.get(element.tag, ""))
+    return inner + ("\n" if ends_line else _MARKS.get(element.tag, ""))
 
 
-def _references(element: Element, tag: str) -> list[str]:
-    if element.tag == tag:
-        return [_attribute(element, "id")]
-    return [found for each in _shown(element) for found in _references(each, tag)]
+def _ruby_base(field: re.Match[str]) -> str:
+    """Older documents hold a word with furigana as an equation field. No other field's code is text."""
+    found = _RUBY_FIELD.search(field[1])
+    return found[1] if found else ""
+
+
+def _within(element: Element, tags: Collection[str]) -> Iterator[Element]:
+    for each in _shown(element):
+        yield from [each] if each.tag in tags else _within(each, tags)
+
+
+def _boxes(body: Element) -> str:
+    texts = (_text(box).strip() for box in _within(body, _FLOATING))
+    return "\n\n".join(filter(None, texts))
 
 
 def _notes(body: Element, part: Element, kind: str) -> str:
     texts = {_attribute(note, "id"): " ".join(_text(note).split()) for note in part}
-    cited = [texts[key] for key in dict.fromkeys(_references(body, f"{kind}Reference")) if key in texts]
+    references = (_attribute(each, "id") for each in _within(body, [f"{kind}Reference"]))
+    cited = [texts[key] for key in dict.fromkeys(references) if key in texts]
     return "\n".join(f"{number}. {text}" for number, text in enumerate(cited, 1))

@@ -184,3 +184,25 @@ def test_labels_are_read_under_any_heading_that_says_motif(indexed, headings):
     assert Tale.objects.get(identifier="1").metadata == {"Motif notes": "see A10"}
     indexed.run("import_labels", indexed.file(f"tale,{headings}\n3,A10,A11\n2,,F51\n1,,\n"))
     assert (labels("3"), labels("2")) == (["A10", "A11"], ["A2", "F51"])
+
+
+@pytest.mark.parametrize("text", ['"Who is there?" he said.\nNobody.', '"Wait\nid, text\n1,2', "id;text"])
+def test_a_text_file_is_one_tale_whatever_it_holds(app, text):
+    app.run("import_tales", app.file(text, ".txt"))
+    assert Tale.objects.get().text == text
+
+
+def test_an_import_says_what_it_made_of_each_column(app):
+    table = "番号\ttext\tMotif 1\tnote\tnote\r\n1\tUp\t\ta\tb\r\n".encode("utf-16")
+    output = app.run("import_tales", app.file(table, ".txt"))  # As Excel saves “Unicode text”.
+    assert (
+        "Columns read: 番号 → id, text, Motif 1 → motifs.\nColumns kept as metadata: note, note (2)."
+        in output
+    )
+    assert Tale.objects.get().metadata == {"note": "a", "note (2)": "b"}
+
+
+def test_of_two_rows_with_one_code_the_one_in_sequence_is_used(app):
+    lines = ["S22.1. Up.", "S222. Misnumbered.", "S22.3. Down.", "S221. Left.", "S222. Right.", "S223. Back."]
+    app.run("import_tmi", app.file("\n".join(lines), ".txt"))
+    assert Motif.objects.values_list("caption", "notes").get(code="S222") == ("Right.", "")

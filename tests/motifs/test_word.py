@@ -48,3 +48,17 @@ def test_two_files_of_one_name_are_both_named(app):
     files = {f"{folder}/1.docx": docx(paragraph(folder)) for folder in ("dutch", "persian")}
     with pytest.raises(CommandError, match=r"persian/1.docx: .*dutch/1.docx has another tale"):
         app.run("import_tales", app.file(zipped(files), ".zip"))
+
+
+def test_a_text_box_stays_out_of_its_sentence(app):
+    box = f"<w:txbxContent>{paragraph('A mill')}</w:txbxContent>"
+    body = f"""<w:p><w:r><w:t>He went</w:t>
+    <w:AlternateContent><w:Choice><w:drawing>{box}</w:drawing></w:Choice>
+    <w:Fallback><w:pict>{box}</w:pict></w:Fallback></w:AlternateContent><w:t> home </w:t><w:AlternateContent>
+    <w:Choice><w:symEx/></w:Choice><w:Fallback><w:t>🦊</w:t></w:Fallback></w:AlternateContent>
+    <w:fldChar/><w:instrText>EQ \\* jc2 \\o\\ad(\\s\\up 9(</w:instrText><w:instrText>つる),鶴)</w:instrText>
+    <w:fldChar/><w:instrText>PAGE</w:instrText><w:fldChar/></w:r></w:p>"""
+    files = {"a.docx": docx(body), "b.docx": docx(f"<w:p><w:r><w:pict>{box}</w:pict></w:r></w:p>")}
+    assert "kept as metadata" in app.run("import_tales", app.file(zipped(files), ".zip"))
+    assert (tale("a").text, tale("a").metadata) == ("He went home 🦊鶴", {"text boxes": "A mill"})
+    assert tale("b").text == "A mill"
