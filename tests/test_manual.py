@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -127,6 +128,8 @@ def test_the_commands_for_running_an_installation_run(installation):
             eventually(lambda: installation.query("SELECT 1 FROM core_job WHERE state = 'done'"))
         elif name == "restore":
             installation.machine(f"new{number}").run(name, installation.folder / rest[0], *rest[1:])
+        elif name == "changepassword" and sys.platform == "win32":
+            continue  # Windows reads a password from the console only.
         elif name == "changepassword":  # With no terminal, it reads the password from its input.
             typing = {"input": b"a long phrase\n" * 2, "start_new_session": True, "capture_output": True}
             subprocess.run([*installation.command, name, *rest], env=installation.env, check=True, **typing)
