@@ -29,4 +29,4 @@ def confidences(
     # The second is the rule of succession: the most that so many answers can show.
     borne_out = np.fmin(support / np.maximum(answers, 1), (answers + 1) / (answers + 2))
     lowered = np.fmin(borne_out, top).clip(1 / probabilities.shape[1], _MOST_WHEN_UNSURE)
-    return np.where(thin | doubted, lowered, top).round(6)
+    return np.asarray(np.where(thin | doubted, lowered, top).round(6))

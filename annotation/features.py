@@ -133,7 +133,7 @@ def named(words: list[str]) -> list[Feature]:
 
 def taken_words(but: Feature | None = None) -> set[str]:
     """What already means a question or a group, folded. A new feature must not take over one of these."""
-    others = QuestionNames(Question.objects.exclude(pk=but.pk if but else None))
+    others = QuestionNames(Question.objects.exclude(pk=but.pk if but else 0))
     return {_ALL, *Feature.Group.values, *others.folded_keys, *others.names}
 
 

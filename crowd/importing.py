@@ -34,6 +34,7 @@ from kataribe.core.tables import Row, Table, plain_id
 UNASKED = 0  # In place of a task, for a row that is to be left out.
 
 _MAX_NAME = 200
+_MAX_SOURCES = 100
 _COUNTED, _SURPLUS = int(Assignment.State.COUNTED), int(Assignment.State.SURPLUS)
 _TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _FILE, _ROW = range(8)
 _LATEST = 2**32  # In seconds since 1970.
@@ -101,6 +102,11 @@ class AnswerBatch:
         name = self.names.get(name, name)
         if len(name) > _MAX_NAME:
             raise row.error("A worker's name has at most {most} characters.", most=_MAX_NAME)
+        if source not in self.sources and len(self.sources) > _MAX_SOURCES:
+            raise row.error(
+                "The column “source” names over {most} kinds of answer. Rename it if it has another use.",
+                most=_MAX_SOURCES,
+            )
         if source != provenance.SIMULATED:
             self.real.add(name)
         if counted == "excluded":

@@ -15,7 +15,7 @@ def delete(release: Release) -> None:
     """It is gone at once. A job clears its rows away, which takes seconds for a large one."""
     publishing.lock_numbers()
     if Release.objects.published().filter(pk=release.pk).update(number=None):
-        DeletedRelease.objects.get_or_create(number=release.number)
+        DeletedRelease(number=release.number).save()
         audit.record(gettext_noop("Deleted a release"), f"#{release.number}")
         queue.enqueue(clear, gettext_noop("Delete a release"), routine=True, release_id=release.pk)
 

@@ -106,8 +106,11 @@ def _entry_sources(row: Row) -> dict[str, str]:
         sources = json.loads(row["entry_sources"] or "{}")
     except (ValueError, RecursionError):
         sources = None
-    if not (
-        isinstance(sources, dict) and all(type(one) is str and one.isprintable() for one in sources.values())
-    ):
+    if not (isinstance(sources, dict) and all(map(_is_text, sources.values()))):
         raise row.error("The column “entry_sources” is not as it was exported. Correct or empty it.")
     return {fold(name): source for name, source in sources.items()}
+
+
+def _is_text(value: object) -> bool:
+    """JSON can spell characters that no database stores."""
+    return isinstance(value, str) and not re.search(r"[\0\ud800-\udfff]", value)

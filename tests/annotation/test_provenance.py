@@ -79,6 +79,12 @@ def test_importing_again_gives_a_stored_answer_the_source_that_it_lacked(app, ta
     assert sources(app.table("export_answers", "c")) == {"先生": "model-labelled", "生徒": "crowd"}
 
 
+def test_a_source_column_that_holds_something_else_is_refused(app, tasks):
+    with pytest.raises(CommandError, match="row 102: The column “source” names over 100"):
+        bring(app, tasks, *(("弟", number, f"page {number}") for number in range(200)))
+    assert not Worker.objects.exists()
+
+
 def test_a_models_label_does_not_pass_for_an_admins_gold(app, tasks):
     file = app.file(f"task,label,source\n{tasks['弟']},increase,model-labelled\n")
     with pytest.raises(CommandError, match="row 2: Gold is an admin's answer"):
