@@ -96,8 +96,8 @@ def test_a_pass_goes_on_while_a_release_is_being_made(installation):
     eventually(lambda: not release.is_running())
 
 
-def test_a_form_sent_four_times_at_once_adds_one_sample(any_installation):
-    site = any_installation
+def test_a_form_sent_four_times_at_once_adds_one_sample(deployment):
+    site = deployment
     site.sentences(
         "verb,case,word,count\n" + "".join(f"{verb},ga,犬,1\n" for verb in "走る 鳴く 寝る".split())
     )
