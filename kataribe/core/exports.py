@@ -116,16 +116,22 @@ def _cells(column: Sequence[Any]) -> Sequence[str]:
     except TypeError:
         if set(map(type, column)) <= {int, float}:
             return list(map(str, column))
-        return [
-            _quoted(guard(cell) if isinstance(cell, str) else "" if cell is None else str(cell))
-            for cell in column
-        ]
+        return [_cell(cell) for cell in column]
     if any(mark in joined for mark in _SPLITTERS) or any(
         start in joined and "\0" + start in joined for start in _TELLING_STARTS
     ):
         written = {cell: _quoted(guard(cell)) for cell in set(column)}
         return list(map(written.__getitem__, column))
     return column
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, (int, float)):
+        return str(value)
+    if value is None:
+        return ""
+    text = _json(value) if isinstance(value, (dict, list)) else str(value)
+    return _quoted(guard(text))
 
 
 def _quoted(cell: str) -> str:

@@ -29,6 +29,11 @@ def test_guarded_cells_import_back(file_type):
     assert [row["text"] for row in table] == CELLS
 
 
+def test_a_nested_value_is_written_as_json():
+    (_, row) = Export("t", ["a", "b"], [({"町": [1, None]}, -1.5)]).stream("csv")
+    assert row.decode() == '"{""町"": [1, null]}",-1.5\r\n'
+
+
 def test_guarding_is_reversible_and_leaves_prose_alone():
     chance = random.Random(0)
     for _ in range(5000):
