@@ -27,7 +27,7 @@ READS = """
 /sentences/{sentence}/edit/ /features/hunger/edit/ /features/known/?kind=gold&language=ja
 /campaigns/estimate/?features=joy&cases=ga&cases=wo&quota=10&screening=on
 /campaigns/1/ /campaigns/1/quota/ /campaigns/1/add/ /campaigns/1/import/ /campaigns/1/sentences/
-/campaigns/1/sentences/?search={kanji} /campaigns/1/tasks.csv /campaigns/1/answers.csv
+/campaigns/1/delete/ /campaigns/1/sentences/?search={kanji} /campaigns/1/tasks.csv /campaigns/1/answers.csv
 /campaigns/1/recruiting/ /campaigns/1/recruiting/links.csv /campaigns/1/quality/ /campaigns/1/workers/
 /campaigns/1/workers/?search=person-{enrollment} /campaigns/1/workers/?flagged=1
 /campaigns/1/workers/{enrollment}/ /campaigns/1/review/ /campaigns/1/payments/
@@ -119,10 +119,12 @@ WRITES = [
         "/features/known/new/", question="{question}", marked="【犬】が走る", answer="increase", kind="gold"
     ),
     post("/features/known/1/", active="no"),
-    post("/campaigns/new/", **_PLAN),
+    post("/campaigns/new/", **_PLAN, confirmed="yes"),
     post("/campaigns/1/pause/", paused="yes"),
     post("/campaigns/1/quota/", quota=12),
-    post("/campaigns/1/add/", language="ja"),
+    Request("post", "/campaigns/1/delete/", status=200),
+    Request("delete", "/api/v1/campaigns/1/", status=400),
+    post("/campaigns/1/add/", language="ja", confirmed="yes"),
     _PREVIEW,
     Request("get", "/imports/{reply[id]}/", after=_PREVIEW),
     Request("post", "/imports/{reply[id]}/", {"confirm": "on"}, after=_PREVIEW),
@@ -153,7 +155,7 @@ WRITES = [
     Request("post", "/use/resolve/", {**_PROBLEM, "candidate1": "太郎", "candidate2": "次郎"}, 200),
     post("/use/problems/", upload=_PROBLEMS, method="default"),
     post("/use/evaluate/", upload=_PROBLEMS),
-    post("/use/campaign/", **_PLAN, listed="{listed}", chosen=0),
+    post("/use/campaign/", **_PLAN, listed="{listed}", chosen=0, confirmed="yes"),
     post("/motifs/samples/"),
     post("/motifs/tales/add/", upload=_TALES),
     post("/motifs/tales/add/", action="paste", **{"paste-text": "{passage}"}),

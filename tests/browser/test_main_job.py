@@ -72,6 +72,7 @@ def test_from_the_first_admin_to_a_downloaded_dictionary(site, new_page):
     admin.get_by_label("Answers per task", exact=True).fill("3")
     expect(admin.locator("#estimate")).to_contain_text(re.compile(r"Tasks: 9 ·\s+Answers to collect: 27"))
     admin.get_by_label("Only our own people will answer").check()
+    admin.get_by_role("button", name="Continue").click()
     admin.get_by_role("button", name="Publish").click()
     expect(admin.get_by_text("waiting for at least 3 more people")).to_be_visible()
 

@@ -40,7 +40,7 @@ def test_the_file_keeps_the_platforms_rules(app, admin, paid):
     admin.post(
         "/sentences/new/", {"text": '<i>"兄"が弟を蹴る##', "verb": "蹴る", "language": "ja", "ga": "兄"}
     )
-    admin.post(f"/campaigns/{app.campaign().pk}/add/", {"search": "蹴る"})
+    admin.post(f"/campaigns/{app.campaign().pk}/add/", {"search": "蹴る", "confirmed": "yes"})
     app.settle()
     content = questions(app, admin)
     rows = cells(content)
