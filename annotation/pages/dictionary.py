@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -73,7 +74,7 @@ def release_list(request: HttpRequest) -> HttpResponse:
         "page": page_of(request, Release.objects.published()),
         # Whoever started one has seen it fail on its own page.
         "job": job if job and (job.active or (job.routine and job.error)) else None,
-        "awaited": automatic.awaited().exists(),
+        "awaited": automatic.awaited().filter(due__gt=timezone.now()).exists(),
         "any_answer": Assignment.objects.filter(state=Assignment.State.COUNTED).exists()
         or Task.objects.filter(gold__isnull=False).exists(),
         "has_lexicon": Release.objects.published().filter(kind=Release.Kind.LEXICON).exists(),

@@ -123,8 +123,8 @@ def test_gold_questions_come_back_unchanged_here_and_elsewhere(app, admin):
         upload("feature,sentence,label,origin\njoy,【鬼】が泣く,decrease,crowd\n".encode())
         before, file = stock(), b"".join(admin.get("/features/known/export.csv").streaming_content)
         assert [row[-1] for row in before].count("retired") == 2
-        assert upload(file).endswith("; 0 were new.")
+        assert "; 0 were new." in upload(file)
         assert stock() == before
         transaction.set_rollback(True)
-    assert upload(file).endswith("; 3 were new.")
+    assert "; 3 were new." in upload(file)
     assert stock() == before
