@@ -113,8 +113,8 @@ def stock_the_desk():
     from motifs.tales import importing
     from motifs.tales.records import TaleRecord
 
-    for name in ("first", "second"):
-        User.objects.create_user(name, password=PASSWORD, role="folklorist")
+    for name, role in (("first", "admin"), ("second", "folklorist")):
+        User.objects.create_user(name, password=PASSWORD, role=role)
     vixens = "".join(f"B{number}.\tVixen.\n" for number in range(1, 36))
     storing.store(reading.read(Source.from_bytes("index.txt", (INDEX + vixens).encode()), []), "index")
     importing.store(
