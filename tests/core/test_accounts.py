@@ -197,8 +197,8 @@ def test_namesakes_from_before_the_rule_migrate_and_sign_in_as_themselves(admin)
 def test_the_audit_log_has_import_commands_but_no_blank_tables(app, admin):
     app.run("import_frames", file := app.file(FRAMES))
     assert "attachment" in admin.get("/frames/?template")["Content-Disposition"]
-    admin.get("/sentences/export/csv/?template")
+    admin.get("/sentences/export.csv?template")
     assert list(AuditEvent.objects.reverse().values_list("action", "subject")) == [
         ("Imported data", f"import_frames {file}"),
-        ("Exported", "/sentences/export/csv/?template"),
+        ("Exported", "/sentences/export.csv?template"),
     ]
