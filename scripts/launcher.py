@@ -22,8 +22,10 @@ _IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))"
 
 def install(extras: str = "") -> None:
     """Make .venv and install the tested versions into it, again only when the requirements change."""
-    if not shutil.which("pip", path=PROGRAMS) or not PYTHON.exists():
+    if not PYTHON.exists():  # It is new, or the Python that it was made from is gone.
         _call(*_recent_python(), "-m", "venv", "--clear", VENV)
+    elif not shutil.which("pip", path=PROGRAMS):
+        _call(PYTHON, "-m", "ensurepip", "--default-pip")
     lists = [ROOT / name for name in ("requirements.txt", "constraints.txt", "pyproject.toml")]
     wanted = hashlib.sha256(b"".join(path.read_bytes() for path in lists)).hexdigest()
     stamps = [VENV / f"installed-{name or 'base'}" for name in ("", *extras.split(","))]
