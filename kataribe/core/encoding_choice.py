@@ -71,13 +71,14 @@ def _readings(data: bytes, encodings: list[str]) -> list[Reading]:
     first = re.search(rb"[\x80-\xff\0\x1b]", data)
     start = data.rfind(b"\n", 0, first.start() if first else 0) + 1
     sample = data[start : start + _SAMPLE_BYTES]
-    by_text: dict[str, Reading] = {}
+    by_label: dict[str, Reading] = {}
     for encoding in dict.fromkeys(encodings):
         with suppress(UnicodeError):
             text = decoding.decode(sample, encoding, final=len(sample) < _SAMPLE_BYTES)
             if "\0" not in text:
-                by_text.setdefault(text, Reading(encoding, decoding.label(encoding), _telling(text)))
-    return list(by_text.values())
+                label = decoding.label(encoding)
+                by_label.setdefault(label, Reading(encoding, label, _telling(text)))
+    return list(by_label.values())
 
 
 def _telling(text: str) -> str:
