@@ -1,26 +1,31 @@
 """What a dictionary says of a text or of a resolved problem, as plain JSON, and what it lacks."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from annotation.anaphora import cues, parser
 from annotation.anaphora.dictionary import Dictionary, Frame, likeliest
-from annotation.anaphora.events import Analysis, Event
+from annotation.anaphora.events import Analysis
+from annotation.anaphora.gap_sentences import sentence_for
 from annotation.anaphora.mentions import Mention
+from annotation.anaphora.predicates import UNCLEAR
 from annotation.anaphora.resolvers import Resolution
+from annotation.anaphora.voice import Event, Participant
 from annotation.language.cases import CASES
-from annotation.language.japanese.grammar import ANYONE
 from annotation.language.japanese.words import SCRIPT
-from annotation.language.sentences import japanese_sentence
+from annotation.language.records import word_set
 from kataribe.core.errors import InputError
 from kataribe.core.progress import SILENT, Progress
 
 MAX_TEXT = 100_000
 COLUMNS = (
     *("event", "sentence", "predicate", "negated", "voice", "mood", "word", "case", "start", "end"),
-    *("feature", "change", "probability", "frame", "source"),
+    *("feature", "change", "probability", "frame", "source", "unsure"),
 )
-_LONGEST_NOUN = 30
+_NEED_A_MIND = word_set("""
+    joy trust surprise disgust fear sadness anger anticipation pain sleepiness tiredness power social_relation
+""")
 
 Json = dict[str, Any]
 
@@ -41,9 +46,10 @@ def apply(text: str, dictionary: Dictionary | None = None, estimate: bool = Fals
 def describe(analysis: Analysis, dictionary: Dictionary, estimate: bool = False) -> list[Json]:
     sentences = list(parser.sentences(analysis.text))
     described = []
-    for event in analysis.events:
-        predicate = event.predicate
-        frame = dictionary.find(event, estimate and predicate.kind != "noun")
+    for written in analysis.events:
+        predicate = written.predicate
+        frame = dictionary.find(written, estimate and predicate.kind != "noun")
+        event = frame.read(written) if frame else written
         if predicate.kind == "noun" and not frame:  # 彼は医者だ is no event.
             continue
         head = analysis.words[predicate.first]
@@ -51,16 +57,17 @@ def describe(analysis: Analysis, dictionary: Dictionary, estimate: bool = False)
         participants = [
             {
                 "word": participant.text,
-                "case": case,
+                "case": participant.case,
                 "particle": participant.particle,
                 "start": participant.start,
                 "end": participant.end,
                 "inferred": participant.inferred,
-                "known": bool(frame and frame.has(case)),
-                "changes": _changes(dictionary, event, frame, case),
+                "feels": participant.feels,
+                "known": bool(frame and frame.has(participant.case)),
+                "changes": _changes(dictionary, event, frame, participant),
             }
             for participant in event.participants
-            if (case := frame.case_for(event, participant) if frame else participant.case)
+            if participant.case
         ]
         place = {"start": head.start, "end": analysis.words[predicate.last].end}
         around = {"sentence": sentence, "sentence_start": offset}
@@ -83,21 +90,25 @@ def _about(event: Event | None, frame: Frame | None) -> Json:
 
 
 def _changes(
-    dictionary: Dictionary, event: Event, frame: Frame | None, case: str, flip: bool = False
+    dictionary: Dictionary, event: Event, frame: Frame | None, participant: Participant, flip: bool = False
 ) -> list[Json]:
-    """The likeliest changes. Those of a negated event do not come about, and are named so."""
-    if not frame or not frame.has(case):
+    """The likeliest changes. Only those that the text states are named `increase` or `decrease`."""
+    predicate, case = event.predicate, participant.case
+    if not frame or not frame.has(case) or predicate.mood == UNCLEAR:
         return []
+    denied = predicate.negated and predicate.mood in ("", "ability")
+    prefix = "no_" if denied else "would_" if predicate.mood else ""
+    feels = participant.feels or participant.text == frame.words.get(case)
     values = frame.values[CASES.index(case)]
-    prefix = "no_" if event.predicate.negated else ""
     return [
         {
             "feature": feature,
             "change": prefix + ("increase", "decrease")[outcome ^ flip],
             "probability": round(float(chances[outcome]), 3),
+            "unsure": (case, feature) in frame.unsure,
         }
         for feature, chances, outcome in zip(dictionary.features, values, likeliest(values), strict=True)
-        if outcome < 2
+        if outcome < 2 and (feels or feature not in _NEED_A_MIND)
     ]
 
 
@@ -118,7 +129,12 @@ def explain(resolution: Resolution, dictionary: Dictionary, estimate: bool = Tru
         event = mention.event
         frame = dictionary.find(event, estimate) if event else None
         participant, sign = cues.bearer(reading, mention) if estimate else (mention.participant, 1)
-        case = frame.case_for(event, participant) if event and frame else mention.case
+        if event and frame:
+            written, event = event, frame.read(event)
+            participant = participant and event.participants[written.participants.index(participant)]
+        case = (participant.case if participant else "") if frame else mention.case
+        if participant and participant.head != (mention.participant and mention.participant.head):
+            participant = replace(participant, feels=True)  # An owner feels for what is owned.
         return {
             "word": mention.text,
             "start": mention.start,
@@ -126,7 +142,9 @@ def explain(resolution: Resolution, dictionary: Dictionary, estimate: bool = Tru
             "case": case,
             "known": bool(frame and frame.has(case)),
             **_about(event, frame),
-            "changes": _changes(dictionary, event, frame, case, sign < 0) if event else [],
+            "changes": _changes(dictionary, event, frame, participant, sign < 0)
+            if event and participant
+            else [],
         }
 
     reasons = sorted(resolution.reasons.items(), key=lambda pair: -abs(pair[1]))
@@ -142,29 +160,19 @@ def explain(resolution: Resolution, dictionary: Dictionary, estimate: bool = Tru
 
 
 def missing(analyses: Iterable[Analysis], dictionary: Dictionary) -> list[Json]:
-    """The verbs and adjectives without an entry, commonest first, each with a sentence to ask workers."""
-    uses: dict[str, list[tuple[Event, dict[str, str]]]] = {}
+    """The verbs and adjectives without an entry, commonest first, each with a sentence to ask workers.
+
+    One is left out if none of its uses gives a sentence that is sure to be grammatical.
+    """
+    uses: dict[str, list[tuple[Analysis, Event]]] = {}
     for analysis in analyses:
         for event in analysis.events:
             if event.predicate.kind != "noun" and not dictionary.find(event):
-                uses.setdefault(event.predicate.normal, []).append((event, _nouns(analysis, event)))
+                uses.setdefault(event.predicate.normal, []).append((analysis, event))
     found = []
     for own in sorted(uses.values(), key=len, reverse=True):
-        event, words = max(own, key=lambda use: (len(use[1]), use[0].predicate.voice == "active"))
-        verb = event.predicate.plain
-        words = {"ga": ANYONE.word, **words}
-        sentence = japanese_sentence(verb, words).text
-        found.append({"predicate": verb, "count": len(own), "sentence": sentence, "words": words})
+        made = [(e.predicate, *sentence) for analysis, e in own if (sentence := sentence_for(analysis, e))]
+        if made:
+            predicate, text, words = max(made, key=lambda use: (len(use[2]), use[0].voice == "active"))
+            found.append({"predicate": predicate.plain, "count": len(own), "sentence": text, "words": words})
     return found
-
-
-def _nouns(analysis: Analysis, event: Event) -> dict[str, str]:
-    """Those that make sense out of context."""
-    return {
-        participant.case: participant.text
-        for participant in event.participants
-        if participant.case
-        and len(participant.text) <= _LONGEST_NOUN
-        and participant.text.isprintable()
-        and analysis.words[participant.head].normal not in ("こと", "事", "の")
-    }

@@ -8,9 +8,9 @@ import numpy as np
 
 from annotation.anaphora import nouns, parser
 from annotation.anaphora.dictionary import Dictionary
-from annotation.anaphora.events import Event, Participant
 from annotation.anaphora.mentions import Mention, Reading
 from annotation.anaphora.parser import Vector, Word
+from annotation.anaphora.voice import Event, Participant
 from annotation.language.records import word_set
 
 GRAMMAR = ("topic", "sequel", "motive", "repeated", "parallel")

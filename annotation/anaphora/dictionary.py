@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.anaphora import parser
-from annotation.anaphora.events import Event, Participant
-from annotation.anaphora.nouns import PERSON, animacy
+from annotation.anaphora import parser, voice
+from annotation.anaphora.nouns import is_feeling
 from annotation.anaphora.parser import Vector
+from annotation.anaphora.voice import Event, Participant
 from annotation.language.cases import CASES, PARTICLES, parse_case
 from kataribe.core.errors import InputError
 
@@ -41,6 +41,7 @@ class Frame:
     values: Values
     words: dict[str, str] = field(default_factory=dict)
     similar: tuple[str, ...] = ()  # The predicates that an estimate was made from.
+    unsure: frozenset[tuple[str, str]] = frozenset()  # Cases and features short of answers, or split.
 
     @cached_property
     def nouns(self) -> dict[str, str]:
@@ -54,27 +55,28 @@ class Frame:
     def has(self, case: str) -> bool:
         return case in CASES and bool(self.values[CASES.index(case)].any())
 
+    def read(self, event: Event) -> Event:
+        """The event in this frame's cases. Grammar alone leaves some of them open."""
+        predicate = event.predicate
+        if self.verb == predicate.causative:  # It has an entry of its own: 母が父を怒らせる.
+            caused = dict.fromkeys(event.filling("ga"), "ni" if event.filling("wo") else "wo")
+            return event.moved(caused | {p: "ga" for p in event.participants if p.subject})
+        if predicate.idiom and self.verb != predicate.idiom.text:
+            event = event.moved({p: new for old, new in predicate.idiom.moves for p in event.filling(old)})
+            if predicate.idiom.moves and predicate.voice == "active":
+                return event
+        people = {case: is_feeling(noun) for case, noun in self.nouns.items()}
+        changed = {
+            case: bool((own < 2).any()) for case, own in zip(CASES, likeliest(self.values), strict=True)
+        }
+        if "ni" in people and not changed["ni"]:  # 学校 in 学校に来る is only a place.
+            people["ni"] = False
+        return voice.by_entry(event, people, changed["wo"])
+
     def case_for(self, event: Event, participant: Participant | None) -> str:
-        """Grammar alone leaves some cases open, and the frame settles them."""
         if not participant:
             return ""
-        case, voice = participant.case, event.predicate.voice
-        if self.verb == event.predicate.causative:  # It has an entry of its own: 母が父を怒らせる.
-            caused = "ni" if event.filling("wo") else "wo"
-            return "ga" if participant.subject else caused if case == "ga" else case
-        if not participant.subject:
-            return case
-        if voice == "passive" and case == "wo" and "wo" not in self.nouns:
-            if "ni" in self.nouns and (event.filling("ga") or self._is_person("ni")):
-                return "ni"  # 人が噛みつかれる
-            return case if event.filling("ga") else "ga"  # The honorific: 先生が来られる.
-        thing = participant.particle in ("は", "も") and participant.thing
-        if thing and voice == "active" and "wo" in self.nouns and not event.filling("wo"):
-            return "wo" if self._is_person("ga") else case  # ケーキは食べた
-        return case
-
-    def _is_person(self, case: str) -> bool:
-        return case in self.nouns and animacy(self.nouns[case]) > PERSON
+        return self.read(event).participants[event.participants.index(participant)].case
 
     def of(self, event: Event, participant: Participant | None) -> Values:
         case = self.case_for(event, participant)
@@ -141,9 +143,10 @@ class Dictionary:
         exact = next(
             filter(None, map(self.frames.get, [*idioms, predicate.causative, *predicate.forms])), None
         )
-        if frames := exact or self._respelled.get(predicate.normal):
+        meant = predicate.idiom.meaning if predicate.idiom else predicate.normal
+        if frames := exact or (predicate.idiom and self.frames.get(meant)) or self._respelled.get(meant):
             return max(frames, key=lambda frame: _fit(frame, event)) if len(frames) > 1 else frames[0]
-        return self._estimate(predicate.lemma, vector_of(predicate.normal)) if estimate else None
+        return self._estimate(predicate.lemma, vector_of(meant)) if estimate else None
 
     @cached_property
     def space(self) -> tuple[list[str], Vector, Values]:
@@ -206,6 +209,7 @@ def _read(rows: Iterable[Mapping[str, Any]]) -> tuple[list[str], list[Frame]]:
     features: dict[str, int] = {}
     about: dict[tuple[str, str], tuple[int, str, set[str], dict[str, str]]] = {}
     places, chances = [], []
+    unsure = defaultdict(set)
     for row in rows:
         if row.get("language", "ja") != "ja":
             continue
@@ -215,13 +219,23 @@ def _read(rows: Iterable[Mapping[str, Any]]) -> tuple[list[str], list[Frame]]:
         number, _, sources, words = about[key]
         sources.add(row.get("source", ""))
         words[row["case"]] = row["word"]
+        if row.get("unsure") == "yes":
+            unsure[number].add((row["case"], row["feature"]))
         places.append((number, CASES.index(row["case"]), features.setdefault(row["feature"], len(features))))
         chances.append((float(row["increase"]), float(row["decrease"])))
     if not places:
         return [], []
     values = laid_out(len(about), len(features), np.array(places).T, np.array(chances))
     return list(features), [
-        Frame(verb, frame, sentence, ", ".join(sorted(sources - {""})), values[number], words)
+        Frame(
+            verb,
+            frame,
+            sentence,
+            ", ".join(sorted(sources - {""})),
+            values[number],
+            words,
+            unsure=frozenset(unsure[number]),
+        )
         for (sentence, frame), (number, verb, sources, words) in about.items()
     ]
 
@@ -260,7 +274,7 @@ def _shares(totals: Any) -> Values:
 def _fit(frame: Frame, event: Event) -> float:
     """The likeness of the nouns. The subject says least about a verb's sense."""
     score = 0.0
-    written = {frame.case_for(event, p): p.text for p in event.participants}
+    written = {p.case: p.text for p in frame.read(event).participants}
     for case in CASES:
         if case in written and case in frame.nouns:
             likeness = float(parser.phrase_vector(written[case]) @ parser.phrase_vector(frame.nouns[case]))

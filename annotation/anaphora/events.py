@@ -1,13 +1,15 @@
 """Who takes part in each predicate, in the cases of its plain active form, as the dictionary has them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from annotation.anaphora import predicates
-from annotation.anaphora.nouns import THING, animacy
+from annotation.anaphora import clauses, idioms, predicates
+from annotation.anaphora.nouns import animacy, can_feel
 from annotation.anaphora.parser import Word
-from annotation.anaphora.predicates import Predicate
+from annotation.anaphora.predicates import UNCLEAR, Predicate
+from annotation.anaphora.voice import Event, Participant, in_active_voice
 from annotation.language.records import word_set
 
 _NOMINAL_TAGS = ("名詞", "代名詞", "接尾辞-名詞的")
@@ -22,41 +24,15 @@ _TIMES = word_set(
 )
 _MANNERS = word_set("常 毎 ごと 共 一緒 同時 一度 実際 本当 次 代わり 様 為 序で")
 _TOPICS = word_set("は も こそ さえ だけ しか って など")
-_AGENT_MARKS = word_set("に には にも から によって により")
 _JOINERS = word_set("と や か および 及び とか 、")
 _FORMAL_NOUNS = word_set(
-    "こと 事 の ため 為 時 際 後 前 間 内 所 筈 訳 積もり 侭 場合 必要 予定 理由 方 御陰 所為 振り 度"
+    "こと 事 の ため 為 時 際 後 前 間 内 所 筈 訳 積もり 侭 場合 必要 予定 理由 方 御陰 所為 振り 度 代わり"
 )
 # These mark their object with が: 彼は猫が好きだ.
 _GA_OBJECT = word_set(
     "好きだ 大好きだ 嫌いだ 大嫌いだ 欲しい 怖い 嫌だ 必要だ 得意だ 苦手だ "
     "憎い 羨ましい 恋しい 分かる 出来る 要る"
 )
-
-
-@dataclass(frozen=True)
-class Participant:
-    head: int
-    text: str
-    start: int
-    particle: str
-    case: str = ""  # Empty for one outside ガ, ヲ and ニ, such as a causer or a source.
-    subject: bool = False  # Of the sentence as written, whatever its voice.
-    inferred: bool = False  # Shared with another clause, or the noun that the clause modifies.
-    thing: bool = False  # Clearly not a person.
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
-@dataclass(frozen=True)
-class Event:
-    predicate: Predicate
-    participants: tuple[Participant, ...]
-
-    def filling(self, case: str) -> list[Participant]:
-        return [participant for participant in self.participants if participant.case == case]
 
 
 class Analysis:
@@ -69,17 +45,48 @@ class Analysis:
         for at, word in enumerate(words):
             if word.head != at:
                 self._children[word.head].append(at)
-        found = list(predicates.find(words))
+        found = clauses.in_context(words, list(predicates.find(words)))
         self._owner = {at: number for number, p in enumerate(found) for at in range(p.first, p.last + 1)}
         nouns: list[list[Participant]] = [[] for _ in found]
         for number, participant in self._dependent_nouns():
             if participant.head < found[number].first:
-                nouns[number].append(participant)
+                nouns[self._nearer(participant, number, found)].append(participant)
+        self._part_subjects(found, nouns)
+        for number, predicate in enumerate(found):
+            found[number], nouns[number] = self._with_idiom(predicate, nouns[number])
         written = [self._written(predicate, own) for predicate, own in zip(found, nouns, strict=True)]
-        self.events = [
-            _in_active_voice(predicate, own + self._understood(number, found, written), words)
-            for number, (predicate, own) in enumerate(zip(found, written, strict=True))
-        ]
+        self.events = []
+        for number, (predicate, own) in enumerate(zip(found, written, strict=True)):
+            everyone = sorted(own + self._understood(number, found, written), key=lambda p: p.start)
+            self.events.append(in_active_voice(Event(predicate, tuple(everyone))))
+
+    def _nearer(self, noun: Participant, number: int, found: list[Predicate]) -> int:
+        """In 次郎を殴る前に逃げた the parser may give 次郎 to the later verb."""
+        adjacent = self._owner.get(noun.head + 2, number)
+        unreal = found[adjacent].mood and found[adjacent].kind == "verb"
+        return adjacent if noun.particle in ("が", "を") and unreal else number
+
+    def _part_subjects(self, found: list[Predicate], nouns: list[list[Participant]]) -> None:
+        """In 花子は太郎が殴るのを見た the parser may give both subjects to one of the two verbs."""
+        for number, predicate in enumerate(found):
+            topics, marked = ([p for p in nouns[number] if p.particle == own and p.feels] for own in "はが")
+            potential = predicate.ending.read.startswith("られる")
+            if (
+                not (topics and marked)
+                or predicate.kind != "verb"
+                or potential
+                or _marks_object_with_ga(predicate)
+            ):
+                continue
+            inner = next(at for at, other in enumerate(found) if other.first > marked[0].head)
+            moved, to = (marked[:1], inner) if inner < number else (topics, number + 1)
+            if (
+                to < len(found)
+                and self.words[found[to].first].sentence == self.words[predicate.first].sentence
+            ):
+                nouns[number] = [p for p in nouns[number] if p not in moved]
+                if all(p.particle != moved[0].particle for p in nouns[to]):
+                    nouns[to] = moved + nouns[to]
 
     def nearest_event(self, at: int) -> Event | None:
         """The first predicate on the way from a word to the root of its tree."""
@@ -121,9 +128,29 @@ class Analysis:
             first -= 1
         while first < last and words[first].tag.startswith("補助記号"):
             first += 1
-        start, noun = words[first].start, words[last]
-        thing = noun.tag.startswith("名詞-普通名詞") and animacy(noun.normal) < THING
-        return Participant(at, self.text[start : noun.end], start, particle, thing=thing)
+        start, end = words[first].start, words[last].end
+        text = "".join(w.text + " " * self.text.startswith(" ", w.end, end) for w in words[first : last + 1])
+        return Participant(at, text, start, end, particle, feels=can_feel(words[last]))
+
+    def _with_idiom(
+        self, predicate: Predicate, found: list[Participant]
+    ) -> tuple[Predicate, list[Participant]]:
+        """An idiom takes its noun into the predicate, so that the noun is no participant."""
+        verbs = (predicate.lemma, predicate.forms[-1], predicate.normal)
+        for noun in reversed(found):
+            word = self.words[noun.head]
+            spellings = (noun.text, word.normal) if noun.text == word.text else (noun.text,)
+            idiom = idioms.find(spellings, noun.particle, verbs)
+            if not idiom and predicate.normal == "為る" and noun.particle == "を":  # 怪我をする is 怪我する.
+                idiom = idioms.Idiom(noun.text + "をする", noun.text + "する") if "サ変" in word.tag else None
+            if idiom and idiom.meaning:
+                whole = replace(predicate, forms=(idiom.text,), normal=idiom.text, idiom=idiom, causative="")
+                return whole, [other for other in found if other is not noun]
+            bodily = self._surface_case(noun) and idioms.may_be_one(spellings[-1], predicate.normal)
+            polite = predicate.normal == "成る" and self.words[noun.head - 1].normal == "御"  # お助けになる
+            if idiom or polite or (bodily and predicate.kind == "verb"):
+                return replace(predicate, mood=UNCLEAR, figurative=True), found
+        return predicate, found
 
     def _dependent_nouns(self) -> Iterator[tuple[int, Participant]]:
         """Each noun with a particle, and the number of the predicate that it belongs to."""
@@ -148,7 +175,7 @@ class Analysis:
             if word.dep in ("nmod", "conj") and word.tag.startswith(_NOMINAL_TAGS) and joiner in _JOINERS:
                 other = self._participant(child, participant.particle)
                 yield from self._with_conjuncts(
-                    replace(participant, head=child, text=other.text, start=other.start)
+                    replace(other, case=participant.case, subject=participant.subject)
                 )
         yield participant
 
@@ -163,7 +190,7 @@ class Analysis:
         topics = [p for p in found if p.particle in _TOPICS]
         topics = [p for p in topics if self.words[p.head].normal not in _TIMES | _FORMAL_NOUNS]
         marked = [p.head for p in found if cases[p.head] == "ga"]
-        takes_object = predicate.normal in _GA_OBJECT or predicate.mood in ("wish", "ability")
+        takes_object = _marks_object_with_ga(predicate)
         if takes_object and "wo" not in cases.values() and marked and (topics or len(marked) > 1):
             cases[marked[-1]] = "wo"
         for topic in topics:
@@ -173,7 +200,7 @@ class Analysis:
             acts = predicate.kind == "verb" and predicate.normal not in ("有る", "居る", "成る")
             transitive = acts or predicate.normal in _GA_OBJECT
             second = topic is not topics[0] and topics[0].particle == "は" and "wo" not in taken
-            if topic.particle == "は" and not topic.thing and predicate.normal not in _GA_OBJECT:
+            if topic.particle == "は" and topic.feels and predicate.normal not in _GA_OBJECT:
                 fronted = fronted and topic is topics[0]
                 second = False  # Two people, each with は, are two subjects.
             cases[topic.head] = "wo" if (fronted or second) and transitive else "ga"
@@ -197,7 +224,7 @@ class Analysis:
         predicate, taken = found[number], {participant.case for participant in written[number]}
         span = range(predicate.first, predicate.last + 1)
         top = next((self.words[at] for at in span if self.words[at].head not in span), None)
-        if top and top.dep in ("acl", "amod") and top.head > predicate.last:
+        if top and top.dep in ("acl", "amod") and top.head > predicate.last and not _is_content(predicate):
             noun = self.words[top.head]
             if noun.tag.startswith(_NOMINAL_TAGS) and noun.normal not in _FORMAL_NOUNS:
                 if "ga" in taken and ("wo" in taken or predicate.kind != "verb"):
@@ -205,11 +232,11 @@ class Analysis:
                 case = "wo" if "ga" in taken else "ga"
                 modified = self._participant(self.phrase_end(top.head), "")
                 return [replace(modified, case=case, subject=case == "ga", inferred=True)]
-        if "ga" in taken:
+        if "ga" in taken or predicate.mood in ("request", "prohibition"):  # These speak to someone else.
             return []
         sentence = self.words[predicate.first].sentence
         subjects = [
-            [p for p in written[other] if p.subject and p.head < predicate.first]
+            [p for p in written[other] if p.head < predicate.first and _is_shared(p, found[other], predicate)]
             for other in range(max(0, number - 8), min(len(found), number + 9))
             if self.words[found[other].first].sentence == sentence
             and (other > number or self.words[found[other].first].dep not in ("acl", "amod"))
@@ -220,32 +247,16 @@ class Analysis:
         return [replace(participant, inferred=True) for participant in nearest]
 
 
-def _in_active_voice(predicate: Predicate, found: list[Participant], words: Sequence[Word]) -> Event:
-    has_object = any(p.case == "wo" for p in found)
-    agents = [p for p in found if p.particle in _AGENT_MARKS and (p.case or p.particle[-1] not in "にはも")]
-    agents = [p for p in agents if p.particle.startswith("によ")] or [p for p in agents if p.case] or agents
-    if predicate.voice == "causative":  # Not the 車 of 子供を車に乗らせる.
-        agents = [p for p in agents if p.case and (not has_object or animacy(words[p.head].normal) > 0)]
-    if (
-        predicate.voice == "passive"
-        and has_object
-        and not agents
-        and "一段" in words[predicate.first].conjugation
-    ):
-        predicate = replace(predicate, voice="active", mood=predicate.mood or "ability")  # 魚を食べられる
+def _marks_object_with_ga(predicate: Predicate) -> bool:
+    return predicate.normal in _GA_OBJECT or predicate.takes_object_with_ga
 
-    def case_of(participant: Participant) -> str:
-        if predicate.voice == "active":
-            return participant.case
-        if participant.subject:
-            if predicate.voice == "causative":
-                return ""
-            return "ni" if has_object or predicate.voice == "received" else "wo"
-        if participant in agents or (
-            predicate.voice == "causative" and not agents and participant.case == "wo"
-        ):
-            return "ga"
-        return participant.case
 
-    ordered = sorted(found, key=lambda participant: participant.start)
-    return Event(predicate, tuple(replace(p, case=case_of(p)) for p in ordered))
+def _is_content(predicate: Predicate) -> bool:
+    """Whether the noun after a clause only names it, as in 殴ったという噂."""
+    return predicate.mood == UNCLEAR or predicate.ending.rest.startswith(("と ", "なんて ", "夢 ", "物 か "))
+
+
+def _is_shared(noun: Participant, own: Predicate, other: Predicate) -> bool:
+    """A subject with が stays inside a subordinate clause: in 太郎が殴ったので泣いた someone else cries."""
+    subordinate = own.first < other.first and re.match("(の|事|から|たら|ば|なら|時|前|後) ", own.ending.rest)
+    return noun.subject and not (subordinate and noun.particle == "が")

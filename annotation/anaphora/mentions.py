@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from annotation.anaphora import parser
-from annotation.anaphora.events import Analysis, Event, Participant
+from annotation.anaphora.events import Analysis
 from annotation.anaphora.parser import Word
 from annotation.anaphora.problems import Problem
+from annotation.anaphora.voice import Event, Participant
 from kataribe.core.progress import SILENT, Progress
 
 Span = tuple[int, int]

@@ -7,9 +7,9 @@ import numpy as np
 
 from annotation.anaphora import parser
 from annotation.anaphora.dictionary import Dictionary, vector_of
-from annotation.anaphora.events import Event
 from annotation.anaphora.mentions import Mention, Reading
 from annotation.anaphora.parser import Vector
+from annotation.anaphora.voice import Event
 from annotation.language.cases import CASES
 
 CONDITIONS = ("fc", "w2v", "both")

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation.anaphora import plain_text
 from kataribe.core.errors import InputError
 from kataribe.core.exports import batched
 from kataribe.core.progress import SILENT, Progress
@@ -41,11 +42,8 @@ class Word(NamedTuple):
     dep: str
     head: int
     start: int
+    end: int  # A reading or a line break inside the word lies between the two.
     sentence: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
 
 
 def is_installed() -> bool:
@@ -76,20 +74,28 @@ def _model() -> Any:
 
 
 def sentences(text: str) -> Iterator[tuple[int, str]]:
-    """Each sentence with its offset. A full stop inside a short quotation ends none."""
-    for found in _SENTENCE.finditer(_UNREADABLE.sub(" ", text)):
+    """Each sentence as it is written, with its offset."""
+    for places, _ in _plain_sentences(text):
+        yield places[0], _UNREADABLE.sub(" ", text[places[0] : places[-1] + 1])
+
+
+def _plain_sentences(text: str) -> Iterator[tuple[list[int], str]]:
+    """Each sentence as it is read, with its characters' offsets. A stop in a short quotation ends none."""
+    places = plain_text.places(text)
+    for found in _SENTENCE.finditer(_UNREADABLE.sub(" ", "".join(text[at] for at in places))):
         if len(found[0]) > MAX_SENTENCE:
             raise InputError(
                 "The sentence “{start}…” has more than {most} characters. Split it.",
                 start=found[0][:20],
                 most=MAX_SENTENCE,
             )
-        yield found.start(), found[0].rstrip()
+        sentence = found[0].rstrip()
+        yield places[found.start() : found.start() + len(sentence)], sentence
 
 
 def parse(texts: Sequence[str], progress: Progress = SILENT, step: str = "") -> list[list[Word]]:
     """The words of each text. Sentences are parsed apart and remembered, so a second run is cheap."""
-    split = [list(sentences(text)) for text in texts]
+    split = [list(_plain_sentences(text)) for text in texts]
     wanted = list(dict.fromkeys(sentence for pieces in split for _, sentence in pieces))
     known: dict[str, list[Word]] = {}
     for batch in batched(wanted, 64):
@@ -101,7 +107,7 @@ def parse(texts: Sequence[str], progress: Progress = SILENT, step: str = "") -> 
             known.update((sentence, _parsed[sentence]) for sentence in batch)
             while len(_parsed) > _KEPT_SENTENCES:
                 _parsed.popitem(last=False)
-    return [_joined((offset, known[sentence]) for offset, sentence in pieces) for pieces in split]
+    return [_joined((places, known[sentence]) for places, sentence in pieces) for pieces in split]
 
 
 def _words(doc: Any) -> list[Word]:
@@ -116,17 +122,21 @@ def _words(doc: Any) -> list[Word]:
             token.dep_.removesuffix("_bunsetu"),
             token.head.i,
             token.idx,
+            token.idx + len(token.text),
             0,
         )
         for token in doc
     ]
 
 
-def _joined(pieces: Iterable[tuple[int, list[Word]]]) -> list[Word]:
+def _joined(pieces: Iterable[tuple[list[int], list[Word]]]) -> list[Word]:
     words: list[Word] = []
-    for number, (offset, sentence) in enumerate(pieces):
+    for number, (places, sentence) in enumerate(pieces):
         first = len(words)
-        words += [w._replace(head=w.head + first, start=w.start + offset, sentence=number) for w in sentence]
+        words += [
+            w._replace(head=w.head + first, start=places[w.start], end=places[w.end - 1] + 1, sentence=number)
+            for w in sentence
+        ]
     return words
 
 

@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from annotation.anaphora import endings
+from annotation.anaphora.endings import Ending
+from annotation.anaphora.idioms import Idiom
 from annotation.anaphora.parser import Word
+
+UNCLEAR = "unclear"  # The mood of a construction that is not understood.
 
 _GRAMMAR_TAGS = (
     *("助動詞", "助詞-接続助詞", "助詞-準体助詞", "助詞-終助詞"),
@@ -13,15 +18,11 @@ _GRAMMAR_TAGS = (
 _CLOSERS = frozenset(["から", "が", "けれど", "けれども", "し", "ながら", "つつ", "たり"])
 # The tokenizer takes these for negated verbs.
 _ADJECTIVES = frozenset(["つまらない", "詰まらない", "くだらない", "たまらない", "すまない"])
-_NEGATORS = frozenset(["ない", "無い", "ず", "まい"])
 # Matched against normal forms joined with spaces. The parser attaches these in no steady way.
 _SET_PHRASES = re.compile(
     r"(こと|事) (が|は|も) (出来る|有る|無い)|か も 知れる|に 違い (無い|有る)|と 為る|を 得る"
     r"|(は|も) (無い|有る|成る|行く|いける|居る|為る)"
 )
-_EMPTY_NEGATION = re.compile("知れる (ない|ます ず)|違い (無い|有る ます ず)|も (関わる|拘る) ず")
-_OBLIGATION = re.compile("べし|(ない|無い|ず) (ば|て は|と) (成る|行く|いける)|ず を 得る")
-_WISH = re.compile(r"\b(たい|たがる)\b|[てで] 欲しい")
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,13 @@ class Predicate:
     forms: tuple[str, ...]  # In dictionary form, the most exact first: 叩き返す, 叩く.
     normal: str
     kind: str  # verb, adjective or noun
-    voice: str  # active, passive, causative or received (てもらう)
+    voice: str  # active, passive, causative, made (させられる) or received (てもらう)
     negated: bool
-    mood: str  # Empty for a plain statement, or wish, attempt, obligation or ability.
+    mood: str  # Empty for a plain statement. `endings` and `clauses` name the others.
+    ending: Ending
     causative: str = ""  # 怒らせる for a causative 怒る.
+    idiom: Idiom | None = None
+    figurative: bool = False  # It may be part of an idiom whose meaning is not known.
 
     @property
     def lemma(self) -> str:
@@ -43,16 +47,25 @@ class Predicate:
     @property
     def plain(self) -> str:
         """What to ask workers about: 叩く for 叩き始める, and 飛ぶ for the potential 飛べる."""
-        return self.normal if self.mood == "ability" else self.forms[-1]
+        return self.normal if self.ending.read.startswith("可能") and not self.idiom else self.forms[-1]
+
+    @property
+    def takes_object_with_ga(self) -> bool:
+        """As in 水が飲みたい and 水が飲める."""
+        return bool({"wish", "ability"}.intersection(self.ending.moods))
+
+    @property
+    def is_favour(self) -> bool:
+        return bool(re.search(f"て ({endings.FAVOURS})", self.ending.read))
 
 
 def find(words: Sequence[Word]) -> Iterator[Predicate]:
     at = 0
     while at < len(words):
         if kind := _kind(words, at):
-            last = _last(words, at)
-            yield _describe(words, at, last, kind)
-            at = last
+            predicate = _describe(words, at, kind)
+            yield predicate
+            at = predicate.last
         at += 1
 
 
@@ -129,53 +142,52 @@ def _continues(word: Word, previous: Word, closed: bool) -> bool:
     )
 
 
-def _describe(words: Sequence[Word], first: int, last: int, kind: str) -> Predicate:
-    head, rest = words[first], words[first + 1 : last + 1]
+def _describe(words: Sequence[Word], first: int, kind: str) -> Predicate:
+    head, last = words[first], _last(words, first)
+    second = words[first + 1] if last > first else None
     before = words[first - 1] if first else head
-    ending = "" if head.tag.startswith(("動詞", "形容詞")) else "する" if kind == "verb" else "だ"
-    forms = [head.lemma + ending]
-    if head.tag.startswith("動詞") and rest and rest[0].tag.startswith("動詞"):
-        forms.insert(0, head.text + rest[0].lemma)
+    suffix = "" if head.tag.startswith(("動詞", "形容詞")) else "する" if kind == "verb" else "だ"
+    forms, normal, lexical = [head.lemma + suffix], head.normal + suffix, first
+    if second and head.text + second.lemma in _ADJECTIVES:
+        normal, lexical, kind = head.text + second.lemma, first + 1, "adjective"
+        forms = [normal]
+    elif second and head.tag.startswith("動詞") and second.tag.startswith("動詞"):
+        if second.normal in endings.SECOND_HALVES:
+            forms.insert(0, head.text + second.lemma)
+        elif second.normal not in endings.HELPING_VERBS:  # Who 言い忘れる does not 言う.
+            forms, normal, lexical = [head.text + second.lemma], head.text + second.normal, first + 1
     elif before.tag == "接頭辞" and before.text in "不無非未":
-        forms = [before.text + forms[0]]
-    elif rest and rest[0].normal == "がる":
+        normal = before.text + forms[0]
+        forms = [normal]
+    elif second and second.normal == "がる":
         forms.insert(0, head.text + "がる")
-    normals = [word.normal for word in rest]
-    tail = " ".join(normals)
-    negations = sum(normal in _NEGATORS for normal in _EMPTY_NEGATION.sub("", tail).split())
-    if rest and head.text + rest[0].lemma in _ADJECTIVES:
-        adjective = head.text + rest[0].lemma
-        return Predicate(first, last, (adjective,), adjective, "adjective", "active", negations % 2 == 0, "")
-    voice = _voice(normals) if kind == "verb" else "active"
-    caused = voice == "causative" and normals[0] in ("せる", "させる")
+    ending = endings.read(words, lexical)
+    voice = ending.voice
+    if kind != "verb":  # 人を幸せにする
+        voice = "causative" if re.match("(に )?為る", ending.read) else "active"
+    negations = ending.negations - (ending.negations > 0 and _follows_only(words, first))
+    moods = sorted(ending.moods, key=lambda mood: mood == "ability")
     return Predicate(
         first,
-        last,
+        max(last, ending.last),
         tuple(forms),
-        head.normal + ending if forms[-1] == head.lemma + ending else forms[-1],
+        normal,
         kind,
         voice,
         negations % 2 == 1,
-        _mood(head, rest, tail),
-        head.text + rest[0].lemma if caused else "",
+        moods[0] if moods else UNCLEAR if negations > 1 else "",
+        ending,
+        head.text + second.lemma
+        if second and voice == "causative" and second.normal.endswith("せる")
+        else "",
     )
 
 
-def _voice(normals: list[str]) -> str:
-    passive = "れる" in normals or "られる" in normals
-    if "せる" in normals or "させる" in normals:
-        return "active" if passive else "causative"  # Who is made to run still runs.
-    return "passive" if passive else "received" if "貰う" in normals or "頂く" in normals else "active"
-
-
-def _mood(head: Word, rest: Sequence[Word], tail: str) -> str:
-    if _WISH.search(tail):
-        return "wish"
-    if _OBLIGATION.search(tail):
-        return "obligation"
-    if "と 為る" in tail:
-        return "attempt"
-    potential = "下一段" in head.conjugation and not re.search(
-        "[えけげせぜてでねべめれ]る$|[出寝得経]る$", head.normal
-    )
-    return "ability" if potential or any(word.normal == "出来る" for word in rest) else ""
+def _follows_only(words: Sequence[Word], first: int) -> bool:
+    """With しか a negation says "only": who 水しか飲まない does drink."""
+    for word in reversed(words[max(0, first - 12) : first]):
+        if word.normal == "しか":
+            return True
+        if word.sentence != words[first].sentence or word.normal in ("ない", "無い", "ず"):
+            break
+    return False

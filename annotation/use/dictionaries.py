@@ -48,28 +48,22 @@ def _of_release(number: int, created: datetime, with_lexicon: bool) -> Dictionar
 
 
 def _frames(release: Release, values: Values) -> Iterator[Frame]:
-    sources = _sources(release)
+    data = arrays.of(release)
+    sources = data.sources_by(data.sentence, len(data.sentence_ids))
+    unsure = defaultdict(set)
+    doubted = (
+        column[data.unsure].tolist() for column in (data.sentence, data.case, arrays.feature_places(release))
+    )
+    for place, case, feature in zip(*doubted, strict=True):
+        unsure[place].add((CASES[case], release.features[feature]))
     by_sentence = groupby(exporting.arguments_of(release), itemgetter(1))
-    for (sentence, group), own in zip(by_sentence, values, strict=True):
+    for place, ((_, group), own) in enumerate(zip(by_sentence, values, strict=True)):
         arguments = list(group)
         _, _, text, frame, _, _, language, verb, _ = arguments[0]
         if language == "ja":
             words = {row[4]: row[5] for row in arguments if own[CASES.index(row[4])].any()}
-            yield Frame(verb, frame, text, ", ".join(sorted(sources[sentence])), own, words)
-
-
-def _sources(release: Release) -> dict[int, set[str]]:
-    """By sentence. Most releases have just one, which is much quicker to find out."""
-    entries = release.entries.order_by()
-    kinds = list(entries.values_list("origin", "settled").distinct()[:2])
-    if len(kinds) == 1:
-        return defaultdict(lambda: {kinds[0][0] or release.source_of(kinds[0][1])})
-    found = defaultdict(set)
-    for sentence, origin, settled in entries.values_list(
-        "argument__sentence", "origin", "settled"
-    ).distinct():
-        found[sentence].add(origin or release.source_of(settled))
-    return found
+            source = ", ".join(sorted(sources[place].split()))
+            yield Frame(verb, frame, text, source, own, words, unsure=frozenset(unsure[place]))
 
 
 def about(dictionary: Dictionary, estimate: bool = True) -> dict[str, Any]:

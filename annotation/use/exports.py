@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotation.anaphora import application
+from annotation.anaphora.predicates import UNCLEAR
 from annotation.language.cases import CASES
 from kataribe.core.exports import Export
 
 Json = dict[str, Any]
 
 _SIGNS = {"increase": "+", "decrease": "-", "no_increase": "not +", "no_decrease": "not -"}
+_SIGNS |= {"would_increase": "would +", "would_decrease": "would -"}
 _MENTIONS = ("pronoun", "candidate1", "candidate2")
 
 
@@ -34,10 +36,14 @@ def rows(result: Json) -> Export:
         yield from (result["method"], problem["text"], problem["connective"])
         yield "; ".join(f"{reason['cue']} {reason['weight']:+}" for reason in problem["reasons"])
         for mention in (problem["pronoun"], *problem["candidates"]):
-            changes = (f"{change['feature']} {_SIGNS[change['change']]}" for change in mention["changes"])
-            yield from (mention["word"], mention["predicate"], "; ".join(changes), mention["source"])
+            changes = UNCLEAR if mention["mood"] == UNCLEAR else "; ".join(map(_change, mention["changes"]))
+            yield from (mention["word"], mention["predicate"], changes, mention["source"])
 
     return Export("antecedents", columns, ([*cells(*pair)] for pair in enumerate(result["problems"], 1)))
+
+
+def _change(change: Json) -> str:
+    return f"{change['feature']} {_SIGNS[change['change']]}" + (" (unsure)" if change.get("unsure") else "")
 
 
 def missing(result: Json) -> Export:

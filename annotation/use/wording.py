@@ -6,6 +6,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotation import features
+from annotation.anaphora.predicates import UNCLEAR
 from annotation.language.sentences import marked_pieces
 
 Json = dict[str, Any]
@@ -42,16 +43,30 @@ _GRAMMAR = {
     "passive": _("passive"),
     "causative": _("causative"),
     "received": _("done as a favour"),
+    "made": _("made or allowed to"),
     "wish": _("only wished"),
     "attempt": _("only attempted"),
     "obligation": _("an obligation"),
     "ability": _("an ability"),
+    "intention": _("only intended"),
+    "request": _("only asked for"),
+    "prohibition": _("forbidden"),
+    "permission": _("only allowed"),
+    "question": _("in question"),
+    "supposition": _("only supposed"),
+    "guess": _("only guessed"),
+    "reported": _("only said or thought"),
+    "nearly": _("only nearly"),
+    "pretence": _("only pretended or dreamt"),
+    "future": _("not yet"),
 }
 _CHANGES = {
     "increase": ("↑", pgettext_lazy("of a feature", "rises")),
     "decrease": ("↓", pgettext_lazy("of a feature", "falls")),
     "no_increase": ("", pgettext_lazy("of a feature", "does not rise")),
     "no_decrease": ("", pgettext_lazy("of a feature", "does not fall")),
+    "would_increase": ("", pgettext_lazy("of a feature", "would rise")),
+    "would_decrease": ("", pgettext_lazy("of a feature", "would fall")),
 }
 _CONNECTIVES = {"because": _("Reason (because)"), "but": _("Contrast (but)"), "so": _("Consequence (so)")}
 _CUES = {
@@ -91,7 +106,7 @@ class Wording:
         sources = [
             (_SOURCES.get(key, key), key in ("crowd", "settled")) for key in found["source"].split(", ")
         ]
-        return {**found, "notes": notes, "sources": sources}
+        return {**found, "unclear": found["mood"] == UNCLEAR, "notes": notes, "sources": sources}
 
     def _participant(self, found: Json) -> Json:
         changes = [

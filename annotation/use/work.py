@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 
 from annotation.anaphora import Dictionary, Problem, Resolver, application, evaluation, mentions, paper
 from annotation.anaphora.language_model import LanguageModel
+from annotation.anaphora.predicates import UNCLEAR
 from annotation.anaphora.problems import ProblemSet
 from annotation.anaphora.resolvers import METHODS, Resolution, check_training, untrainable
 from annotation.use import dictionaries, wording
@@ -50,8 +51,12 @@ def apply(
         "events": application.describe(analysis, dictionary, estimate),
         "missing": application.missing([analysis], dictionary),
     }
-    summary = gettext("Events: {events:,}. Predicates that the dictionary lacks: {missing:,}.")
-    summary = summary.format(events=len(result["events"]), missing=len(result["missing"]))
+    events = result["events"]
+    summary = gettext("Events: {events:,}. Missing predicates that a campaign could ask about: {missing:,}.")
+    summary = summary.format(events=len(events), missing=len(result["missing"]))
+    if unclear := sum(event["mood"] == UNCLEAR for event in events):
+        note = gettext("Events whose construction was not understood, and that list no change: {count:,}.")
+        summary += "\n" + note.format(count=unclear)
     if tested := result["dictionary"]["estimates"]:
         note = gettext(
             "With each verb left out in turn, estimates get {accuracy:.1%} of the entries right "

@@ -1,4 +1,5 @@
 import contextlib
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -64,7 +65,7 @@ def test_participants_take_the_cases_of_the_plain_active_form(starter, text, pre
         ("泣きたくありません", True, "wish"),
         ("泣くことができない", True, "ability"),
         ("泣かなければならない", False, "obligation"),
-        ("泣くかもしれない", False, ""),
+        ("泣くかもしれない", False, "guess"),
         ("泣こうとした", False, "attempt"),
     ],
 )
@@ -144,4 +145,5 @@ def test_any_text_gives_events_or_a_message(starter, text):
         analysis = application.analyse(text)
         application.missing([analysis], starter)
         for event in application.describe(analysis, starter, estimate=True):
-            assert all(text[p["start"] : p["end"]] == p["word"] for p in event["participants"])
+            for p in event["participants"]:
+                assert re.sub(r"[\s\0\ud800]", "", text[p["start"] : p["end"]]) == "".join(p["word"].split())

@@ -96,6 +96,17 @@ def test_a_release_replaces_the_lexicon_or_is_filled_from_it(app, ginza):
     }
 
 
+def test_an_entry_that_is_short_of_answers_is_shown_as_unsure(app, admin, ginza):
+    app.sentences()
+    app.publish(answers=5)
+    app.import_answers([(task["task"], "w", "decrease") for task in app.table("export_tasks", "c")])
+    app.run("aggregate", "--method", "majority")
+    rows = app.table("apply_dictionary", app.file("母は娘を褒めた。", ".txt"), "--release", 1)
+    assert {row["unsure"] for row in rows if row["change"]} == {"True"}
+    assert "<small>Unsure</small>" in admin.post("/use/", {"text": "母は娘を褒めた。", "release": 1}).text
+    assert "Unsure" not in admin.post("/use/", {"text": "母は娘を褒めた。"}).text
+
+
 def test_one_command_lists_the_missing_predicates_and_starts_their_campaign(app, ginza):
     listed = app.file("")
     options = ["--missing", listed, "--campaign", "c", "--features", "fear", "--skip-screening"]
@@ -201,6 +212,7 @@ def test_a_release_in_memory_is_the_same_as_its_export(app, ginza):
     assert (direct.sources, list(direct.frames)) == (exported.sources, list(exported.frames))
     for (one,), (other,) in zip(direct.frames.values(), exported.frames.values(), strict=True):
         assert (one.words, one.source, one.name) == (other.words, other.source, other.name)
+        assert one.unsure == other.unsure
         assert (one.values == other.values[:, order]).all()
 
 

@@ -6,8 +6,9 @@ from collections import Counter
 
 import pytest
 
+from annotation import frames
 from annotation.language import read_evidence
-from kataribe.core.sources import Source
+from kataribe.core.sources import NamedPath, Source
 from tests.language.samples import CONLLU, KNP, conllu, knp, read, sentences_of, texts
 
 OTHER = knp("母/n が/p", "窓/n を/p", "開ける/v", sid="s-2")
@@ -45,6 +46,17 @@ def test_a_sentence_that_cannot_be_read_is_skipped(name, good, bad):
     skipped = []
     found = list(read_evidence(Source.from_bytes(name, (bad + good).encode()), skipped.append))
     assert (found, len(skipped)) == (read(name, good), 1)
+
+
+def test_the_summary_counts_the_skipped_sentences_of_a_folder(db, tmp_path):
+    folder = tmp_path / "corpus"
+    folder.mkdir()
+    (folder / "a.knp").write_text(KNP + "# S-ID:2 ERROR:timeout\nEOS\n", "utf-8")
+    (folder / "b.knp").write_text("# S-ID:3 ERROR:timeout\nEOS\n", "utf-8")
+    summary = frames.import_frames([NamedPath(folder, "corpus")]).summary
+    assert "1 were new" in summary
+    assert "could not be read: 2. The first: " in summary
+    assert "a.knp, row 14: The parser failed" in summary
 
 
 @pytest.mark.parametrize(

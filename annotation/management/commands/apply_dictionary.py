@@ -40,7 +40,9 @@ class Command(DictionaryCommand):
             work.apply, save, files=[file], problems=options["problems"], estimate=options["estimate"]
         )
         if options["campaign"] and not found["missing"]:
-            self.stdout.write(gettext("No predicate is missing, so no campaign was started."))
+            self.stdout.write(
+                gettext("No predicate is missing that a campaign could ask about, so none was started.")
+            )
         elif options["campaign"]:
             survey = gaps.start_campaign(
                 options["campaign"],
