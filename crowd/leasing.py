@@ -135,6 +135,8 @@ class _Turn:
 
     def _without_work(self, visit: Visit) -> Visit.State | None:
         """How a visit that has no question ends, or None while it waits for one."""
+        if visit.active and visit.active > self.now:  # The clock was set back.
+            update(visit, active=self.now)
         campaign, active = self.campaign, visit.active or self.now
         if (visits.is_left(visit) or not visit.answered) and self._left_questions(visit):
             return Visit.State.INTERRUPTED  # There was work, and it went to others.
@@ -144,7 +146,7 @@ class _Turn:
             return None
         # Somebody who is paid by the visit is not kept waiting for work. But it is known that none came
         # only once a pass has acted on every answer given until then.
-        if visit.overdue is None or visit.overdue < active:
+        if visit.overdue is None or not active <= visit.overdue <= self.now:
             update(visit, overdue=self.now, awaited=campaign.changes)
         assert visit.overdue is not None and visit.awaited is not None
         if campaign.paused or campaign.reviewed >= visit.awaited:

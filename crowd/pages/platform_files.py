@@ -9,18 +9,19 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop
 
 from crowd.models import Campaign, Terms
 from crowd.pages.dashboard import campaign_or_404
 from crowd.recruiting import platform_files
 from crowd.recruiting import results as result_files
 from kataribe.core import imports
+from kataribe.core.errors import InputError
 from kataribe.core.forms import bound, errors_shown_on
-from kataribe.core.jobs import uploads
 from kataribe.core.models import HeldImport
 from kataribe.core.previews import RECORDS_SHOWN, Excerpt
 from kataribe.core.sources import Peek, Source, table_sources
@@ -105,8 +106,9 @@ def results(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
         work, title = result_files.import_results, gettext_noop("Import a platform's results")
         files = [form.cleaned_data["upload"]]
         with errors_shown_on(form):
-            with imports.holding(request, files, work, title, arguments) as held, _start_of(held) as start:
-                held.preview = {"header": header_of(start)}
+            with imports.holding(request, files, work, title, arguments) as held:
+                if not imports.offer_encodings(held, lambda source: [dict.fromkeys(header_of(source))]):
+                    held.preview["header"] = _header(held)
             return redirect(f"{request.path}?held={held.pk}")
     return render(request, "crowd/upload_results.html", {"campaign": campaign, "form": form})
 
@@ -127,13 +129,23 @@ def _guess(kind: str, header: Sequence[str], saved: dict[str, str]) -> dict[str,
 @contextmanager
 def _start_of(held: HeldImport) -> Iterator[Source]:
     """Of the first table. A member of an archive can be read only while the archive is being walked."""
-    for source in table_sources(uploads.named_paths(held.uploads), TABLE_SUFFIXES):
+    for source in table_sources(imports.files_of(held), TABLE_SUFFIXES):
         yield replace(source, peek=Peek())
         return
 
 
+def _header(held: HeldImport) -> list[str]:
+    with _start_of(held) as start:
+        return header_of(start)
+
+
 def _map_columns(request: HttpRequest, campaign: Campaign, kind: str, held: HeldImport) -> HttpResponse:
-    header, mappings = held.preview["header"], campaign.terms.mappings
+    try:
+        header = held.preview.get("header") or _header(held)
+    except InputError as error:  # In the encoding that the uploader has just chosen.
+        messages.error(request, error.render(gettext))
+        return redirect(held.back)
+    mappings = campaign.terms.mappings
     earlier = Terms.objects.filter(platform=campaign.terms.platform, mappings__has_key=kind).last()
     saved = mappings.get(kind) or (earlier.mappings[kind] if earlier else {})
     form = MappingForm(kind, header, request.POST.dict() or _guess(kind, header, saved))
@@ -159,7 +171,7 @@ def _preview(campaign: Campaign, kind: str, held: HeldImport, columns: dict[str,
         if held.size > _CHECKED_WHOLE_BYTES:
             result_files.check(campaign, kind, [start], columns)
             return {"excerpt": Excerpt.of(start.name, shown)}
-    sources = table_sources(uploads.named_paths(held.uploads), TABLE_SUFFIXES)
+    sources = table_sources(imports.files_of(held), TABLE_SUFFIXES)
     return {
         "excerpt": Excerpt.of(start.name, shown),
         "summary": result_files.check(campaign, kind, sources, columns),

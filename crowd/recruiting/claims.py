@@ -42,7 +42,7 @@ def of(campaign: Campaign) -> QuerySet[Claim]:
 
 def read(source: Source, person: str, code: str) -> Iterator[Handed]:
     """From the columns with these names for the platform's id and the code."""
-    table = read_table(source, [Column(person), Column(code, may_be_empty=True)])
+    table = read_table(source, [Column(person, holds_ids=True), Column(code, may_be_empty=True)])
     places = [at for at, heading in enumerate(table.header) if fold(heading) in _SUBMISSION_HEADINGS]
     for row in table:
         typed = unicodedata.normalize("NFKC", row[code]).upper()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
@@ -36,15 +35,13 @@ def revoke_unused(campaign: Campaign) -> None:
     audit.record(gettext_noop("Revoked links"), f"{campaign.name}: {count}")
 
 
-@transaction.atomic
 def set_shared(campaign: Campaign, is_open: bool) -> None:
     """A revoked shared link never works again: opening makes a new one."""
-    if (
-        Terms.objects.filter(campaign=campaign).exclude(link_open=is_open).update(link_open=is_open)
-        and not is_open
-    ):
-        Campaign.objects.filter(pk=campaign.pk).update(invite=new_invite())
-        audit.record(gettext_noop("Revoked links"), campaign.name)
+    with slots.locked(campaign.pk):
+        changed = Terms.objects.filter(campaign=campaign).exclude(link_open=is_open).update(link_open=is_open)
+        if changed and not is_open:
+            Campaign.objects.filter(pk=campaign.pk).update(invite=new_invite())
+            audit.record(gettext_noop("Revoked links"), campaign.name)
 
 
 def set_annotator(campaign: Campaign, user: User, admitted: bool) -> None:

@@ -11,7 +11,6 @@ from crowd.models import Campaign, Claim, Enrollment, Visit, Worker
 from crowd.models.people import new_pseudonym
 from crowd.recruiting import claims, visits
 from kataribe.core import audit
-from kataribe.core.database import writing
 from kataribe.core.statements import update
 
 DECISIONS = {
@@ -41,9 +40,9 @@ def decide(visit: Visit, decision: str) -> None:
 
 def erase(worker: Worker) -> None:
     """Forget who a worker is, in every campaign. Their answers stay, under a new pseudonym."""
-    with writing():
+    campaign_ids = list(worker.enrollments.values_list("campaign", flat=True))
+    with slots.locked_together(campaign_ids):
         theirs, platform_id = Visit.objects.filter(enrollment__worker=worker), worker.platform_id
-        campaign_ids = list(worker.enrollments.values_list("campaign", flat=True))
         handed_in = Claim.objects.filter(campaign__in=campaign_ids, code__in=theirs.values("code"))
         first_to_claim = dict(handed_in.order_by("-pk").values_list("code", "person")).values()
         named = theirs.filter(submission__gt="")

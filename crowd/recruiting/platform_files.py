@@ -136,6 +136,8 @@ def read_results(
 
     batch = AnswerBatch(campaign, platform=id_space(campaign.terms))
     for source in sources:
-        table = read_table(source, [Column(task), Column(person), Column(label)])
+        table = read_table(
+            source, [Column(task, holds_ids=True), Column(person, holds_ids=True), Column(label)]
+        )
         batch.read(table, [task], task_of, person, label, progress)
     return batch

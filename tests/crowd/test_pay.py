@@ -79,6 +79,14 @@ def test_a_late_pass_is_not_taken_for_a_lack_of_work(app, admin, screeners):
     assert screeners[0].lease()["state"] == "work"
 
 
+def test_a_clock_set_back_does_not_prolong_the_wait(app, admin, screeners):
+    admin.post(f"/campaigns/{app.campaign().pk}/pause/", {"paused": "yes"})
+    age(hours=-1)
+    assert screeners[0].lease()["state"] == "wait"
+    age(seconds=31)
+    assert screeners[0].lease()["ending"]["outcome"] == "finished"
+
+
 def test_when_passes_stop_a_worker_leaves_with_their_share_and_may_come_back(app, admin, screeners):
     worker = screeners[0]
     worker.lease()
