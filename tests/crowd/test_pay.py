@@ -1,8 +1,10 @@
 """What a visit is owed when it does not go to plan."""
 
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db.models import F
 
 from crowd import slots
@@ -219,3 +221,11 @@ def test_a_pass_finishes_an_exclusion_that_was_only_begun(app, paid, monkeypatch
         app.settle()
         assert Task.objects.filter(answered=action == "reinstate").count() == 60
     assert not Enrollment.objects.get().recounting
+
+
+def test_upgrading_keeps_the_pay_of_a_visit_that_was_stopped_before(app, admin, paid):
+    app.worker(paid).lease()
+    Visit.objects.update(state="stopped", ended=F("active"))
+    app.terms(fee=10)
+    import_module("crowd.migrations.0005_earlier_pay").keep_earlier_pay(apps, None)
+    assert (listed(app, admin), spent(app, admin)) == ([("unclaimed", "100.00")], 110)
