@@ -102,8 +102,12 @@ class _Turn:
         if visit.ended or self._left_questions(visit):
             return
         _, offered = self._look(terms.address_share if self.enrollment.address else 100)
-        if self.campaign.paused or not offered:
-            visits.end(self.campaign, visit, self._without_work(visit) or Visit.State.INTERRUPTED)
+        if offered and not self.campaign.paused:
+            return
+        if state := self._without_work(visit):
+            visits.end(self.campaign, visit, state)
+        elif visit.submission or visits.is_left(visit):  # Nobody will come back to wait any longer.
+            visits.end(self.campaign, visit, Visit.State.INTERRUPTED)
 
     def _check(self, visit: Visit, terms: Terms) -> None:
         """End the visit if a rule, its last answer or the budget says so. The rules come first."""

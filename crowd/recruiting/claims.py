@@ -40,6 +40,13 @@ def of(campaign: Campaign) -> QuerySet[Claim]:
     return Claim.objects.alias(own=F("campaign") + 0).filter(own=campaign.pk)
 
 
+def prolific_ids(campaign: Campaign) -> set[str]:
+    """Those of the submissions that have begun a visit, and of their participants."""
+    named = campaign.visits.exclude(started=None).filter(submission__gt="")
+    pairs = named.values_list("submission", "enrollment__worker__platform_id")
+    return {part.removeprefix("prolific:") for pair in pairs for part in pair}
+
+
 def read(source: Source, person: str, code: str) -> Iterator[Handed]:
     """From the columns with these names for the platform's id and the code."""
     table = read_table(source, [Column(person, holds_ids=True), Column(code, may_be_empty=True)])

@@ -32,13 +32,13 @@ class _Visit(NamedTuple):
     pay: Any
     share: Any
     refused: bool
-    in_full: bool
+    whole: bool  # It has earned all of its pay.
 
     @property
     def decision(self) -> str:
         if self.refused:
             return "refuse"
-        if self.in_full:
+        if self.whole:
             return "approve"
         if self.share is not None:
             return "partial"
@@ -91,7 +91,7 @@ class Ledger:
         self.campaign = campaign
         # Prolific's list has no codes to ask about, so a visit shows there once it has earned or is left.
         busy = Q(submission__gt="", ended=None, share=None, active__gt=timezone.now() - IDLE) & ~Visit.IN_FULL
-        begun = campaign.visits.exclude(started=None).filter(~busy).annotate(in_full=Visit.IN_FULL)
+        begun = campaign.visits.exclude(started=None).filter(~busy).annotate(whole=Visit.IN_FULL)
         self._visits = {visit.code: visit for visit in map(_Visit._make, _plain(begun, _Visit._fields))}
         unclaimed = dict(self._visits)
         coded, strays = self._read_claims()
@@ -111,18 +111,16 @@ class Ledger:
         rows = list(map(_Claim._make, _plain(claims.of(self.campaign), _Claim._fields)))
         if not rows:
             return [], []
-        named = self.campaign.visits.exclude(started=None).filter(submission__gt="")
-        ids = _plain(named, ("submission", "enrollment__worker__platform_id"))
-        if not ids and self.campaign.terms.platform != Terms.Platform.PROLIFIC:
+        known = claims.prolific_ids(self.campaign) | {""}  # An erased row names nobody.
+        if len(known) == 1 and self.campaign.terms.platform != Terms.Platform.PROLIFIC:
             return rows, []
-        known = {part.removeprefix("prolific:") for pair in ids for part in pair}
         shared = {code.upper() for code in self.campaign.terms.prolific_codes}
         coded, strays = [], {}
         for claim in rows:
             name = claim.submission or claim.person
             if claim.code in self._visits or not (claim.submission or name in known or claim.code in shared):
                 coded.append(claim)
-            elif name and claim.code and name not in known:  # Without a code they have submitted nothing.
+            elif claim.code and name not in known:  # Without a code they have submitted nothing.
                 strays[name] = claim
         return coded, list(strays.values())
 
@@ -156,7 +154,7 @@ class Ledger:
 
     def total(self, decision: str) -> Decimal:
         visits = (line.visit for line in self.lines if line.decision == decision and line.visit)
-        amounts = Counter(visit.pay if visit.in_full else visit.share for visit in visits)
+        amounts = Counter(visit.pay if visit.whole else visit.share for visit in visits)
         return sum((Decimal(str(amount)) * count for amount, count in amounts.items()), Decimal(0))
 
     def doubtful_first(self) -> list[_Line]:
@@ -184,7 +182,7 @@ class Ledger:
                 yield Payment(claim.person, claim.code, decision, reasons[0], claim.submission, claim.file)
                 continue
             state, answers, stopped, name, platform_id = about[visit.code]
-            earned = visit.pay if visit.in_full else visit.share
+            earned = visit.pay if visit.whole else visit.share
             yield Payment(
                 person=claim.person if claim else platform_id.partition(":")[2],
                 code=visit.code,
@@ -204,9 +202,9 @@ def _reason(visit: _Visit, state: str, stopped: str) -> str:
         return gettext("An admin refused payment.")
     if state == Visit.State.UNQUALIFIED:
         return str(Reason.PRACTICE.label)
-    if stopped and (visit.in_full or state == Visit.State.STOPPED):
+    if stopped and (visit.whole or state == Visit.State.STOPPED):
         return str(Reason(stopped).label)
-    return "" if visit.in_full else gettext("The visit was not finished.")
+    return "" if visit.whole else gettext("The visit was not finished.")
 
 
 def export(campaign: Campaign) -> Export:

@@ -23,10 +23,7 @@ def check(campaign: Campaign, kind: str, sources: Iterable[Source], columns: dic
         return " ".join([summary, *batch.notes()])
     files = _files(sources, columns)
     rows = [row for file in files for row in file.rows]
-    named = campaign.visits.filter(submission__gt="").values_list(
-        "submission", "enrollment__worker__platform_id"
-    )
-    from_prolific = {part.removeprefix("prolific:") for pair in named for part in pair}
+    from_prolific = claims.prolific_ids(campaign)
     codes = set(campaign.visits.values_list("code", flat=True))
     known = sum(row.code in codes or (row.submission or row.person) in from_prolific for row in rows)
     summary = gettext("Rows: {read:,}, of which with a visit to this campaign: {known:,}.")

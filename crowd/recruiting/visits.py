@@ -46,7 +46,9 @@ def affordable(terms: Terms, visit: Visit | None = None) -> bool:
 
 
 def may_begin(terms: Terms, enrollment: Enrollment, visit: Visit | None = None) -> bool:
-    made = enrollment.visits.filter(state__in=Visit.PAYABLE).exclude(pk=visit.pk if visit else None)
+    made = enrollment.visits.filter(state__in=Visit.PAYABLE)
+    if visit:
+        made = made.exclude(pk=visit.pk)
     return (terms.most_visits is None or made.count() < terms.most_visits) and affordable(terms, visit)
 
 

@@ -81,6 +81,11 @@ def test_a_late_pass_is_not_taken_for_a_lack_of_work(app, admin, screeners):
     assert screeners[0].lease()["state"] == "work"
 
 
+def test_somebody_who_waits_for_work_is_not_moved_on_by_a_second_link(app, screeners):
+    invite = Link.objects.create(campaign=app.campaign()).invite
+    assert "Finish the visit" in app.worker(invite, token=screeners[0].token).reply.json()["detail"]
+
+
 def test_a_clock_set_back_does_not_prolong_the_wait(app, admin, screeners):
     admin.post(f"/campaigns/{app.campaign().pk}/pause/", {"paused": "yes"})
     age(hours=-1)

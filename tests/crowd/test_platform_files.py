@@ -190,7 +190,7 @@ def test_a_file_does_not_bring_an_erased_worker_back(app, admin, paid):
     upload(app, admin, "answers", results)
     payments.erase(Worker.objects.get(platform_id__endswith=":somebody"))
     upload(app, admin, "answers", results)
-    assert Job.objects.filter(function__endswith="import_results").first().summary.endswith("erased.")
+    assert "have been erased." in Job.objects.filter(function__endswith="import_results").first().summary
     assert len(app.table("export_answers", "c")) == 2
     assert "somebody" not in str(
         [list(model.objects.values()) for model in (Worker, Erased, HeldImport, Job)]
