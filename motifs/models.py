@@ -67,7 +67,7 @@ class Collection(models.Model):
         return self.name
 
 
-class SearchedText(models.TextField):  # type: ignore[type-arg]
+class SearchedText(models.TextField):
     """A tale's words as the search compares them. Every `save` and `bulk_create` renews it."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:

@@ -23,7 +23,7 @@ RESULTS_AT_ONCE = 30
 def _words(text: str) -> str:
     if text.isascii():
         return text.translate(_ASCII_WORDS)
-    return _NOT_WORD.sub(" ", fold(text))
+    return str(_NOT_WORD.sub(" ", fold(text)))
 
 
 class Tree:

@@ -126,7 +126,7 @@ def add(request: HttpRequest) -> HttpResponseBase:
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     tale = get_object_or_404(Tale.objects.select_related("collection"), pk=pk)
     reviewer = request.user.get_username()
-    blinding.open_tale(tale, reviewer, _for_labels(request))
+    hidden = blinding.open_tale(tale, reviewer, _for_labels(request))
     data = {name: getattr(tale, name) for name in ("id", "text", "translation", "language", "revision")}
     context = {
         "tale": tale,
@@ -145,6 +145,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         "metadata": [
             (_WORD_NOTES.get(name, name), metadata_text(value)) for name, value in tale.metadata.items()
         ],
+        "sighted": not hidden and blinding.colleagues_verdicts(tale, reviewer).exists(),
         "similar": findings.similar(tale, reviewer),
         "just_finished": _just_finished(request),
     }

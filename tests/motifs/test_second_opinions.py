@@ -93,6 +93,7 @@ def test_verdicts_given_in_view_of_a_colleagues_never_count(reviewed_once, secon
     if way == "button":
         second.on("rope", "blind", blind=False)
     assert not second.on("rope", "blind", blind=True)["hidden"]
+    assert "You have seen colleagues" in second.get(tale("rope").get_absolute_url() + SECOND).text
     second.decide("rope", "F51")
     assert agreement(second) == []
 

@@ -117,7 +117,9 @@ export const desk = {
     if (from === "suggestions" || (desk.list === "suggestions" && !desk.isOpen(desk.current()))) desk.advance();
   },
 
-  isOpen: (item) => item && !desk.verdictOn(item.motif.code) && !desk.labelOf(item.motif.code)?.state,
+  // A colleague's verdict leaves a card open. A settlement, or a label that came with the tale, does not.
+  isOpen: (item) => item && !desk.labelOf(item.motif.code)?.decisions.some((one) => one.mine || one.settles || !one.reviewer),
+  undecided: () => (desk.list === "suggestions" ? desk.suggestions.filter((item) => !desk.labelOf(item.motif.code)) : []),
 
   advance() {
     const next = desk.suggestions.slice(desk.at.suggestions).find(desk.isOpen) ?? desk.suggestions.find(desk.isOpen);
@@ -125,7 +127,7 @@ export const desk = {
   },
 
   rejectRest() {
-    const rest = desk.list === "suggestions" ? desk.suggestions.filter(desk.isOpen) : [];
+    const rest = desk.undecided();
     if (!rest.length || desk.halted()) return;
     for (const item of rest) expect(item.motif, "reject", {});
     announce(`${say.rejectDone}: ${rest.length}`);
@@ -229,7 +231,7 @@ export const desk = {
     byId("choosing").hidden = !desk.choosing;
     if (!desk.state.finished) byId("reviewed")?.remove();
     showCount(desk.found.length, desk.list === "found" && !desk.looking ? desk.total : 0);
-    byId("reject-rest").hidden = desk.list !== "suggestions" || !desk.suggestions.some(desk.isOpen);
+    byId("reject-rest").hidden = !desk.undecided().length;
     byId("use-passage").hidden = !desk.subject || Boolean(desk.swapping);
     byId("subject").textContent = desk.subject?.motif.code;
     byId("context").hidden = !desk.passage && !desk.swapping;
