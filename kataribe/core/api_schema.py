@@ -34,7 +34,7 @@ class KnownFieldsOnly(permissions.BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         method = "GET" if request.method == "HEAD" else str(request.method)
-        if route := _route(type(view), getattr(view, "action", None), method):
+        if route := _route(view.__class__, getattr(view, "action", None), method):
             _refuse(route.strangers(request))
         return True
 
