@@ -14,7 +14,8 @@ from kataribe.core.progress import SILENT, Outcome, Progress
 def delete(release: Release) -> None:
     """It is gone at once. A job clears its rows away, which takes seconds for a large one."""
     publishing.lock_numbers()
-    if Release.objects.published().filter(pk=release.pk).update(number=None):
+    unpublished = Release.objects.published().filter(pk=release.pk).update(number=None)
+    if unpublished and release.number is not None:
         DeletedRelease(number=release.number).save()
         audit.record(gettext_noop("Deleted a release"), f"#{release.number}")
         queue.enqueue(clear, gettext_noop("Delete a release"), routine=True, release_id=release.pk)
