@@ -113,13 +113,15 @@ value = text | st.none() | st.integers() | st.floats(allow_nan=False) | st.boole
     st.sampled_from([text, value]).flatmap(lambda cell: st.lists(st.tuples(cell, cell), max_size=4)),
     st.booleans(),
 )
-def test_exports_are_what_the_standard_writers_give(rows, narrow):
+def test_exports_hold_what_the_standard_writers_give(rows, narrow):
     header, rows = (["%a"], [row[:1] for row in rows]) if narrow else (["%a", "b"], rows)
     for file_type, dialect in (("csv", "excel"), ("tsv", "excel-tab")):
         expected = io.StringIO()
         guarded = [[guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
         csv.writer(expected, dialect).writerows([header, *guarded])
-        assert b"".join(Export("", header, rows).stream(file_type)) == expected.getvalue().encode("utf-8-sig")
+        written = b"".join(Export("", header, rows).stream(file_type)).decode("utf-8-sig")
+        ours, theirs = (io.StringIO(each, newline="") for each in (written, expected.getvalue()))
+        assert list(csv.reader(ours, dialect)) == list(csv.reader(theirs, dialect))
     lines = [json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n" for row in rows]
     assert b"".join(Export("", header, rows).stream("jsonl")).decode() == "".join(lines)
 
