@@ -46,7 +46,8 @@ class ModelSettings:
     def read(cls, folder: Path) -> Self:
         """Read a model's folder. A setting that cannot be followed raises ValueError, which names it."""
         paths = (folder / name for name in SETTINGS)
-        modules, pooling, general, text = (json.loads(p.read_bytes()) if p.is_file() else {} for p in paths)
+        saved: list[Any] = [json.loads(path.read_bytes()) if path.is_file() else {} for path in paths]
+        modules, pooling, general, text = saved
         for module in modules:
             kind = module["type"].rpartition(".")[2]
             if kind != "Normalize" and _MODULES.get(kind) != module["path"]:
