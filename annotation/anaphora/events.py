@@ -1,9 +1,11 @@
 """Who takes part in each predicate, in the cases of its plain active form, as the dictionary has them."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from annotation.anaphora import clauses, idioms, predicates
 from annotation.anaphora.nouns import animacy, can_feel
@@ -67,26 +69,29 @@ class Analysis:
         return adjacent if noun.particle in ("が", "を") and unreal else number
 
     def _part_subjects(self, found: list[Predicate], nouns: list[list[Participant]]) -> None:
-        """In 花子は太郎が殴るのを見た the parser may give both subjects to one of the two verbs."""
+        """The parser may give the subjects of two clauses to one of them."""
         for number, predicate in enumerate(found):
-            topics, marked = ([p for p in nouns[number] if p.particle == own and p.feels] for own in "はが")
-            potential = predicate.ending.read.startswith("られる")
-            if (
-                not (topics and marked)
-                or predicate.kind != "verb"
-                or potential
-                or _marks_object_with_ga(predicate)
-            ):
+            subjects = [p for p in nouns[number] if p.particle in ("は", "が") and p.feels]
+            if len(subjects) < 2 or subjects[0].particle != "は":
                 continue
-            inner = next(at for at, other in enumerate(found) if other.first > marked[0].head)
-            moved, to = (marked[:1], inner) if inner < number else (topics, number + 1)
-            if (
-                to < len(found)
-                and self.words[found[to].first].sentence == self.words[predicate.first].sentence
-            ):
-                nouns[number] = [p for p in nouns[number] if p not in moved]
-                if all(p.particle != moved[0].particle for p in nouns[to]):
-                    nouns[to] = moved + nouns[to]
+            topic, other = subjects[:2]
+            after_topic, after_other = (
+                bisect(found, p.head, key=attrgetter("first")) for p in (topic, other)
+            )
+            potential = predicate.ending.read.startswith("られる") or _marks_object_with_ga(predicate)
+            if other.particle == "が" and (potential or predicate.kind != "verb"):
+                continue
+            if after_topic < after_other and self.words[found[after_other - 1].first].dep != "acl":
+                moved, to = topic, after_other - 1  # 狐は招いたが、鶴は怒った
+            elif other.particle == "が":  # 花子は太郎が殴るのを見た
+                moved, to = (other, after_other) if after_other < number else (topic, number + 1)
+            else:
+                continue
+            sentence = self.words[predicate.first].sentence
+            if to < len(found) and self.words[found[to].first].sentence == sentence:
+                nouns[number].remove(moved)
+                if all(p.particle != moved.particle for p in nouns[to]):
+                    nouns[to].insert(0, moved)
 
     def nearest_event(self, at: int) -> Event | None:
         """The first predicate on the way from a word to the root of its tree."""

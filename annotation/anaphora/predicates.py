@@ -81,6 +81,8 @@ def _kind(words: Sequence[Word], at: int) -> str:
     if following and following.tag.startswith("接尾辞-名詞的"):  # 冷静さ, 食べ方
         return ""
     if word.tag.startswith("動詞"):
+        if following and following.tag.startswith("動詞") and word.pos == "NOUN":  # 溺れかける
+            return "verb"
         return "" if word.pos in ("NOUN", "ADP", "CCONJ", "SCONJ") and word.dep != "ROOT" else "verb"
     if following and following.normal in ("為る", "出来る") and "サ変" in word.tag:
         return "verb"

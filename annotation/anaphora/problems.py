@@ -31,7 +31,7 @@ _COLUMNS = (
     Column("candidate1", aliases=("candidate a", "option1", "a", "候補1")),
     Column("candidate2", aliases=("candidate b", "option2", "b", "候補2")),
     Column("answer", required=False, aliases=("antecedent", "正解", "答え", "先行詞")),
-    Column("group", required=False, aliases=("pair", "twin", "グループ")),
+    Column("group", required=False, aliases=("pair", "twin", "グループ"), holds_ids=True),
     *(Column(name, required=False, aliases=(name.replace("start", "offset"),)) for name in _OFFSETS),
 )
 

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from annotation.anaphora import METHODS
 from annotation.api.campaigns import CampaignSerializer
 from annotation.use import exports, gaps, jobs, work
-from kataribe.core.api import file_action, validated
+from kataribe.core.api import EncodingSerializer, file_action, validated
 from kataribe.core.jobs.api import JobSerializer, accepted
 from kataribe.core.models import Job
 from kataribe.core.web import download
@@ -37,7 +37,7 @@ class ApplyTextSerializer(DictionaryChoiceSerializer):
     estimate = serializers.BooleanField(default=False, help_text="Estimate missing entries.")
 
 
-class ApplyFileSerializer(DictionaryChoiceSerializer):
+class ApplyFileSerializer(DictionaryChoiceSerializer, EncodingSerializer):
     file = serializers.FileField()
     problems = serializers.BooleanField(default=False, help_text="The file is a problem set.")
     estimate = serializers.BooleanField(default=False)
@@ -49,7 +49,7 @@ class AnaphoraProblemSerializer(DictionaryChoiceSerializer):
     candidates = serializers.ListField(child=serializers.CharField(), min_length=2, max_length=2)
 
 
-class AnaphoraFileSerializer(DictionaryChoiceSerializer):
+class AnaphoraFileSerializer(DictionaryChoiceSerializer, EncodingSerializer):
     file = serializers.FileField()
     language_model = serializers.BooleanField(default=False, help_text="Downloads 1.1 GB the first time.")
 

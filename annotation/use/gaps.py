@@ -15,15 +15,29 @@ MAX_PREDICATES = 500
 
 
 @transaction.atomic
-def start_campaign(
-    name: str,
+def start_campaign(name: str, missing: Sequence[Mapping[str, Any]], **settings: Any) -> Survey:
+    """Add each predicate's sentence and publish just those. A refusal leaves no sentence behind."""
+    return publishing.publish(name, _plan(missing, **settings))
+
+
+@transaction.atomic
+def preview(
+    name: str, missing: Sequence[Mapping[str, Any]], **settings: Any
+) -> tuple[publishing.Plan, publishing.Estimate]:
+    """Return what `start_campaign` would publish, and store nothing."""
+    plan = _plan(missing, **settings)
+    estimate = publishing.preview(name, plan)
+    transaction.set_rollback(True)
+    return plan, estimate
+
+
+def _plan(
     missing: Sequence[Mapping[str, Any]],
     feature_names: list[str],
     quota: int = 10,
     screening: bool = True,
     minimum: int | None = None,
-) -> Survey:
-    """Add each predicate's sentence and publish just those. A refusal leaves no sentence behind."""
+) -> publishing.Plan:
     if not 0 < len(missing) <= MAX_PREDICATES:
         raise InputError("A campaign takes 1 to {most} missing predicates.", most=MAX_PREDICATES)
     asked = features.named(feature_names)
@@ -33,7 +47,7 @@ def start_campaign(
         if gap["sentence"] not in known:
             known[gap["sentence"]] = editing.write(_marked(gap), gap["predicate"], "ja", gap["words"]).pk
     sentences = Sentence.objects.in_use().filter(pk__in=known.values())
-    return publishing.publish(name, publishing.Plan(sentences, asked, Case.values, quota, screening, minimum))
+    return publishing.Plan(sentences, asked, Case.values, quota, screening, minimum)
 
 
 def _marked(gap: Mapping[str, Any]) -> str:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from annotation.anaphora import parser
+from annotation.pages import confirming
 from annotation.use import exports, gaps, jobs, wording, work
 from annotation.use.forms import ApplyForm, EvaluationForm, MissingForm, ProblemForm, ProblemsForm
 from kataribe.core.errors import InputError
@@ -83,12 +84,14 @@ def campaign(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("use")
     form = MissingForm(request.POST)
-    if form.is_valid():
+    if form.is_valid() and not confirming.goes_back(request):
         given = form.cleaned_data
         chosen = [form.missing[at] for at in sorted(set(given["chosen"]))]
         with errors_shown_on(form):
-            settings = (given["features"], given["quota"], given["screening"], form.least())
-            return redirect(gaps.start_campaign(given["name"], chosen, *settings).campaign)
+            name, settings = given["name"], {key: given[key] for key in ("quota", "screening")}
+            settings |= {"feature_names": given["features"], "minimum": form.least()}
+            question = confirming.question(request, *gaps.preview(name, chosen, **settings), name=name)
+            return question or redirect(gaps.start_campaign(name, chosen, **settings).campaign)
     return render(request, "annotation/use/campaign.html", {"campaign_form": form})
 
 

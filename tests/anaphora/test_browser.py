@@ -32,6 +32,7 @@ def test_from_a_text_to_a_campaign_and_an_evaluation(ginza, installation, new_pa
     fits("text")
     page.get_by_label("Campaign name").fill("gaps")
     page.get_by_role("button", name="Start a campaign for them").click()
+    page.get_by_role("button", name="Publish").click()
     page.wait_for_url("**/campaigns/1/")
 
     page.goto(f"{server.url}/use/resolve/")

@@ -80,6 +80,8 @@ def test_every_negation_is_one(starter):
         ("太郎が殴ったので泣いた。", "太郎+anger", "太郎+sadness"),
         ("太郎が殴れば次郎は泣く。", "", "次郎+sadness"),
         ("花子は太郎が次郎を殴るのを見た。", "太郎+anger 次郎+pain", "花子+anger"),
+        ("兄は弟を殴ったが、弟は笑った。", "弟+pain", "兄+joy"),
+        ("兄は弟を殴ったが、母が笑った。", "母+joy", "兄+joy"),
         ("「次郎を殴った。すまない」と太郎は言った。", "", "次郎+pain"),
         ("医者が命を救った。", "医者+influence", "命+joy 命+trust"),
         ("太郎は壁を殴った。", "壁+contact", "壁+pain 壁+fear"),

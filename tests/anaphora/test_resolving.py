@@ -76,7 +76,9 @@ def test_an_answer_shows_its_changes_and_reasons(starter):
     (found,) = Resolver(starter).resolve([Problem("太郎は次郎を殴った。だから彼は泣いた。", "彼", PAIR)])
     shown = explain(found, starter)
     assert shown["antecedent"] == "次郎"
-    assert {"feature": "pain", "change": "increase", "probability": 1} in shown["candidates"][1]["changes"]
+    assert {"feature": "pain", "change": "increase", "probability": 1, "unsure": False} in shown[
+        "candidates"
+    ][1]["changes"]
     assert shown["pronoun"]["source"] == "model-labelled"
     assert sum(reason["weight"] for reason in shown["reasons"]) == pytest.approx(shown["margin"], abs=0.03)
 

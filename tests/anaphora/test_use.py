@@ -133,7 +133,9 @@ def test_a_refused_campaign_stores_nothing_and_keeps_the_list(app, admin, ginza)
     form = {"listed": listed, "chosen": ["0"], "features": ["joy"], "quota": 3}
     assert "子犬が犬を凝視する" in admin.post("/use/campaign/", {**form, "name": "taken"}).text
     assert admin.post("/use/campaign/", {**form, "name": "new", "listed": "x"}).status_code == 200
+    assert "Publish this campaign?" in admin.post("/use/campaign/", {**form, "name": "new"}).text
     assert Sentence.objects.count() == 2
+    form["confirmed"] = "yes"
     for name in ("new", "again"):
         assert admin.post("/use/campaign/", {**form, "name": name}).status_code == 302
         assert [m.sentence.verb for m in Survey.objects.get(campaign__name=name).members.all()] == [

@@ -34,7 +34,7 @@ def _decoded(source: Source) -> Iterator[str]:
     with source.open() as stream:
         block = stream.read(_BLOCK_BYTES)
         declared = _DECLARED.match(block)
-        encoding = declared[1].decode() if declared else "utf-8-sig"
+        encoding = declared[1].decode() if declared else source.encoding or "utf-8-sig"
         if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             encoding = "utf-16"
         row = 1

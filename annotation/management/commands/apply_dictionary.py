@@ -47,9 +47,9 @@ class Command(DictionaryCommand):
             survey = gaps.start_campaign(
                 options["campaign"],
                 found["missing"][: gaps.MAX_PREDICATES],
-                options["features"] or found["dictionary"]["features"],
-                options["answers"],
-                not options["skip_screening"],
+                feature_names=options["features"] or found["dictionary"]["features"],
+                quota=options["answers"],
+                screening=not options["skip_screening"],
             )
             self.report(review.review, campaign_id=survey.pk)
             self.stdout.write(survey.campaign.link)
