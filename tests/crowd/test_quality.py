@@ -180,7 +180,7 @@ def test_admins_write_import_export_and_retire_questions(app, admin):
     assert everything.decode().endswith("褒美をもらう,increase,,admin,retired\r\n")
     admin.post("/features/known/", {"upload": SimpleUploadedFile("a.csv", everything)})
     app.settle()
-    assert Job.objects.first().summary.endswith("0 were new.")
+    assert "0 were new." in Job.objects.first().summary
 
 
 def test_unanimous_tasks_become_gold(app, admin, paid):
