@@ -18,6 +18,7 @@ from tests.support.app import careful, downloaded
 
 LENGTH = 4
 PEOPLE = st.sampled_from("AB")
+AFTERWARDS = st.sampled_from(["arrive", "exclude", "lease", "nothing"])
 
 
 @dataclass
@@ -43,11 +44,15 @@ class Visits(RuleBasedStateMachine):
     def teardown(self):
         transaction.savepoint_rollback(self.before)
 
-    @initialize(practice=st.booleans(), budget=st.sampled_from([None, 150]))
-    def open(self, practice, budget):
+    @initialize(practice=st.booleans(), budget=st.sampled_from([None, 150]), then=AFTERWARDS)
+    def open(self, practice, budget, then):
+        """A is in the thick of it from the start, so that even a short run reaches a visit's end."""
         self.app.terms(practice=practice, budget=budget)
         for name in "AB":
             self.arrive(name)
+        if practice:
+            self.answer("A", 10, True, "lease")
+        self.answer("A", 1 if then == "exclude" else 10, True, then)
 
     @rule(name=PEOPLE)
     def arrive(self, name):
@@ -77,9 +82,9 @@ class Visits(RuleBasedStateMachine):
         lease = person.worker.lease()
         person.questions, person.practising = lease["questions"], bool(lease["practice_try"])
 
-    @rule(name=PEOPLE, count=st.sampled_from([1, 10, 10]), well=st.booleans(), lost=st.booleans())
-    def answer(self, name, count, well, lost):
-        """`lost` is the fate of the lease that follows."""
+    @rule(name=PEOPLE, count=st.sampled_from([1, 10, 10]), well=st.booleans(), then=AFTERWARDS)
+    def answer(self, name, count, well, then):
+        """Unless `then` is a lease, the one that should follow is lost."""
         person = self.people[name]
         asked, person.questions = person.questions[:count], person.questions[count:]
         if asked:
@@ -87,8 +92,10 @@ class Visits(RuleBasedStateMachine):
             person.worker.answer(asked, careful if well else wrongly)
             if not (person.practising or visit.ended):
                 self.answers[visit.code] += len(asked)
-        if not lost:
-            self.lease(name)
+        if then == "exclude":
+            self.judge(name, then)
+        elif then != "nothing":
+            getattr(self, then)(name)
 
     @rule(minutes=st.sampled_from([1, 90]), passes=st.booleans())
     def wait(self, minutes, passes):
@@ -146,14 +153,14 @@ class Visits(RuleBasedStateMachine):
         assert not Task.objects.annotate(counted=counted).exclude(answered=F("counted")).exists()
 
 
-@pytest.mark.parametrize("way", ["prolific", "yahoo", "link"])
-def test_pay_follows_work_whatever_happens(app, admin, paid, way):
+@pytest.mark.parametrize(("way", "runs"), [("prolific", 10), ("yahoo", 4), ("link", 4)])
+def test_pay_follows_work_whatever_happens(app, admin, paid, way, runs):
     app.terms(platform=way, visit_length=LENGTH, gold_rate=25)
     run_state_machine_as_test(
         seed(1)(lambda: Visits(app, admin, way)),
         settings=settings(
-            max_examples=5,
-            stateful_step_count=25,
+            max_examples=runs,
+            stateful_step_count=15,
             database=None,
             deadline=None,
             suppress_health_check=list(HealthCheck),
