@@ -10,5 +10,5 @@ class AnnotationConfig(AppConfig):
         from kataribe.core.jobs import queue
 
         post_migrate.connect(features.install, sender=self)
-        queue.PERIODIC.append("annotation.surveys.review.queue_reviews")
-        queue.PERIODIC.append("annotation.dictionary.automatic.queue_due")
+        queue.PERIODIC.append("annotation.campaigns.updates.queue_updates")
+        queue.PERIODIC.append("annotation.dictionary.build.automatic.queue_due")

@@ -9,19 +9,21 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from annotation import editing, features
-from annotation.dictionary import aggregation
+from annotation import features
+from annotation.campaigns import publishing, updates
+from annotation.dictionary.build import aggregation
+from annotation.frames import editing
 from annotation.models import Argument, Case, Method, Sentence
-from annotation.surveys import publishing, review
-from crowd import answering, campaigns, leasing
-from crowd.labels import CHANGES
+from crowd.answer_files.labels import CHANGES
+from crowd.campaigns import lifecycle
+from crowd.leasing import answering, leases
 from crowd.models import Assignment, Campaign, Terms, Visit, Worker
 from crowd.quality import settling
 from crowd.recruiting import joining, payments, visits
+from kataribe.core.db.sql import update
 from kataribe.core.jobs import runner
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.models import Job
-from kataribe.core.progress import SILENT, Outcome, Progress
-from kataribe.core.statements import update
 
 _FEELINGS = ["joy", "fear", "anger", "pain", "tiredness"]
 _FEATURES = [*_FEELINGS, "temperature", "size", "polarity"]
@@ -38,7 +40,7 @@ def fill(progress: Progress = SILENT) -> Outcome:
     chance = random.Random(0)
     with transaction.atomic():
         _simulate("Demo: 日本語", "ja", None, 150, chance)
-        _simulate("Demo: English", "en", campaigns.default_minimum(10), 40, chance)
+        _simulate("Demo: English", "en", lifecycle.default_minimum(10), 40, chance)
         Worker.objects.update(simulated=True)
         Job.objects.all().delete()
     for method in (Method.CALIBRATED, Method.GLAD):
@@ -59,15 +61,15 @@ def _simulate(name: str, language: str, minimum: int | None, most_visits: int, c
     campaign = publishing.publish(name, plan).campaign
     # A simulated worker takes no time, so the speed rule has nothing to go by.
     terms = {"pay": 2, "currency": "USD", "fee": 30, "budget": 400, "on_speed": Terms.Action.NOTHING}
-    campaigns.set_terms(campaign, terms)
+    lifecycle.set_terms(campaign, terms)
     for _ in range(most_visits // _VISITS_AT_ONCE):
-        review.review(campaign.pk)
+        updates.update_campaign(campaign.pk)
         if Campaign.objects.get(pk=campaign.pk).completed:
             break
         for _ in range(_VISITS_AT_ONCE):
             _visit(campaign, truth, chance)
-    review.review(campaign.pk)
-    campaigns.set_terms(campaign, {"on_speed": Terms.Action.FLAG})
+    updates.update_campaign(campaign.pk)
+    lifecycle.set_terms(campaign, {"on_speed": Terms.Action.FLAG})
     codes = campaign.visits.filter(state__in=Visit.PAYABLE).values_list("code", flat=True)
     claims = [
         (f"simulated-{number}", code) for number, code in enumerate([*codes[1:], codes[1], "KWRONGCODE"])
@@ -77,9 +79,9 @@ def _simulate(name: str, language: str, minimum: int | None, most_visits: int, c
 
 def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random.Random) -> None:
     care = chance.choice([0.1, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95])
-    holder = joining.holder_of(joining.join(joining.Door(campaign, None), joining.Arrival()))
-    assert holder is not None
-    while (lease := leasing.lease(holder.enrollment, campaign.pk)).state == "work":
+    identity = joining.identity_of(joining.join(joining.Invitation(campaign, None), joining.Arrival()))
+    assert identity is not None
+    while (lease := leases.lease(identity.enrollment, campaign.pk)).state == "work":
         held = Assignment.objects.filter(pk__in=[question["id"] for question in lease.questions])
         about = {
             row[0]: row[1:]
@@ -93,9 +95,9 @@ def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random
             choice = question["choices"][right] if careful else chance.choice(question["choices"])
             answers.append(answering.Answer(question["id"], choice["value"]))
             if chance.random() < 0.001:
-                settling.report(holder.enrollment, campaign.pk, question["id"], "A simulated report")
-        answering.submit(holder.enrollment, campaign.pk, answers)
-    for visit in Visit.objects.filter(enrollment=holder.enrollment, started__isnull=False):
+                settling.report(identity.enrollment, campaign.pk, question["id"], "A simulated report")
+        answering.submit(identity.enrollment, campaign.pk, answers)
+    for visit in Visit.objects.filter(enrollment=identity.enrollment, started__isnull=False):
         if not visit.ended:
             visits.end(campaign, visit, Visit.State.FINISHED)
         update(visit, started=timezone.now() - timedelta(seconds=visit.answered * chance.uniform(6, 10)))

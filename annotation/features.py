@@ -13,12 +13,12 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from annotation.models import Feature, Release
-from crowd.labels import CHANGES, QuestionNames
+from crowd.answer_files.labels import CHANGES, QuestionNames
 from crowd.models import Check, Question
 from crowd.quality import checks
 from kataribe.core.errors import InputError
+from kataribe.core.files.tables import fold
 from kataribe.core.sources import NamedPath
-from kataribe.core.tables import fold
 
 SCREENING = "makes_sense"
 _ALL = "all"

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_noop
 
-from annotation import corpora, generation
+from annotation.frames import corpora, generation
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
 

@@ -28,5 +28,5 @@ urlpatterns = [
     path("campaigns/<int:pk>/sentences/<int:sentence>/", campaigns.override, name="override"),
     path("campaigns/<int:pk>/<slug:table>.<slug:file_type>", campaigns.export, name="export_campaign"),
     path("dictionary/", include("annotation.pages.dictionary_urls")),
-    path("use/", include("annotation.use.urls")),
+    path("use/", include("annotation.pages.apply_urls")),
 ]

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from annotation.anaphora import Dictionary, LanguageModel, evaluation, read_problems
+from annotation.anaphora import Dictionary, LanguageModel, read_problems
+from annotation.anaphora.resolving import evaluation
 from kataribe.core.sources import Source
 
 

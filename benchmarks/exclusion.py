@@ -41,7 +41,7 @@ def measure(site: Installation, answers: int) -> None:
     admin.get(link := server.setup_link)
     account = {"username": "admin", "password1": _PASSWORD, "password2": _PASSWORD}
     admin.post(link, account | {"csrfmiddlewaretoken": admin.cookies["csrftoken"]})
-    eventually(lambda: not site.query("SELECT 1 FROM crowd_campaign WHERE reviewed < changes"))
+    eventually(lambda: not site.query("SELECT 1 FROM crowd_campaign WHERE changes_seen < changes"))
     answer = kataribe_worker(int(server.port), other)
     for action in ("exclude", "reinstate", "erase"):
         form = {"action": action, "sure": "on", "csrfmiddlewaretoken": admin.cookies["csrftoken"]}

@@ -67,7 +67,7 @@ def reviewing(options: argparse.Namespace, home: Path) -> None:
     from django.db import transaction
     from django.utils import timezone
 
-    from kataribe.core.database import insert
+    from kataribe.core.db.bulk import insert
     from motifs.models import Motif, Suggestion, Tale
 
     chance = random.Random(0)

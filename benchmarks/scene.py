@@ -25,11 +25,11 @@ with transaction.atomic(), connection.cursor() as cursor:
                CURRENT_TIMESTAMP
         FROM crowd_task CROSS JOIN n WHERE id <= {{last}}''')
     Task.objects.filter(pk__lte=last).update(answered=10)
-    Campaign.objects.update(next_review=None)
+    Campaign.objects.update(next_update=None)
     campaign.snapshots.all().delete()
 if connection.vendor == "postgresql":
     connection.cursor().execute("VACUUM ANALYZE")
-from annotation.surveys.review import review
+from annotation.campaigns.updates import review
 review(campaign.pk)
 """
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from crowd.pages import checks, payments, platform_files, recruiting, review, work, workers
+from crowd.pages import checks, payments, platform_files, recruiting, settling, work, workers
 
 in_campaign = [
     path("recruiting/", recruiting.recruiting, name="recruiting"),
@@ -10,7 +10,7 @@ in_campaign = [
     path("quality/promote/", checks.promote, name="promote"),
     path("workers/", workers.worker_list, name="workers"),
     path("workers/<int:enrollment>/", workers.worker, name="worker"),
-    path("review/", review.review_queue, name="review_queue"),
+    path("review/", settling.tasks_to_settle, name="tasks_to_settle"),
     path("payments/", payments.payment_list, name="payments"),
     path("payments/list.csv", payments.export, name="export_payments"),
     path("payments/<slug:kind>.txt", payments.prolific_list, name="export_prolific_list"),

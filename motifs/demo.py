@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from django.utils.translation import gettext
 
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import Source
 from motifs.index import reading as index_reading
 from motifs.index import storing, tree

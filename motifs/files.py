@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
-from kataribe.core import decoding
 from kataribe.core.errors import InputError
+from kataribe.core.files import decoding
 from kataribe.core.sources import Source, check_xml_depth
 
 MAX_TALE_CHARACTERS = 500_000

@@ -5,7 +5,7 @@ import unicodedata
 
 import regex
 
-from motifs.ranking.text import DENSE
+from motifs.ranking.text.segmentation import DENSE
 
 # Accents, and the vowel marks of Hebrew, Arabic and Syriac. Kana's voicing marks and Indic vowel signs stay,
 # because no writer leaves them out.

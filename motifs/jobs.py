@@ -8,12 +8,12 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext_noop
 
-from kataribe.core import clock
+from kataribe.core.db import clock
 from kataribe.core.errors import InputError
-from kataribe.core.imports import Importer
+from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs import queue
+from kataribe.core.jobs.progress import Outcome
 from kataribe.core.models import Job, Role
-from kataribe.core.progress import Outcome
 from motifs import demo
 from motifs.index import reading as index_reading
 from motifs.index import storing, tree

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.http import HttpResponseBase
 from django.urls import path
 
-from kataribe.core.access import allow
+from kataribe.core.accounts.access import allow
 from kataribe.core.models import Role
 from motifs.pages import evaluation, index, labels, methods, tales
 

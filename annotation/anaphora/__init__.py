@@ -2,10 +2,10 @@
 
 from annotation.anaphora.application import apply, explain
 from annotation.anaphora.dictionary import Dictionary
-from annotation.anaphora.evaluation import evaluate
-from annotation.anaphora.language_model import LanguageModel
-from annotation.anaphora.problems import Problem, read_problems
-from annotation.anaphora.resolvers import METHODS, Resolver
+from annotation.anaphora.resolving.evaluation import evaluate
+from annotation.anaphora.resolving.language_model import LanguageModel
+from annotation.anaphora.resolving.problems import Problem, read_problems
+from annotation.anaphora.resolving.resolvers import METHODS, Resolver
 
 __all__ = [
     "METHODS",

@@ -4,19 +4,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from annotation.anaphora import cues, parser
 from annotation.anaphora.dictionary import Dictionary, Frame, likeliest
-from annotation.anaphora.events import Analysis
 from annotation.anaphora.gap_sentences import sentence_for
-from annotation.anaphora.mentions import Mention
-from annotation.anaphora.predicates import UNCLEAR
-from annotation.anaphora.resolvers import Resolution
-from annotation.anaphora.voice import Event, Participant
+from annotation.anaphora.parsing import parser
+from annotation.anaphora.parsing.events import Analysis
+from annotation.anaphora.parsing.predicates import UNCLEAR
+from annotation.anaphora.parsing.voice import Event, Participant
+from annotation.anaphora.resolving import cues
+from annotation.anaphora.resolving.mentions import Mention
+from annotation.anaphora.resolving.resolvers import Resolution
 from annotation.language.cases import CASES
 from annotation.language.japanese.words import SCRIPT
 from annotation.language.records import word_set
 from kataribe.core.errors import InputError
-from kataribe.core.progress import SILENT, Progress
+from kataribe.core.jobs.progress import SILENT, Progress
 
 MAX_TEXT = 100_000
 COLUMNS = (

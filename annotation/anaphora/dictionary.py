@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.anaphora import parser, voice
-from annotation.anaphora.nouns import is_feeling
-from annotation.anaphora.parser import Vector
-from annotation.anaphora.voice import Event, Participant
+from annotation.anaphora.parsing import parser, voice
+from annotation.anaphora.parsing.nouns import is_feeling
+from annotation.anaphora.parsing.parser import Vector
+from annotation.anaphora.parsing.voice import Event, Participant
 from annotation.language.cases import CASES, PARTICLES, parse_case
 from kataribe.core.errors import InputError
 

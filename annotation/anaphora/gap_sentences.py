@@ -3,9 +3,9 @@
 from functools import cache
 
 from annotation import lexicon
-from annotation.anaphora.events import Analysis
-from annotation.anaphora.predicates import UNCLEAR
-from annotation.anaphora.voice import Event, Participant
+from annotation.anaphora.parsing.events import Analysis
+from annotation.anaphora.parsing.predicates import UNCLEAR
+from annotation.anaphora.parsing.voice import Event, Participant
 from annotation.language.cases import PARTICLES
 from annotation.language.japanese.grammar import ANYONE
 from annotation.language.records import word_set

@@ -9,14 +9,15 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import features, sentences
+from annotation import features
 from annotation.api.sentences import SelectionSerializer
+from annotation.campaigns import answer_import, membership, publishing, task_files
+from annotation.frames import sentences
 from annotation.models import Case, Member, Method, Survey
-from annotation.surveys import answer_import, membership, publishing, task_files
-from crowd import campaigns, tallies
-from kataribe.core.api import UploadSerializer, file_action, paginated, validated
-from kataribe.core.jobs.api import JobSerializer, accepted
-from kataribe.core.web import download
+from crowd.campaigns import lifecycle, tallies
+from kataribe.core.api.common import UploadSerializer, file_action, paginated, validated
+from kataribe.core.api.jobs import JobSerializer, accepted
+from kataribe.core.web.responses import download
 
 
 class SentencesSerializer(SelectionSerializer):
@@ -65,8 +66,8 @@ class CampaignSerializer(serializers.Serializer[Survey]):
     def update(self, survey: Survey, given: dict[str, Any]) -> Survey:
         campaign = survey.campaign
         wanted = {**vars(campaign), **given.get("campaign", {})}
-        campaigns.set_quota(campaign, wanted["quota"], wanted["minimum"])
-        campaigns.set_paused(campaign, wanted["paused"])
+        lifecycle.set_quota(campaign, wanted["quota"], wanted["minimum"])
+        lifecycle.set_paused(campaign, wanted["paused"])
         campaign.refresh_from_db()
         return survey
 

@@ -22,25 +22,16 @@ from annotation.api.releases_serializers import (
     ReleaseSerializer,
     SearchSerializer,
 )
-from annotation.dictionary import (
-    aggregation,
-    bundle,
-    cards,
-    coverage,
-    deleting,
-    events,
-    exporting,
-    importing,
-    lexicon_release,
-    reading,
-)
-from annotation.dictionary.difference import Difference
-from annotation.dictionary.listing import Listing
+from annotation.dictionary.build import aggregation, deleting, lexicon_release
+from annotation.dictionary.exchange import bundle, cards, exporting, importing
+from annotation.dictionary.query import coverage, event_search, lookup
+from annotation.dictionary.query.difference import Difference
+from annotation.dictionary.query.listing import Listing
 from annotation.models import Release, Sentence
-from kataribe.core.api import OnlyRenderer, file_action, paginated, validated
+from kataribe.core.api.common import OnlyRenderer, file_action, paginated, validated
+from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.errors import InputError
-from kataribe.core.jobs.api import JobSerializer, accepted
-from kataribe.core.web import download
+from kataribe.core.web.responses import download
 
 _NUMBER = OpenApiParameter(
     "number", str, "path", description="A number, `lexicon`, or `latest` for the latest crowd release."
@@ -48,9 +39,9 @@ _NUMBER = OpenApiParameter(
 _EVENT = OpenApiParameter("event", int, "path", description="The `id` of an event in this release.")
 
 
-def _events(release: Release, request: Request) -> Listing[events.Event]:
+def _events(release: Release, request: Request) -> Listing[event_search.FoundSentence]:
     given = validated(EffectSearchSerializer, request.query_params)
-    return events.find(release, given["search"], events.parse_effects(given["effect"]))
+    return event_search.find(release, given["search"], event_search.parse_effects(given["effect"]))
 
 
 class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release]):
@@ -61,7 +52,7 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
 
     def get_object(self) -> Release:
         try:
-            return reading.named(self.kwargs["number"])
+            return lookup.named(self.kwargs["number"])
         except InputError as error:
             raise exceptions.NotFound(error.render(gettext)) from error
 
@@ -71,7 +62,7 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
         deleting.delete(instance)
 
     def _sentence(self, release: Release) -> Sentence:
-        if sentence := events.sentence_in(release, pk=int(self.kwargs["event"])):
+        if sentence := event_search.sentence_in(release, pk=int(self.kwargs["event"])):
             return sentence
         raise exceptions.NotFound
 
@@ -86,7 +77,7 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
     @action(["get"], detail=True)
     def entries(self, request: Request, number: str) -> Response:
         """Search a release."""
-        found = reading.listed(self.get_object(), **validated(OrderedSearchSerializer, request.query_params))
+        found = lookup.listed(self.get_object(), **validated(OrderedSearchSerializer, request.query_params))
         return paginated(self, found, EntrySerializer)
 
     @file_action(
@@ -101,7 +92,7 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
     @file_action("export/events", detail=True, parameters=[_NUMBER, EffectSearchSerializer])
     def export_events(self, request: Request, number: str, file_type: str) -> HttpResponseBase:
         release = self.get_object()
-        return download(events.export(release, _events(release, request)), file_type)
+        return download(event_search.export(release, _events(release, request)), file_type)
 
     @file_action("export/coverage", detail=True, parameters=[_NUMBER])
     def export_coverage(self, request: Request, number: str, file_type: str) -> HttpResponseBase:
@@ -135,14 +126,18 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
     def event(self, request: Request, number: str, event: str) -> Response:
         """Every entry of one sentence."""
         release = self.get_object()
-        return Response(EntrySerializer(events.entries_of(release, self._sentence(release)), many=True).data)
+        return Response(
+            EntrySerializer(event_search.entries_of(release, self._sentence(release)), many=True).data
+        )
 
     @extend_schema(parameters=[_NUMBER, _EVENT], responses=DictionaryEventSerializer(many=True))
     @action(["get"], detail=True, url_path="events/(?P<event>[0-9]{1,18})/similar")
     def similar(self, request: Request, number: str, event: str) -> Response:
         """Sentences with effects like this one's, the most alike first."""
         release = self.get_object()
-        return paginated(self, events.similar(release, self._sentence(release)), DictionaryEventSerializer)
+        return paginated(
+            self, event_search.similar(release, self._sentence(release)), DictionaryEventSerializer
+        )
 
     @extend_schema(parameters=[_NUMBER], responses=FeatureCoverageSerializer(many=True))
     @action(["get"], detail=True, url_path="coverage", pagination_class=None)
@@ -159,7 +154,7 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
     def difference(self, request: Request, number: str) -> Response:
         """The entries that differ from another release's."""
         given = validated(ComparisonSerializer, request.query_params)
-        difference = Difference(reading.named(given["against"]), self.get_object(), given["feature"])
+        difference = Difference(lookup.named(given["against"]), self.get_object(), given["feature"])
         page = paginated(self, difference.pairs(given.get("status", "")), EntryPairSerializer)
         return Response({"counts": difference.counts(), **page.data})
 

@@ -3,12 +3,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotation.dictionary import cards, events, reading
-from annotation.dictionary.difference import Status
+from annotation.dictionary.exchange import cards
+from annotation.dictionary.query import event_search, lookup
+from annotation.dictionary.query.difference import Status
 from annotation.models import VOTES, Case, Entry, Method, Release
-from crowd.labels import CHANGES
+from crowd.answer_files.labels import CHANGES
 from crowd.models import Campaign
-from kataribe.core.api import EncodingSerializer
+from kataribe.core.api.common import EncodingSerializer
 
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):
@@ -34,7 +35,7 @@ class SearchSerializer(serializers.Serializer[Any]):
 
 
 class OrderedSearchSerializer(SearchSerializer):
-    order = serializers.ChoiceField(reading.ORDERS, required=False, help_text="By default, by sentence.")
+    order = serializers.ChoiceField(lookup.ORDERS, required=False, help_text="By default, by sentence.")
 
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):
@@ -106,7 +107,7 @@ class DictionaryEventSerializer(serializers.Serializer[Any]):
     source = serializers.CharField()  # type: ignore[assignment]
 
     @extend_schema_field(EventEffectSerializer(many=True))
-    def get_effects(self, event: events.Event) -> list[dict[str, object]]:
+    def get_effects(self, event: event_search.FoundSentence) -> list[dict[str, object]]:
         return [
             {
                 "case": a.case,

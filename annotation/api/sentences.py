@@ -13,11 +13,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import editing, features, frames, jobs, language, sentences
+from annotation import features, jobs, language
+from annotation.frames import editing, frame_import, sentences
 from annotation.models import Argument, Corpus, Feature, Sentence
-from kataribe.core.api import UploadSerializer, file_action, validated
-from kataribe.core.jobs.api import JobSerializer, accepted
-from kataribe.core.web import download
+from kataribe.core.api.common import UploadSerializer, file_action, validated
+from kataribe.core.api.jobs import JobSerializer, accepted
+from kataribe.core.web.responses import download
 
 
 class SelectionSerializer(serializers.Serializer[Any]):
@@ -104,7 +105,7 @@ class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
     def create(self, request: Request) -> Response:
         """Import a corpus or frame file."""
         given = validated(UploadSerializer, request.data)
-        return accepted(frames.IMPORTER.start(given["file"], encoding=given["encoding"]))
+        return accepted(frame_import.IMPORTER.start(given["file"], encoding=given["encoding"]))
 
 
 @extend_schema_view(

@@ -1,7 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from annotation.api import campaigns, releases, sentences
-from annotation.use import api as use
+from annotation.api import apply, campaigns, releases, sentences
 
 router = SimpleRouter()
 router.register("frames", sentences.Frames, "frames")
@@ -9,7 +8,7 @@ router.register("sentences", sentences.Sentences, "sentence")
 router.register("features", sentences.Features, "feature")
 router.register("campaigns", campaigns.Campaigns, "campaign")
 router.register("releases", releases.Releases, "release")
-router.register("use/results", use.Results, "use-result")
-router.register("use", use.Use, "use")
+router.register("use/results", apply.Results, "use-result")
+router.register("use", apply.ApplyView, "use")
 
 urlpatterns = router.urls

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from annotation.language.japanese.words import SCRIPT
-from kataribe.core.tables import Column, fold
+from kataribe.core.files.tables import Column, fold
 
 _MARK = re.compile("[\u0300-\u036f\u3099\u309a]")
 _LANGUAGES = dict.fromkeys(("ja", "jp", "jpn", "jajp", "japanese", "日本語"), "ja")

@@ -1,3 +1,4 @@
+from annotation.models.campaigns import Feature, Member, Survey
 from annotation.models.choices import Case, Method, Origin
 from annotation.models.corpora import Corpus, Evidence, Verb
 from annotation.models.releases import (
@@ -12,7 +13,6 @@ from annotation.models.releases import (
     Reliability,
 )
 from annotation.models.sentences import Argument, Sentence, SentenceQuerySet
-from annotation.models.surveys import Feature, Member, Survey
 
 __all__ = [
     "CHANGE_NAMES",

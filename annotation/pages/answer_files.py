@@ -3,9 +3,9 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 
-from annotation.surveys import answer_import
+from annotation.campaigns import answer_import
 from crowd.models import Campaign
-from kataribe.core.forms import FilesField, bound
+from kataribe.core.web.forms import FilesField, bound
 
 
 class AnswersForm(forms.Form):

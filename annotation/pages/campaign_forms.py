@@ -5,12 +5,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotation import features
+from annotation.campaigns.publishing import Plan
 from annotation.models import Case, Feature, Method
 from annotation.pages.sentences import SelectionForm
-from annotation.surveys.publishing import Plan
-from crowd import campaigns
+from crowd.campaigns import lifecycle
 from crowd.models import MAX_QUOTA
-from kataribe.core.forms import errors_shown_on
+from kataribe.core.web.forms import errors_shown_on
 
 
 class SentencesForm(SelectionForm):
@@ -41,11 +41,11 @@ class QuotaForm(forms.Form):
     def clean(self) -> None:
         if {"quota", "adaptive", "minimum"} <= self.cleaned_data.keys():
             with errors_shown_on(self):
-                campaigns.check_quota(self.cleaned_data["quota"], self.least())
+                lifecycle.check_quota(self.cleaned_data["quota"], self.least())
 
     def least(self) -> int | None:
         given = self.cleaned_data
-        return (given["minimum"] or campaigns.default_minimum(given["quota"])) if given["adaptive"] else None
+        return (given["minimum"] or lifecycle.default_minimum(given["quota"])) if given["adaptive"] else None
 
 
 class PlanForm(SentencesForm, QuotaForm):

@@ -9,19 +9,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import sentences
+from annotation.campaigns import membership, publishing, task_files, updates
+from annotation.frames import sentences
 from annotation.models import Case, Member, Release, Sentence, Survey
 from annotation.pages import confirming
 from annotation.pages.campaign_forms import CampaignForm, PlanForm, QuotaForm, SentencesForm
 from annotation.pages.sentences import SelectionForm
-from annotation.surveys import membership, publishing, review, task_files
-from crowd import campaigns, tallies
+from crowd.campaigns import lifecycle, tallies
 from crowd.models import Campaign
 from crowd.pages import dashboard
-from kataribe.core.forms import bound, errors_shown_on
 from kataribe.core.models import Job
-from kataribe.core.sent_forms import repeatable
-from kataribe.core.web import download, go_back, page_of, search_words
+from kataribe.core.web.forms import bound, errors_shown_on
+from kataribe.core.web.responses import download, go_back, page_of, search_words
+from kataribe.core.web.sent_forms import repeatable
 
 
 def _survey(pk: int) -> Survey:
@@ -83,7 +83,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "verdicts": dict(in_use.values_list("verdict").annotate(Count("pk"))),
         "features": survey.features.select_related("question"),
         "cases": [Case(case).label for case in survey.cases],
-        "job": Job.objects.filter(key=review.job_key(pk)).first(),
+        "job": Job.objects.filter(key=updates.job_key(pk)).first(),
         "release": _release_of(campaign) if campaign.completed else None,
     }
     return render(request, "annotation/campaign.html", context)
@@ -99,7 +99,7 @@ def _release_of(campaign: Campaign) -> Release | None:
 @require_POST
 def pause(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = _survey(pk).campaign
-    campaigns.set_paused(campaign, request.POST.get("paused") == "yes")
+    lifecycle.set_paused(campaign, request.POST.get("paused") == "yes")
     return redirect(campaign)
 
 
@@ -123,7 +123,7 @@ def change_quota(request: HttpRequest, pk: int) -> HttpResponse:
     )
     if form.is_valid():
         with errors_shown_on(form):
-            campaigns.set_quota(campaign, form.cleaned_data["quota"], form.least())
+            lifecycle.set_quota(campaign, form.cleaned_data["quota"], form.least())
             messages.success(request, gettext("The quota is changed."))
             return redirect(campaign)
     return render(request, "annotation/quota_form.html", {"form": form, "campaign": campaign})

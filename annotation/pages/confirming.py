@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.surveys.publishing import Estimate, Plan
+from annotation.campaigns.publishing import Estimate, Plan
 
 _OWN_FIELDS = ("csrfmiddlewaretoken", "confirmed", "shown", "change")
 

@@ -10,12 +10,14 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation import features
-from annotation.dictionary import aggregation, automatic, deleting, exporting, lexicon_release, reading
+from annotation.dictionary.build import aggregation, automatic, deleting, lexicon_release
+from annotation.dictionary.exchange import exporting
+from annotation.dictionary.query import lookup
 from annotation.models import CHANGE_NAMES, Case, Method, Release
 from crowd.models import Assignment, Campaign, Task
-from kataribe.core.forms import bound
 from kataribe.core.models import Job
-from kataribe.core.web import download, page_of
+from kataribe.core.web.forms import bound
+from kataribe.core.web.responses import download, page_of
 
 _ANY = ("", _("Any"))
 
@@ -91,7 +93,7 @@ def load_lexicon(request: HttpRequest) -> HttpResponse:
 def release(request: HttpRequest, number: int) -> HttpResponse:
     release = get_object_or_404(Release, number=number)
     form = SearchForm(release, request.GET)
-    page = page_of(request, reading.listed(release, **form.cleaned_data) if form.is_valid() else [])
+    page = page_of(request, lookup.listed(release, **form.cleaned_data) if form.is_valid() else [])
     context = {"release": release, "form": form, "page": page, "changes": CHANGE_NAMES}
     return render(request, "annotation/release.html", context)
 

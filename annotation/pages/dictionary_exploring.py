@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from annotation import features
-from annotation.dictionary import coverage, events
-from annotation.dictionary.difference import Difference, Status
-from annotation.dictionary.listing import Listing
+from annotation.dictionary.query import coverage, event_search
+from annotation.dictionary.query.difference import Difference, Status
+from annotation.dictionary.query.listing import Listing
 from annotation.models import CHANGE_NAMES, Argument, Case, Entry, Release, Sentence
 from annotation.pages.dictionary import feature_choices
-from kataribe.core.web import download, page_of
+from kataribe.core.web.responses import download, page_of
 
 _EFFECT_ROWS = ("", "2")
 _SIMILAR = 8
@@ -39,17 +39,17 @@ class EffectForm(forms.Form):
             if given.get(f"case{row}") and given.get(f"feature{row}") == "":
                 self.add_error(f"feature{row}", _("Choose the feature that changes."))
 
-    def found(self) -> Listing[events.Event]:
+    def found(self) -> Listing[event_search.FoundSentence]:
         if not self.is_valid():
             return Listing(0, lambda part: [])
         given = self.cleaned_data
         ids = features.ids()
         effects = [
-            events.Effect(given[f"case{row}"], ids[key], given[f"change{row}"] or "increase")
+            event_search.Effect(given[f"case{row}"], ids[key], given[f"change{row}"] or "increase")
             for row in _EFFECT_ROWS
             if (key := given[f"feature{row}"])
         ]
-        return events.find(self.release, given["search"], effects)
+        return event_search.find(self.release, given["search"], effects)
 
 
 class ComparisonForm(forms.Form):
@@ -84,21 +84,21 @@ def event_list(request: HttpRequest, number: int) -> HttpResponse:
     release = get_object_or_404(Release, number=number)
     form = EffectForm(release, request.GET)
     context = {"release": release, "form": form, "page": page_of(request, form.found(), 30)}
-    return render(request, "annotation/explore/events.html", context)
+    return render(request, "annotation/dictionary/events.html", context)
 
 
 @require_safe
 def export_events(request: HttpRequest, number: int, file_type: str) -> HttpResponseBase:
     release = get_object_or_404(Release, number=number)
-    return download(events.export(release, EffectForm(release, request.GET).found()), file_type)
+    return download(event_search.export(release, EffectForm(release, request.GET).found()), file_type)
 
 
 @require_safe
 def event(request: HttpRequest, number: int, pk: int) -> HttpResponse:
     release = get_object_or_404(Release, number=number)
-    if not (sentence := events.sentence_in(release, pk=pk)):
+    if not (sentence := event_search.sentence_in(release, pk=pk)):
         raise Http404
-    entries = list(events.entries_of(release, sentence))
+    entries = list(event_search.entries_of(release, sentence))
     arguments = sorted(sentence.arguments.all(), key=lambda argument: argument.start)
     cells = {(entry.feature_id, entry.argument_id): entry for entry in entries}
     asked = sorted({entry.feature for entry in entries}, key=lambda feature: feature.pk)
@@ -109,10 +109,10 @@ def event(request: HttpRequest, number: int, pk: int) -> HttpResponse:
         "heat_map": [(f, [cells.get((f.pk, argument.pk)) for argument in arguments]) for f in asked],
         "counted": [entry for entry in entries if not entry.by_model],
         "changes": CHANGE_NAMES,
-        "similar": events.similar(release, sentence)[:_SIMILAR],
+        "similar": event_search.similar(release, sentence)[:_SIMILAR],
         "elsewhere": _elsewhere(release, sentence),
     }
-    return render(request, "annotation/explore/event.html", context)
+    return render(request, "annotation/dictionary/event.html", context)
 
 
 def _elsewhere(release: Release, sentence: Sentence) -> list[tuple[Release, int]]:
@@ -133,7 +133,7 @@ def by_feature(request: HttpRequest, number: int) -> HttpResponse:
         "rows": [row for row in rows if row.entries],
         "missing": [row.feature for row in rows if not row.entries],
     }
-    return render(request, "annotation/explore/coverage.html", context)
+    return render(request, "annotation/dictionary/coverage.html", context)
 
 
 @require_safe
@@ -153,7 +153,7 @@ def compare(request: HttpRequest, number: int) -> HttpResponse:
             counts=[(Status(status), count) for status, count in difference.counts().items()],
             page=page_of(request, difference.pairs(form.cleaned_data["status"])),
         )
-    return render(request, "annotation/explore/difference.html", context)
+    return render(request, "annotation/dictionary/difference.html", context)
 
 
 @require_safe

@@ -6,9 +6,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from annotation.dictionary import bundle, cards, importing
+from annotation.dictionary.exchange import bundle, cards, importing
 from annotation.models import Release
-from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web.forms import bound, errors_shown_on
 
 
 class ImportForm(forms.Form):
@@ -47,7 +47,7 @@ class CreditForm(forms.Form):
 def import_dictionary(request: HttpRequest) -> HttpResponseBase:
     form = ImportForm(*bound(request))
     started = importing.IMPORTER.respond(request, form)
-    return started or render(request, "annotation/explore/import.html", {"form": form})
+    return started or render(request, "annotation/dictionary/import.html", {"form": form})
 
 
 def share(request: HttpRequest, number: int) -> HttpResponse:
@@ -60,7 +60,7 @@ def share(request: HttpRequest, number: int) -> HttpResponse:
             messages.success(request, gettext("Saved. The bundle's data card now says this."))
             return redirect("release_share", number)
     context = {"release": release, "form": form, "citation": cards.citation(card)}
-    return render(request, "annotation/explore/share.html", context)
+    return render(request, "annotation/dictionary/share.html", context)
 
 
 @require_safe

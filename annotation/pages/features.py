@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from annotation import features
 from annotation.models import Feature
-from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web.forms import bound, errors_shown_on
 
 
 class FeatureForm(forms.Form):

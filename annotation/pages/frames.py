@@ -4,10 +4,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotation import corpora, frames, jobs
+from annotation import jobs
+from annotation.frames import corpora, frame_import
 from annotation.models import Corpus, Verb
-from kataribe.core.forms import FilesField, bound
-from kataribe.core.web import page_of, search_words
+from kataribe.core.web.forms import FilesField, bound
+from kataribe.core.web.responses import page_of, search_words
 
 
 class UploadForm(forms.Form):
@@ -19,7 +20,7 @@ class UploadForm(forms.Form):
 
 def frame_list(request: HttpRequest) -> HttpResponseBase:
     form = UploadForm(*bound(request))
-    if started := frames.IMPORTER.respond(request, form):
+    if started := frame_import.IMPORTER.respond(request, form):
         return started
     page = page_of(request, Verb.objects.filter(lemma__icontains=search_words(request)), 20)
     context = {

@@ -10,12 +10,13 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import editing, jobs, sentences
+from annotation import jobs
+from annotation.frames import editing, sentences
 from annotation.language.spellings import language_of
 from annotation.models import Case, Corpus, Sentence, Verb
-from kataribe.core.forms import bound, errors_shown_on
-from kataribe.core.sent_forms import repeatable
-from kataribe.core.web import download, go_back, page_of
+from kataribe.core.web.forms import bound, errors_shown_on
+from kataribe.core.web.responses import download, go_back, page_of
+from kataribe.core.web.sent_forms import repeatable
 
 
 class SelectionForm(forms.Form):

@@ -11,9 +11,10 @@ from typing import Any
 from django.db.models import F
 
 from annotation import anaphora, language, lexicon
-from annotation.surveys.review import review
+from annotation.campaigns.updates import review
 from benchmarks.everything.report import record
-from crowd import inference, records
+from crowd import inference
+from crowd.answers import answer_arrays
 from crowd.models import Campaign
 from crowd.quality import checks
 from kataribe.core.sources import walk
@@ -25,7 +26,7 @@ Calls = dict[str, tuple[Callable[..., object], ...]]  # What is timed, then what
 
 @cache
 def _answers() -> tuple[Any, ...]:
-    found = records.read_answers(records.read_tasks(Campaign.objects.get(pk=1).tasks.all())[:, 0])
+    found = answer_arrays.read_answers(answer_arrays.read_tasks(Campaign.objects.get(pk=1).tasks.all())[:, 0])
     return found.tasks, found.workers, found.labels
 
 

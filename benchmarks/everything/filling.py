@@ -9,13 +9,13 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from annotation.surveys.review import review
+from annotation.campaigns.updates import review
 from crowd.models import Assignment, Campaign, Check, Enrollment, Report, Task, Terms, Visit, Worker
 from crowd.recruiting import links, payments
-from kataribe.core.database import insert
+from kataribe.core.db.bulk import insert
+from kataribe.core.db.sql import stamp
 from kataribe.core.jobs import runner
 from kataribe.core.models import AuditEvent, Job, User
-from kataribe.core.statements import stamp
 from motifs.index import storing
 
 _VISIT = 60
@@ -37,7 +37,7 @@ def answers() -> None:
         codes = _people(campaign, count, visitors, random)
         _answer(campaign, blocks, visitors, random)
         Task.objects.filter(pk__lte=blocks.max()).update(answered=_QUOTA)
-        Campaign.objects.update(changes=2, next_review=None)
+        Campaign.objects.update(changes=2, next_update=None)
         Terms.objects.update(pay=100, currency="JPY", fee=10, budget=10**9, platform=Terms.Platform.LANCERS)
         reported = random.choice(blocks.size * _QUOTA, count // 2, replace=False).tolist()
         Report.objects.bulk_create(Report(assignment_id=pk + 1, campaign=campaign) for pk in reported)

@@ -23,15 +23,16 @@ from django.test import Client
 from django.urls import resolve
 
 from annotation import features
+from annotation.apply import jobs as use
 from annotation.models import Argument
-from annotation.use import jobs as use
-from annotation.use.forms import MissingForm
+from annotation.pages.apply_forms import MissingForm
 from benchmarks.everything.asking import PASSWORD, READS, WRITES, Request
 from benchmarks.everything.report import record
+from crowd.answer_files import platform_files
 from crowd.models import Campaign, Check, Enrollment, Question, Task
 from crowd.quality import checks
-from crowd.recruiting import platform_files
-from kataribe.core import accounts, statements
+from kataribe.core.accounts import users
+from kataribe.core.db import sql
 from kataribe.core.models import User
 from motifs.models import Decision, Tale
 from tests.core.test_routes import routes
@@ -50,7 +51,7 @@ class Values(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         if name == "setup":  # There is a link only while there is nobody.
             User.objects.all().delete()
-            return accounts.setup_token()
+            return users.setup_token()
         return {"decision": Decision.objects.latest("pk").pk}[name]
 
     def fill(self, given: Any) -> Any:
@@ -128,7 +129,7 @@ def _send(client: Client, request: Request, values: Values) -> tuple[Any, float,
     has_file = any(isinstance(value, Path) for value in request.data.values())
     is_json = path.startswith("/api/") and request.method != "get" and not has_file
     body = (json.dumps(data), "application/json") if is_json else (data or None,)
-    count, plain = 0, statements._cursor_after
+    count, plain = 0, sql._cursor_after
 
     def counted(execute: Any, *arguments: Any) -> Any:
         nonlocal count
@@ -137,7 +138,7 @@ def _send(client: Client, request: Request, values: Values) -> tuple[Any, float,
 
     with (
         connection.execute_wrapper(counted),
-        mock.patch.object(statements, "_cursor_after", lambda *arguments: counted(plain, *arguments)),
+        mock.patch.object(sql, "_cursor_after", lambda *arguments: counted(plain, *arguments)),
     ):
         started, size = time.process_time(), 0
         response = getattr(client, request.method)(path, *body)

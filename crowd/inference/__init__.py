@@ -1,13 +1,13 @@
 """Infer the right answers from a crowd's. Pure NumPy and SciPy: usable without Django."""
 
-from .base import AnswerModel
-from .calibrated import Calibrated
-from .comparison import METHODS, compare_on_gold
-from .dawid_skene import DawidSkene
-from .glad import GLAD
-from .majority import MajorityVote
-from .metrics import Scores, score
-from .stopping import Replay, StoppingRule, replay
+from crowd.inference.base import AnswerModel
+from crowd.inference.calibrated import Calibrated
+from crowd.inference.comparison import METHODS, compare_on_gold
+from crowd.inference.dawid_skene import DawidSkene
+from crowd.inference.glad import GLAD
+from crowd.inference.majority import MajorityVote
+from crowd.inference.metrics import Scores, score
+from crowd.inference.stopping import Replay, StoppingRule, replay
 
 __all__ = [
     "GLAD",

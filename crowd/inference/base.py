@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from .encoding import UNKNOWN, Answers, Floats, encode
-from .ids import Ids, Ints
+from crowd.inference.encoding import UNKNOWN, EncodedAnswers, Floats, encode
+from crowd.inference.ids import Ids, Ints
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class AnswerModel(ABC):
         )
         return self
 
-    def estimate(self, answers: Answers) -> Estimate:
+    def estimate(self, answers: EncodedAnswers) -> Estimate:
         """Run the model on encoded answers, storing nothing."""
         if answers.n_classes == 1:
             return Estimate(np.ones((answers.n_tasks, 1)))
@@ -90,5 +90,5 @@ class AnswerModel(ABC):
         return estimate
 
     @abstractmethod
-    def _estimate(self, answers: Answers) -> Estimate:
+    def _estimate(self, answers: EncodedAnswers) -> Estimate:
         """Run the model on answers with at least two classes."""

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .base import AnswerModel, Estimate, softmax
-from .confusion import CROWD_PRIOR, AnswerMatrix, fit_confusions, uphold_unanimity
-from .encoding import Answers, Floats
-from .ids import Ids
+from crowd.inference.base import AnswerModel, Estimate, softmax
+from crowd.inference.confusion import CROWD_PRIOR, AnswerMatrix, fit_confusions, uphold_unanimity
+from crowd.inference.encoding import EncodedAnswers, Floats
+from crowd.inference.ids import Ids
 
 PRIOR_EVIDENCE = 2.0  # Keeps one or two answers from counting as a settled mean.
 
@@ -40,7 +40,7 @@ class Calibrated(AnswerModel):
         self.max_iter = max_iter
         self.tol = tol
 
-    def _estimate(self, answers: Answers) -> Estimate:
+    def _estimate(self, answers: EncodedAnswers) -> Estimate:
         if not 0 <= self.blend <= 1 or self.sharpness <= 0:
             raise ValueError(
                 f"blend ({self.blend}) must be from 0 to 1, sharpness ({self.sharpness}) above 0."

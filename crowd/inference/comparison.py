@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from .base import AnswerModel
-from .calibrated import Calibrated
-from .dawid_skene import DawidSkene
-from .encoding import UNKNOWN, encode
-from .glad import GLAD
-from .ids import Ids
-from .majority import MajorityVote
-from .metrics import Scores, score
+from crowd.inference.base import AnswerModel
+from crowd.inference.calibrated import Calibrated
+from crowd.inference.dawid_skene import DawidSkene
+from crowd.inference.encoding import UNKNOWN, encode
+from crowd.inference.glad import GLAD
+from crowd.inference.ids import Ids
+from crowd.inference.majority import MajorityVote
+from crowd.inference.metrics import Scores, score
 
 METHODS: dict[str, type[AnswerModel]] = {
     "glad": GLAD,

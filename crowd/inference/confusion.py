@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from crowd.inference.base import Estimate, softmax
+from crowd.inference.encoding import UNKNOWN, EncodedAnswers, Floats
+from crowd.inference.ids import Ints
 from kataribe.core.errors import InputError
-
-from .base import Estimate, softmax
-from .encoding import UNKNOWN, Answers, Floats
-from .ids import Ints
 
 MAX_TABLE_CELLS = 100_000_000
 CROWD_PRIOR = 5.0  # Answers' worth of belief that a worker is as accurate as the crowd.
@@ -29,7 +28,7 @@ UNANIMITY_MARGIN = 0.05
 class AnswerMatrix:
     """Answers as a sparse matrix of tasks by (worker, label). Tables here hold a task a column."""
 
-    def __init__(self, answers: Answers) -> None:
+    def __init__(self, answers: EncodedAnswers) -> None:
         # SciPy takes longer to import than GLAD takes to fit, so only these models pay for it.
         from scipy.sparse import csr_array
 
@@ -107,7 +106,7 @@ def fit_confusions(
     return Estimate(np.ascontiguousarray(posterior.T, float), converged, n_iter)
 
 
-def uphold_unanimity(answers: Answers, estimate: Estimate) -> Estimate:
+def uphold_unanimity(answers: EncodedAnswers, estimate: Estimate) -> Estimate:
     """Keep a class that nobody disputed on top, by a small margin, unless only proven liars chose it.
 
     A class prior of 98% would otherwise erase every rare class that is backed by workers with no record.

@@ -1,9 +1,9 @@
 """Dawid and Skene's model (1979), with priors for workers who gave few answers."""
 
-from .base import AnswerModel, Estimate
-from .confusion import AnswerMatrix, fit_confusions, uphold_unanimity
-from .encoding import Answers
-from .ids import Ids
+from crowd.inference.base import AnswerModel, Estimate
+from crowd.inference.confusion import AnswerMatrix, fit_confusions, uphold_unanimity
+from crowd.inference.encoding import EncodedAnswers
+from crowd.inference.ids import Ids
 
 
 class DawidSkene(AnswerModel):
@@ -25,7 +25,7 @@ class DawidSkene(AnswerModel):
         self.max_iter = max_iter
         self.tol = tol
 
-    def _estimate(self, answers: Answers) -> Estimate:
+    def _estimate(self, answers: EncodedAnswers) -> Estimate:
         estimate = fit_confusions(
             AnswerMatrix(answers), subtypes=1, shrinkage=self.shrinkage, max_iter=self.max_iter, tol=self.tol
         )

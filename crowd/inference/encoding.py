@@ -8,9 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from crowd.inference.ids import Ids, Ints, factorize
 from kataribe.core.errors import InputError
-
-from .ids import Ids, Ints, factorize
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
@@ -22,7 +21,7 @@ SINGLE_PRECISION_FROM = 200_000
 
 
 @dataclass(frozen=True)
-class Answers:
+class EncodedAnswers:
     """Answers as indices, grouped by task. Every task and worker has at least one."""
 
     task: Ints
@@ -55,7 +54,7 @@ class Answers:
 class Encoded:
     """Answers with the ids that their indices stand for."""
 
-    answers: Answers
+    answers: EncodedAnswers
     tasks: list[Any]
     workers: list[Any]
     classes: list[Any]
@@ -131,7 +130,7 @@ def encode(
     rows = _first_answers(task, worker, len(task_ids), len(worker_ids))
     task = task.take(rows)
     label = np.array([position[name] for name in seen], np.int32).take(label.take(rows))
-    answers = Answers(
+    answers = EncodedAnswers(
         task, worker.take(rows), label, np.bincount(task), gold, len(worker_ids), len(class_ids)
     )
     return Encoded(answers, task_ids, worker_ids, class_ids, rows, len(tasks) - len(rows))

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .base import AnswerModel, Estimate, softmax
-from .encoding import UNKNOWN, Answers, Floats
-from .ids import Ids, Ints
+from crowd.inference.base import AnswerModel, Estimate, softmax
+from crowd.inference.encoding import UNKNOWN, EncodedAnswers, Floats
+from crowd.inference.ids import Ids, Ints
 
 BLOCK_ANSWERS = 65_536  # A block's temporaries stay in the processor's cache.
 GOLD_SCORE = 1e30
@@ -30,7 +30,7 @@ class GLAD(AnswerModel):
         self.max_iter = max_iter
         self.tol = tol
 
-    def _estimate(self, answers: Answers) -> Estimate:
+    def _estimate(self, answers: EncodedAnswers) -> Estimate:
         order = np.argsort(answers.counts, kind="stable")
         blocks = list(_blocks(answers, order))
         alpha = _Parameters(answers.n_workers, answers.precision)
@@ -97,7 +97,7 @@ def _rescale(alpha: Floats, b: Floats) -> None:
 class _Block:
     """Tasks with equally many answers, a column each, so that a sum over a task is a sum of rows."""
 
-    def __init__(self, answers: Answers, span: slice, tasks: Ints, rows: Ints) -> None:
+    def __init__(self, answers: EncodedAnswers, span: slice, tasks: Ints, rows: Ints) -> None:
         self.span = span
         self.worker = answers.worker.take(rows).astype(np.intp)
         columns = np.arange(len(tasks))
@@ -140,7 +140,7 @@ class _Block:
         np.add.at(alpha.curvature, self.worker.ravel(), variance.ravel())
 
 
-def _blocks(answers: Answers, order: Ints) -> Iterator[_Block]:
+def _blocks(answers: EncodedAnswers, order: Ints) -> Iterator[_Block]:
     """Cut the tasks, which `order` lists by their number of answers, into blocks."""
     first_rows = np.cumsum(answers.counts) - answers.counts
     counts = answers.counts.take(order)

@@ -1,11 +1,11 @@
 """The plain vote."""
 
-from .base import AnswerModel, Estimate
-from .encoding import Answers
+from crowd.inference.base import AnswerModel, Estimate
+from crowd.inference.encoding import EncodedAnswers
 
 
 class MajorityVote(AnswerModel):
     """Each class's probability is its share of the task's answers."""
 
-    def _estimate(self, answers: Answers) -> Estimate:
+    def _estimate(self, answers: EncodedAnswers) -> Estimate:
         return Estimate(answers.vote_shares())

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .base import best_classes
-from .calibrated import Calibrated
-from .encoding import UNKNOWN, Answers, Floats, encode
-from .ids import Ids, Ints
+from crowd.inference.base import best_classes
+from crowd.inference.calibrated import Calibrated
+from crowd.inference.encoding import UNKNOWN, EncodedAnswers, Floats, encode
+from crowd.inference.ids import Ids, Ints
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +64,7 @@ class StoppingRule:
         encoded = encode(tasks, workers, labels, classes, known)
         return encoded.tasks, self.totals(encoded.answers)
 
-    def totals(self, answers: Answers) -> Ints:
+    def totals(self, answers: EncodedAnswers) -> Ints:
         """Return the totals wanted for encoded answers."""
         counts = answers.counts
         if np.count_nonzero(counts > 1) >= self.warm_up:
@@ -76,7 +76,7 @@ class StoppingRule:
         return totals.clip(min=self.min_answers)
 
 
-def _leads(answers: Answers) -> Ints:
+def _leads(answers: EncodedAnswers) -> Ints:
     """Return how many votes each task's commonest label has over the next."""
     votes = np.zeros((len(answers.counts), max(2, answers.n_classes)), np.intp)
     np.add.at(votes, (answers.task, answers.label), 1)

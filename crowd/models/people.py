@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from crowd.models.tasks import Campaign, new_invite
 from crowd.models.terms import new_code
-from kataribe.core import addresses
+from kataribe.core.web import addresses
 
 
 def new_pseudonym() -> str:

@@ -6,7 +6,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.translation import get_language
 
-from kataribe.core import addresses
+from kataribe.core.web import addresses
 
 MAX_QUOTA = 1000
 HAS_FREE_SLOT = Q(quota__gt=F("answered") + F("held"))
@@ -66,8 +66,8 @@ class Campaign(models.Model):
     resizing = models.BooleanField(default=False, help_text="The quota has not reached every task yet.")
     expecting = models.BooleanField(default=True, help_text="More tasks may come.")
     changes = models.BigIntegerField(default=1, help_text="Rises with every answer and change of plan.")
-    reviewed = models.BigIntegerField(default=0, help_text="The value of `changes` last acted on.")
-    next_review = models.DateTimeField(null=True)
+    changes_seen = models.BigIntegerField(default=0, help_text="The value of `changes` last acted on.")
+    next_update = models.DateTimeField(null=True)
     created = models.DateTimeField(auto_now_add=True)
     completed = models.DateTimeField(null=True)
 
@@ -94,7 +94,7 @@ class Campaign(models.Model):
             return "complete"
         if self.paused:
             return "paused"
-        return "running" if self.reviewed else "publishing"
+        return "running" if self.changes_seen else "publishing"
 
 
 class Task(models.Model):

@@ -14,9 +14,9 @@ from django.views.decorators.http import require_POST, require_safe
 from crowd.models import Assignment, Check, Question
 from crowd.pages.dashboard import campaign_or_404
 from crowd.quality import checks
-from kataribe.core.forms import FilesField, bound, errors_shown_on
 from kataribe.core.jobs import queue
-from kataribe.core.web import download, go_back, page_of
+from kataribe.core.web.forms import FilesField, bound, errors_shown_on
+from kataribe.core.web.responses import download, go_back, page_of
 
 _ANY = ("", _("Any"))
 

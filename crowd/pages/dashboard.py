@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Count, F, Q
 from django.shortcuts import get_object_or_404
 
-from crowd import snapshots
+from crowd.campaigns import snapshots
 from crowd.models import Campaign, Question, Task, Terms, Visit
 from crowd.recruiting import networks, prolific, visits
-from kataribe.core import addresses
+from kataribe.core.web import addresses
 
 _CHART_HEIGHT = 100
 _RECENT_VISITS = 500

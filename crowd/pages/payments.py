@@ -6,7 +6,7 @@ from crowd.models import Terms
 from crowd.pages.dashboard import campaign_or_404
 from crowd.pages.platform_files import UploadForm
 from crowd.recruiting import claims, ledger
-from kataribe.core.web import attachment, download, page_of
+from kataribe.core.web.responses import attachment, download, page_of
 
 
 def payment_list(request: HttpRequest, pk: int) -> HttpResponse:

@@ -15,18 +15,18 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from crowd.answer_files import platform_files
 from crowd.models import Campaign, Terms
 from crowd.pages.dashboard import campaign_or_404
-from crowd.recruiting import platform_files
 from crowd.recruiting import results as result_files
-from kataribe.core import imports
 from kataribe.core.errors import InputError
-from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, header_of, read_table
+from kataribe.core.imports import importer
+from kataribe.core.imports.previews import RECORDS_SHOWN, Excerpt
 from kataribe.core.models import HeldImport
-from kataribe.core.previews import RECORDS_SHOWN, Excerpt
 from kataribe.core.sources import Peek, Source, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, header_of, read_table
-from kataribe.core.web import attachment
+from kataribe.core.web.forms import bound, errors_shown_on
+from kataribe.core.web.responses import attachment
 
 _CHECKED_WHOLE_BYTES = 2_000_000  # Of a larger upload the page checks the start, and the job the rest.
 _PERSON = (
@@ -98,7 +98,7 @@ def results(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
         raise Http404
     campaign, arguments = campaign_or_404(pk), {"campaign_id": pk, "kind": kind}
     if number := request.GET.get("held"):
-        return imports.decide(
+        return importer.decide(
             request, number, partial(_map_columns, request, campaign, kind), arguments=arguments
         )
     form = UploadForm(*bound(request))
@@ -106,8 +106,8 @@ def results(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
         work, title = result_files.import_results, gettext_noop("Import a platform's results")
         files = [form.cleaned_data["upload"]]
         with errors_shown_on(form):
-            with imports.holding(request, files, work, title, arguments) as held:
-                if not imports.offer_encodings(held, lambda source: [dict.fromkeys(header_of(source))]):
+            with importer.holding(request, files, work, title, arguments) as held:
+                if not importer.offer_encodings(held, lambda source: [dict.fromkeys(header_of(source))]):
                     held.preview["header"] = _header(held)
             return redirect(f"{request.path}?held={held.pk}")
     return render(request, "crowd/upload_results.html", {"campaign": campaign, "form": form})
@@ -129,7 +129,7 @@ def _guess(kind: str, header: Sequence[str], saved: dict[str, str]) -> dict[str,
 @contextmanager
 def _start_of(held: HeldImport) -> Iterator[Source]:
     """Of the first table. A member of an archive can be read only while the archive is being walked."""
-    for source in table_sources(imports.files_of(held), TABLE_SUFFIXES):
+    for source in table_sources(importer.files_of(held), TABLE_SUFFIXES):
         yield replace(source, peek=Peek())
         return
 
@@ -157,7 +157,7 @@ def _map_columns(request: HttpRequest, campaign: Campaign, kind: str, held: Held
                 if kind == "answers":
                     mappings["platform"] = platform_files.id_space(campaign.terms)
                 Terms.objects.filter(pk=campaign.pk).update(mappings={**mappings, kind: form.cleaned_data})
-                return imports.confirm(held, columns=form.cleaned_data)
+                return importer.confirm(held, columns=form.cleaned_data)
     return render(request, "crowd/map_columns.html", context)
 
 
@@ -171,7 +171,7 @@ def _preview(campaign: Campaign, kind: str, held: HeldImport, columns: dict[str,
         if held.size > _CHECKED_WHOLE_BYTES:
             result_files.check(campaign, kind, [start], columns)
             return {"excerpt": Excerpt.of(start.name, shown)}
-    sources = table_sources(imports.files_of(held), TABLE_SUFFIXES)
+    sources = table_sources(importer.files_of(held), TABLE_SUFFIXES)
     return {
         "excerpt": Excerpt.of(start.name, shown),
         "summary": result_files.check(campaign, kind, sources, columns),

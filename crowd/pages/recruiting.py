@@ -9,14 +9,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from crowd import campaigns
+from crowd.campaigns import lifecycle
 from crowd.models import Campaign, Check, Terms
 from crowd.models.terms import PROLIFIC_CODES
 from crowd.pages.dashboard import campaign_or_404, link_figures
 from crowd.recruiting import links
-from kataribe.core.forms import bound
 from kataribe.core.models import User
-from kataribe.core.web import download
+from kataribe.core.web.forms import bound
+from kataribe.core.web.responses import download
 
 
 class RecruitingForm(forms.ModelForm[Terms]):
@@ -86,7 +86,7 @@ class LinksForm(forms.Form):
 
 
 def _saved(request: HttpRequest, campaign: Campaign, form: forms.ModelForm[Terms]) -> HttpResponse:
-    campaigns.set_terms(campaign, form.cleaned_data)
+    lifecycle.set_terms(campaign, form.cleaned_data)
     messages.success(request, gettext("Saved. Visits under way keep their length, pay and fee."))
     return redirect(request.path)
 
@@ -140,7 +140,7 @@ def quality(request: HttpRequest, pk: int) -> HttpResponse:
     gold = Check.objects.filter(kind=Check.Kind.GOLD, active=True, language__in=campaign.languages)
     stocked = set(gold.values_list("question", flat=True))
     lacking = [
-        question.local["name"] for question in campaigns.questions(campaign) if question.pk not in stocked
+        question.local["name"] for question in lifecycle.questions(campaign) if question.pk not in stocked
     ]
     return render(
         request, "crowd/quality_terms.html", {"campaign": campaign, "form": form, "lacking": lacking}

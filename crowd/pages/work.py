@@ -11,10 +11,10 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from crowd import provenance
+from crowd.answers import provenance
 from crowd.models import Link
 from crowd.recruiting import joining, prolific
-from kataribe.core.access import allow
+from kataribe.core.accounts.access import allow
 from kataribe.core.errors import InputError
 from kataribe.core.models import Role
 
@@ -23,28 +23,28 @@ from kataribe.core.models import Role
 @never_cache
 @require_safe
 def join(request: HttpRequest, invite: str) -> HttpResponse:
-    door = joining.door(invite)
-    if door is None:
+    invitation = joining.find_invitation(invite)
+    if invitation is None:
         return render(request, "crowd/unknown_link.html", status=404)
-    if door.link and door.link.user_id not in (None, request.user.pk):
+    if invitation.link and invitation.link.user_id not in (None, request.user.pk):
         return redirect_to_login(request.get_full_path())
-    languages = door.campaign.languages
+    languages = invitation.campaign.languages
     language = languages[0] if len(languages) == 1 else request.GET.get("language", "")
     known = language in languages
     with translation.override(language if known else translation.get_language()):
         try:
-            arrival = _from_prolific(request, door)
+            arrival = _from_prolific(request, invitation)
         except InputError as error:
             return render(
                 request, "crowd/unknown_link.html", {"reason": error.render(translation.gettext)}, status=403
             )
         if known:
-            terms = door.campaign.terms
+            terms = invitation.campaign.terms
             context = {
-                "door": door,
+                "invitation": invitation,
                 "invite": invite,
                 "terms": terms,
-                "no_work": door.has_no_work(arrival[1] if arrival else ""),
+                "no_work": invitation.has_no_work(arrival[1] if arrival else ""),
                 "consent": getattr(terms, f"consent_{language}"),
             }
             declined = arrival and prolific.completion_url(terms.code_declined)
@@ -56,18 +56,18 @@ def join(request: HttpRequest, invite: str) -> HttpResponse:
             choices = [(code, name) for code, name in settings.LANGUAGES if code in languages]
             response = render(request, "crowd/choose_language.html", {"choices": choices})
     if arrival:
-        prolific.remember(response, door.campaign, *arrival)
+        prolific.remember(response, invitation.campaign, *arrival)
     return response
 
 
-def _from_prolific(request: HttpRequest, door: joining.Door) -> tuple[str, str] | None:
-    if not door.is_prolific:
+def _from_prolific(request: HttpRequest, invitation: joining.Invitation) -> tuple[str, str] | None:
+    if not invitation.is_prolific:
         return None
     participant, submission = request.GET.get("PROLIFIC_PID", ""), request.GET.get("SESSION_ID", "")
     if not (prolific.is_id(participant) and prolific.is_id(submission)):
         raise InputError("Open this study from Prolific, so that it knows who you are.")
-    if not prolific.is_verified(request, door.campaign, participant, submission):
-        prolific.verify(door.campaign, request.GET.get("prolific_token", ""), participant, submission)
+    if not prolific.is_verified(request, invitation.campaign, participant, submission):
+        prolific.verify(invitation.campaign, request.GET.get("prolific_token", ""), participant, submission)
     return participant, submission
 
 

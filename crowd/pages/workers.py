@@ -9,7 +9,7 @@ from crowd.models import Assignment, Check, Enrollment, Reason, Visit
 from crowd.pages.dashboard import campaign_or_404
 from crowd.quality import exclusion
 from crowd.recruiting import claims, payments
-from kataribe.core.web import page_of, search_words
+from kataribe.core.web.responses import page_of, search_words
 
 _CODES = 900  # Of one person: enough to find every name that they worked under.
 

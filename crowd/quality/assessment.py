@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from crowd import records, slots
+from crowd.answers import answer_arrays
 from crowd.inference.agreement import krippendorff_alpha
+from crowd.leasing import slots
 from crowd.models import Assignment, Campaign, Enrollment, Question, Task
 from crowd.quality import rules
-from kataribe.core.database import by_amount
+from kataribe.core.db.bulk import by_amount
 
 _DISPUTED = 100
 _LEAST_OTHERS = 3
@@ -18,10 +19,10 @@ _CLEAR_SHARE = 0.6
 def assess(campaign: Campaign) -> dict[str, Any]:
     if not campaign.enrollments.exists():
         return {"alpha": [], "disputed": []}
-    tasks = records.read_tasks(
+    tasks = answer_arrays.read_tasks(
         campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota", "answered"
     )
-    answers = records.read_answers(tasks[tasks[:, 3] > 0, 0])
+    answers = answer_arrays.read_answers(tasks[tasks[:, 3] > 0, 0])
     questions = Question.objects.in_bulk(np.unique(tasks[:, 1]).tolist())
     classes = max((len(question.choices) for question in questions.values()), default=1)
     places = np.searchsorted(tasks[:, 0], answers.tasks)
@@ -39,7 +40,7 @@ def assess(campaign: Campaign) -> dict[str, Any]:
     return {"alpha": list(alpha.items()), "disputed": tasks[disputed, 0].tolist()}
 
 
-def _majority(others: records.Ints) -> records.Ints:
+def _majority(others: answer_arrays.Ints) -> answer_arrays.Ints:
     """The label of a clear majority, or -1."""
     totals = others.sum(axis=1)
     clear = (totals >= _LEAST_OTHERS) & (others.max(axis=1, initial=0) >= _CLEAR_SHARE * totals)
@@ -48,10 +49,10 @@ def _majority(others: records.Ints) -> records.Ints:
 
 def _judge(
     campaign: Campaign,
-    tasks: records.Ints,
-    votes: records.Ints,
-    answers: records.Answers,
-    places: records.Ints,
+    tasks: answer_arrays.Ints,
+    votes: answer_arrays.Ints,
+    answers: answer_arrays.AnswerArrays,
+    places: answer_arrays.Ints,
     question_ids: list[int],
 ) -> None:
     classes = votes.shape[1]
@@ -59,10 +60,10 @@ def _judge(
     without = np.column_stack([_majority(votes - one) for one in np.eye(classes, dtype=np.int64)])
     references = [without[places, answers.labels]]
     if campaign.enrollments.filter(excluded=True).exists():
-        excluded = records.read_answers(tasks[:, 0], states=[Assignment.State.EXCLUDED])
+        excluded = answer_arrays.read_answers(tasks[:, 0], states=[Assignment.State.EXCLUDED])
         references.append(_majority(votes)[np.searchsorted(tasks[:, 0], excluded.tasks)])
         answers = answers.joined(excluded)
-    gold, right = records.read_gold([campaign.pk], question_ids, counted_only=False)
+    gold, right = answer_arrays.read_gold([campaign.pk], question_ids, counted_only=False)
     references.append(np.array([right[task] for task in gold.tasks.tolist()], np.int64))
     answers, reference = answers.joined(gold), np.concatenate(references)
     if not len(answers):
@@ -88,12 +89,12 @@ def _judge(
         _act(campaign, faulty)
 
 
-def _record(confusion: list[list[int]], gold_lead: int) -> rules.Record:
+def _record(confusion: list[list[int]], gold_lead: int) -> rules.TrackRecord:
     given = [sum(column) for column in zip(*confusion, strict=True)]
     favourite = given.index(max(given))
     contested = [row for right, row in enumerate(confusion) if rules.points(favourite, right) < 0]
     cells = [(label, right, count) for right, row in enumerate(confusion) for label, count in enumerate(row)]
-    return rules.Record(
+    return rules.TrackRecord(
         gold_lead=gold_lead,
         lead=sum(count * rules.points(label, right) for label, right, count in cells if count),
         compared=sum(given),
@@ -103,7 +104,7 @@ def _record(confusion: list[list[int]], gold_lead: int) -> rules.Record:
     )
 
 
-def _act(campaign: Campaign, faulty: dict[int, rules.Record]) -> None:
+def _act(campaign: Campaign, faulty: dict[int, rules.TrackRecord]) -> None:
     for pk, record in faulty.items():
         with slots.locked(campaign.pk) as locked:
             enrollment = Enrollment.objects.select_related("worker").get(pk=pk)

@@ -12,17 +12,17 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
-from crowd.importing import spellings_by_question
-from crowd.labels import QuestionNames
+from crowd.answer_files.importing import spellings_by_question
+from crowd.answer_files.labels import QuestionNames
 from crowd.models import Assignment, Campaign, Check, Item, Question, Task
-from kataribe.core.database import scan
+from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
-from kataribe.core.imports import Importer
-from kataribe.core.previews import Record
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.files.exports import Export
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, read_table
+from kataribe.core.imports.importer import Importer
+from kataribe.core.imports.previews import Record
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, read_table
 
 ATTENTION = "attention"
 _COLUMNS = [

@@ -10,12 +10,13 @@ from collections.abc import Sequence
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext_noop
 
-from crowd import campaigns, slots
+from crowd.campaigns import lifecycle
+from crowd.leasing import slots
 from crowd.models import Assignment, Campaign, Enrollment, Reason, Task, Visit
 from crowd.recruiting import visits
 from kataribe.core import audit
-from kataribe.core.exports import batched
-from kataribe.core.statements import update
+from kataribe.core.db.sql import update
+from kataribe.core.files.exports import batched
 
 SHIFT = Assignment.State.EXCLUDED - Assignment.State.COUNTED  # From an answer's state to its excluded twin.
 _ANSWERS_AT_ONCE = 1000
@@ -95,7 +96,7 @@ def _recount_some(campaign: Campaign, enrollment: Enrollment) -> None:
 
 def _shift(campaign: Campaign, enrollment: Enrollment, answer_ids: Sequence[int]) -> None:
     """Passes over those that another process has brought in line meanwhile."""
-    campaigns.replan(campaign)
+    lifecycle.replan(campaign)
     counting, surplus = _states_out_of_line(enrollment)
     stored = Assignment.objects.filter(pk__in=answer_ids).values_list("pk", "task", "state")
     answers = [(pk, task, state) for pk, task, state in stored if task and state in (counting, surplus)]

@@ -4,10 +4,10 @@ import random
 
 from django.conf import settings
 
+from crowd.leasing.lease_queries import Offer, Pick
 from crowd.models import Check, Enrollment, Terms, Visit
-from crowd.offers import Offer, Pick
 from crowd.quality import rules
-from kataribe.core.statements import fetch
+from kataribe.core.db.sql import fetch
 
 _OPENING_PLACES = 6
 _OPENING_GOLD = 2

@@ -6,11 +6,11 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from crowd import campaigns
+from crowd.campaigns import lifecycle
 from crowd.models import Assignment, Campaign, Check, Enrollment, Question, Reason, Visit
 from crowd.quality import rules
 from crowd.recruiting import visits
-from kataribe.core.statements import update
+from kataribe.core.db.sql import update
 
 QUESTIONS = 5
 TRIES = 2
@@ -55,7 +55,7 @@ def _rows(checks: list[rules.Asked]) -> QuerySet[Assignment]:
 
 def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: list[int]) -> list[int]:
     """About the campaign's own questions first, and varied enough that one answer for all cannot pass."""
-    asked = set(campaigns.questions(campaign).values_list("pk", flat=True))
+    asked = set(lifecycle.questions(campaign).values_list("pk", flat=True))
     yes_or_no = {pk for pk, choices in Question.objects.values_list("pk", "choices") if len(choices) == 2}
     found = Check.objects.filter(kind=Check.Kind.PRACTICE, active=True, language=language)
     candidates = list(found.exclude(pk__in=seen).order_by("pk").values_list("pk", "label", "question"))

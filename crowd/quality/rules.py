@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from crowd.labels import CHANGES
+from crowd.answer_files.labels import CHANGES
 from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms, Visit
 from crowd.quality import exclusion
-from kataribe.core.statements import fetch
+from kataribe.core.db.sql import fetch
 
 # A guesser gets a quarter right and a careless but honest worker three quarters, so each wrong answer beyond
 # the right ones triples the odds of guessing. At three they are 27 to 1.
@@ -31,7 +31,7 @@ def points(given: int | None, right: int) -> int:
 
 
 @dataclass
-class Record:
+class TrackRecord:
     """A worker's answers, where gold or a clear majority of others says what is right."""
 
     gold_lead: int = 0  # Right minus wrong.
@@ -85,7 +85,7 @@ class Asked(NamedTuple):
 
 
 def checks_asked(enrollment: Enrollment) -> list[Asked]:
-    """The checks that a worker was given, oldest first. `crowd.offers` says why the SQL has this form."""
+    """The checks that a worker was given, oldest first. `lease_queries` says why the SQL has this form."""
     statement = """
         SELECT a.id, a.visit_id, a.state, a.label, k.id, k.question_id, k.language, k.kind, k.label, k.active
         FROM crowd_assignment a LEFT JOIN crowd_check k ON k.id = a.known_id
@@ -120,7 +120,7 @@ def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit:
     gold = answered(checks, Check.Kind.GOLD)
     attention = [asked for asked in answered(checks, Check.Kind.ATTENTION) if asked.visit == visit.pk]
     faults = [Reason.ATTENTION] if sum(asked.given != asked.right for asked in attention) >= 2 else []
-    faults += Record(gold_lead=sum(points(asked.given, asked.right) for asked in gold)).faults()
+    faults += TrackRecord(gold_lead=sum(points(asked.given, asked.right) for asked in gold)).faults()
     if _presses_one_key(enrollment, visit, gold):
         faults.append(Reason.SAMENESS)
     # By the server's clock and over the whole visit, since answers given offline arrive together.

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext_noop
 
-from crowd import campaigns, slots, snapshots
+from crowd.campaigns import lifecycle, snapshots
+from crowd.leasing import slots
 from crowd.models import Assignment, Campaign, Check, Report, Task
 from kataribe.core import audit
 
@@ -13,7 +14,7 @@ _SHOWN = 100
 
 
 @dataclass
-class Case:
+class OpenQuestion:
     asked: Task | Check
     notes: list[str] = field(default_factory=list)
     votes: Counter[int | None] = field(default_factory=Counter)
@@ -36,16 +37,16 @@ def report(enrollment_id: int, campaign_id: int, assignment_id: int, note: str) 
     return True
 
 
-def _cases(tasks: list[Task]) -> list[Case]:
+def _cases(tasks: list[Task]) -> list[OpenQuestion]:
     votes: dict[int | None, Counter[int | None]] = defaultdict(Counter)
     for task, label in Assignment.objects.filter(task__in=tasks, state=Assignment.State.COUNTED).values_list(
         "task", "label"
     ):
         votes[task][label] += 1
-    return [Case(task, votes=votes[task.pk]) for task in tasks]
+    return [OpenQuestion(task, votes=votes[task.pk]) for task in tasks]
 
 
-def queue(campaign: Campaign) -> dict[str, list[Case]]:
+def queue(campaign: Campaign) -> dict[str, list[OpenQuestion]]:
     tasks = Task.objects.exclude(status=Task.Status.VOID).select_related("item", "question")
     task_notes, check_notes = (defaultdict[int, list[str]](list) for _ in range(2))
     reports = campaign.reports.filter(resolved=False).order_by("pk")
@@ -61,7 +62,7 @@ def queue(campaign: Campaign) -> dict[str, list[Case]]:
     for case in reported:
         case.notes = task_notes[case.asked.pk]
     checks = Check.objects.filter(pk__in=check_notes, active=True).select_related("item", "question")
-    reported += [Case(check, check_notes[check.pk]) for check in checks]
+    reported += [OpenQuestion(check, check_notes[check.pk]) for check in checks]
     order = snapshots.latest(campaign, "assessment").get("disputed", [])
     disputed = tasks.filter(gold=None).in_bulk(order)
     return {
@@ -76,12 +77,12 @@ def queue(campaign: Campaign) -> dict[str, list[Case]]:
 def settle(task: Task, label: int | None) -> None:
     """Give a task its answer and stop asking it; with no label, take that back."""
     with slots.locked(task.campaign_id) as campaign:
-        campaigns.replan(campaign)
+        lifecycle.replan(campaign)
         row = Task.objects.filter(pk=task.pk)
         row.update(gold=label, changed=campaign.changes)
         if row.filter(status=Task.Status.OPEN if label is not None else Task.Status.SETTLED).exists():
             status = Task.Status.OPEN if label is None else Task.Status.SETTLED
-            campaigns.set_status(campaign, row, status)
+            lifecycle.set_status(campaign, row, status)
         dismiss(task)
         answer = "" if label is None else task.question.choices[label].replace("_", " ").capitalize()
         action = gettext_noop("Unsettled a task") if label is None else gettext_noop("Settled a task")

@@ -11,14 +11,14 @@ from django.db.models import F, QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_noop
 
-from crowd import erasures
 from crowd.models import Campaign, Claim
 from crowd.models.terms import CODE_PATTERN
+from crowd.privacy import erasures
 from crowd.recruiting import prolific
 from kataribe.core import audit
-from kataribe.core.database import writing
+from kataribe.core.db.bulk import writing
+from kataribe.core.files.tables import Column, fold, read_table
 from kataribe.core.sources import Source
-from kataribe.core.tables import Column, fold, read_table
 
 _SUBMISSION_HEADINGS = ("submissionid", "sessionid")  # In Prolific's own file.
 

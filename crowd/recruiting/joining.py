@@ -7,14 +7,15 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from crowd import erasures, leasing, slots
+from crowd.leasing import leases, slots
 from crowd.models import Assignment, Campaign, Enrollment, Link, Terms, Visit, Worker
 from crowd.models.terms import new_code
+from crowd.privacy import erasures
 from crowd.recruiting import networks, prolific, visits
-from kataribe.core.accounts import digest
+from kataribe.core.accounts.users import digest
+from kataribe.core.db.sql import fetch
 from kataribe.core.errors import InputError
 from kataribe.core.models import User
-from kataribe.core.statements import fetch
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Arrival:
 
 
 @dataclass(frozen=True)
-class Door:
+class Invitation:
     """What an invitation opens. Without a link of its own it is the campaign's shared one."""
 
     campaign: Campaign
@@ -58,24 +59,24 @@ class Door:
         return bool(campaign.completed or campaign.paused) or not visits.affordable(campaign.terms)
 
 
-def door(invite: str) -> Door | None:
+def find_invitation(invite: str) -> Invitation | None:
     if (
         campaign := Campaign.objects.select_related("terms")
         .filter(invite=invite, terms__link_open=True)
         .first()
     ):
-        return Door(campaign, None)
+        return Invitation(campaign, None)
     link = Link.objects.select_related("campaign__terms").filter(invite=invite, revoked=False).first()
-    return Door(link.campaign, link) if link else None
+    return Invitation(link.campaign, link) if link else None
 
 
-class Holder(NamedTuple):
+class WorkerIdentity(NamedTuple):
     enrollment: int
     campaign: int
     worker: int
 
 
-def holder_of(token: str) -> Holder | None:
+def identity_of(token: str) -> WorkerIdentity | None:
     number, _, secret = token.partition(".")
     if not (number.isascii() and number.isdigit() and len(number) < 19):
         return None
@@ -86,22 +87,22 @@ def holder_of(token: str) -> Holder | None:
     """
     for stored, *ids in fetch(statement, int(number)):
         if constant_time_compare(stored, digest(secret)):
-            return Holder(*ids)
+            return WorkerIdentity(*ids)
     return None
 
 
-def join(door: Door, arrival: Arrival) -> str:
+def join(invitation: Invitation, arrival: Arrival) -> str:
     """Enrol a worker, who has consented by coming this far. With an earlier token they stay one person."""
     language = arrival.language
-    if language and language not in door.campaign.languages:
+    if language and language not in invitation.campaign.languages:
         raise InputError("This campaign has no questions in “{language}”.", language=language)
-    with slots.locked(door.campaign.pk) as campaign:
-        worker, secret = _identify(door, arrival)
+    with slots.locked(invitation.campaign.pk) as campaign:
+        worker, secret = _identify(invitation, arrival)
         enrollment = (
             Enrollment.objects.filter(campaign=campaign, worker=worker).select_related("visit").first()
         )
         if enrollment is None:
-            anonymous = door.has_visits and not door.link and not worker.platform_id
+            anonymous = invitation.has_visits and not invitation.link and not worker.platform_id
             address = networks.admit(campaign, arrival.address) if anonymous else ""
             enrollment = Enrollment.objects.create(
                 campaign=campaign, worker=worker, language=language, address=address
@@ -112,22 +113,22 @@ def join(door: Door, arrival: Arrival) -> str:
             slots.release(
                 campaign, Assignment.objects.filter(enrollment=enrollment, state=Assignment.State.HELD)
             )
-        if door.has_visits:
-            _choose_visit(campaign, door, enrollment, arrival)
+        if invitation.has_visits:
+            _choose_visit(campaign, invitation, enrollment, arrival)
     return f"{enrollment.pk}.{secret}"
 
 
-def _identify(door: Door, arrival: Arrival) -> tuple[Worker, str]:
-    earlier = holder_of(arrival.token)
+def _identify(invitation: Invitation, arrival: Arrival) -> tuple[Worker, str]:
+    earlier = identity_of(arrival.token)
     browser = Worker.objects.get(pk=earlier.worker) if earlier else None
-    if door.link and door.link.user_id:
-        if arrival.user is None or arrival.user.pk != door.link.user_id:
+    if invitation.link and invitation.link.user_id:
+        if arrival.user is None or arrival.user.pk != invitation.link.user_id:
             raise InputError("This link belongs to an account. Sign in to it first.")
         worker = Worker.objects.get_or_create(user=arrival.user)[0]
-    elif door.is_prolific:
+    elif invitation.is_prolific:
         if not (prolific.is_id(arrival.participant) and prolific.is_id(arrival.submission)):
             raise InputError("Open this study from Prolific, so that it knows who you are.")
-        if erasures.among(door.campaign.pk, [erasures.submission(arrival.submission)]):
+        if erasures.among(invitation.campaign.pk, [erasures.submission(arrival.submission)]):
             raise InputError("This link has been used already.")
         worker = Worker.objects.get_or_create(
             platform_id=f"prolific:{arrival.participant}", platform_id__gt=""
@@ -142,18 +143,20 @@ def _identify(door: Door, arrival: Arrival) -> tuple[Worker, str]:
     return worker, secret
 
 
-def _choose_visit(campaign: Campaign, door: Door, enrollment: Enrollment, arrival: Arrival) -> None:
+def _choose_visit(
+    campaign: Campaign, invitation: Invitation, enrollment: Enrollment, arrival: Arrival
+) -> None:
     """A reload finds the visit that it left; only a new link, a new submission or `again` begins another."""
     current = enrollment.visit
-    if door.link:
-        link = Link.objects.select_related("visit").get(pk=door.link.pk)
+    if invitation.link:
+        link = Link.objects.select_related("visit").get(pk=invitation.link.pk)
         visit = link.visit
         if visit and visit.started is None and (visit != current or visit.ended):
             # A visit that never began, as when the reply to a join is lost, does not use the link up.
             visits.end(campaign, visit, Visit.State.ABANDONED, code=new_code())
             visit = None
         fields = {"code": link.code}
-    elif door.is_prolific:
+    elif invitation.is_prolific:
         visit = campaign.visits.filter(submission=arrival.submission, submission__gt="").first()
         fields = {"submission": arrival.submission}
     else:
@@ -162,15 +165,15 @@ def _choose_visit(campaign: Campaign, door: Door, enrollment: Enrollment, arriva
     if visit and visit.enrollment_id != enrollment.pk:
         raise InputError("This link has been used already.")
     if current and current != visit:
-        leasing.finish_if_done(campaign, enrollment, current)
+        leases.finish_if_done(campaign, enrollment, current)
     if current and not current.ended and current != visit:
         at_work = current.active is not None and current.active > timezone.now() - visits.IDLE
-        if visit or (door.link and at_work):
+        if visit or (invitation.link and at_work):
             raise InputError("Finish the visit that you have begun first.")
         visits.end(campaign, current, Visit.State.ABANDONED)
     if visit is None:
         visit = Visit.objects.create(campaign=campaign, enrollment=enrollment, **fields)
-        if door.link:
-            Link.objects.filter(pk=door.link.pk).update(visit=visit)
+        if invitation.link:
+            Link.objects.filter(pk=invitation.link.pk).update(visit=visit)
     if visit != current:
         Enrollment.objects.filter(pk=enrollment.pk).update(visit=visit)

@@ -13,8 +13,8 @@ from django.utils.translation import gettext, gettext_noop
 from crowd.models import Campaign, Reason, Terms, Visit
 from crowd.recruiting import claims, prolific
 from crowd.recruiting.visits import IDLE
-from kataribe.core.exports import Export, batched
-from kataribe.core.statements import fetch
+from kataribe.core.db.sql import fetch
+from kataribe.core.files.exports import Export, batched
 
 PROLIFIC_LISTS = ("approve", "return", "bonus")
 

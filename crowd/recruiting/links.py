@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
-from crowd import slots
+from crowd.leasing import slots
 from crowd.models import Assignment, Campaign, Enrollment, Link, Reason, Terms
 from crowd.models.tasks import new_invite
-from kataribe.core import addresses, audit
-from kataribe.core.database import scan
-from kataribe.core.exports import Export
+from kataribe.core import audit
+from kataribe.core.db.bulk import scan
+from kataribe.core.files.exports import Export
 from kataribe.core.models import User
+from kataribe.core.web import addresses
 
 
 def make_single_use(campaign: Campaign, count: int) -> None:

@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from crowd.models import Campaign, Terms
-from kataribe.core import limits
 from kataribe.core.errors import InputError
+from kataribe.core.web import limits
 
 NAMES_AN_HOUR = 120
 

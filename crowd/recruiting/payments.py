@@ -6,12 +6,13 @@ from django.db.models import Q, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext_noop
 
-from crowd import erasures, pseudonyms, slots
+from crowd.leasing import slots
 from crowd.models import Campaign, Claim, Enrollment, Visit, Worker
 from crowd.models.people import new_pseudonym
+from crowd.privacy import erasures, pseudonyms
 from crowd.recruiting import claims, visits
 from kataribe.core import audit
-from kataribe.core.statements import update
+from kataribe.core.db.sql import update
 
 DECISIONS = {
     "approve": gettext_noop("Approved payment"),

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from django.urls import reverse
 from django.utils.translation import gettext
 
+from crowd.answer_files import platform_files
 from crowd.models import Campaign
-from crowd.recruiting import claims, platform_files
+from crowd.recruiting import claims
 from kataribe.core.errors import InputError
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES
 
 
 def check(campaign: Campaign, kind: str, sources: Iterable[Source], columns: dict[str, str]) -> str:

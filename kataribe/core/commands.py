@@ -10,9 +10,10 @@ from django.db import OperationalError, connection
 from django.utils.translation import gettext
 from tqdm import tqdm
 
-from kataribe.core import audit, decoding
+from kataribe.core import audit
 from kataribe.core.errors import InputError
-from kataribe.core.progress import Outcome, Progress
+from kataribe.core.files import decoding
+from kataribe.core.jobs.progress import Outcome, Progress
 from kataribe.core.sources import NamedPath, Remarks
 
 

@@ -10,7 +10,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from django.db import OperationalError
 
 from kataribe import __version__
-from kataribe.site.home import data_folder
+from kataribe.site.configuration.home import data_folder
 
 _APPS = ("kataribe.site", "crowd", "annotation", "motifs")
 

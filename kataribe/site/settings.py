@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.utils.functional import lazy
 
-from kataribe.site import environment, generics, home, secret, sqlite
+from kataribe.site.configuration import environment, generics, home, secret, sqlite
 
 generics.allow_subscripts()
 
@@ -85,21 +85,21 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
-    "kataribe.core.addresses.assume_https",
+    "kataribe.core.web.addresses.assume_https",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "kataribe.core.localisation.time_zone_middleware",
+    "kataribe.core.web.localisation.time_zone_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "kataribe.core.limits.LimitMiddleware",
-    "kataribe.core.access.RoleMiddleware",
+    "kataribe.core.web.limits.LimitMiddleware",
+    "kataribe.core.accounts.access.RoleMiddleware",
     "kataribe.core.audit.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "kataribe.core.sent_forms.SendOnceMiddleware",
+    "kataribe.core.web.sent_forms.SendOnceMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -118,11 +118,15 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "crowd.pages.work.simulation",
             ],
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "kataribe.core.filters"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "kataribe.core.web.filters",
+            ],
         },
     }
 ]
-FORM_RENDERER = "kataribe.core.forms.Renderer"
+FORM_RENDERER = "kataribe.core.web.forms.Renderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -141,9 +145,9 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
-AXES_CLIENT_IP_CALLABLE = "kataribe.core.limits.signing_in_from"
-AXES_USERNAME_CALLABLE = "kataribe.core.limits.signing_in_as"
-AXES_LOCKOUT_CALLABLE = "kataribe.core.limits.locked_out"
+AXES_CLIENT_IP_CALLABLE = "kataribe.core.web.limits.signing_in_from"
+AXES_USERNAME_CALLABLE = "kataribe.core.web.limits.signing_in_as"
+AXES_LOCKOUT_CALLABLE = "kataribe.core.web.limits.locked_out"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "overview"
@@ -155,17 +159,17 @@ TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "kataribe.core.authentication.TokenAuthentication",
+        "kataribe.core.accounts.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": [
-        "kataribe.core.access.HasRole",
-        "kataribe.core.api_schema.KnownFieldsOnly",
+        "kataribe.core.accounts.access.HasRole",
+        "kataribe.core.api.schema.KnownFieldsOnly",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "kataribe.core.api.handle_exception",
+    "EXCEPTION_HANDLER": "kataribe.core.api.common.handle_exception",
     "PAGE_SIZE": 100,
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -176,7 +180,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": REST_FRAMEWORK["DEFAULT_PERMISSION_CLASSES"],
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
-        "kataribe.core.api_schema.close_requests",
+        "kataribe.core.api.schema.close_requests",
     ],
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {

@@ -1,14 +1,14 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from kataribe.core import localisation
-from kataribe.core.api import SchemaView
-from kataribe.site import health, overview
+from kataribe.core.api.common import SchemaView
+from kataribe.core.web import localisation
+from kataribe.site.pages import health, overview
 
 api: list[URLPattern | URLResolver] = [
-    path("", include("crowd.api")),
+    path("", include("crowd.api.work")),
     path("", include("annotation.api.urls")),
     path("motifs/", include("motifs.api.urls")),
-    path("", include("kataribe.core.jobs.api")),
+    path("", include("kataribe.core.api.jobs")),
     path("schema/", SchemaView.as_view(), name="schema"),
 ]
 

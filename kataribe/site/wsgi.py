@@ -12,7 +12,7 @@ from django.urls import resolve, reverse
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kataribe.site.settings")
 django.setup(set_prefix=False)
 
-from kataribe.core import limits  # noqa: E402 (it needs the apps)
+from kataribe.core.web import limits  # noqa: E402
 
 
 class Handler(WSGIHandler):

@@ -8,9 +8,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from kataribe.core.access import allow
-from kataribe.core.api import validated
-from kataribe.core.jobs.api import JobSerializer, accepted
+from kataribe.core.accounts.access import allow
+from kataribe.core.api.common import validated
+from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
 from motifs import jobs
 from motifs.api import serializers as shapes

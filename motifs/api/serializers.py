@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from kataribe.core.api import EncodingSerializer, UploadSerializer
+from kataribe.core.api.common import EncodingSerializer, UploadSerializer
 from motifs.index import codes, tree
 from motifs.models import Collection, Decision, Note, Tale, Verdict, Workspace
 from motifs.ranking import METHODS

@@ -1,16 +1,16 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from motifs.api import index, tales, work
+from motifs.api import index, suggestions, tales
 
 router = SimpleRouter()
 router.register("index", index.Index, "motifs-index")
 router.register("collections", tales.Collections, "motifs-collection")
 router.register("tales", tales.Tales, "motifs-tale")
-router.register("", work.Work, "motifs")
+router.register("", suggestions.SuggestionViews, "motifs")
 
 urlpatterns = [
-    path("export/<slug:table>/<slug:file_type>/", work.Download.as_view(), name="motifs-export"),
-    path("settings/", work.Settings.as_view(), name="motifs-settings"),
+    path("export/<slug:table>/<slug:file_type>/", suggestions.Download.as_view(), name="motifs-export"),
+    path("settings/", suggestions.Settings.as_view(), name="motifs-settings"),
     *router.urls,
 ]

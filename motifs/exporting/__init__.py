@@ -6,10 +6,10 @@ from pathlib import Path
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 
-from kataribe.core import web
-from kataribe.core.exports import Export
-from kataribe.core.files import write_file
-from kataribe.core.progress import SILENT, Progress
+from kataribe.core.files.exports import Export
+from kataribe.core.files.writing import write_file
+from kataribe.core.jobs.progress import SILENT, Progress
+from kataribe.core.web import responses
 from motifs.exporting import tables, tei
 from motifs.models import Tale
 from motifs.tales.tei import SUFFIXES
@@ -33,8 +33,8 @@ def download(name: str, tales: QuerySet[Tale], file_type: str) -> StreamingHttpR
     if name not in TABLES or (name, file_type) == ("suggestions", "xml"):
         raise Http404
     if file_type != "xml":
-        return web.download(_table(name, tales), file_type)
-    return web.attachment(f"{name}.xml", _tei(name, tales), "application/tei+xml")
+        return responses.download(_table(name, tales), file_type)
+    return responses.attachment(f"{name}.xml", _tei(name, tales), "application/tei+xml")
 
 
 def save(name: str, tales: QuerySet[Tale], path: Path, progress: Progress = SILENT) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from kataribe.core.database import chunks
-from kataribe.core.exports import Export
+from kataribe.core.db.bulk import chunks
+from kataribe.core.files.exports import Export
 from motifs.index import tree
 from motifs.models import Decision, Label, Motif, Suggestion, Tale, Verdict
 from motifs.review.label_reading import COLUMNS
@@ -31,7 +31,7 @@ def labelled(tales: QuerySet[Tale], everything: bool) -> Iterator[tuple[Tale, li
             yield tale, [_record(tale, made, index) for made in found[tale.pk]]
 
 
-def _record(tale: Tale, made: Decision, index: tree.Tree) -> LabelRecord:
+def _record(tale: Tale, made: Decision, index: tree.MotifTree) -> LabelRecord:
     return LabelRecord(
         collection=tale.collection.name,
         tale=tale.identifier,

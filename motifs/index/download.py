@@ -10,7 +10,7 @@ from urllib.request import urlopen
 from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError
-from kataribe.core.progress import Progress
+from kataribe.core.jobs.progress import Progress
 from kataribe.core.sources import Source
 from motifs.ranking.waiting import wait_for
 

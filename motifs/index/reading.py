@@ -9,9 +9,9 @@ from itertools import islice
 from django.utils.translation import gettext, pgettext
 
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
+from kataribe.core.files.exports import Export
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Table, read_table
 from kataribe.core.sources import Source
-from kataribe.core.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Table, read_table
 from motifs.index import codes
 
 SUFFIXES = (".txt", *TABLE_SUFFIXES)
@@ -36,7 +36,7 @@ _AFTER_CAPTION = re.compile(r"(?<=[a-z)\"”]{3}\.)\s+(?:[–-]\s+)?")
 
 
 @dataclass(slots=True)
-class Entry:
+class IndexRow:
     code: str
     caption: str
     notes: str = ""
@@ -44,7 +44,7 @@ class Entry:
     heading: bool = False  # From a table of contents: it gives way to the motif's own entry.
 
 
-def read(source: Source, skipped: list[str], limit: int | None = None) -> list[Entry]:
+def read(source: Source, skipped: list[str], limit: int | None = None) -> list[IndexRow]:
     """Lines and rows that hold no motif are named in `skipped`."""
     before = len(skipped)
     try:
@@ -75,7 +75,7 @@ def template() -> Export:
     return Export("motifs", ["code", "caption", "notes", "bibliography"], rows)
 
 
-def _entry(text: str, heading: bool = False) -> Entry | None:
+def _entry(text: str, heading: bool = False) -> IndexRow | None:
     found = _LINE.fullmatch(text.strip())
     if not found or not (code := codes.parse(found[1])) or code[0] not in codes.CHAPTERS:
         return None
@@ -85,10 +85,10 @@ def _entry(text: str, heading: bool = False) -> Entry | None:
     caption = " ".join(caption.split())
     if not codes.is_motif(code):
         caption = (caption.capitalize() if caption.isupper() else caption).rstrip(".")
-    return Entry(code, caption, heading=heading or not codes.is_motif(code)) if caption else None
+    return IndexRow(code, caption, heading=heading or not codes.is_motif(code)) if caption else None
 
 
-def _lines(source: Source, skipped: list[str], limit: int | None) -> Iterator[Entry]:
+def _lines(source: Source, skipped: list[str], limit: int | None) -> Iterator[IndexRow]:
     entries = []
     for number, line in enumerate(source.text().splitlines()[:limit], 1):
         if entry := _entry(line.replace("\ufeff", "")):
@@ -101,7 +101,7 @@ def _lines(source: Source, skipped: list[str], limit: int | None) -> Iterator[En
         yield entry
 
 
-def _rows(table: Table, skipped: list[str]) -> Iterator[Entry]:
+def _rows(table: Table, skipped: list[str]) -> Iterator[IndexRow]:
     if "motif_name" not in table.positions:
         raise InputError("The table needs the columns code and caption.", source=table.name)
     headings: set[str] = set()
@@ -113,6 +113,6 @@ def _rows(table: Table, skipped: list[str]) -> Iterator[Entry]:
         if (inner := _entry(caption)) and inner.code == code:  # Code, caption and explanation in one cell.
             caption, *rest = _AFTER_CAPTION.split(inner.caption, maxsplit=1)
             notes = " ".join([*rest, notes]).strip()
-        yield Entry(code, caption, "" if notes == "NA" else notes, row["bibliography"])
+        yield IndexRow(code, caption, "" if notes == "NA" else notes, row["bibliography"])
         headings.update(row.each("headings"))
     yield from filter(None, (_entry(" ".join(text.split()), heading=True) for text in sorted(headings)))

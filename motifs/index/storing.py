@@ -8,13 +8,13 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 from django.utils.translation import gettext, override
 
-from kataribe.core.database import insert, writing
+from kataribe.core.db.bulk import insert, writing
 from kataribe.core.errors import InputError
-from kataribe.core.exports import batched
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.files.exports import batched
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, table_sources
 from motifs.index import codes, download, reading
-from motifs.index.reading import Entry
+from motifs.index.reading import IndexRow
 from motifs.models import Motif, Workspace
 from motifs.review import imported
 from motifs.wording import link, some
@@ -25,7 +25,7 @@ _FIELDS = ["code", "caption", "notes", "bibliography", "source"]
 def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -> Outcome:
     """From the files given, or else from the public source."""
     skipped: list[str] = []
-    entries: list[Entry] = []
+    entries: list[IndexRow] = []
     for source in table_sources(files, reading.SUFFIXES) if files else download.fetch(progress):
         progress(gettext("Reading the index"))
         entries += reading.read(source, skipped)
@@ -46,8 +46,8 @@ def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -
     return Outcome(" ".join(lines), link("motifs_index"), {"duplicates": twice})
 
 
-def _merge(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
-    merged: dict[str, Entry] = {}
+def _merge(entries: list[IndexRow]) -> tuple[list[IndexRow], list[str]]:
+    merged: dict[str, IndexRow] = {}
     twice = set()
     strays = _out_of_sequence([entry for entry in entries if not entry.heading])
     for entry in sorted(entries, key=lambda entry: (entry.heading, id(entry) in strays)):
@@ -62,7 +62,7 @@ def _merge(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
     return list(merged.values()), sorted(twice, key=codes.order)
 
 
-def _out_of_sequence(entries: list[Entry]) -> set[int]:
+def _out_of_sequence(entries: list[IndexRow]) -> set[int]:
     """Return the identities of the rows whose code breaks an order that their neighbours keep."""
     places = [codes.order(entry.code) for entry in entries]
     return {
@@ -72,7 +72,7 @@ def _out_of_sequence(entries: list[Entry]) -> set[int]:
     }
 
 
-def store(entries: Iterable[Entry], source: str) -> list[str]:
+def store(entries: Iterable[IndexRow], source: str) -> list[str]:
     """Add and update. Returns the codes left alone because local motifs have them."""
     known = {row[0]: row for row in Motif.objects.values_list(*_FIELDS)}
     with override(None):  # The index is stored in English.
@@ -129,7 +129,7 @@ def save_local(code: str, caption: str, notes: str = "", new: bool = True) -> Mo
 def add_local(captions: Mapping[str, str]) -> None:
     """The local motifs that came with a file of labels."""
     if captions:
-        store((Entry(code, caption) for code, caption in captions.items()), Motif.Source.LOCAL)
+        store((IndexRow(code, caption) for code, caption in captions.items()), Motif.Source.LOCAL)
 
 
 @transaction.atomic

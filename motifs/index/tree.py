@@ -10,7 +10,7 @@ from kataribe.core.errors import InputError
 from motifs.folding import fold, query_words
 from motifs.index import codes
 from motifs.models import Motif, Workspace
-from motifs.ranking.text import DENSE
+from motifs.ranking.text.segmentation import DENSE
 
 # Other scripts have no spaces, or join articles and prepositions to the word.
 _SPACED = regex.compile(rf"[^{DENSE}\p{{Arabic}}\p{{Hebrew}}]")
@@ -26,7 +26,7 @@ def _words(text: str) -> str:
     return str(_NOT_WORD.sub(" ", fold(text)))
 
 
-class Tree:
+class MotifTree:
     """Every process builds one after each change to the index, so whatever can wait is left until needed."""
 
     def __init__(self, captions: dict[str, str], sources: dict[str, str]) -> None:
@@ -160,19 +160,19 @@ class Tree:
         return [code for code, _ in best]
 
 
-def current() -> Tree:
+def current() -> MotifTree:
     return _load(Workspace.objects.values_list("index_version", flat=True).first() or "")
 
 
 @lru_cache(maxsize=1)
-def _load(version: str) -> Tree:
+def _load(version: str) -> MotifTree:
     others = Motif.objects.exclude(source=Motif.Source.INDEX)
-    return Tree(
+    return MotifTree(
         dict(Motif.objects.values_list("code", "caption")), dict(others.values_list("code", "source"))
     )
 
 
-def required() -> Tree:
+def required() -> MotifTree:
     tree = current()
     if not tree.size:
         raise InputError(

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web.forms import bound, errors_shown_on
 from motifs import jobs
 from motifs.models import Tale
 from motifs.pages.forms import EvaluationForm

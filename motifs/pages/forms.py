@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from kataribe.core.forms import FilesField
+from kataribe.core.web.forms import FilesField
 from motifs.index import codes, tree
 from motifs.models import Collection, Workspace
 from motifs.pages.merging import MergingForm

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from kataribe.core.forms import bound, errors_shown_on
-from kataribe.core.web import search_words
+from kataribe.core.web.forms import bound, errors_shown_on
+from kataribe.core.web.responses import search_words
 from motifs import jobs
 from motifs.index import codes, storing, tree
 from motifs.models import Motif, Tale

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from kataribe.core.errors import InputError
-from kataribe.core.filters import per_cent
-from kataribe.core.forms import bound
-from kataribe.core.web import go_back, page_of
+from kataribe.core.web.filters import per_cent
+from kataribe.core.web.forms import bound
+from kataribe.core.web.responses import go_back, page_of
 from motifs import exporting, jobs
 from motifs.models import Collection, Tale, Verdict
 from motifs.pages.forms import CollectionForm, ComparisonForm, LabelUploadForm, form_page

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from kataribe.core.forms import bound, errors_shown_on
+from kataribe.core.web.forms import bound, errors_shown_on
 from motifs import jobs
 from motifs.index import tree
 from motifs.models import Tale, Workspace

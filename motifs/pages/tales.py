@@ -15,8 +15,8 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from kataribe.core.forms import bound, errors_shown_on
-from kataribe.core.web import page_of
+from kataribe.core.web.forms import bound, errors_shown_on
+from kataribe.core.web.responses import page_of
 from motifs import jobs
 from motifs.index import codes, tree
 from motifs.models import Collection, Label, Review, Tale

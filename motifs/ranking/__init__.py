@@ -29,13 +29,13 @@ The English pivot
     `to_english(text, language, translator, table)` with a `LibreTranslate` or a `LocalTranslator`, and a
     `WordTable` (`WordTable.read(source)`). Store the result as the tale's `translation`.
 
-`progress` is any callable like `kataribe.core.progress.Progress`; its steps are translatable.
+`progress` is any callable like `kataribe.core.jobs.progress.Progress`; its steps are translatable.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .records import (
+from motifs.ranking.records import (
     ENGLISH_MODEL,
     METHODS,
     METRICS,
@@ -49,36 +49,36 @@ from .records import (
 )
 
 if TYPE_CHECKING:
-    from .base import Ranker
-    from .baseline import CommonestLabels
-    from .bm25 import BM25
-    from .encoder import Encoder, Encoders
-    from .evaluation import evaluate, grid_search
-    from .hybrid import Hybrid
-    from .index import MotifIndex
-    from .methods import make_ranker
-    from .ovr import OneVsRest
-    from .search import PassageSearch, SimilarTales
-    from .text import language_of, sentences
-    from .translation import LibreTranslate, LocalTranslator, Translator, to_english
-    from .wordnet import WordNet
-    from .wordtable import WordTable
+    from motifs.ranking.base import Ranker
+    from motifs.ranking.baselines.bm25 import BM25
+    from motifs.ranking.baselines.commonest import CommonestLabels
+    from motifs.ranking.baselines.one_vs_rest import OneVsRest
+    from motifs.ranking.embeddings.encoder import Encoder, Encoders
+    from motifs.ranking.evaluation import evaluate, grid_search
+    from motifs.ranking.hybrid.ranker import Hybrid
+    from motifs.ranking.index import MotifIndex
+    from motifs.ranking.methods import make_ranker
+    from motifs.ranking.search import PassageSearch, SimilarTales
+    from motifs.ranking.text.segmentation import language_of, sentences
+    from motifs.ranking.text.translation import LibreTranslate, LocalTranslator, Translator, to_english
+    from motifs.ranking.text.word_table import WordTable
+    from motifs.ranking.text.wordnet import WordNet
 
 _MODULES = {
     "base": ("Ranker",),
-    "baseline": ("CommonestLabels",),
-    "bm25": ("BM25",),
-    "encoder": ("Encoder", "Encoders"),
+    "baselines.commonest": ("CommonestLabels",),
+    "baselines.bm25": ("BM25",),
+    "embeddings.encoder": ("Encoder", "Encoders"),
     "evaluation": ("evaluate", "grid_search"),
-    "hybrid": ("Hybrid",),
+    "hybrid.ranker": ("Hybrid",),
     "index": ("MotifIndex",),
     "methods": ("make_ranker",),
-    "ovr": ("OneVsRest",),
+    "baselines.one_vs_rest": ("OneVsRest",),
     "search": ("PassageSearch", "SimilarTales"),
-    "text": ("language_of", "sentences"),
-    "translation": ("LibreTranslate", "LocalTranslator", "Translator", "to_english"),
-    "wordnet": ("WordNet",),
-    "wordtable": ("WordTable",),
+    "text.segmentation": ("language_of", "sentences"),
+    "text.translation": ("LibreTranslate", "LocalTranslator", "Translator", "to_english"),
+    "text.wordnet": ("WordNet",),
+    "text.word_table": ("WordTable",),
 }
 
 __all__ = [

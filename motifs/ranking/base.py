@@ -9,13 +9,12 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
 from kataribe.core.errors import InputError, translatable
-from kataribe.core.progress import SILENT, Progress
-
-from .arrays import Floats, Ints, best
-from .examples import Examples
-from .index import MotifIndex
-from .reading import Reading
-from .records import Ranking, Suggestion, Tale
+from kataribe.core.jobs.progress import SILENT, Progress
+from motifs.ranking.arrays import Floats, Ints, best
+from motifs.ranking.examples import LabelledTales
+from motifs.ranking.index import MotifIndex
+from motifs.ranking.records import Ranking, Suggestion, Tale
+from motifs.ranking.text.tale_windows import TaleWindows
 
 LEARNING = translatable("Learning from labelled tales")
 NO_WORDS = translatable("No word of this text occurs in the index or in a labelled tale.")
@@ -30,7 +29,7 @@ class UnreadableError(Exception):
     """Carries the translatable reason why a tale cannot be scored."""
 
     @classmethod
-    def of(cls, reading: Reading) -> Self:
+    def of(cls, reading: TaleWindows) -> Self:
         return cls(NO_WORDS if reading.english or not reading.spans else NO_ENGLISH)
 
 
@@ -62,18 +61,18 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"level must be 'motif' or 'chapter', not {self.level!r}")
         tales = list(tales)
         self.labels_ = self.index.labels(self.level)
-        self.examples_ = Examples(tales, self.index, self.level, self.USES_REJECTIONS)
+        self.examples_ = LabelledTales(tales, self.index, self.level, self.USES_REJECTIONS)
         self.warnings_: list[InputError] = []
         self._fit(tales, progress)
         return self
 
-    def score_labels(self, reading: Reading) -> Scored:
+    def score_labels(self, reading: TaleWindows) -> Scored:
         """Raises UnreadableError if no signal can read the tale."""
         raise NotImplementedError
 
     def suggest(self, tale: Tale, top: int = 20, skip: Collection[str] = ()) -> Ranking:
         check_is_fitted(self)
-        reading = Reading(tale)
+        reading = TaleWindows(tale)
         try:
             scored = self.score_labels(reading)
         except UnreadableError as error:

@@ -10,15 +10,14 @@ from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 
 from kataribe.core.errors import InputError, translatable
-from kataribe.core.progress import SILENT, Progress
-
-from .arrays import Floats, Ints, best
-from .base import Ranker, Scored, UnreadableError
-from .baseline import CommonestLabels
-from .examples import identities
-from .metrics import tale_metrics
-from .reading import Reading
-from .records import LOWER_IS_BETTER, METRICS, Report, Tale
+from kataribe.core.jobs.progress import SILENT, Progress
+from motifs.ranking.arrays import Floats, Ints, best
+from motifs.ranking.base import Ranker, Scored, UnreadableError
+from motifs.ranking.baselines.commonest import CommonestLabels
+from motifs.ranking.examples import identities
+from motifs.ranking.metrics import tale_metrics
+from motifs.ranking.records import LOWER_IS_BETTER, METRICS, Report, Tale
+from motifs.ranking.text.tale_windows import TaleWindows
 
 SCORING = translatable("Scoring tales")
 TUNING = translatable("Trying settings")
@@ -118,7 +117,7 @@ def measure(ranker: Ranker, tales: Sequence[Tale], progress: Progress = SILENT) 
     for done, tale in enumerate(tales):
         progress(SCORING, done, len(tales))
         try:
-            scored = ranker.score_labels(Reading(replace(tale, accepted=(), rejected=(), passages=())))
+            scored = ranker.score_labels(TaleWindows(replace(tale, accepted=(), rejected=(), passages=())))
         except UnreadableError:
             nothing = np.full(len(ranker.index.chapters), -np.inf)
             scored = Scored(np.full(len(ranker.labels_), -np.inf), lambda labels: [], chapters=nothing)

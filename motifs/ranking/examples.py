@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from .arrays import count_rows
-from .index import MotifIndex
-from .records import Tale, content_key
+from motifs.ranking.arrays import count_rows
+from motifs.ranking.index import MotifIndex
+from motifs.ranking.records import Tale, content_key
 
 
 def identities(tale: Tale) -> Iterator[Hashable]:
@@ -18,7 +18,7 @@ def identities(tale: Tale) -> Iterator[Hashable]:
             yield content_key(letters)
 
 
-class Examples:
+class LabelledTales:
     """`rejections` also keeps the tales whose review has so far only rejected motifs."""
 
     def __init__(self, tales: Iterable[Tale], index: MotifIndex, level: str, rejections: bool) -> None:

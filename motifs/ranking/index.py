@@ -8,10 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from kataribe.core.errors import translatable
-
-from .arrays import Ints, Sparse, Vocabulary
-from .records import Motif
-from .text import english_term, lemma, stop_words, terms, words
+from motifs.ranking.arrays import Ints, Sparse, Vocabulary
+from motifs.ranking.records import Motif
+from motifs.ranking.text.segmentation import english_term, lemma, stop_words, terms, words
 
 READING_INDEX = translatable("Reading the motif index")
 _CHAPTER = re.compile(r"[A-Z](?=\d|$)")

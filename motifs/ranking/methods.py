@@ -3,14 +3,13 @@
 from typing import Any
 
 from kataribe.core.errors import InputError
-
-from .base import Ranker
-from .bm25 import BM25
-from .encoder import Encoders
-from .hybrid import Hybrid
-from .index import MotifIndex
-from .ovr import OneVsRest
-from .records import METHODS
+from motifs.ranking.base import Ranker
+from motifs.ranking.baselines.bm25 import BM25
+from motifs.ranking.baselines.one_vs_rest import OneVsRest
+from motifs.ranking.embeddings.encoder import Encoders
+from motifs.ranking.hybrid.ranker import Hybrid
+from motifs.ranking.index import MotifIndex
+from motifs.ranking.records import METHODS
 
 
 def make_ranker(method: str, index: MotifIndex, encoders: Encoders | None = None, **settings: Any) -> Ranker:

@@ -4,7 +4,7 @@ import numpy as np
 import sklearn
 from sklearn import metrics
 
-from .arrays import Floats, Ints, best
+from motifs.ranking.arrays import Floats, Ints, best
 
 
 def tale_metrics(truth: list[int], scores: Floats, chosen: Ints) -> dict[str, float]:

@@ -8,18 +8,17 @@ from typing import Self
 
 import numpy as np
 
-from kataribe.core.progress import SILENT, Progress
-
-from .arrays import Floats, best, unit
-from .encoder import Encoders
-from .examples import shuffled
-from .hybrid import Hybrid
-from .index import MotifIndex
-from .lexicon import WordVectors
-from .reading import Reading
-from .records import Ranking, Tale
-from .space import READING, Space
-from .text import language_of, tale_terms
+from kataribe.core.jobs.progress import SILENT, Progress
+from motifs.ranking.arrays import Floats, best, unit
+from motifs.ranking.embeddings.encoder import Encoders
+from motifs.ranking.embeddings.space import READING, Space
+from motifs.ranking.examples import shuffled
+from motifs.ranking.hybrid.ranker import Hybrid
+from motifs.ranking.hybrid.word_signals import WordVectors
+from motifs.ranking.index import MotifIndex
+from motifs.ranking.records import Ranking, Tale
+from motifs.ranking.text.segmentation import language_of, tale_terms
+from motifs.ranking.text.tale_windows import TaleWindows
 
 _RECHECK_SECONDS = 20
 _BACKGROUND = 400
@@ -69,7 +68,7 @@ class SimilarTales:
         self._ids = [tale.id for tale in tales]
         self._words = WordVectors((language_of(tale.text, tale.language), tale_terms(tale)) for tale in tales)
         self._space = None
-        background = [Reading(tales[at]) for at in shuffled(tales)[:_BACKGROUND]]
+        background = [TaleWindows(tales[at]) for at in shuffled(tales)[:_BACKGROUND]]
         # English tales are read faster, and better, by the English model.
         encoders = [each for each in self.encoders or () if each.is_ready()]
         if self.encoders and encoders:
@@ -93,7 +92,7 @@ class SimilarTales:
 
 
 def _whole(space: Space, tale: Tale) -> Floats:
-    reading = Reading(tale)
+    reading = TaleWindows(tale)
     return (
         unit(space.read(reading).sum(axis=0))
         if space.can_read(reading)

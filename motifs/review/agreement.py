@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 
-from kataribe.core.statements import joining
+from kataribe.core.db.sql import joining
 from motifs.index import tree
 from motifs.models import Decision, Label, Review
 from motifs.review import blinding

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from kataribe.core.database import writing
+from kataribe.core.db.bulk import writing
 from motifs.models import Blinding, Decision, Review, Tale, Verdict
 
 

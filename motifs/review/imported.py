@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from kataribe.core.database import chunks, writing
-from kataribe.core.exports import batched
+from kataribe.core.db.bulk import chunks, writing
+from kataribe.core.files.exports import batched
 from motifs.index import tree
 from motifs.models import Decision, Label, Tale, Verdict
 from motifs.review import decisions

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from django.utils.translation import gettext, pgettext
 
-from kataribe.core.exports import Export
+from kataribe.core.files.exports import Export
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, parse_number, read_table
 from kataribe.core.sources import Source
-from kataribe.core.tables import TABLE_SUFFIXES, Column, fold, parse_number, read_table
 from motifs.files import MOTIF_HEADINGS
 from motifs.index import codes, tree
 from motifs.models import Decision, Verdict
@@ -105,7 +105,7 @@ def template() -> Export:
 class Checker:
     """Makes decisions of records, still without their tale, and gathers the local motifs that they bring."""
 
-    def __init__(self, index: tree.Tree) -> None:
+    def __init__(self, index: tree.MotifTree) -> None:
         self.index = index
         self.new_motifs: dict[str, str] = {}
 

@@ -10,13 +10,13 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
-from kataribe.core.database import chunks
+from kataribe.core.db.bulk import chunks
 from kataribe.core.errors import InputError
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from motifs import ranking
 from motifs.index import codes, tree
 from motifs.models import Decision, Label, Motif, Tale, Verdict, Workspace
-from motifs.ranking.model_files import ModelFiles
+from motifs.ranking.embeddings.model_files import ModelFiles
 from motifs.wording import link
 
 NO_MODEL = "none"
@@ -38,7 +38,7 @@ def index() -> "ranking.MotifIndex":
 
 
 @lru_cache(maxsize=1)
-def index_maker(known: tree.Tree) -> Callable[[], "ranking.MotifIndex"]:
+def index_maker(known: tree.MotifTree) -> Callable[[], "ranking.MotifIndex"]:
     """Reads the database now, and leaves the slow part to whichever thread calls the result."""
     notes = dict(Motif.objects.exclude(notes="").values_list("code", "notes"))
 

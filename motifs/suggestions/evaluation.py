@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext
 
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath
 from motifs import ranking
 from motifs.index import tree

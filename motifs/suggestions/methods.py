@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from kataribe.core.progress import Progress
+from kataribe.core.jobs.progress import Progress
 from motifs import ranking
 from motifs.models import Label, Tale
 from motifs.suggestions import engine

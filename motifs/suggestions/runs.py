@@ -8,9 +8,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from kataribe.core.database import insert, writing
+from kataribe.core.db.bulk import insert, writing
 from kataribe.core.errors import InputError
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from motifs import ranking
 from motifs.index import tree
 from motifs.models import Decision, Step, Suggestion, Tale, Workspace

@@ -8,9 +8,9 @@ from functools import partial
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
-from kataribe.core.database import writing
+from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from motifs import ranking
 from motifs.models import Tale, Workspace
 from motifs.review import decisions

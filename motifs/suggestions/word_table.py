@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.files.exports import Export
+from kataribe.core.files.tables import TABLE_SUFFIXES, read_table
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.tables import TABLE_SUFFIXES, read_table
 from motifs import ranking
 from motifs.models import Workspace
 from motifs.wording import link
@@ -33,7 +33,7 @@ def import_words(files: Sequence[NamedPath], progress: Progress = SILENT) -> Out
 
 
 def look(source: Source) -> Iterator[dict[str, str]]:
-    from motifs.ranking.wordtable import COLUMNS
+    from motifs.ranking.text.word_table import COLUMNS
 
     for row in read_table(source, COLUMNS) if source.is_among(TABLE_SUFFIXES) else ():
         yield {gettext("Colloquial form"): row["colloquial"], gettext("Written form"): row["written"]}

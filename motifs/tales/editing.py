@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext
 
-from kataribe.core.database import chunks, writing
+from kataribe.core.db.bulk import chunks, writing
 from kataribe.core.errors import InputError
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from motifs.models import Collection, Decision, Suggestion, Tale
 from motifs.review import decisions
 from motifs.tales.offsets import Shift

@@ -10,11 +10,11 @@ from typing import Any
 
 from django.utils.translation import gettext
 
-from kataribe.core.database import scan, writing
-from kataribe.core.exports import batched
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.db.bulk import scan, writing
+from kataribe.core.files.exports import batched
+from kataribe.core.files.tables import plain_id
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import NamedPath
-from kataribe.core.tables import plain_id
 from motifs.index import storing, tree
 from motifs.models import Collection, Decision, Tale
 from motifs.review import imported

@@ -12,10 +12,10 @@ from typing import Any
 from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export, unguard
+from kataribe.core.files.exports import Export, unguard
+from kataribe.core.files.table_lines import Lines, Nested
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column, Row, read_table
 from kataribe.core.sources import NamedPath, Source, table_sources
-from kataribe.core.table_lines import Lines, Nested
-from kataribe.core.tables import TABLE_SUFFIXES, Column, Row, read_table
 from motifs.files import MOTIF_HEADINGS
 from motifs.index import codes
 from motifs.tales import tei, word

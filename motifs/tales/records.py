@@ -13,7 +13,7 @@ from typing import Any
 from django.conf.locale import LANG_INFO
 
 from kataribe.core.errors import InputError
-from kataribe.core.tables import plain_id
+from kataribe.core.files.tables import plain_id
 from motifs.files import MAX_TALE_CHARACTERS
 
 # XML cannot hold these. A space for each keeps every offset.

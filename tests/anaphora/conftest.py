@@ -1,6 +1,7 @@
 import pytest
 
-from annotation.anaphora import Dictionary, parser
+from annotation.anaphora import Dictionary
+from annotation.anaphora.parsing import parser
 
 
 @pytest.fixture(scope="session")

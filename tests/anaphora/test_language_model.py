@@ -2,7 +2,8 @@
 
 import pytest
 
-from annotation.anaphora import LanguageModel, Problem, language_model, mentions
+from annotation.anaphora import LanguageModel, Problem
+from annotation.anaphora.resolving import language_model, mentions
 from tests.anaphora.samples import jwsc
 from tests.ranking.samples import require_hub
 

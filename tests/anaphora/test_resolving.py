@@ -5,18 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.anaphora import (
-    Dictionary,
-    LanguageModel,
-    Problem,
-    Resolver,
-    cues,
-    evaluation,
-    explain,
-    mentions,
-    paper,
-    read_problems,
-)
+from annotation.anaphora import Dictionary, LanguageModel, Problem, Resolver, explain, read_problems
+from annotation.anaphora.resolving import cues, evaluation, mentions, paper
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 from tests.anaphora.samples import TWINS, entry, jwsc

@@ -7,10 +7,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from annotation.anaphora import Dictionary, parser
+from annotation.anaphora import Dictionary
+from annotation.anaphora.parsing import parser
+from annotation.apply import dictionaries
 from annotation.models import Sentence, Survey
-from annotation.use import dictionaries
-from kataribe.core import imports
+from kataribe.core.imports import importer
 from kataribe.core.models import Job
 from tests.anaphora.samples import TWINS, jwsc
 from tests.explore.samples import SHARED
@@ -176,7 +177,7 @@ def test_the_evaluation_job_and_command_agree(app, admin, ginza):
 
 
 def test_the_template_is_previewed_and_then_resolved(app, admin, ginza, monkeypatch):
-    monkeypatch.setattr(imports, "PREVIEW_FROM_BYTES", 0)
+    monkeypatch.setattr(importer, "PREVIEW_FROM_BYTES", 0)
     template = SimpleUploadedFile("p.csv", b"".join(admin.get("/use/problems/?template").streaming_content))
     preview = admin.post("/use/problems/", {"upload": template, "method": "default"}).url
     assert "だから彼は謝った" in admin.get(preview).text

@@ -2,9 +2,9 @@
 
 import pytest
 
-from annotation import editing
+from annotation.campaigns import membership, updates
+from annotation.frames import editing
 from annotation.models import Corpus, Sentence
-from annotation.surveys import membership, review
 from crowd.models import Assignment, Campaign, Task, Visit
 from kataribe.core.models import Job
 from tests.support.app import SENTENCES, careful, text_of
@@ -175,4 +175,4 @@ def test_a_pass_ends_quietly_when_its_campaign_is_deleted(app, admin, monkeypatc
     pk = app.campaign().pk
     app.settle()
     assert not (Campaign.objects.exists() or Job.objects.exists())
-    assert "deleted" in review.review(pk).summary
+    assert "deleted" in updates.update_campaign(pk).summary

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.models import Release, Sentence
-from crowd import tallies
+from crowd.campaigns import tallies
 from tests.support.app import SENTENCES, text_of
 
 SENSIBLE, SENSELESS = SENTENCES

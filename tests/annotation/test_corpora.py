@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from annotation import generation
+from annotation.frames import generation
 from annotation.models import Corpus, Sentence, Verb
 from tests.language.samples import CONLLU, KNP, KUCF, read
 from tests.support.app import SENTENCES

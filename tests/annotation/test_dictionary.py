@@ -4,11 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from annotation.dictionary import aggregation
+from annotation.dictionary.build import aggregation
 from annotation.models import Release
+from crowd.answer_files.labels import CHANGES
 from crowd.inference import GLAD
-from crowd.labels import CHANGES
-from kataribe.core.progress import Progress
+from kataribe.core.jobs.progress import Progress
 from tests.support.app import FRAMES, answers_csv, downloaded
 
 TRUTH = {("生徒", "joy"): "increase", ("弟", "joy"): "decrease", ("弟", "pain"): "increase"}

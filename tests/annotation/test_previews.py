@@ -4,10 +4,11 @@ from functools import partial
 
 import pytest
 
-from annotation import frames
-from annotation.dictionary import importing
-from annotation.use import jobs
-from kataribe.core import previews, sources
+from annotation.apply import jobs
+from annotation.dictionary.exchange import importing
+from annotation.frames import frame_import
+from kataribe.core import sources
+from kataribe.core.imports import previews
 from tests.anaphora.samples import TWINS, jwsc
 from tests.explore.samples import SHARED
 from tests.language.samples import CONLLU, KNP, TABLE
@@ -18,9 +19,9 @@ _PROBLEMS = partial(jobs.IMPORTERS["evaluate"].look, kind="evaluate")
 @pytest.mark.parametrize(
     ("suffix", "content", "look"),
     [
-        (".knp", KNP, frames.IMPORTER.look),
-        (".conllu", CONLLU, frames.IMPORTER.look),
-        (".csv", TABLE, frames.IMPORTER.look),
+        (".knp", KNP, frame_import.IMPORTER.look),
+        (".conllu", CONLLU, frame_import.IMPORTER.look),
+        (".csv", TABLE, frame_import.IMPORTER.look),
         (".csv", SHARED, importing.IMPORTER.look),
         (".txt", jwsc(TWINS[:2]), _PROBLEMS),
     ],

@@ -6,10 +6,10 @@ import pytest
 from django.core.management import CommandError
 from django.db.models import F
 
-from annotation.dictionary import automatic
+from annotation.campaigns import updates
+from annotation.dictionary.build import automatic
 from annotation.models import Entry, PendingRelease, Release, Sentence
-from annotation.surveys import review
-from crowd import campaigns
+from crowd.campaigns import lifecycle
 from crowd.models import Task
 from crowd.quality import settling
 from kataribe.core.jobs import runner
@@ -35,7 +35,7 @@ def wait(seconds):
 
 def settle(app, label):
     settling.settle(Task.objects.earliest("pk"), label)
-    review.review(app.campaign().pk)
+    updates.update_campaign(app.campaign().pk)
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_an_unfinished_campaign_is_released_only_on_request_and_then_says_so(app
 def test_a_campaign_that_opens_again_keeps_its_entries_and_adds_no_unfinished_ones(app, admin, complete):
     app.sentences("verb,case,word,count\n走る,ga,犬,9\n")
     admin.post(f"/api/v1/campaigns/{app.campaign().pk}/sentences/", {}, "application/json")
-    review.review(app.campaign().pk)
+    updates.update_campaign(app.campaign().pk)
     answer(app, "c", {"d": "increase"}, "走る")
     app.publish(name="other", features="pain")
     answer(app, "other")
@@ -104,13 +104,13 @@ def test_a_run_of_changes_gives_one_release_once_it_has_stopped(app, admin, comp
 def test_a_change_that_alters_no_entry_gives_no_release(app, complete):
     settle(app, 1)
     settle(app, None)
-    campaigns.set_quota(app.campaign(), 2, None)
-    review.review(app.campaign().pk)
+    lifecycle.set_quota(app.campaign(), 2, None)
+    updates.update_campaign(app.campaign().pk)
     assert wait(61) == [1]
     assert "Release 1 has these answers already" in app.run("aggregate")
     app.run("aggregate", "--method", "majority")
-    campaigns.set_quota(app.campaign(), 1, None)
-    review.review(app.campaign().pk)
+    lifecycle.set_quota(app.campaign(), 1, None)
+    updates.update_campaign(app.campaign().pk)
     assert wait(61) == [1, 2]
 
 
@@ -132,7 +132,7 @@ def test_a_deleted_release_stays_deleted_and_its_number_is_not_given_again(app, 
     for _ in range(2):
         assert admin.post("/dictionary/1/delete/").url == "/dictionary/"
     assert admin.get("/dictionary/1/").status_code == 404
-    review.review(app.campaign().pk)
+    updates.update_campaign(app.campaign().pk)
     assert (wait(600), Entry.objects.count()) == ([], 0)
     assert AuditEvent.objects.get(action="Deleted a release").subject == "#1"
     assert "Release 2 has 4 entries from 12 answers" in app.run("aggregate")

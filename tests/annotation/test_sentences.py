@@ -5,9 +5,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from annotation import generation
+from annotation.frames import generation
+from annotation.frames.sentences import locate
 from annotation.models import Corpus, Evidence, Sentence, Verb
-from annotation.sentences import locate
 from kataribe.core.errors import InputError
 from kataribe.core.models import Job
 from tests.support.app import FRAMES, SENTENCES, downloaded, text_of

@@ -1,13 +1,13 @@
 from django.test import Client
 
-from kataribe.core import accounts
+from kataribe.core.accounts import users
 from kataribe.core.models import ApiToken, User
 
 SIGN_UP = {"username": "admin", "password1": "a long phrase", "password2": "a long phrase"}
 
 
 def test_the_setup_link_works_once(db, client):
-    link = f"/setup/{accounts.setup_token()}/"
+    link = f"/setup/{users.setup_token()}/"
     assert client.post("/setup/guess/", SIGN_UP).status_code == 404
     assert client.post(link, SIGN_UP, follow=True).context["user"].is_admin
     assert Client().post(link, {**SIGN_UP, "username": "second"}).status_code == 404
@@ -16,7 +16,7 @@ def test_the_setup_link_works_once(db, client):
 
 def test_a_weak_password_makes_no_admin(db, client):
     client.post(
-        f"/setup/{accounts.setup_token()}/", {**SIGN_UP, "password1": "password", "password2": "password"}
+        f"/setup/{users.setup_token()}/", {**SIGN_UP, "password1": "password", "password2": "password"}
     )
     assert not User.objects.exists()
 

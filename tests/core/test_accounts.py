@@ -8,7 +8,8 @@ from django.test import Client
 from django.utils import translation
 
 from crowd.models import Worker
-from kataribe.core import accounts, audit
+from kataribe.core import audit
+from kataribe.core.accounts import users
 from kataribe.core.models import ApiToken, AuditEvent, User
 from motifs.models import Collection, Decision, Motif, Note, Review, Tale
 from tests.support.app import FRAMES
@@ -47,7 +48,7 @@ def test_a_new_password_link_withdraws_the_last_even_if_its_form_is_open(admin, 
 
 
 def test_nothing_of_a_removed_person_revives_with_the_role(admin, ann, client):
-    link, program = new_link(admin, ann), {"Authorization": f"Bearer {accounts.issue_token(ann, 'script')}"}
+    link, program = new_link(admin, ann), {"Authorization": f"Bearer {users.issue_token(ann, 'script')}"}
     change(admin, ann, role="")
     assert not works(link)
     assert "Give this person a role first" in change(admin, ann, link="").text
@@ -159,7 +160,7 @@ def test_the_audit_log_has_tokens_and_passwords(admin, ann):
 
 
 def test_the_audit_log_has_imports_from_pages_and_the_api(admin, admin_user):
-    program = Client(headers={"Authorization": f"Bearer {accounts.issue_token(admin_user, 'script')}"})
+    program = Client(headers={"Authorization": f"Bearer {users.issue_token(admin_user, 'script')}"})
     admin.post("/frames/", {"upload": SimpleUploadedFile("page.csv", FRAMES.encode())})
     program.post("/api/v1/frames/", {"file": SimpleUploadedFile("api.csv", FRAMES.encode())})
     logged = AuditEvent.objects.filter(action="Import frames").values_list("actor", "subject")

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from kataribe.core.exports import Export, guard, unguard
+from kataribe.core.files.exports import Export, guard, unguard
+from kataribe.core.files.tables import Column, read_table
 from kataribe.core.sources import Source
-from kataribe.core.tables import Column, read_table
 
 CELLS = ["zq;=2+2;", "zq,=2+2,", "zq\t@SUM(1)\tx", "a\n=2+2", "a\n-2+cmd|x", 'a;"=2+2', "a;'=2", "=1;+a"]
 

@@ -4,7 +4,7 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.surveys import review
+from annotation.campaigns import updates
 from crowd.models import Campaign
 from kataribe.core.models import Heartbeat, Job
 
@@ -16,9 +16,9 @@ def state(app, client):
     """Of a campaign that awaits its pass, while a job worker is alive."""
     app.sentences()
     app.publish()
-    Campaign.objects.update(changes=F("changes") + 1, next_review=None)
+    Campaign.objects.update(changes=F("changes") + 1, next_update=None)
     Heartbeat.objects.bulk_create(Heartbeat(lane, timezone.now()) for lane in Job.Lane.values)
-    review.queue_reviews()
+    updates.queue_updates()
     assert client.get("/health/").json()["status"] == "ok"
     return lambda: [client.get("/health/").json()[part] for part in ("status", "campaigns")]
 

@@ -5,13 +5,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from annotation.dictionary import aggregation
+from annotation.dictionary.build import aggregation
 from annotation.models import Release
 from kataribe.core.errors import InputError
-from kataribe.core.jobs import queue, runner, uploads
+from kataribe.core.imports import uploads
+from kataribe.core.jobs import queue, runner
+from kataribe.core.jobs.progress import Outcome
 from kataribe.core.models import Job, UploadPart, User
-from kataribe.core.progress import Outcome
-from kataribe.site.sqlite import wal_is_safe
+from kataribe.site.configuration.sqlite import wal_is_safe
 
 pytestmark = pytest.mark.django_db
 calls = []

@@ -7,8 +7,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from kataribe.core import accounts, limits
+from kataribe.core.accounts import users
 from kataribe.core.models import Job, User
+from kataribe.core.web import limits
 
 pytestmark = [pytest.mark.django_db, pytest.mark.filterwarnings("ignore:.*found in sys.modules")]
 # Only written into the test client's requests. Nothing is sent to them.
@@ -128,7 +129,7 @@ def test_a_visitor_cannot_send_a_large_request(client):
 @pytest.mark.parametrize(("megabytes", "status"), [(2, 202), (4, 413)])
 def test_an_upload_beyond_the_limit_stores_nothing(settings, admin_user, megabytes, status):
     settings.KATARIBE_MAX_UPLOAD_BYTES = 3 * 2**20
-    program = Client(headers={"Authorization": f"Bearer {accounts.issue_token(admin_user, 'script')}"})
+    program = Client(headers={"Authorization": f"Bearer {users.issue_token(admin_user, 'script')}"})
     file = SimpleUploadedFile("a.csv", bytes(megabytes * 2**20))
     assert program.post("/api/v1/frames/", {"file": file}).status_code == status
     assert Job.objects.exists() is (status == 202)

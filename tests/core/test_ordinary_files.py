@@ -16,10 +16,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export, guard
-from kataribe.core.previews import preview
+from kataribe.core.files.exports import Export, guard
+from kataribe.core.files.tables import Column, header_of, parse_number, read_table
+from kataribe.core.imports.previews import preview
 from kataribe.core.sources import NamedPath, Source, walk
-from kataribe.core.tables import Column, header_of, parse_number, read_table
 
 COLUMNS = [Column("worker"), Column("label")]
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)

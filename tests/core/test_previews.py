@@ -9,12 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from crowd.models import Check, Worker
-from kataribe.core import imports
-from kataribe.core.jobs import uploads
+from kataribe.core.files.tables import Column, read_table
+from kataribe.core.imports import importer, uploads
+from kataribe.core.imports.previews import preview
 from kataribe.core.models import HeldImport, Job, UploadPart, User
-from kataribe.core.previews import preview
 from kataribe.core.sources import NamedPath
-from kataribe.core.tables import Column, read_table
 from tests.support.app import SENTENCES, downloaded
 
 
@@ -92,7 +91,7 @@ def test_the_template_of_answers_names_the_campaigns_tasks(app, admin, upload):
 
 
 def test_the_template_of_gold_questions_imports_through_a_preview(app, admin, monkeypatch):
-    monkeypatch.setattr(imports, "PREVIEW_FROM_BYTES", 0)
+    monkeypatch.setattr(importer, "PREVIEW_FROM_BYTES", 0)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("notes.md", "")

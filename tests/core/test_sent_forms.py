@@ -6,8 +6,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models import Sentence
-from kataribe.core import sent_forms
 from kataribe.core.models import ApiToken, Job, SentForm
+from kataribe.core.web import sent_forms
 from tests.support.app import FRAMES
 
 pytestmark = pytest.mark.django_db

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from kataribe.core import sources
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
+from kataribe.core.files.exports import Export
+from kataribe.core.files.tables import Column, parse_number, read_table
 from kataribe.core.sources import Source, walk
-from kataribe.core.tables import Column, parse_number, read_table
 
 COLUMNS = [Column("worker", aliases=("作業者",)), Column("label")]
 CLEAN = "worker,label\n007,増える\nNA,関係ない\n"

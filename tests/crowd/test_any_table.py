@@ -7,12 +7,12 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from annotation.surveys import answer_import
-from crowd import answer_tables
+from annotation.campaigns import answer_import
+from crowd.answer_files import answer_tables, platform_files
 from crowd.quality import checks
-from crowd.recruiting import platform_files, results
+from crowd.recruiting import results
 from kataribe.core.errors import InputError
-from kataribe.core.previews import preview
+from kataribe.core.imports.previews import preview
 from kataribe.core.sources import NamedPath
 
 ODD = st.text(max_size=5) | st.sampled_from(

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotation.surveys import review
-from crowd import campaigns
+from annotation.campaigns import updates
+from crowd.campaigns import lifecycle
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
 
@@ -25,8 +25,8 @@ def test_passes_and_snapshots_go_on(app, move_clock):
     worker = app.worker(app.publish())
     worker.answer(worker.lease()["questions"][:1])
     move_clock(days=-1)
-    assert campaigns.awaiting_review() == [app.campaign().pk]
-    review.review(app.campaign().pk)
+    assert lifecycle.awaiting_update() == [app.campaign().pk]
+    updates.update_campaign(app.campaign().pk)
     assert {snapshot.seen for snapshot in app.campaign().snapshots.all()} == {app.campaign().changes}
 
 
@@ -35,7 +35,7 @@ def test_an_abandoned_lease_lapses_after_its_usual_time(app, move_clock):
     invite = app.publish(answers=1)
     app.worker(invite).lease()
     move_clock(days=-1)
-    campaigns.awaiting_review()
+    lifecycle.awaiting_update()
     other = app.worker(invite)
     assert other.lease()["state"] == "wait"
     move_clock(minutes=6)
@@ -44,7 +44,7 @@ def test_an_abandoned_lease_lapses_after_its_usual_time(app, move_clock):
 
 @pytest.mark.django_db
 def test_lost_and_failed_jobs_are_tried_again_but_a_running_one_is_given_time(move_clock):
-    lost, silent, failed = (queue.enqueue(review.review, "Work", key=key) for key in "abc")
+    lost, silent, failed = (queue.enqueue(updates.update_campaign, "Work", key=key) for key in "abc")
     queue.take_due("bulk")
     Job.objects.filter(pk=silent.pk).update(state="running", attempt=1, heartbeat=timezone.now())
     Job.objects.filter(pk=failed.pk).update(state="failed", heartbeat=timezone.now())

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 from django.db.models import F
 
-from crowd import slots
+from crowd.leasing import slots
 from crowd.models import Enrollment, Link, Task, Visit
 from crowd.quality import exclusion
 from tests.support.app import careful, downloaded, known_answer

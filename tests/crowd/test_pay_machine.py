@@ -24,7 +24,7 @@ AFTERWARDS = st.sampled_from(["arrive", "exclude", "lease", "nothing"])
 @dataclass
 class Person:
     worker: object = None
-    door: dict = field(default_factory=dict)
+    invitation: dict = field(default_factory=dict)
     questions: list = field(default_factory=list)
     practising: bool = False
 
@@ -58,22 +58,22 @@ class Visits(RuleBasedStateMachine):
     def arrive(self, name):
         """By a new submission or link, or by asking for more."""
         self.arrivals += 1
-        door = {"invite": self.campaign.invite, "again": True}
+        invitation = {"invite": self.campaign.invite, "again": True}
         if self.way == "prolific":
-            door |= {"participant": name, "submission": f"S{self.arrivals}"}
+            invitation |= {"participant": name, "submission": f"S{self.arrivals}"}
         elif self.way == "yahoo":
-            door["invite"] = Link.objects.create(campaign=self.campaign).invite
-        self.join(name, door)
+            invitation["invite"] = Link.objects.create(campaign=self.campaign).invite
+        self.join(name, invitation)
 
     @rule(name=PEOPLE)
     def reload(self, name):
-        self.join(name, self.people[name].door | {"again": False})
+        self.join(name, self.people[name].invitation | {"again": False})
 
-    def join(self, name, door):
+    def join(self, name, invitation):
         earlier = self.people.get(name)
-        worker = self.app.worker(**door, token=earlier.worker.token if earlier else "")
+        worker = self.app.worker(**invitation, token=earlier.worker.token if earlier else "")
         if worker.token:
-            self.people[name] = Person(worker, door)
+            self.people[name] = Person(worker, invitation)
             self.lease(name)
 
     @rule(name=PEOPLE)
@@ -123,7 +123,7 @@ class Visits(RuleBasedStateMachine):
         person = self.people[name]
         self.admin.post(person.enrollment.get_absolute_url(), {"action": "erase", "sure": "on"})
         if self.way == "prolific" or (self.way == "yahoo" and person.enrollment.visit.started):
-            assert self.app.worker(**person.door).token is None
+            assert self.app.worker(**person.invitation).token is None
         self.arrive(name)
 
     @rule(pay=st.sampled_from([40, 100]), budget=st.sampled_from(["", 100, 1000]))

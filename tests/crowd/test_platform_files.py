@@ -5,8 +5,9 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from crowd.answer_files import platform_files
 from crowd.models import Claim, Enrollment, Erased, Visit, Worker
-from crowd.recruiting import payments, platform_files
+from crowd.recruiting import payments
 from kataribe.core.models import AuditEvent, HeldImport, Job
 from tests.support.app import downloaded
 

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotation.surveys import membership
+from annotation.campaigns import membership
 from crowd.models import Assignment, Check, Enrollment, Worker
 from tests.support.app import careful
 

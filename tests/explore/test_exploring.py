@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.dictionary import arrays
+from annotation.dictionary.query import arrays
 from annotation.models import PackedEntries, Release
 from crowd.inference.agreement import krippendorff_alpha
 from tests.explore.samples import HEADER, SHARED, event_id, exported, results

@@ -4,7 +4,8 @@ import pytest
 from django.core.management import CommandError
 
 from annotation import lexicon
-from annotation.dictionary import exporting, lexicon_release
+from annotation.dictionary.build import lexicon_release
+from annotation.dictionary.exchange import exporting
 from annotation.models import Release, Sentence
 from crowd.models import Item
 from tests.explore.samples import event_id, exported, results

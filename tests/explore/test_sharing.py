@@ -13,13 +13,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from annotation import features
-from annotation.dictionary import cards, importing, table_reading
+from annotation.dictionary.exchange import cards, importing, table_reading
 from annotation.models import Feature, Release, Sentence
 from crowd.models import Item, Worker
-from kataribe.core import imports
 from kataribe.core.errors import InputError
+from kataribe.core.imports import importer
+from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.models import AuditEvent
-from kataribe.core.progress import SILENT, Progress
 from kataribe.core.sources import NamedPath, Source
 from tests.explore.samples import HEADER, SHARED, exported
 from tests.support.app import parse_csv
@@ -157,7 +157,7 @@ def test_japanese_headers_are_read(app):
 
 
 def test_the_template_imports_and_a_large_file_is_previewed_first(app, admin, monkeypatch):
-    monkeypatch.setattr(imports, "PREVIEW_FROM_BYTES", 0)
+    monkeypatch.setattr(importer, "PREVIEW_FROM_BYTES", 0)
     template = b"".join(admin.get("/dictionary/import/?template").streaming_content)
     bad = SimpleUploadedFile("a.csv", template.replace(b"joy", b"jay"))
     assert "a.csv, row 2: There is no feature" in admin.post("/dictionary/import/", {"upload": bad}).text

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from django.apps import apps
 
-from annotation.dictionary import arrays
+from annotation.dictionary.query import arrays
 from annotation.models import Entry
 from tests.explore.samples import HEADER, event_id, exported, results
 from tests.support.app import downloaded

@@ -4,8 +4,7 @@ from scipy.optimize import minimize
 from scipy.special import log_expit, logsumexp, softmax
 
 from crowd.inference import GLAD, glad
-
-from .crowds import by_id, crowd, ragged
+from tests.inference.crowds import by_id, crowd, ragged
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from crowd.inference import GLAD, METHODS, Calibrated, MajorityVote, encoding
-
-from .crowds import crowd
+from tests.inference.crowds import crowd
 
 
 def test_ids_may_be_any_hashables_and_come_back_in_order_of_first_appearance():

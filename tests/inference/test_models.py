@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from crowd.inference import GLAD, METHODS, Calibrated, DawidSkene, MajorityVote, encoding
-
-from .crowds import accuracy, by_id, crowd, ragged
+from tests.inference.crowds import accuracy, by_id, crowd, ragged
 
 every_model = pytest.mark.parametrize("method", METHODS.values())
 weighing_models = pytest.mark.parametrize("method", [GLAD, Calibrated, DawidSkene])

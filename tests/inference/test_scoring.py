@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from crowd.inference import METHODS, compare_on_gold, score
-
-from .crowds import crowd
+from tests.inference.crowds import crowd
 
 
 def test_scores_match_a_worked_example():

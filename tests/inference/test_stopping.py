@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from crowd.inference import GLAD, StoppingRule, replay
-
-from .crowds import accuracy, crowd
+from tests.inference.crowds import accuracy, crowd
 
 MIXED = np.linspace(0.5, 0.98, 30)
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from annotation import frames
+from annotation.frames import frame_import
 from annotation.language import read_evidence
 from kataribe.core.sources import NamedPath, Source
 from tests.language.samples import CONLLU, KNP, conllu, knp, read, sentences_of, texts
@@ -53,7 +53,7 @@ def test_the_summary_counts_the_skipped_sentences_of_a_folder(db, tmp_path):
     folder.mkdir()
     (folder / "a.knp").write_text(KNP + "# S-ID:2 ERROR:timeout\nEOS\n", "utf-8")
     (folder / "b.knp").write_text("# S-ID:3 ERROR:timeout\nEOS\n", "utf-8")
-    summary = frames.import_frames([NamedPath(folder, "corpus")]).summary
+    summary = frame_import.import_frames([NamedPath(folder, "corpus")]).summary
     assert "1 were new" in summary
     assert "could not be read: 2. The first: " in summary
     assert "a.knp, row 14: The parser failed" in summary

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from kataribe.core import imports
+from kataribe.core.imports import importer
 from motifs.models import Collection, Decision, Label, Motif, Tale, Workspace
 from tests.motifs.helpers import ROPE, add_tales, labels
 
@@ -120,7 +120,7 @@ def test_labels_typed_in_japanese(indexed):
 
 
 def test_each_template_imports_through_its_pages_preview(app, first, monkeypatch):
-    monkeypatch.setattr(imports, "PREVIEW_FROM_BYTES", 0)
+    monkeypatch.setattr(importer, "PREVIEW_FROM_BYTES", 0)
     pages = {
         "index": "Sky-rope.",
         "tales/add": "Zij vond",

@@ -10,8 +10,9 @@ from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 from motifs.index import codes
 from motifs.index import reading as index_reading
-from motifs.index.tree import Tree
-from motifs.ranking import WordTable, wordnet
+from motifs.index.tree import MotifTree
+from motifs.ranking import WordTable
+from motifs.ranking.text import wordnet
 from motifs.review import label_reading
 from motifs.tales import reading
 from tests.motifs.helpers import CONTENTS, INDEX, ROPE, SEEDED, TEI, docx
@@ -49,7 +50,7 @@ def files(suffix, *samples):
 
 
 def checker():
-    return label_reading.Checker(Tree({"F": "Marvels", "F51": "Sky-rope."}, {}))
+    return label_reading.Checker(MotifTree({"F": "Marvels", "F51": "Sky-rope."}, {}))
 
 
 @SEEDED
@@ -87,7 +88,7 @@ def test_labels(source):
 def test_an_index_always_makes_a_tree(source):
     with contextlib.suppress(InputError):
         captions = {entry.code: entry.caption for entry in index_reading.read(source, [])}
-        tree = Tree(dict.fromkeys(codes.CHAPTERS, "") | captions, {})
+        tree = MotifTree(dict.fromkeys(codes.CHAPTERS, "") | captions, {})
         for code in captions:
             assert codes.parse(code) == code
             assert code in tree.children(tree.parent(code)) and tree.holds(code[0], code)

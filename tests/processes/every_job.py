@@ -9,15 +9,18 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from annotation import features, frames, jobs
-from annotation.dictionary import aggregation, importing, lexicon_release
+from annotation import features, jobs
+from annotation.apply import jobs as use_jobs
+from annotation.campaigns import answer_import, publishing, updates
+from annotation.dictionary.build import aggregation, lexicon_release
+from annotation.dictionary.exchange import importing
+from annotation.frames import frame_import
 from annotation.models import Corpus, Release, Sentence, Verb
-from annotation.surveys import answer_import, publishing, review
-from annotation.use import jobs as use_jobs
 from crowd.models import Campaign, Check, Claim, Enrollment, Task
 from crowd.quality import checks
 from crowd.recruiting import results
-from kataribe.core.jobs import queue, uploads
+from kataribe.core.imports import uploads
+from kataribe.core.jobs import queue
 from kataribe.core.models import Job
 from motifs import jobs as motif_jobs
 from motifs.models import Collection, Tale, Workspace
@@ -38,13 +41,15 @@ def files(name, text):
 
 
 def of_the_dictionary():
-    yield frames.IMPORTER.start(files("frames.csv", FRAMES))
-    yield frames.IMPORTER.start(files("mistake.csv", "verb,case,word,count\n蹴る,ga,姉,4\n蹴る,wo,壁,4\n"))
+    yield frame_import.IMPORTER.start(files("frames.csv", FRAMES))
+    yield frame_import.IMPORTER.start(
+        files("mistake.csv", "verb,case,word,count\n蹴る,ga,姉,4\n蹴る,wo,壁,4\n")
+    )
     yield jobs.generate(None, "joint")
     yield jobs.remove_corpus(Corpus.objects.get(name="mistake.csv").pk)
     plan = publishing.Plan(Sentence.objects.all(), features.named(["joy", "pain"]), ["ga", "wo"], 5, False)
     campaign = publishing.publish("c", plan, trusted=True).pk
-    yield queue.enqueue(review.review, "Publish", campaign_id=campaign)
+    yield queue.enqueue(updates.update_campaign, "Publish", campaign_id=campaign)
 
     label_of = {
         r["task"]: "increase" if r["case"] == "ga" else "decrease" for r in table("export_tasks", "c")

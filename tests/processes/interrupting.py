@@ -15,7 +15,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.anaphora import parser
+from annotation.anaphora.parsing import parser
 from annotation.models import Release
 from kataribe.core.jobs import queue, runner
 from kataribe.core.models import Job

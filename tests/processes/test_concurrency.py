@@ -89,7 +89,7 @@ def test_a_pass_goes_on_while_a_release_is_being_made(installation):
     release.suspend()
     try:
         worker.answer([second])
-        eventually(lambda: site.query("SELECT 1 FROM crowd_campaign WHERE reviewed = changes"))
+        eventually(lambda: site.query("SELECT 1 FROM crowd_campaign WHERE changes_seen = changes"))
     finally:
         release.resume()
     eventually(lambda: server.call("get", f"/api/v1/jobs/{job}/", token).json()["state"] == "done")

@@ -3,8 +3,7 @@ import shutil
 import pytest
 
 from motifs.ranking import Encoders
-
-from .samples import require_hub
+from tests.ranking.samples import require_hub
 
 
 def _prepared(encoders):

@@ -3,8 +3,9 @@
 import pytest
 
 from kataribe.core.errors import InputError
-from kataribe.core.progress import SILENT
-from motifs.ranking import ENGLISH_MODEL, Motif, MotifIndex, Passage, Tale, hub
+from kataribe.core.jobs.progress import SILENT
+from motifs.ranking import ENGLISH_MODEL, Motif, MotifIndex, Passage, Tale
+from motifs.ranking.embeddings import hub
 
 CAPTIONS = {
     "A700": "Creation of the sun and moon.",

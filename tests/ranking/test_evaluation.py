@@ -7,8 +7,7 @@ import pytest
 from kataribe.core.errors import InputError
 from motifs.ranking import BM25, METHODS, METRICS, OneVsRest, Tale, evaluate, grid_search, make_ranker
 from motifs.ranking.metrics import tale_metrics
-
-from .samples import ICE, INDEX, TALES
+from tests.ranking.samples import ICE, INDEX, TALES
 
 
 def test_metrics_by_hand():

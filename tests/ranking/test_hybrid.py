@@ -14,11 +14,10 @@ from motifs.ranking import (
     SimilarTales,
     Tale,
 )
-from motifs.ranking import encoder as encoder_module
 from motifs.ranking import search as search_module
-from motifs.ranking.blend import Blend, Lesson
-
-from .samples import CAPTIONS, INDEX, MILLER, MOTIFS, TALES, codes
+from motifs.ranking.embeddings import encoder as encoder_module
+from motifs.ranking.hybrid.blend import Blend, TrainingExample
+from tests.ranking.samples import CAPTIONS, INDEX, MILLER, MOTIFS, TALES, codes
 
 FOREIGN = {
     "nl": (
@@ -96,7 +95,9 @@ def test_the_blend_learns_a_signal_that_the_hand_weights_ignore():
     random = np.random.default_rng(0)
     signals = [{"liked": random.random(20), "true": random.random(20)} for _ in range(200)]
     truths = [each["true"] == each["true"].max() for each in signals]
-    lessons = [Lesson(each, [0.0], y * 1.0, ~y * 1.0) for each, y in zip(signals, truths, strict=True)]
+    lessons = [
+        TrainingExample(each, [0.0], y * 1.0, ~y * 1.0) for each, y in zip(signals, truths, strict=True)
+    ]
 
     def right(blend):
         return sum(each.gains[blend.score(each.signals, [0.0]).argmax()] for each in lessons[150:])

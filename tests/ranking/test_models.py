@@ -10,7 +10,8 @@ from huggingface_hub import constants
 from tokenizers import Tokenizer
 
 from kataribe.core.errors import InputError
-from motifs.ranking import ENGLISH_MODEL, Encoder, hub, model_files
+from motifs.ranking import ENGLISH_MODEL, Encoder
+from motifs.ranking.embeddings import hub, model_files
 
 TEXT = "The bear fished through the ice."
 POOLING, GENERAL = "1_Pooling/config.json", "config_sentence_transformers.json"

@@ -13,8 +13,7 @@ from sklearn.base import clone
 from kataribe.core.errors import InputError
 from motifs.ranking import BM25, METHODS, Motif, MotifIndex, OneVsRest, Passage, Tale, WordNet, make_ranker
 from motifs.ranking.base import NO_ENGLISH, NO_LABELS, NO_WORDS
-
-from .samples import ICE, INDEX, MILLER, TALES, WINTER, codes
+from tests.ranking.samples import ICE, INDEX, MILLER, TALES, WINTER, codes
 
 each_method = pytest.mark.parametrize("method", METHODS)
 SYNSETS = (

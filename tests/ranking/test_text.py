@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from motifs.ranking import Motif, MotifIndex, language_of, sentences
-from motifs.ranking.text import terms, windows
+from motifs.ranking.text.segmentation import terms, windows
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from kataribe.core.errors import InputError
 from kataribe.core.sources import Source
 from motifs.ranking import LibreTranslate, LocalTranslator, WordTable, to_english
-
-from .samples import require_hub
+from tests.ranking.samples import require_hub
 
 
 @pytest.fixture

@@ -81,7 +81,7 @@ class App(Commands):
         from kataribe.core.jobs import queue, runner
 
         while True:
-            Campaign.objects.update(next_review=None)
+            Campaign.objects.update(next_update=None)
             Snapshot.objects.update(due=F("due") - timedelta(hours=1))
             PendingRelease.objects.update(due=F("due") - timedelta(hours=1))
             if not (due := queue.take_due("quick") + queue.take_due("bulk")):

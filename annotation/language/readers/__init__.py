@@ -8,8 +8,8 @@ from annotation.language.readers import conllu, knp, kucf, table, ud_dialects, u
 from annotation.language.readers.lines import OnSkip
 from annotation.language.records import Evidence
 from kataribe.core.errors import InputError
+from kataribe.core.files.tables import TABLE_SUFFIXES
 from kataribe.core.sources import Source, reading
-from kataribe.core.tables import TABLE_SUFFIXES
 
 _HEAD_BYTES = 2**14
 _COMMENTS = r"\s*(?:#.*\n\s*)*"

@@ -45,13 +45,13 @@ class Token:
         return [child for child in self.children if child.relation in relations]
 
 
-class Tree(NamedTuple):
+class DependencyTree(NamedTuple):
     id: str
     tokens: list[Token]
     written: list[str]  # The words as the file has them, which name a use in every later import.
 
 
-def sentences(source: Source, on_skip: OnSkip) -> Iterator[tuple[str, Tree]]:
+def sentences(source: Source, on_skip: OnSkip) -> Iterator[tuple[str, DependencyTree]]:
     """Each sentence with its language. One file may hold both."""
     trees = readable(source, _blocks(source), _tree, on_skip)
     sample = list(islice(trees, _SAMPLE_SENTENCES))
@@ -66,7 +66,7 @@ def sentences(source: Source, on_skip: OnSkip) -> Iterator[tuple[str, Tree]]:
         yield "ja" if script.search(_text(tree)) else "en", tree
 
 
-def _text(tree: Tree) -> str:
+def _text(tree: DependencyTree) -> str:
     return "".join(tree.written)
 
 
@@ -96,7 +96,7 @@ def _is_sentence(block: list[Line]) -> bool:
     return any(not line.startswith("#") or _SENTENCE_ID.match(line) for _, line in block)
 
 
-def _tree(block: list[Line], name: str) -> Tree:
+def _tree(block: list[Line], name: str) -> DependencyTree:
     sentence_id = ""
     rows: list[tuple[int, list[str]]] = []
     for number, line in block:
@@ -116,7 +116,7 @@ def _tree(block: list[Line], name: str) -> Tree:
     if not rows:
         raise InputError("The parser failed on this sentence.", source=name, row=block[0][0])
     tokens = _tokens(rows, name)
-    return Tree(sentence_id, tokens, [token.text for token in tokens])
+    return DependencyTree(sentence_id, tokens, [token.text for token in tokens])
 
 
 def _tokens(rows: list[tuple[int, list[str]]], name: str) -> list[Token]:

@@ -11,8 +11,8 @@ from annotation.language.cases import parse_case
 from annotation.language.english.words import base_form, without_punctuation
 from annotation.language.japanese.words import SCRIPT, spelling, with_suru
 from annotation.language.records import Evidence, Filler, ready_made
+from kataribe.core.files.tables import Column, MissingColumnsError, Row, fold, parse_number, read_table
 from kataribe.core.sources import Source
-from kataribe.core.tables import Column, MissingColumnsError, Row, fold, parse_number, read_table
 
 _COLUMNS = (
     *(spellings.VERB, spellings.CASE, spellings.WORD),

@@ -3,7 +3,7 @@
 import unicodedata
 
 from annotation.language.english.words import without_punctuation
-from annotation.language.readers.conllu import Token, Tree
+from annotation.language.readers.conllu import DependencyTree, Token
 
 _RELATIONS = {
     "dobj": "obj",
@@ -27,7 +27,7 @@ _PENN_TAGS = {"VB": "VERB", "NNP": "PROPN", "NN": "NOUN", "PRP": "PRON", "WP": "
 _PENN_TAGS |= {"IN": "ADP", "TO": "ADP", "CD": "NUM"}
 
 
-def standard(tree: Tree, language: str) -> Tree:
+def standard(tree: DependencyTree, language: str) -> DependencyTree:
     """The tree is changed in place and returned."""
     for token in tree.tokens:
         relation = token.relation.lower().removesuffix("_bunsetu")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from annotation.language.english import words
-from annotation.language.readers.conllu import Token, Tree
+from annotation.language.readers.conllu import DependencyTree, Token
 from annotation.language.records import Evidence, Filler, Hint, Use, corpus_use, word_set
 
 _WORD = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
@@ -20,7 +20,7 @@ _ADJUNCT_PREPOSITIONS = word_set("""
 """)
 
 
-def uses(tree: Tree) -> Iterator[Evidence]:
+def uses(tree: DependencyTree) -> Iterator[Evidence]:
     tokens = tree.tokens
     text = " ".join(tree.written)
     for token in tokens:

@@ -12,7 +12,7 @@ from annotation.language.japanese.words import (
     noun_filler,
     standard_verb,
 )
-from annotation.language.readers.conllu import Token, Tree
+from annotation.language.readers.conllu import DependencyTree, Token
 from annotation.language.records import Evidence, Filler, Hint, Use, corpus_use, word_set
 
 _CASES = {"が": "ga", "を": "wo", "に": "ni", "へ": "ni"}
@@ -36,7 +36,7 @@ _TIMES = word_set("""
 """)
 
 
-def uses(tree: Tree) -> Iterator[Evidence]:
+def uses(tree: DependencyTree) -> Iterator[Evidence]:
     tokens = tree.tokens
     text = "".join(tree.written)
     for token in tokens:

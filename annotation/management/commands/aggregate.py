@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.dictionary import aggregation
+from annotation.dictionary.build import aggregation
 from annotation.models import Method
-from crowd import campaigns
+from crowd.campaigns import lifecycle
 from kataribe.core.commands import KataribeCommand
 
 
@@ -16,5 +16,5 @@ class Command(KataribeCommand):
         parser.add_argument("--method", choices=Method.values, help="each campaign's own")
 
     def handle(self, *, name: str | None, method: str | None, **options: Any) -> None:
-        campaign_id = None if name is None else campaigns.named(name).pk
+        campaign_id = None if name is None else lifecycle.named(name).pk
         self.report(aggregation.aggregate, campaign_id=campaign_id, method=method or "")

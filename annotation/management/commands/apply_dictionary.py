@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.translation import gettext
 
-from annotation.surveys import review
-from annotation.use import exports, gaps, work
-from annotation.use.commands import DictionaryCommand
+from annotation.apply import exports, gaps, results
+from annotation.campaigns import updates
+from annotation.management.apply_command import DictionaryCommand
 from kataribe.core.commands import add_output, comma_list
 from kataribe.core.sources import NamedPath
 
@@ -37,7 +37,7 @@ class Command(DictionaryCommand):
                 exports.missing(result).save(missing)
 
         self.perform(
-            work.apply, save, files=[file], problems=options["problems"], estimate=options["estimate"]
+            results.apply, save, files=[file], problems=options["problems"], estimate=options["estimate"]
         )
         if options["campaign"] and not found["missing"]:
             self.stdout.write(
@@ -51,5 +51,5 @@ class Command(DictionaryCommand):
                 quota=options["answers"],
                 screening=not options["skip_screening"],
             )
-            self.report(review.review, campaign_id=survey.pk)
+            self.report(updates.update_campaign, campaign_id=survey.pk)
             self.stdout.write(survey.campaign.link)

@@ -3,10 +3,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.translation import gettext
 
-from annotation import features, language, sentences
+from annotation import features, language
+from annotation.campaigns import publishing, updates
+from annotation.frames import sentences
 from annotation.models import Case, Corpus, Method
-from annotation.surveys import publishing, review
-from crowd import campaigns
+from crowd.campaigns import lifecycle
 from kataribe.core.commands import KataribeCommand, comma_list
 from kataribe.core.errors import InputError
 
@@ -39,7 +40,7 @@ class Command(KataribeCommand):
         if "" in cases:
             raise InputError("The cases are ga, wo and ni.")
         if options["adaptive"] and min_answers is None:
-            min_answers = campaigns.default_minimum(answers)
+            min_answers = lifecycle.default_minimum(answers)
         if options["limit"] is not None and not 0 < options["limit"] <= 10**9:
             raise InputError("The number of sentences must be at least 1.")
         corpus = sentences.OWN if options["without_starter"] else None
@@ -58,5 +59,5 @@ class Command(KataribeCommand):
             self.stderr.write(
                 gettext("It also asks the starter sentences. --without-starter leaves them out.")
             )
-        self.report(review.review, campaign_id=survey.pk)
+        self.report(updates.update_campaign, campaign_id=survey.pk)
         self.stdout.write(survey.campaign.link)

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.dictionary import deleting, reading
+from annotation.dictionary.build import deleting
+from annotation.dictionary.query import lookup
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.errors import InputError
 
@@ -16,6 +17,6 @@ class Command(KataribeCommand):
     def handle(self, *, release: str, **options: Any) -> None:
         if release == "latest":  # Run twice, it would delete two.
             raise InputError("Name the release to delete by its number.")
-        chosen = reading.named(str(release))
+        chosen = lookup.named(str(release))
         deleting.delete(chosen)
         self.report(deleting.clear, release_id=chosen.pk)

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.anaphora import METHODS
-from annotation.use import exports, wording, work
-from annotation.use.commands import DictionaryCommand, add_language_model
+from annotation.apply import exports, results, wording
+from annotation.management.apply_command import DictionaryCommand, add_language_model
 from kataribe.core.commands import comma_list
 from kataribe.core.sources import NamedPath
 
@@ -33,7 +33,7 @@ class Command(DictionaryCommand):
 
         methods = [method.lower() for method in options["method"]] or METHODS
         self.perform(
-            work.evaluate,
+            results.evaluate,
             finish,
             files=[file],
             methods=methods,

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.surveys import task_files
-from crowd import campaigns
+from annotation.campaigns import task_files
+from crowd.campaigns import lifecycle
 from kataribe.core.commands import KataribeCommand, TerminalProgress, add_output
 
 
@@ -18,4 +18,4 @@ class Command(KataribeCommand):
 
     def handle(self, *, name: str, names: bool, output: Path, **options: Any) -> None:
         with TerminalProgress() as progress:
-            task_files.export_answers(campaigns.named(name), names).save(output, progress)
+            task_files.export_answers(lifecycle.named(name), names).save(output, progress)

@@ -4,13 +4,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.translation import gettext
 
-from annotation.dictionary import bundle, cards, coverage, events, exporting, reading
-from annotation.dictionary.difference import Difference
+from annotation.dictionary.exchange import bundle, cards, exporting
+from annotation.dictionary.query import coverage, event_search, lookup
+from annotation.dictionary.query.difference import Difference
 from annotation.models import Release
 from kataribe.core.commands import KataribeCommand, TerminalProgress
 from kataribe.core.errors import InputError
-from kataribe.core.exports import Export
-from kataribe.core.files import write_file
+from kataribe.core.files.exports import Export
+from kataribe.core.files.writing import write_file
 
 
 class Command(KataribeCommand):
@@ -42,7 +43,7 @@ class Command(KataribeCommand):
         add("--notes", help="such as credit for the corpus")
 
     def handle(self, *, release: str, output: Path, **options: Any) -> None:
-        chosen = reading.named(str(release))
+        chosen = lookup.named(str(release))
         options["creators"] = options["creator"] and "\n".join(options["creator"])
         credit = {name: options[name] for name in cards.CREDIT if options[name] is not None}
         table = {name: options[name] for name in ("layout", "effect", "similar_to", "against")}
@@ -72,11 +73,13 @@ def _table(
     against: str | None,
 ) -> Export:
     if against is not None:
-        return Difference(reading.named(against), release).export()
+        return Difference(lookup.named(against), release).export()
     if similar_to is not None:
-        if not (sentence := events.sentence_in(release, text=similar_to.strip())):
+        if not (sentence := event_search.sentence_in(release, text=similar_to.strip())):
             raise InputError("The release has no sentence “{sentence}”.", sentence=similar_to)
-        return events.export(release, events.similar(release, sentence))
+        return event_search.export(release, event_search.similar(release, sentence))
     if effect or layout == "events":
-        return events.export(release, events.find(release, effects=events.parse_effects(effect or [])))
+        return event_search.export(
+            release, event_search.find(release, effects=event_search.parse_effects(effect or []))
+        )
     return coverage.export(release) if layout == "coverage" else exporting.export(release, layout or "long")

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation import sentences
+from annotation.frames import sentences
 from kataribe.core.commands import KataribeCommand, add_output
 
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.surveys import task_files
-from crowd import campaigns
+from annotation.campaigns import task_files
+from crowd.campaigns import lifecycle
 from kataribe.core.commands import KataribeCommand, TerminalProgress, add_output
 
 
@@ -17,4 +17,4 @@ class Command(KataribeCommand):
 
     def handle(self, *, name: str, output: Path, **options: Any) -> None:
         with TerminalProgress() as progress:
-            task_files.export_tasks(campaigns.named(name)).save(output, progress)
+            task_files.export_tasks(lifecycle.named(name)).save(output, progress)

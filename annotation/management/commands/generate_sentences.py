@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation import generation, language
+from annotation import language
+from annotation.frames import generation
 from kataribe.core.commands import KataribeCommand
 
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.surveys import answer_import
-from crowd import campaigns
+from annotation.campaigns import answer_import
+from crowd.campaigns import lifecycle
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.sources import NamedPath
 
@@ -20,4 +20,4 @@ class Command(KataribeCommand):
 
     def handle(self, *, name: str, file: NamedPath, gold: bool, **options: Any) -> None:
         work = answer_import.import_gold if gold else answer_import.import_answers
-        self.report(work, campaign_id=campaigns.named(name).pk, files=[file])
+        self.report(work, campaign_id=lifecycle.named(name).pk, files=[file])

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.dictionary import importing, lexicon_release
+from annotation.dictionary.build import lexicon_release
+from annotation.dictionary.exchange import importing
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.sources import NamedPath
 

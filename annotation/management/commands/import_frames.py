@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation import frames
+from annotation.frames import frame_import
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.sources import NamedPath
 
@@ -14,4 +14,4 @@ class Command(KataribeCommand):
         parser.add_argument("paths", nargs="+", type=NamedPath.typed, metavar="PATH")
 
     def handle(self, *, paths: list[NamedPath], **options: Any) -> None:
-        self.report(frames.import_frames, files=paths)
+        self.report(frame_import.import_frames, files=paths)

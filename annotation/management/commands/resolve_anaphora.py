@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.anaphora import METHODS
-from annotation.use import exports, work
-from annotation.use.commands import DictionaryCommand, add_language_model
+from annotation.apply import exports, results
+from annotation.management.apply_command import DictionaryCommand, add_language_model
 from kataribe.core.commands import add_output
 from kataribe.core.sources import NamedPath
 
@@ -24,7 +24,7 @@ class Command(DictionaryCommand):
 
     def handle(self, *, file: NamedPath, train: NamedPath | None, output: Path, **options: Any) -> None:
         self.perform(
-            work.resolve,
+            results.resolve,
             lambda result: exports.rows(result).save(output),
             files=[file, train] if train else [file],
             method=options["method"],

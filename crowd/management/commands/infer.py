@@ -3,9 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from crowd import answer_tables, inference
+from crowd import inference
+from crowd.answer_files import answer_tables
 from kataribe.core.commands import KataribeCommand, TerminalProgress, add_output, comma_list
-from kataribe.core.exports import Export
+from kataribe.core.files.exports import Export
 from kataribe.core.sources import NamedPath
 
 

@@ -4,10 +4,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from crowd import campaigns, inference
+from crowd import inference
+from crowd.campaigns import lifecycle
 from crowd.management.commands.infer import add_answer_table, read_answer_table
 from kataribe.core.commands import KataribeCommand, TerminalProgress
-from kataribe.core.exports import Export
+from kataribe.core.files.exports import Export
 from kataribe.core.sources import NamedPath
 
 
@@ -22,8 +23,8 @@ class Command(KataribeCommand):
 
     def handle(self, *, file: NamedPath, output: Path, max_answers: int, **options: Any) -> None:
         least = options["min_answers"]
-        least = campaigns.default_minimum(max_answers) if least is None else least
-        campaigns.check_quota(max_answers, least)
+        least = lifecycle.default_minimum(max_answers) if least is None else least
+        lifecycle.check_quota(max_answers, least)
         answers = read_answer_table(file, options["classes"])
         rule = inference.StoppingRule(min_answers=least, max_answers=max_answers)
         with TerminalProgress() as progress:

@@ -12,12 +12,13 @@ from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
-from kataribe.core import audit, clock
+from kataribe.core import audit
+from kataribe.core.db import clock
+from kataribe.core.db.sql import fetch
 from kataribe.core.errors import InputError
-from kataribe.core.jobs import uploads
+from kataribe.core.imports import uploads
+from kataribe.core.jobs.progress import Outcome
 from kataribe.core.models import Job, Role
-from kataribe.core.progress import Outcome
-from kataribe.core.statements import fetch
 
 logger = logging.getLogger(__name__)
 

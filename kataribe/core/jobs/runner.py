@@ -10,10 +10,10 @@ from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
 from kataribe.core.errors import InputError
-from kataribe.core.files import is_disk_full
-from kataribe.core.jobs import uploads
+from kataribe.core.files.writing import is_disk_full
+from kataribe.core.imports import uploads
+from kataribe.core.jobs.progress import Progress
 from kataribe.core.models import Job
-from kataribe.core.progress import Progress
 
 logger = logging.getLogger(__name__)
 _HEARTBEAT_SECONDS = 1

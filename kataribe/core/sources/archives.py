@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from kataribe.core import decoding
 from kataribe.core.errors import InputError
+from kataribe.core.files import decoding
 from kataribe.core.sources.file import NamedPath, Opener, Source, check_expansion, is_utf8, reading
 from kataribe.core.sources.remarks import Remarks
 

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from kataribe.core import decoding
 from kataribe.core.errors import InputError, translatable
+from kataribe.core.files import decoding
 from kataribe.core.sources.remarks import Remarks
 
 MAX_TEXT_BYTES = 2**30

@@ -10,8 +10,8 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from kataribe.core.database import insert
-from kataribe.core.statements import fetch
+from kataribe.core.db.bulk import insert
+from kataribe.core.db.sql import fetch
 from kataribe.site.backup import layout
 from kataribe.site.backup.archive import Rows
 from kataribe.site.backup.layout import Migration, Table

@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from kataribe.site import secret
+from kataribe.site.configuration import secret
 
 Migration = tuple[str, str]
 

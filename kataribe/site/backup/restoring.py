@@ -14,11 +14,11 @@ from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core import audit
 from kataribe.core.errors import InputError
-from kataribe.core.jobs import uploads
-from kataribe.core.progress import SILENT, Outcome, Progress
+from kataribe.core.imports import uploads
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.sources import reading
-from kataribe.site import secret
 from kataribe.site.backup import archive, databases, layout
+from kataribe.site.configuration import secret
 
 # What `migrate` or a visit fills. Only someone with an account can add to these, and an account is data.
 _NOT_ANYONES = (

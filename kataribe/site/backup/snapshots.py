@@ -12,7 +12,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils.translation import gettext
 
-from kataribe.core.progress import Progress
+from kataribe.core.jobs.progress import Progress
 from kataribe.site.backup.archive import Rows
 from kataribe.site.backup.databases import connected_to
 from kataribe.site.backup.layout import Table

@@ -8,9 +8,10 @@ from django.core.management.base import CommandError, CommandParser
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import reverse
 
-from kataribe.core import accounts, addresses
+from kataribe.core.accounts import users
 from kataribe.core.commands import KataribeCommand
-from kataribe.site import supervisor, web_server
+from kataribe.core.web import addresses
+from kataribe.site.processes import supervisor, web_server
 
 
 class Command(KataribeCommand):
@@ -42,7 +43,7 @@ class Command(KataribeCommand):
         if everywhere and not settings.KATARIBE_URL:
             self.stdout.write("Other machines are refused until KATARIBE_URL holds the address they use.")
         self.stdout.write(f"Kataribe is at {addresses.absolute('/')}")
-        if token := accounts.setup_token():
+        if token := users.setup_token():
             link = addresses.absolute(reverse("setup", args=[token]))
             self.stdout.write(f"Create the first admin (the link works once): {link}")
         self.stdout.flush()

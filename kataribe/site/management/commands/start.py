@@ -2,8 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation import demo, generation
-from annotation.dictionary import lexicon_release
+from annotation import demo
+from annotation.dictionary.build import lexicon_release
+from annotation.frames import generation
 from annotation.models import Corpus
 from kataribe.site.management.commands import serve
 from motifs import demo as motif_demo

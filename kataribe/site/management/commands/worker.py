@@ -11,7 +11,7 @@ from django.core.management.base import CommandParser
 from kataribe.core.commands import KataribeCommand
 from kataribe.core.jobs import runner
 from kataribe.core.models import Job
-from kataribe.site import supervisor
+from kataribe.site.processes import supervisor
 
 
 class Command(KataribeCommand):
@@ -37,6 +37,6 @@ class Command(KataribeCommand):
                 thread.join()
             return
         os.environ["CELERY_SKIP_CHECKS"] = "1"
-        from kataribe.site.celery import work
+        from kataribe.site.processes.job_worker import work
 
         work(lane)

@@ -1,0 +1,53 @@
+"""The same work as jobs. A job's row keeps its result."""
+
+from dataclasses import replace
+from typing import Any, TypeAlias
+from uuid import uuid4
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext_noop
+
+from annotation.anaphora.parsing import parser
+from annotation.anaphora.resolving import language_model, paper
+from annotation.anaphora.resolving.resolvers import check_method, untrainable
+from annotation.apply import files, results
+from annotation.dictionary.query import lookup
+from kataribe.core.imports.importer import Importer
+from kataribe.core.jobs.progress import Outcome
+from kataribe.core.models import Job
+
+Upload: TypeAlias = "UploadedFile[bytes] | None"
+
+
+def prepared(upload: Upload, train: Upload = None, **arguments: Any) -> dict[str, Any]:
+    """A job's arguments, with its files as `upload`. What can be refused without reading one is refused."""
+    parser.require()
+    if arguments.get("release"):
+        lookup.numbered(arguments["release"])
+    if method := arguments.get("method"):
+        check_method(method)
+        if method in paper.CONDITIONS and not train:
+            raise untrainable(method)
+    if arguments.pop("language_model", False):  # A request cannot name a model or a folder.
+        arguments["language_model"] = language_model.DEFAULT
+    return {**arguments, "upload": [file for file in (upload, train) if file], "ticket": uuid4().hex}
+
+
+def run(kind: str, ticket: str = "", job_id: int | None = None, **arguments: Any) -> Outcome:
+    """It finds its own row by the ticket. A job queued by 0.1.0 has the id instead."""
+    outcome: Outcome = getattr(results, kind)(**arguments)
+    job_id = job_id or Job.objects.values_list("pk", flat=True).get(arguments__ticket=ticket)
+    return replace(outcome, link=reverse("use_result", args=[job_id]))
+
+
+IMPORTERS = {
+    "apply": Importer(run, gettext_noop("Apply the dictionary"), files.look),
+    "resolve": Importer(run, gettext_noop("Resolve anaphora"), files.look, files.template),
+    "evaluate": Importer(run, gettext_noop("Evaluate anaphora resolution"), files.look, files.template),
+}
+
+
+def finished() -> QuerySet[Job]:
+    return Job.objects.filter(function=f"{__name__}.{run.__name__}", state=Job.State.DONE)

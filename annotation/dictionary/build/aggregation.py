@@ -1,0 +1,162 @@
+"""Turning campaigns' answers into a release."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from django.utils.translation import gettext, gettext_noop
+
+from annotation.dictionary.build import fitting, publishing
+from annotation.dictionary.build.pooling import NO_GOLD, Pool, PooledCampaign, gather
+from annotation.models import VOTES, Argument, Feature, Origin, PendingRelease, Release, Reliability, Survey
+from crowd.answer_files.labels import CHANGES
+from crowd.answers import answer_arrays, provenance
+from kataribe.core.db.bulk import insert, scan, writing
+from kataribe.core.errors import InputError
+from kataribe.core.jobs import queue
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.models import Job
+
+_DECIMALS = 6
+
+
+def queue_release(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> Job:
+    return queue.enqueue(
+        aggregate,
+        gettext_noop("Make a release"),
+        key=job_key(campaign_id, method, automatic),
+        routine=automatic,
+        lane=Job.Lane.QUICK,
+        campaign_id=campaign_id,
+        method=method,
+        automatic=automatic,
+    )
+
+
+def job_key(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> str:
+    return f"aggregate {campaign_id} {method} {automatic}"
+
+
+@queue.in_own_process
+def aggregate(
+    campaign_id: int | None = None, method: str = "", automatic: bool = False, progress: Progress = SILENT
+) -> Outcome:
+    """Release the answers so far, of every campaign or of one. `method` overrules the campaigns' own."""
+    if automatic:
+        return _release_completed(progress)
+    surveys = Survey.objects.select_related("campaign").order_by("pk")
+    if campaign_id is not None:
+        surveys = surveys.filter(pk=campaign_id)
+    pool = gather([PooledCampaign(survey.campaign, method or survey.method) for survey in surveys], progress)
+    if not pool:
+        raise InputError(
+            "There are no answers to feature questions yet. Screening answers alone make no dictionary."
+        )
+    return _release(pool, Release.objects.crowd().first(), progress)
+
+
+def _release_completed(progress: Progress) -> Outcome:
+    pending = list(PendingRelease.objects.exclude(due=None).values_list("pk", "changes"))
+    earlier = list(Release.objects.crowd().defer("card", "notes"))
+    outcome = Outcome(gettext("No sentence passed the screening."))
+    if pool := gather(_completed_parts(earlier), progress):
+        # A release that an admin made another way stays the latest until the answers change.
+        alike = (release for release in earlier if release.methods == _methods(pool))
+        outcome = _release(pool, next(alike, None), progress)
+    for campaign_id, changes in pending:
+        PendingRelease.objects.filter(pk=campaign_id, changes=changes).update(due=None)
+    return outcome
+
+
+def _completed_parts(earlier: Sequence[Release]) -> list[PooledCampaign]:
+    """A campaign that has opened again keeps the entries that it had when it was last complete."""
+    parts = []
+    for survey in Survey.objects.select_related("campaign").order_by("pk"):
+        campaign = survey.campaign
+        had = (
+            one for one in earlier if campaign.name in one.campaigns and campaign.name not in one.unfinished
+        )
+        if campaign.completed:
+            parts.append(PooledCampaign(campaign, survey.method))
+        elif within := next(had, None):
+            parts.append(PooledCampaign(campaign, survey.method, within))
+    return parts
+
+
+def _methods(pool: Pool) -> dict[str, str]:
+    return {part.campaign.name: part.method for part in pool.parts}
+
+
+def _release(pool: Pool, previous: Release | None, progress: Progress) -> Outcome:
+    """Nothing is written if the previous release was fitted to the same content."""
+    content = pool.content()
+    if previous and previous.content == content:
+        summary = gettext("Release {number} has these answers already.").format(number=previous.number)
+        return Outcome(summary, previous.get_absolute_url())
+    release = publishing.publish(_write(pool, content, progress), progress)
+    summary = gettext("Release {number} has {entries:,} entries from {answers:,} answers.").format(
+        number=release.number, entries=release.entry_count, answers=release.answer_count
+    )
+    covered = gettext("Campaigns: {names}.").format(names=", ".join(release.campaign_labels))
+    return Outcome(f"{summary} {covered}", release.get_absolute_url())
+
+
+def _write(pool: Pool, content: str, progress: Progress) -> Release:
+    fit, votes = fitting.fit(pool, progress), pool.votes()
+    owners = answer_arrays.as_array(list(scan(Argument.objects.all(), "sentence")), 2)
+    sentences = owners[np.searchsorted(owners[:, 0], pool.arguments), 1]
+    asked = Feature.objects.filter(pk__in=np.unique(pool.features).tolist())
+    sources = [pool.source_names[code] for code in np.flatnonzero(np.bincount(pool.sources))]
+    release = publishing.draft(
+        method=fit.method,
+        parameters=fit.parameters,
+        campaigns={part.campaign.name: part.campaign.changes for part in pool.parts},
+        methods=_methods(pool),
+        unfinished=pool.unfinished,
+        content=content,
+        features=list(asked.values_list("question__key", flat=True)),
+        gold_scores=fitting.gold_scores(pool, progress),
+        agreement=publishing.agreement(pool.features, votes),
+        **publishing.marks(sources),
+        converged=fit.converged,
+        iterations=fit.iterations,
+        sentence_count=len(np.unique(sentences)),
+        entry_count=len(pool),
+        answer_count=len(pool.answers),
+        worker_count=np.count_nonzero(np.bincount(pool.answers.workers)),
+    )
+    answers, settled = votes.sum(axis=1), pool.gold != NO_GOLD
+    columns = {
+        "release": np.full(len(pool), release.pk),
+        "argument": pool.arguments,
+        "feature": pool.features,
+        **dict(zip(CHANGES, fit.probabilities.round(_DECIMALS).T, strict=True)),
+        "likeliest": fit.likeliest,
+        "answers": answers,
+        "difficulty": np.where(answers > 0, fit.difficulties.round(_DECIMALS), np.array(None)),
+        "settled": settled,
+        "doubted": ~settled & (answers < pool.wanted),
+        **dict(zip(VOTES, votes.T, strict=True)),
+    }
+    if sources != [Origin.CROWD]:
+        origins = provenance.by_group(pool.answers.tasks, pool.sources, pool.source_names, len(pool))
+        columns["origin"] = np.array(origins, object)
+        columns["origin"][settled] = Origin.SETTLED.value
+    publishing.write_entries(columns, np.argsort(sentences, kind="stable"), progress)
+    _write_workers(release, pool, fit)
+    return release
+
+
+def _write_workers(release: Release, pool: Pool, fit: fitting.Fit) -> None:
+    given = np.bincount(pool.answers.workers)
+    origins = provenance.by_group(pool.answers.workers, pool.sources, pool.source_names, len(given))
+    reliabilities, abilities = (
+        column.round(_DECIMALS).tolist() for column in (fit.reliabilities, fit.abilities)
+    )
+    rows = [
+        (pk, int(given[pk]), reliabilities[pk], abilities[pk], origins[pk])
+        for pk in np.flatnonzero(given).tolist()
+    ]
+    with writing():
+        insert(
+            Reliability, ("worker", "answers", "reliability", "ability", "origin"), rows, release=release.pk
+        )

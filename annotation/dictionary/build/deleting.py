@@ -1,0 +1,27 @@
+"""Deleting a release. The answers that it was made from stay."""
+
+from django.db import transaction
+from django.utils.translation import gettext, gettext_noop
+
+from annotation.dictionary.build import publishing
+from annotation.models import DeletedRelease, Release
+from kataribe.core import audit
+from kataribe.core.jobs import queue
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+
+
+@transaction.atomic
+def delete(release: Release) -> None:
+    """It is gone at once. A job clears its rows away, which takes seconds for a large one."""
+    publishing.lock_numbers()
+    unpublished = Release.objects.published().filter(pk=release.pk).update(number=None)
+    if unpublished and release.number is not None:
+        DeletedRelease(number=release.number).save()
+        audit.record(gettext_noop("Deleted a release"), f"#{release.number}")
+        queue.enqueue(clear, gettext_noop("Delete a release"), routine=True, release_id=release.pk)
+
+
+def clear(release_id: int, progress: Progress = SILENT) -> Outcome:
+    for release in Release.objects.filter(pk=release_id, number=None):
+        publishing.discard(release)
+    return Outcome(gettext("The release is deleted."))

@@ -1,0 +1,82 @@
+"""Fitting each entry of a pool with its own campaign's model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext
+from numpy.typing import NDArray
+
+from annotation.dictionary.build.pooling import NO_GOLD, Pool
+from annotation.models import Method
+from crowd import inference
+from crowd.answer_files.labels import CHANGES
+from kataribe.core.jobs.progress import Progress
+
+_CLASSES = list(range(len(CHANGES)))
+_COMPARED_ANSWERS = 300_000  # The comparison takes twelve fits.
+
+
+@dataclass
+class Fit:
+    method: str  # The model of most entries, whose settings are `parameters`.
+    parameters: dict[str, Any]
+    # By entry. The difficulty is NaN where nobody answered.
+    probabilities: NDArray[Any]
+    likeliest: NDArray[Any]
+    difficulties: NDArray[Any]
+    # By worker's id, from the model that saw most of their answers.
+    reliabilities: NDArray[Any]
+    abilities: NDArray[Any]
+    converged: bool = True
+    iterations: int = 0
+
+
+def fit(pool: Pool, progress: Progress) -> Fit:
+    progress(gettext("Fitting the model"))
+    method, width = Method.values[np.bincount(pool.methods).argmax()], pool.answers.workers.max(initial=0) + 1
+    result = Fit(
+        method,
+        parameters={**inference.METHODS[method](classes=_CLASSES).get_params(), "classes": CHANGES},
+        probabilities=np.eye(len(CHANGES))[pool.gold],
+        likeliest=pool.gold.copy(),
+        difficulties=np.full(len(pool), np.nan),
+        reliabilities=np.zeros(width),
+        abilities=np.zeros(width),
+    )
+    most, used = np.zeros(width, np.int64), np.unique(pool.methods)
+    for place in used:
+        answers = (
+            pool.answers.where(pool.methods[pool.answers.tasks] == place) if len(used) > 1 else pool.answers
+        )
+        if not len(answers):
+            continue
+        model = inference.METHODS[Method.values[place]](classes=_CLASSES).fit(*pool.evidence(answers))
+        tasks, workers = np.asarray(model.tasks_), np.asarray(model.workers_)
+        real = tasks >= 0
+        result.probabilities[tasks[real]] = model.probabilities_[real]
+        result.likeliest[tasks[real]] = np.asarray(model.labels_)[real]
+        result.difficulties[tasks[real]] = model.difficulties_[real]
+        given = np.bincount(answers.workers, minlength=width)
+        best = (given > most)[workers]
+        result.reliabilities[workers[best]] = model.reliabilities_[best]
+        result.abilities[workers[best]] = model.abilities_[best]
+        most = np.maximum(most, given)
+        result.converged &= model.converged_
+        result.iterations = max(result.iterations, model.n_iter_)
+    return result
+
+
+def gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:
+    """Each model's accuracy on known answers that it was not given."""
+    answers = pool.answers
+    on_gold = (pool.gold != NO_GOLD)[answers.tasks]
+    if not (on_gold.any() or len(pool.checks)):
+        return {}
+    progress(gettext("Comparing the models on gold"))
+    sample = answers.where(on_gold | (np.arange(len(answers)) < _COMPARED_ANSWERS))
+    tasks, workers, labels, known = pool.evidence(sample)
+    if not known:
+        return {}
+    scores = inference.compare_on_gold(tasks, workers, labels, known, _CLASSES)
+    return {"tasks": len(known), "methods": {name: score._asdict() for name, score in scores.items()}}

@@ -1,0 +1,104 @@
+"""Writing a release in short transactions, and then showing all of it at once."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext
+from numpy.typing import NDArray
+
+from annotation.dictionary.query import arrays
+from annotation.frames import sentences
+from annotation.models import LEXICON_NUMBER, DeletedRelease, Entry, Feature, Origin, Release, Sentence
+from crowd.inference.agreement import alpha_of_votes
+from kataribe.core.db.bulk import CHUNK_ROWS, chunks, insert, writing
+from kataribe.core.jobs.progress import Progress
+
+
+def draft(**fields: Any) -> Release:
+    """A release without a number, which nothing shows. Those of runs that died go now."""
+    for abandoned in Release.objects.filter(number=None, created__lt=timezone.now() - timedelta(days=1)):
+        discard(abandoned)
+    return Release.objects.create(**fields)
+
+
+def marks(sources: Iterable[str]) -> dict[str, bool]:
+    """The fields of a release with these sources. A cell may name several."""
+    named = set(re.findall(r"[\w-]+", " ".join(set(sources))))
+    return {"simulated": Origin.SIMULATED in named, "model_labelled": Origin.MODEL in named}
+
+
+def agreement(feature_ids: NDArray[Any], votes: NDArray[Any]) -> dict[str, Any]:
+    def alpha(counts: NDArray[Any]) -> float | None:
+        found = alpha_of_votes(counts)
+        return None if found is None else round(found, 4)
+
+    keys = Feature.objects.filter(pk__in=np.unique(feature_ids).tolist()).values_list("pk", "question__key")
+    return {"overall": alpha(votes), "features": {key: alpha(votes[feature_ids == pk]) for pk, key in keys}}
+
+
+def write_entries(columns: Mapping[str, NDArray[Any]], order: NDArray[Any], progress: Progress) -> None:
+    """The order must keep a sentence's entries together: exports rely on that."""
+    for start in range(0, len(order), CHUNK_ROWS):
+        progress(gettext("Writing the release"), start, len(order))
+        part = order[start : start + CHUNK_ROWS]
+        rows = list(zip(*(column[part].tolist() for column in columns.values()), strict=True))
+        with writing(bulk=len(order) > CHUNK_ROWS):
+            insert(Entry, list(columns), rows)
+
+
+def publish(release: Release, progress: Progress) -> Release:
+    """Give a draft its number. If the same dictionary got there first, return that one instead."""
+    arrays.pack(release)
+    with transaction.atomic():
+        progress.confirm()
+        lock_numbers()
+        twin = with_digest(release.digest) or _latest_with(release.content)
+        outdated = [release] if twin else _number(release)
+    for old in outdated:
+        discard(old)
+    return twin or release
+
+
+def lock_numbers() -> None:
+    """Everyone locks the same row, so numbers are given and taken back one at a time."""
+    Feature.objects.select_for_update(no_key=True).first()
+
+
+def _latest_with(content: str) -> Release | None:
+    latest = Release.objects.crowd().first()
+    return latest if latest and content and latest.content == content else None
+
+
+def _number(release: Release) -> list[Release]:
+    """Returns what it displaces: a new edition of the lexicon takes the place of the old."""
+    if release.kind == Release.Kind.LEXICON:
+        release.number = LEXICON_NUMBER
+    else:
+        taken = (
+            model.objects.aggregate(last=Max("number", default=0)) for model in (Release, DeletedRelease)
+        )
+        release.number = max(found["last"] for found in taken) + 1
+    holders = Release.objects.filter(number=release.number)
+    displaced = list(holders)
+    holders.update(number=None)
+    release.save(update_fields=["number"])
+    return displaced
+
+
+def with_digest(digest: str) -> Release | None:
+    return Release.objects.published().filter(digest=digest).first() if digest else None
+
+
+def discard(release: Release) -> None:
+    for chunk in chunks(release.entries.all()):
+        with writing(bulk=len(chunk) == CHUNK_ROWS):
+            release.entries.filter(pk__range=(chunk[0][0], chunk[-1][0])).delete()
+    for chunk in chunks(Sentence.everywhere.filter(release=release), size=500):
+        sentences.remove([pk for (pk,) in chunk])
+    release.delete()

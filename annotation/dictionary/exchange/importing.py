@@ -1,0 +1,121 @@
+"""Another lab's dictionary, from a table or a bundle, as a release."""
+
+import gc
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.utils.translation import gettext, gettext_noop
+
+from annotation.dictionary.build import external_release, publishing
+from annotation.dictionary.exchange import bundle, cards, exporting, table_reading
+from annotation.dictionary.exchange.bundle_features import BundleFeatures
+from annotation.models import CHANGE_NAMES, Case, Release
+from kataribe.core.errors import InputError
+from kataribe.core.files.exports import Export, batched
+from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.imports.importer import Importer
+from kataribe.core.imports.previews import Record
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import NamedPath, Source, walk
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Entries hold no cycles, and looking for some among so many takes a quarter of an import's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_uncollected()
+def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
+    """Nothing is stored unless all of it can be. The same dictionary again gives the same release."""
+    (file,) = files
+    table, card = _unpack(file)
+    matched = BundleFeatures(card["features"] if card else [])
+    dictionary = table_reading.read(table, matched.key_for, progress)
+    for feature in card["features"] if card else ():
+        feature["key"] = matched.keys[feature["key"]]
+    digest = _digest(dictionary, card)
+    if known := publishing.with_digest(digest):
+        summary = gettext("This dictionary is here already, as release {number}.")
+        return Outcome(summary.format(number=known.number), known.get_absolute_url())
+
+    try:
+        matched.store()
+    except InputError as error:
+        error.source = file.name
+        raise
+    about = cards.credit_in(card) if card else {"title": PurePosixPath(file.name).name[:200]}
+    release = external_release.store(
+        dictionary, progress, kind=Release.Kind.IMPORTED, digest=digest, card=card, **about
+    )
+    summary = gettext("Imported {entries:,} entries as release {number}.").format(
+        entries=release.entry_count, number=release.number
+    )
+    notes = [*(f"({mark})" for mark in release.marks), *matched.notes()]
+    return Outcome(" ".join([summary, *notes]), release.get_absolute_url())
+
+
+def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
+    tables: list[Source] = []
+    card = None
+    for source in walk(*file):
+        if source.packed and PurePosixPath(source.name).name == bundle.CARD:
+            card = cards.parse(source)
+        elif source.is_among(TABLE_SUFFIXES):
+            if tables:
+                raise InputError("It holds more than one table. Import one at a time.", source=file.name)
+            # A member of an archive can be read only until the next is taken.
+            tables.append(source.in_memory())
+    if not tables:
+        raise InputError("It holds no table.", source=file.name)
+    if card and sha256(tables[0].read()).hexdigest() != card["sha256"]:
+        raise InputError(
+            "The table was changed after its data card was written. Import the table alone.",
+            source=tables[0].name,
+        )
+    return tables[0], card
+
+
+def _digest(dictionary: external_release.ExternalDictionary, card: dict[str, Any] | None) -> str:
+    digest = sha256(json.dumps(card, sort_keys=True).encode())
+    for event in dictionary.events.values():
+        places = sorted((a.case, a.start, a.end) for a in event.arguments.values())
+        digest.update(json.dumps([event.text, event.frame, event.verb, event.language, places]).encode())
+    for batch in batched(dictionary.entries, 5000):
+        # An entry that is not marked unsure hashes as in a table without that column.
+        digest.update(json.dumps([entry if entry.unsure else entry[:-1] for entry in batch]).encode())
+    return digest.hexdigest()
+
+
+def _look(source: Source) -> Iterator[Record]:
+    if not source.is_among(TABLE_SUFFIXES):
+        return
+    key_for = BundleFeatures([]).key_for
+    # A bundle's card says what its features are.
+    reader = table_reading.Reader(source, lambda name: name if source.packed else key_for(name))
+    for cells, values in reader:
+        yield {
+            gettext("Sentence"): cells.event[0],
+            gettext("Participant"): f"{cells.word} · {Case(values.case).label}",
+            gettext("Feature"): values.feature,
+            **dict(zip(map(str, CHANGE_NAMES.values()), values.probabilities, strict=True)),
+        }
+
+
+def _template() -> Export:
+    rows = [
+        ("先生が生徒を褒める", "褒める", "wo", "生徒", "joy", 0.9, 0, 0.1, 0, 10),
+        ("The coach scolds the player.", "scold", "wo", "player", "joy", 0, 0.8, 0.2, 0, 10),
+    ]
+    return Export("dictionary", exporting.COLUMNS[: len(rows[0])], rows)
+
+
+IMPORTER = Importer(import_dictionary, gettext_noop("Import a dictionary"), _look, _template)

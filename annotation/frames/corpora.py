@@ -1,0 +1,102 @@
+"""What has been imported: each verb's frames, and taking an import back."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import F
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from annotation import language
+from annotation.frames import sentences
+from annotation.models import Corpus, Evidence, Sentence, Verb
+from kataribe.core.db.bulk import by_amount, chunks, writing
+from kataribe.core.files.exports import batched
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+
+VERBS_A_CHUNK = 100
+_FRAMES_SHOWN = 6
+_WORDS_SHOWN = 4
+_STORED_FROM = 30  # A rarer verb's frames are built in about a millisecond.
+
+
+def frames_of(verbs: Sequence[Verb], method: str = "joint") -> dict[int, list[language.Frame]]:
+    by_id = {verb.pk: verb for verb in verbs}
+    evidence = defaultdict(list)
+    stored = Evidence.objects.filter(verb__in=by_id).order_by("pk")
+    for verb_id, key, frame, count, fillers, corpus in stored.values_list(
+        "verb", "key", "frame", "count", "fillers", "corpus"
+    ):
+        verb = by_id[verb_id]
+        words = tuple(language.Filler(*filler) for filler in fillers)
+        evidence[verb_id].append(
+            language.Evidence(key, verb.language, verb.lemma, frame, count, words, corpus)
+        )
+    return {pk: language.build_frames(evidence[pk], method) for pk in by_id}
+
+
+def overviews(verbs: Sequence[Verb]) -> list[dict[str, Any]]:
+    """For each verb, the number of its `frames`, and the `commonest` as a label and each case's nouns."""
+    built = frames_of([verb for verb in verbs if verb.overview is None])
+    return [verb.overview or _overview(built[verb.pk]) for verb in verbs]
+
+
+def _overview(frames: list[language.Frame]) -> dict[str, Any]:
+    def nouns(frame: language.Frame, case: str) -> list[tuple[str, float]]:
+        return [(filler.word, filler.count) for filler in frame.fillers if filler.case == case][:_WORDS_SHOWN]
+
+    rows = [
+        (frame.label, [nouns(frame, case) for case in language.CASES]) for frame in frames[:_FRAMES_SHOWN]
+    ]
+    return {"frames": len(frames), "commonest": rows}
+
+
+def store_overviews(progress: Progress) -> None:
+    verbs = list(Verb.objects.filter(overview__isnull=True, count__gte=_STORED_FROM))
+    for number, batch in enumerate(batched(verbs, VERBS_A_CHUNK)):
+        progress(gettext("Building frames"), number * VERBS_A_CHUNK, len(verbs))
+        built = overviews(batch)
+        with writing(bulk=len(verbs) > VERBS_A_CHUNK):
+            for verb, overview in zip(batch, built, strict=True):
+                # Unless another import has changed the verb meanwhile.
+                Verb.objects.filter(pk=verb.pk, count=verb.count).update(overview=overview)
+
+
+def add_counts(amounts: Iterable[tuple[int, float]]) -> None:
+    """By verb id, for evidence that was stored or deleted."""
+    counts: dict[int, float] = defaultdict(float)
+    for verb_id, amount in amounts:
+        counts[verb_id] += amount
+    for amount, verb_ids in by_amount(counts):
+        Verb.objects.filter(pk__in=verb_ids).update(count=F("count") + amount, overview=None)
+
+
+def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
+    """Its frames go, and so do its sentences, unless they were edited, excluded or put in a campaign."""
+    corpus, step = Corpus.objects.filter(pk=corpus_id), gettext("Removing an import")
+    own = Sentence.objects.filter(corpus=corpus_id)
+    unused, removed = own.filter(generated=True, superseded=False, excluded=False, members=None), 0
+    for chunk in chunks(unused, size=500):
+        progress(step)
+        with writing(bulk=True):
+            ids = list(unused.filter(pk__in=[pk for (pk,) in chunk]).values_list("pk", flat=True))
+            sentences.remove(ids)
+        removed += len(ids)
+    evidence = Evidence.objects.filter(corpus=corpus_id)
+    total, done = evidence.count(), 0
+    for chunk in chunks(evidence, "verb", "count", size=2000):
+        progress(step, done, total)
+        with writing(bulk=True):
+            done += evidence.filter(pk__lte=chunk[-1][0]).delete()[0]
+            add_counts((verb_id, -count) for _, verb_id, count in chunk)
+            Verb.objects.filter(pk__in={row[1] for row in chunk}, evidence=None).delete()
+            corpus.update(size=F("size") - len(chunk))
+    corpus.filter(sentence=None).delete()  # Otherwise it still says where its sentences came from.
+    store_overviews(progress)
+    summary = gettext(
+        "Removed the import. Sentences removed: {removed:,}. Edited, excluded or asked, so kept: {kept:,}."
+    )
+    return Outcome(
+        summary.format(removed=removed, kept=own.filter(superseded=False).count()), reverse("frames")
+    )

@@ -1,0 +1,55 @@
+"""An admin's changes to sentences, carried into the campaigns that hold them."""
+
+from django.db import IntegrityError, transaction
+
+from annotation import language
+from annotation.campaigns import membership
+from annotation.frames import sentences
+from annotation.models import Sentence
+from kataribe.core.errors import InputError
+
+
+def write(text: str, verb: str, code: str, words: dict[str, str], old: Sentence | None = None) -> Sentence:
+    """Add a sentence. If it edits `old`, that one keeps its answers, and unfinished campaigns ask the new."""
+    draft = sentences.locate(text, words)
+    fields = {"language": code, "verb": verb}
+    try:
+        with transaction.atomic():
+            if old is None:
+                return sentences.store([(draft, {**fields, "frame": verb})])[0]
+            if _says(old, draft, code) and not old.superseded:
+                if old.verb != verb:  # Workers never see it, so nothing is asked again.
+                    old.verb, old.generated = verb, False
+                    old.save(update_fields=["verb", "generated"])
+                return old
+            if not Sentence.objects.filter(pk=old.pk, superseded=False).update(superseded=True):
+                raise InputError("This sentence has been edited since. Open it again from the list.")
+            new = _successor(old, draft, fields)
+            membership.refresh(old, new)
+            return new
+    except IntegrityError as error:
+        raise InputError("This sentence exists already; it may be among the excluded ones.") from error
+
+
+def _says(sentence: Sentence, draft: language.Sentence, code: str) -> bool:
+    return (sentence.text, sentence.language) == (draft.text, code) and {
+        (a.case, a.word, a.start) for a in sentence.arguments.all()
+    } == {(a.case, a.word, a.start) for a in draft.arguments}
+
+
+def _successor(old: Sentence, draft: language.Sentence, fields: dict[str, str]) -> Sentence:
+    for earlier in Sentence.objects.filter(text=draft.text, superseded=True):
+        if _says(earlier, draft, fields["language"]):  # An undone edit gets its answers back.
+            earlier.superseded, earlier.excluded = False, old.excluded
+            earlier.save(update_fields=["superseded", "excluded"])
+            return earlier
+    inherited = {"frame": old.frame, "corpus_id": old.corpus_id, "excluded": old.excluded}
+    return sentences.store([(draft, {**fields, **inherited})])[0]
+
+
+@transaction.atomic
+def set_excluded(sentence: Sentence, excluded: bool) -> None:
+    """An excluded sentence is not asked, and new releases leave it out. Its answers stay stored."""
+    sentence.excluded = excluded
+    sentence.save(update_fields=["excluded"])
+    membership.refresh(sentence)

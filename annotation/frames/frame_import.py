@@ -1,0 +1,120 @@
+"""Importing corpora and frame files."""
+
+import json
+import pickle
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from django.db.models import F
+from django.urls import reverse
+from django.utils.translation import gettext, gettext_noop
+
+from annotation import language
+from annotation.frames import corpora
+from annotation.models import Case, Corpus, Evidence, Verb
+from kataribe.core.db.bulk import insert, writing
+from kataribe.core.errors import InputError
+from kataribe.core.files.exports import Export, batched
+from kataribe.core.imports.importer import Importer
+from kataribe.core.imports.previews import Record
+from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.sources import NamedPath, Source, walk
+
+_CHUNK = 2000
+_MAX_VERB_LENGTH = 100
+
+
+def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress = SILENT) -> Outcome:
+    """Read everything before storing anything, so that a fault in the last file stores nothing."""
+    with tempfile.TemporaryFile() as spool:
+        sizes = []
+        skipped: list[InputError] = []
+        for chunk in batched(_read(files, progress, skipped), _CHUNK):
+            pickle.dump(chunk, spool)
+            sizes.append(len(chunk))
+        spool.seek(0)
+        names = ", ".join(Path(file.name).name or file.name for file in files)
+        corpus = Corpus(name=(name or names)[:200])
+        added = 0
+        for number in range(len(sizes)):
+            progress(gettext("Storing frames"), number, len(sizes))
+            chunk = pickle.load(spool)
+            with writing(bulk=len(sizes) > 1):
+                added += _store(corpus, chunk)
+    corpora.store_overviews(progress)
+    summary = gettext("Read {read:,} verb uses and frames; {added:,} were new.")
+    summary = summary.format(read=sum(sizes), added=added)
+    if skipped:
+        note = gettext("Sentences skipped because they could not be read: {count:,}. The first: {reason}")
+        summary += "\n" + note.format(count=len(skipped), reason=skipped[0].render(gettext))
+    return Outcome(summary, reverse("frames"))
+
+
+def _read(
+    files: Sequence[NamedPath], progress: Progress, skipped: list[InputError]
+) -> Iterator[language.Evidence]:
+    count, step = 0, gettext("Reading frames")
+    for file in files:
+        before = count
+        for source in walk(*file):
+            for evidence in language.read_evidence(source, skipped.append):
+                if len(evidence.verb) > _MAX_VERB_LENGTH:
+                    raise InputError(
+                        "“{verb}” is too long for a verb.", source=source.name, verb=evidence.verb
+                    )
+                count += 1
+                progress(step, count)
+                yield evidence
+        if count == before:
+            raise InputError("It holds no verb with a ガ, ヲ or ニ argument.", source=file.name)
+
+
+def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
+    known = set(Evidence.objects.filter(key__in=[found.key for found in chunk]).values_list("key", flat=True))
+    chunk = list({found.key: found for found in chunk if found.key not in known}.values())
+    if not chunk:
+        return 0
+    if corpus.pk is None:
+        corpus.save()
+    lemmas = dict.fromkeys((found.language, found.verb, 0) for found in chunk)
+    insert(Verb, ("language", "lemma", "count"), lemmas, skip_known=True)
+    verbs = Verb.objects.filter(language__in=language.LANGUAGES, lemma__in={found.verb for found in chunk})
+    ids = {(code, lemma): pk for pk, code, lemma in verbs.values_list("pk", "language", "lemma")}
+    rows = [
+        (
+            e.key,
+            corpus.pk,
+            ids[e.language, e.verb],
+            e.frame,
+            e.count,
+            json.dumps(e.fillers, ensure_ascii=False),
+        )
+        for e in chunk
+    ]
+    added = insert(Evidence, ("key", "corpus", "verb", "frame", "count", "fillers"), rows, skip_known=True)
+    corpora.add_counts((ids[found.language, found.verb], found.count) for found in chunk)
+    Corpus.objects.filter(pk=corpus.pk).update(size=F("size") + added)
+    return added
+
+
+def _look(source: Source) -> Iterator[Record]:
+    for found in language.read_evidence(source):
+        nouns = {
+            str(case.label): ", ".join(filler.word for filler in found.fillers if filler.case == case)
+            for case in Case
+        }
+        yield {gettext("Verb"): found.verb, gettext("Frame"): found.frame, **nouns}
+
+
+def _template() -> Export:
+    rows = [
+        ("褒める", "ga", "先生", 5),
+        ("褒める", "wo", "生徒", 8),
+        ("scold", "ga", "coach", 3),
+        ("scold", "wo", "player", 4),
+    ]
+    return Export("frames", ["verb", "case", "word", "count"], rows)
+
+
+IMPORTER = Importer(import_frames, gettext_noop("Import frames"), _look, _template)

@@ -1,0 +1,345 @@
+"""Answers from a file: all checked first, then stored in short transactions."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import pairwise
+
+import numpy as np
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from crowd.answer_files import labels
+from crowd.answer_files.answer_tables import standing
+from crowd.answers import answer_arrays, provenance
+from crowd.leasing import slots
+from crowd.models import (
+    ANSWERED,
+    AnswerSource,
+    Assignment,
+    Campaign,
+    Enrollment,
+    Question,
+    Reason,
+    Task,
+    Worker,
+)
+from crowd.privacy import erasures, pseudonyms
+from crowd.quality import exclusion
+from kataribe.core.db.bulk import CHUNK_ROWS, by_amount, insert
+from kataribe.core.db.sql import execute, marks, stamp
+from kataribe.core.errors import InputError
+from kataribe.core.files.exports import batched
+from kataribe.core.files.tables import Row, Table, plain_id
+from kataribe.core.jobs.progress import SILENT, Progress
+
+UNASKED = 0  # In place of a task, for a row that is to be left out.
+
+_MAX_NAME = 200
+_MAX_SOURCES = 100
+_COUNTED, _SURPLUS = int(Assignment.State.COUNTED), int(Assignment.State.SURPLUS)
+_TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _FILE, _ROW = range(8)
+_LATEST = 2**32  # In seconds since 1970.
+
+
+def spellings_by_question() -> dict[int, labels.Spellings]:
+    return {question.pk: labels.Spellings(question) for question in Question.objects.all()}
+
+
+class AnswerBatch:
+    """With a platform, names are its ids, and each gets a pseudonym. A check is a negative task."""
+
+    def __init__(self, campaign: Campaign, platform: str = "") -> None:
+        self.campaign = campaign
+        self.field, self.prefix = ("platform_id", f"{platform}:") if platform else ("name", "")
+        self.spellings = spellings_by_question()
+        self.workers: dict[str, int] = {}
+        self.names = {} if platform else pseudonyms.names()
+        self.sources = {provenance.CROWD: 0}
+        self.real: set[str] = set()  # The workers with an answer that is not simulated.
+        self.excluded: set[str] = set()
+        self.rows_read = self.unasked = self.erased = self.marked = 0
+        self._files: list[str] = []
+        self._unmarked: list[
+            answer_arrays.Ints
+        ] = []  # Rows that give a stored answer the source that it lacks.
+        self._blocks: list[answer_arrays.Ints] = []
+
+    def read(
+        self,
+        table: Table,
+        task_columns: Sequence[str],
+        task_of: Callable[[Row], tuple[int, int]],
+        worker: str = "worker",
+        label: str = "label",
+        progress: Progress = SILENT,
+    ) -> None:
+        """`task_of` gives a row's task and that task's question."""
+        before, step, time = self.rows_read, gettext("Reading answers"), table.positions.get("time")
+        places = {pk: spellings.places for pk, spellings in self.spellings.items()}
+        for lines, (asked, who, typed) in table.blocks(
+            (task_columns, task_of),
+            ([worker, "counted", "source"], lambda row: self._worker(row, row[worker])),
+            ([label], lambda row: row[label]),
+        ):
+            block, questions = np.zeros((_ROW + 1, len(lines)), np.int64), [question for _, question in asked]
+            block[_TASK] = [task for task, _ in asked]
+            block[[_WORKER, _STATE, _SOURCE]] = answer_arrays.as_array(who, 3).T
+            block[_FILE], block[_ROW] = len(self._files), [number for number, _ in lines]
+            block[_LABEL] = [places[pk].get(text, -1) for pk, text in zip(questions, typed, strict=True)]
+            for at in np.flatnonzero(block[_LABEL] < 0).tolist():
+                block[_LABEL, at] = self.spellings[questions[at]].place(Row(table, *lines[at]), typed[at])
+            if time is not None:
+                times = [cells[time] for _, cells in lines]
+                block[_TIME] = list(map({text: _seconds(text) for text in set(times)}.__getitem__, times))
+            self._blocks.append(block.T[block[_TASK] != UNASKED])
+            self.rows_read += len(lines)
+            self.unasked += len(lines) - len(self._blocks[-1])
+            progress(step, self.rows_read)
+        if self.rows_read == before:
+            raise InputError("The table has no rows under its header.", source=table.name)
+        self._files.append(table.name)
+
+    def _worker(self, row: Row, typed: str) -> tuple[int, int, int]:
+        """The worker's place, the answer's state and its source's place."""
+        name, counted, source = plain_id(typed), standing(row), source_of(row)
+        name = self.names.get(name, name)
+        if len(name) > _MAX_NAME:
+            raise row.error("A worker's name has at most {most} characters.", most=_MAX_NAME)
+        if source not in self.sources and len(self.sources) > _MAX_SOURCES:
+            raise row.error(
+                "The column “source” names over {most} kinds of answer. Rename it if it has another use.",
+                most=_MAX_SOURCES,
+            )
+        if source != provenance.SIMULATED:
+            self.real.add(name)
+        if counted == "excluded":
+            self.excluded.add(name)
+        place, state = (
+            self.workers.setdefault(name, len(self.workers)),
+            _SURPLUS if counted == "no" else _COUNTED,
+        )
+        return place, state, self.sources.setdefault(source, len(self.sources))
+
+    def new_rows(self, progress: Progress = SILENT) -> list[answer_arrays.Ints]:
+        """Without repeats and stored answers, in chunks of whole tasks."""
+        self._blocks = [np.concatenate(self._blocks)]
+        (rows,) = self._blocks
+        if erased := erasures.among(self.campaign.pk if self.prefix else erasures.NAMES, self.workers):
+            theirs = np.isin(rows[:, _WORKER], [self.workers[name] for name in erased])
+            rows, self.erased = rows[~theirs], int(theirs.sum())
+        place = {pk: self.workers[name] for name, pk in self._known(list(self.workers)).items()}
+        places = np.full(max(place, default=0) + 2, -1)  # The last is for any later worker.
+        places[list(place)] = list(place.values())
+        checks = answer_arrays.read_check_answers([self.campaign.pk], counted_only=False)
+        new, done = [], 0
+        for chunk in _by_task(rows):
+            progress(gettext("Comparing with the stored answers"), done, len(rows))
+            stored, source_ids = answer_arrays.read_with_sources(np.unique(chunk[:, _TASK]), states=ANSWERED)
+            if len(stored) and chunk[:, _SOURCE].any():
+                crowds = stored.where(provenance.resolve(stored.workers, source_ids)[0] == 0)
+                pairs = crowds.tasks * (len(self.workers) + 1) + places.take(crowds.workers, mode="clip")
+                given = chunk[:, _TASK] * (len(self.workers) + 1) + chunk[:, _WORKER]
+                self._unmarked.append(chunk[(chunk[:, _SOURCE] > 0) & np.isin(given, pairs)])
+            stored = stored.joined(checks) if chunk[0, _TASK] < 0 else stored
+            stored.workers = places.take(stored.workers, mode="clip")
+            new.append(self._new_among(chunk, stored.where(stored.workers >= 0)))
+            done += len(chunk)
+        return [chunk for chunk in new if len(chunk)]
+
+    def _new_among(self, rows: answer_arrays.Ints, stored: answer_arrays.AnswerArrays) -> answer_arrays.Ints:
+        """A contradiction is refused: either label may be meant."""
+        every, offset = stored.joined(answer_arrays.AnswerArrays(*rows.T[:_STATE])), len(stored)
+        pairs = every.tasks * len(self.workers) + every.workers
+        _, firsts, inverse = np.unique(pairs, return_index=True, return_inverse=True)
+        # A platform may put one check to a worker again and again; the first answer stands.
+        for clash in np.flatnonzero((every.labels != every.labels[firsts][inverse]) & (every.tasks > 0))[:1]:
+            earlier = firsts[inverse[clash]] - offset
+            self._refuse(rows[clash - offset], rows[earlier] if earlier >= 0 else None)
+        return rows[np.sort(firsts[firsts >= offset]) - offset, :_FILE]
+
+    def _refuse(self, row: answer_arrays.Ints, earlier: answer_arrays.Ints | None) -> None:
+        source, number, worker = self._files[row[_FILE]], int(row[_ROW]), list(self.workers)[row[_WORKER]]
+        if earlier is None:
+            raise InputError(
+                "“{worker}” already has another answer to this task stored.",
+                source=source,
+                row=number,
+                worker=worker,
+            )
+        raise InputError(
+            "“{worker}” answers this task differently in row {other} of {file}. Keep one.",
+            source=source,
+            row=number,
+            worker=worker,
+            other=earlier[_ROW],
+            file=self._files[earlier[_FILE]],
+        )
+
+    def _known(self, names: list[str]) -> dict[str, int]:
+        found = {}
+        for batch in batched(names, CHUNK_ROWS):
+            stored = {f"{self.field}__in": [self.prefix + name for name in batch], f"{self.field}__gt": ""}
+            for name, pk in Worker.objects.filter(**stored).values_list(self.field, "pk"):
+                found[name.removeprefix(self.prefix)] = pk
+        return found
+
+    def _enrol(self, names: list[str]) -> answer_arrays.Ints:
+        """The enrolment at each of these workers' places. A name is one person in every campaign."""
+        enrollments = np.zeros(len(self.workers), np.int64)
+        for batch in batched(names, CHUNK_ROWS):
+            with slots.locked(self.campaign.pk):
+                new = [
+                    Worker(**{self.field: self.prefix + name}, simulated=name not in self.real)
+                    for name in batch
+                ]
+                Worker.objects.bulk_create(new, ignore_conflicts=True)
+                ids = self._known(batch)
+                joining = [Enrollment(campaign=self.campaign, worker_id=ids[name]) for name in batch]
+                Enrollment.objects.bulk_create(joining, ignore_conflicts=True)
+                enrolled = dict(
+                    self.campaign.enrollments.filter(worker__in=ids.values()).values_list("worker", "pk")
+                )
+            enrollments[[self.workers[name] for name in batch]] = [enrolled[ids[name]] for name in batch]
+        return enrollments
+
+    def store(self, progress: Progress = SILENT) -> int:
+        chunks = self.new_rows(progress)
+        answering = np.zeros(len(self.workers), bool)
+        for chunk in (*chunks, *self._unmarked):
+            answering[chunk[:, _WORKER]] = True
+        enrollments = self._enrol([name for name, place in self.workers.items() if answering[place]])
+        self._exclude()
+        simulated = self.campaign.enrollments.filter(worker__simulated=True).values_list("pk", flat=True)
+        # An answer stores its source only where its worker does not tell it.
+        usual = np.where(np.isin(enrollments, list(simulated)), self.sources.get(provenance.SIMULATED, -1), 0)
+        for chunk in (*chunks, *self._unmarked):
+            own = chunk[:, _SOURCE] != usual[chunk[:, _WORKER]]
+            chunk[own, _SOURCE], chunk[~own, _SOURCE] = self._source_ids(chunk[own, _SOURCE]), 0
+            chunk[:, _WORKER] = enrollments[chunk[:, _WORKER]]
+        self.marked = sum(_mark_chunk(self.campaign.pk, chunk) for chunk in self._unmarked if len(chunk))
+        added = 0
+        for number, chunk in enumerate(chunks):
+            progress(gettext("Storing answers"), number, len(chunks))
+            with slots.locked(self.campaign.pk, bulk=len(chunks) > 1) as campaign:
+                added += _store_chunk(campaign, list(zip(*chunk.T.tolist(), strict=True)))
+        return added
+
+    def _source_ids(self, places: answer_arrays.Ints) -> answer_arrays.Ints:
+        names, ids = list(self.sources), np.zeros(len(self.sources), np.int64)
+        for place in np.unique(places).tolist():
+            ids[place] = AnswerSource.objects.get_or_create(name=names[place])[0].pk
+        return ids[places]
+
+    def notes(self) -> list[str]:
+        """What else happened, for the message at the end."""
+        unasked = gettext("{count:,} were left out: this campaign does not ask their questions.")
+        erased = gettext("{count:,} were left out: their workers' identities have been erased.")
+        marked = gettext("{count:,} stored answers were given their source.")
+        return [
+            note.format(count=count)
+            for note, count in ((unasked, self.unasked), (erased, self.erased), (marked, self.marked))
+            if count
+        ]
+
+    def _exclude(self) -> None:
+        """A file does not overrule an admin who has reinstated a worker."""
+        for workers in batched(self._known(list(self.excluded)).values(), CHUNK_ROWS):
+            for enrollment in self.campaign.enrollments.filter(
+                worker__in=workers, cleared=False, excluded=False
+            ):
+                with slots.locked(self.campaign.pk) as campaign:
+                    exclusion.exclude(campaign, enrollment, Reason.ADMIN)
+        exclusion.recount(self.campaign.pk)
+
+
+def source_of(row: Row) -> str:
+    try:
+        source = provenance.parse(row["source"]) or provenance.CROWD
+    except InputError as error:
+        error.source, error.row = row.table.name, row.number
+        raise
+    if source == provenance.SETTLED:
+        raise row.error("A settled answer is no worker's. Import it as gold.")
+    return source
+
+
+def _seconds(text: str) -> int:
+    """Since 1970. Zero for what is not a time with its zone, since other tables mean other things by it."""
+    with suppress(ValueError):
+        time = datetime.fromisoformat(text.strip())
+        if time.tzinfo and 0 < time.timestamp() < _LATEST:
+            return int(time.timestamp())
+    return 0
+
+
+def _by_task(rows: answer_arrays.Ints) -> Iterator[answer_arrays.Ints]:
+    """A task's rows keep their order and stay together, so that surplus takes no counted answer's slot."""
+    order = np.argsort(rows[:, _TASK], kind="stable")
+    tasks = rows[order, _TASK]
+    starts = np.unique(np.searchsorted(tasks, tasks[::CHUNK_ROWS])).tolist()
+    return (rows[order[start:end]] for start, end in pairwise([*starts, len(rows)]))
+
+
+def _mark_chunk(campaign_id: int, rows: answer_arrays.Ints) -> int:
+    """An answer that was given in the browser is the crowd's, whatever a file says."""
+    wanted = {(row[_TASK], row[_WORKER]): row[_SOURCE] for row in rows.tolist()}
+    imported = Assignment.objects.filter(task__in={task for task, _ in wanted}, visit=None)
+    with slots.locked(campaign_id, bulk=True) as campaign:
+        stored = imported.values_list("pk", "task", "enrollment")
+        sources = {pk: wanted[task, by] for pk, task, by in stored if (task, by) in wanted}
+        for source, ids in by_amount(sources):
+            Assignment.objects.filter(pk__in=ids).update(source=source)
+        if sources:
+            slots.note_change(campaign)
+    return len(sources)
+
+
+def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
+    """Rows of task, enrolment, label, state, time and source. A worker's earlier answer stands."""
+    now = timezone.now()
+    times = {
+        time: datetime.fromtimestamp(time, UTC) if time else now for time in {row[_TIME] for row in rows}
+    }
+    stamps = {seconds: stamp(time) for seconds, time in times.items()}
+    fields = ("enrollment", "label", "state", "answered_at", "source")
+    checks = [
+        (-row[_TASK], *row[_WORKER:_TIME], stamps[row[_TIME]], row[_SOURCE] or None)
+        for row in rows
+        if row[_TASK] < 0
+    ]
+    added = insert(Assignment, ("known", *fields), checks, skip_known=True, campaign=campaign.pk)
+
+    tasks = Task.objects.filter(pk__in={row[_TASK] for row in rows})
+    earlier = Assignment.objects.filter(task__in=tasks).values_list("task", "enrollment", "pk", "state")
+    known = {(task, enrollment): (pk, state) for task, enrollment, pk, state in earlier}
+    excluded = set(campaign.enrollments.filter(excluded=True).values_list("pk", flat=True))
+    fresh, counted, answering = [], [], []
+    for task, enrollment, label, state, time, source in rows:
+        lease_id, was = known.get((task, enrollment), (0, None))
+        if task < 0 or was in ANSWERED:
+            continue
+        state += exclusion.SHIFT if enrollment in excluded else 0
+        if lease_id:  # The worker was given this question in the browser too.
+            lease = Assignment.objects.filter(pk=lease_id)
+            slots.lapse(lease.filter(state=Assignment.State.HELD))
+            lease.update(label=label, state=state, answered_at=times[time], source=source or None)
+        else:
+            fresh.append((task, enrollment, label, state, stamps[time], source or None))
+        answering.append(enrollment)
+        if state == _COUNTED:
+            counted.append(task)
+    insert(Assignment, ("task", *fields), fresh, campaign=campaign.pk)
+
+    if answering or added:
+        slots.note_change(campaign)
+        slots.count_answers(campaign, Counter(counted))
+        for amount, ids in by_amount(Counter(answering)):
+            execute(
+                f"UPDATE crowd_enrollment SET answered = answered + %s WHERE id IN ({marks(ids)})",
+                amount,
+                *ids,
+            )
+        slots.reopen(campaign, tasks)
+    return added + len(answering)

@@ -1,0 +1,86 @@
+"""Labels and questions as people type them."""
+
+from collections.abc import Iterable, Sequence
+
+from crowd.models import Question
+from kataribe.core.errors import InputError
+from kataribe.core.files.tables import Row, fold
+
+CHANGES = ("increase", "decrease", "no_change", "not_applicable")
+_OTHER_WORDS = {
+    "increase": "increases increased 増える ふえる 増加 増",
+    "decrease": "decreases decreased 減る へる 減少 減",
+    "no_change": "unchanged doesnotchange 変化しない 変化なし 変化無し 変わらない",
+    "not_applicable": "na n/a doesnotapply 無関係 該当なし 該当しない 当てはまらない この特徴を持たない",
+    "yes": "はい",
+    "no": "いいえ",
+}
+
+
+def _places(choices: Sequence[str], *wordings: Sequence[str]) -> dict[str, int]:
+    found = {
+        word: place for place, value in enumerate(choices) for word in _OTHER_WORDS.get(value, "").split()
+    }
+    for labels in (*wordings, choices):
+        found.update({fold(label): place for place, label in enumerate(labels)})
+    return found
+
+
+class Spellings:
+    """The ways of writing a question's choices. Its own words win over the common ones."""
+
+    def __init__(self, question: Question) -> None:
+        self.choices = question.choices
+        self.places = _places(
+            question.choices, *(wording["choices"] for wording in question.wording.values())
+        )
+
+    def place(self, row: Row, label: str) -> int:
+        if label not in self.places:
+            if fold(label) not in self.places:
+                choices = ", ".join(self.choices)
+                raise row.error("The label “{label}” is none of: {choices}.", label=label, choices=choices)
+            self.places[label] = self.places[fold(label)]
+        return self.places[label]
+
+
+class QuestionNames:
+    """Finds a question by its key, or else by its name in any language."""
+
+    def __init__(self, questions: Iterable[Question]) -> None:
+        self.by_key = {question.key: question for question in questions}
+        self.folded_keys: dict[str, list[Question]] = {}
+        self.names: dict[str, list[Question]] = {}
+        for key, question in self.by_key.items():
+            self.folded_keys.setdefault(fold(key), []).append(question)
+            for name in {fold(wording["name"]) for wording in question.wording.values()}:
+                self.names.setdefault(name, []).append(question)
+
+    def find(self, word: str, row: Row | None = None) -> Question | None:
+        """A word that fits several is refused."""
+        if word in self.by_key:
+            return self.by_key[word]
+        found = self.folded_keys.get(fold(word)) or self.names.get(fold(word), [])
+        if len(found) > 1:
+            raise InputError(
+                "“{word}” may mean any of these features: {keys}. Write its key.",
+                source=row.table.name if row else "",
+                row=row.number if row else None,
+                word=word,
+                keys=", ".join(sorted(question.key for question in found)),
+            )
+        return found[0] if found else None
+
+
+def meanings(seen: Sequence[str], classes: Sequence[str] = ()) -> dict[str, str]:
+    """The class that each label means. Without classes, labels stay as typed unless all are changes."""
+    choices = classes or CHANGES
+    places = _places(choices)
+    found = {label: choices[places[fold(label)]] for label in seen if fold(label) in places}
+    found.update({label: label for label in seen if label in choices})
+    return found if classes or len(found) == len(seen) else {label: label for label in seen}
+
+
+def classes_for(seen: set[str]) -> list[str]:
+    """A batch of feature answers in which nobody chose “decrease” still has four classes."""
+    return list(CHANGES) if seen <= set(CHANGES) else sorted(seen)

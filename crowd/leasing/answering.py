@@ -1,0 +1,152 @@
+"""Storing the answers that a worker sends. Every paid answer passes here, so it is plain SQL."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from crowd.leasing import slots
+from crowd.models import Assignment, Check, Question
+from crowd.quality.exclusion import SHIFT
+from crowd.recruiting.visits import IDLE
+from kataribe.core.db.bulk import writing_briefly
+from kataribe.core.db.sql import Statement, by_id, execute, execute_together, fetch, stamp
+
+STATUSES = ("saved", "surplus", "replaced", "unchanged", "closed", "unknown", "invalid", "not_stored")
+_HELD, _LAPSED, _COUNTED, _SURPLUS = map(int, list(Assignment.State)[:4])
+
+
+class Answer(NamedTuple):
+    id: int
+    label: str
+    revision: int | None = None
+
+
+class Refused(Exception):
+    """Some answer is not this worker's or not among the choices, so none was stored."""
+
+    def __init__(self, results: list[dict[str, Any]]) -> None:
+        self.results = results
+
+
+@dataclass(slots=True)
+class _Lease:
+    id: int
+    task: int | None
+    check: int | None
+    question: int
+    kind: str | None
+    state: int
+    label: int | None
+    revision: int
+    visit: int | None
+    visit_ended: bool
+    excluded: bool
+
+
+_LEASES = """
+    SELECT a.id, a.task_id, a.known_id, COALESCE(t.question_id, k.question_id), k.kind, a.state, a.label,
+           a.revision, a.visit_id, v.ended IS NOT NULL, e.excluded
+    FROM crowd_assignment a
+    LEFT JOIN crowd_enrollment e ON e.id = a.enrollment_id
+    LEFT JOIN crowd_task t ON t.id = a.task_id
+    LEFT JOIN crowd_check k ON k.id = a.known_id
+    LEFT JOIN crowd_visit v ON v.id = a.visit_id
+    WHERE a.id = %s AND a.enrollment_id + 0 = %s
+"""
+# A visit that was left stays so until its next lease has checked the budget.
+_COUNT_IN_VISIT = """
+    UPDATE crowd_visit SET answered = answered + 1, active = CASE WHEN active > %s THEN %s ELSE active END
+    WHERE id = %s
+"""
+_LABEL = "UPDATE crowd_assignment SET label = %s, revision = %s"
+_FILL_SLOT = f"{slots.TOUCH_TASK}, answered = answered + 1, held = held - 1 WHERE id = %s"
+
+
+def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> list[dict[str, Any]]:
+    with writing_briefly(campaign_id):
+        # This takes the campaign's lock and calls for an update in one statement.
+        execute("UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s", campaign_id)
+        rows = (row for pk in {answer.id for answer in answers} for row in fetch(_LEASES, pk, enrollment_id))
+        leases = {row[0]: _Lease(*row) for row in rows}
+        faults = [_fault(answer, leases.get(answer.id)) for answer in answers]
+        if any(faults):
+            raise Refused(
+                [
+                    {"id": a.id, "status": fault or "not_stored"}
+                    for a, fault in zip(answers, faults, strict=True)
+                ]
+            )
+        results = []
+        for answer in answers:
+            lease = leases[answer.id]
+            before = lease.label, lease.revision
+            result = {"id": answer.id, "status": _store(enrollment_id, lease, answer)}
+            results.append((result | _feedback(lease), before != (lease.label, lease.revision)))
+        if not any(changed for _, changed in results):
+            transaction.set_rollback(True)
+        return [result for result, _ in results]
+
+
+@cache
+def _choices(question_id: int) -> list[str]:
+    return list(Question.objects.get(pk=question_id).choices)
+
+
+def _fault(answer: Answer, lease: _Lease | None) -> str:
+    if lease is None:
+        return "unknown"
+    return "" if answer.label in _choices(lease.question) else "invalid"
+
+
+def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
+    label = _choices(lease.question).index(answer.label)
+    revision = lease.revision if answer.revision is None else answer.revision
+    if lease.label is None:
+        counts = _count(enrollment_id, lease)
+        status = "saved" if lease.state == _COUNTED else "surplus"
+        statement = f"{_LABEL}, state = %s, answered_at = %s WHERE id = %s"
+        execute_together(
+            [*counts, (statement, label, revision, lease.state, stamp(timezone.now()), lease.id)]
+        )
+    elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
+        return "unchanged"  # A repeat, or a slow request that its own correction overtook.
+    elif lease.visit_ended or lease.kind == Check.Kind.PRACTICE:
+        return "unchanged" if label == lease.label else "closed"
+    else:
+        status = "unchanged" if label == lease.label else "replaced"
+        execute(f"{slots.TOUCH_TASK} WHERE id = %s", lease.task)
+        execute(f"{_LABEL} WHERE id = %s", label, revision, lease.id)
+    lease.label, lease.revision = label, revision
+    return status
+
+
+def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
+    """Set the state that a first answer will have. Returns the counters' changes."""
+    counts: list[Statement] = []
+    held, lease.state = lease.state == _HELD, _COUNTED
+    if lease.task is None:
+        pass
+    elif lease.excluded:
+        lease.state = _SURPLUS + SHIFT
+    elif held:
+        counts.append((_FILL_SLOT, lease.task))
+    elif not slots.take_free_slot(lease.task):
+        lease.state = _SURPLUS
+    if lease.kind != Check.Kind.PRACTICE:
+        counts.append(("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id))
+        if lease.visit and not lease.visit_ended:
+            now = timezone.now()
+            counts.append((_COUNT_IN_VISIT, stamp(now - IDLE), stamp(now), lease.visit))
+    return counts
+
+
+def _feedback(lease: _Lease) -> dict[str, Any]:
+    if lease.kind != Check.Kind.PRACTICE or lease.check is None:
+        return {}
+    check = by_id(Check, lease.check)
+    check.question = by_id(Question, check.question_id)
+    return {"feedback": {"right": lease.label == check.label, "answer": check.answer, "why": check.feedback}}

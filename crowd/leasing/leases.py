@@ -1,0 +1,193 @@
+"""Handing a worker their next questions."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from crowd.leasing import lease_queries, slots
+from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Terms, Visit
+from crowd.quality import mixing, practice, rules
+from crowd.recruiting import visits
+from kataribe.core.db.sql import by_id, update
+
+BATCH = 10
+
+
+@dataclass
+class Lease:
+    state: str
+    answered: int
+    questions: list[dict[str, Any]] = field(default_factory=list)
+    remaining: int | None = 0
+    paused: bool = False
+    practice_try: int = 0
+    ending: dict[str, Any] | None = None
+
+
+def lease(enrollment_id: int, campaign_id: int) -> Lease:
+    """The worker's held questions, renewed and topped up. Asking again costs nothing."""
+    with slots.locked_briefly(campaign_id) as campaign:
+        enrollment = by_id(Enrollment, enrollment_id)
+        turn = _Turn(campaign, enrollment)
+        if enrollment.visit_id is None:
+            return turn.unlimited()
+        return turn.in_visit(by_id(Visit, enrollment.visit_id), by_id(Terms, campaign_id))
+
+
+def finish_if_done(campaign: Campaign, enrollment: Enrollment, visit: Visit) -> None:
+    """For a worker who moves on to another visit: the call that would have closed this one may be lost."""
+    if visit.state == Visit.State.WORKING:
+        _Turn(campaign, enrollment).finish_if_done(visit, by_id(Terms, campaign.pk))
+
+
+class _Turn:
+    def __init__(self, campaign: Campaign, enrollment: Enrollment) -> None:
+        self.campaign, self.enrollment = campaign, enrollment
+        self.now = timezone.now()
+        self.expires: datetime = self.now + timedelta(seconds=settings.KATARIBE_LEASE_SECONDS)
+
+    def unlimited(self) -> Lease:
+        """For a trusted campaign or a named annotator."""
+        answered = self.enrollment.answered
+        if self.enrollment.stopped:
+            return Lease("done", answered)
+        if self.campaign.paused:
+            return Lease("done" if self.campaign.completed else "wait", answered, paused=True)
+        holding, offered = self._look()
+        taken = lease_queries.take(
+            self.enrollment, [(task, None) for task, _, _ in offered[: BATCH - holding]], self.expires
+        )
+        if not holding and not taken:
+            return Lease("wait" if self._more_may_come() else "done", answered)
+        remaining = holding + len(offered) if len(offered) < lease_queries.LOOK_AHEAD else None
+        return Lease("work", answered, lease_queries.held(self.enrollment), remaining)
+
+    def in_visit(self, visit: Visit, terms: Terms) -> Lease:
+        campaign, enrollment = self.campaign, self.enrollment
+        self._check(visit, terms)
+        beginning = visit.state == Visit.State.NEW or visits.may_resume(visit)
+        if enrollment.stopped or (visit.ended and not beginning):
+            return self._over(visit, terms)
+        if beginning and not visits.may_begin(terms, enrollment, visit):
+            return self._over(visit, terms)
+        if beginning and campaign.paused:
+            if visit.ended:
+                return self._over(visit, terms)
+            return Lease("done" if campaign.completed else "wait", 0, paused=True)
+
+        holding, offered = self._look(terms.address_share if enrollment.address else 100)
+        if beginning:
+            if not (offered and visits.enough_work(campaign, terms, enrollment, len(offered))):
+                # Somebody who has been given a code keeps it in sight.
+                waits = visit.share is None and (offered or self._more_may_come())
+                return Lease("wait", visit.answered) if waits else self._over(visit, terms)
+            visits.begin(terms, enrollment, visit)
+        if visit.state == Visit.State.PRACTICE:
+            language = enrollment.language or (offered[0][2] if offered else campaign.languages[0])
+            practice.step(campaign, enrollment, visit, language, self.expires)
+            if visit.ended:
+                return self._over(visit, terms)
+            update(visit, active=self.now)
+            if visit.state == Visit.State.PRACTICE:
+                questions = lease_queries.held(self.enrollment)
+                done = max(0, practice.QUESTIONS - len(questions))
+                return Lease("work", done, questions, len(questions), practice_try=visit.tries + 1)
+        return self._work(visit, terms, holding, offered)
+
+    def finish_if_done(self, visit: Visit, terms: Terms) -> None:
+        self._check(visit, terms)
+        if visit.ended or self._left_questions(visit):
+            return
+        _, offered = self._look(terms.address_share if self.enrollment.address else 100)
+        if offered and not self.campaign.paused:
+            return
+        if state := self._without_work(visit):
+            visits.end(self.campaign, visit, state)
+        elif visit.submission or visits.is_left(visit):  # Nobody will come back to wait any longer.
+            visits.end(self.campaign, visit, Visit.State.INTERRUPTED)
+
+    def _check(self, visit: Visit, terms: Terms) -> None:
+        """End the visit if a rule, its last answer or the budget says so. The rules come first."""
+        if visit.state == Visit.State.WORKING:
+            rules.check_visit(self.campaign, terms, self.enrollment, visit)
+            if self.enrollment.stopped:
+                visit.refresh_from_db()
+        if visit.ended:
+            return
+        if visit.is_complete:
+            visits.end(self.campaign, visit, Visit.State.FINISHED)
+        elif visits.is_left(visit) and not visits.affordable(terms, visit):
+            visits.end(self.campaign, visit, Visit.State.ABANDONED)
+
+    def _work(self, visit: Visit, terms: Terms, holding: int, offered: list[lease_queries.Offer]) -> Lease:
+        left = visit.length - visit.answered
+        if not self.campaign.paused:
+            picks = mixing.mix(
+                terms, self.enrollment, visit, visit.answered + holding, min(BATCH, left) - holding, offered
+            )
+            holding += lease_queries.take(self.enrollment, picks, self.expires)
+        if holding:
+            update(visit, active=self.now)
+            return Lease("work", visit.answered, lease_queries.held(self.enrollment), left)
+        if state := self._without_work(visit):
+            visits.end(self.campaign, visit, state)
+            return self._over(visit, terms)
+        return Lease("wait", visit.answered, remaining=left, paused=self.campaign.paused)
+
+    def _without_work(self, visit: Visit) -> Visit.State | None:
+        """How a visit that has no question ends, or None while it waits for one."""
+        if visit.active and visit.active > self.now:  # The clock was set back.
+            update(visit, active=self.now)
+        campaign, active = self.campaign, visit.active or self.now
+        if (visits.is_left(visit) or not visit.answered) and self._left_questions(visit):
+            return Visit.State.INTERRUPTED  # There was work, and it went to others.
+        if not (campaign.paused or self._more_may_come()):
+            return Visit.State.FINISHED
+        if active > self.now - visits.LONGEST_WAIT:
+            return None
+        # Somebody who is paid by the visit is not kept waiting for work. But it is known that none came
+        # only once a pass has acted on every answer given until then.
+        if visit.overdue is None or not active <= visit.overdue <= self.now:
+            update(visit, overdue=self.now, awaited=campaign.changes)
+        assert visit.overdue is not None and visit.awaited is not None
+        if campaign.paused or campaign.changes_seen >= visit.awaited:
+            return Visit.State.FINISHED
+        return Visit.State.INTERRUPTED if visit.overdue < self.now - visits.LONGEST_DELAY else None
+
+    def _left_questions(self, visit: Visit) -> bool:
+        """Whether the worker was given tasks in this visit that they have not answered."""
+        given = Assignment.objects.filter(enrollment=self.enrollment, visit=visit, task__isnull=False)
+        return given.filter(label=None).exists()
+
+    def _over(self, visit: Visit, terms: Terms) -> Lease:
+        return Lease("done", visit.answered, ending=visits.ending(terms, self.enrollment, visit))
+
+    def _look(self, address_share: int = 100) -> tuple[int, list[lease_queries.Offer]]:
+        """Renew the worker's leases; returns their number, and the tasks next on offer."""
+        holding = lease_queries.renew(self.enrollment, self.expires)
+        offered = lease_queries.ahead(self.enrollment, address_share)
+        # While work is plentiful, the job worker takes overdue leases back in batches.
+        if len(offered) < lease_queries.LOOK_AHEAD and slots.expire(self.campaign):
+            self.enrollment.refresh_from_db(fields=["cursor"])
+            offered = lease_queries.ahead(self.enrollment, address_share)
+        return holding, offered
+
+    def _more_may_come(self) -> bool:
+        if self.campaign.expecting and self._expected_in_their_language():
+            return True
+        if self.campaign.minimum and not self.campaign.completed:  # The stopping rule may reopen any task.
+            return lease_queries.one_is_unanswered(self.enrollment)
+        return lease_queries.others_hold_one(self.enrollment)
+
+    def _expected_in_their_language(self) -> bool:
+        campaign, language = self.campaign, self.enrollment.language
+        if not language or len(campaign.languages) == 1 or campaign.changes != campaign.changes_seen:
+            return True
+        leases = Assignment.objects.filter(campaign=campaign, state=Assignment.State.HELD)
+        deciding = campaign.tasks.filter(language=language, adaptive=False)
+        return (
+            deciding.filter(HAS_FREE_SLOT).exists() or deciding.filter(pk__in=leases.values("task")).exists()
+        )

@@ -1,0 +1,171 @@
+"""An import from a page: its template file, and a preview that a large or ambiguous upload waits behind."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any, cast
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext
+from django.views.decorators.http import require_http_methods
+
+from kataribe.core.accounts.access import allow
+from kataribe.core.db.bulk import writing
+from kataribe.core.errors import InputError
+from kataribe.core.files.exports import Export
+from kataribe.core.imports import previews, uploads
+from kataribe.core.imports.encoding_choice import choice_for
+from kataribe.core.jobs import queue
+from kataribe.core.jobs.progress import Outcome
+from kataribe.core.models import HeldImport, Job, Role, User
+from kataribe.core.sources import NamedPath
+from kataribe.core.web.forms import errors_shown_on
+from kataribe.core.web.responses import blank_table
+
+PREVIEW_FROM_BYTES = 100_000
+_LOOKS: dict[str, Callable[..., Iterable[previews.Record]]] = {}  # By the importer's title.
+
+Files = Sequence["UploadedFile[bytes]"]
+
+
+@dataclass(frozen=True)
+class Importer:
+    """`work(files=, progress=, **arguments)` is the job. `look(source, **arguments)` yields a file's
+    records lazily, each as {heading: value}, and stores nothing. `template(**arguments)` gets only the
+    arguments that do not come from the form.
+    """
+
+    work: Callable[..., Outcome]
+    title: str
+    look: Callable[..., Iterable[previews.Record]]
+    template: Callable[..., Export] | None = None
+    role: str = Role.ADMIN
+
+    def __post_init__(self) -> None:
+        _LOOKS[self.title] = self.look
+
+    def start(self, files: Iterable["UploadedFile[bytes]"], **arguments: Any) -> Job:
+        """An argument `encoding` is that of the files, and does not reach `work`."""
+        return queue.enqueue(self.work, self.title, role=self.role, uploads=uploads.keep(files), **arguments)
+
+    def respond(self, request: HttpRequest, form: forms.Form, **arguments: Any) -> HttpResponseBase | None:
+        """None when the page is to show the form. Its field `upload` has the files; others are arguments."""
+        if self.template and request.method == "GET" and "template" in request.GET:
+            return blank_table(self.template(**arguments))
+        if not form.is_valid():
+            return None
+        arguments = {**form.cleaned_data, **arguments}
+        upload = arguments.pop("upload")
+        files = upload if isinstance(upload, list) else [upload]
+        look = partial(self.look, **arguments)
+        with errors_shown_on(form), holding(request, files, self.work, self.title, arguments) as held:
+            held.role, held.preview = self.role, {"excerpts": None}
+            ambiguous = offer_encodings(held, look)
+            if held.size >= PREVIEW_FROM_BYTES and not ambiguous:
+                held.preview |= asdict(previews.preview(files_of(held), look, gettext))
+        if form.errors:
+            return None
+        if held.size >= PREVIEW_FROM_BYTES or ambiguous:
+            return redirect("held_import", held.pk)
+        started = confirm(held)
+        held.delete()
+        return started
+
+
+@contextmanager
+def holding(
+    request: HttpRequest, files: Files, work: Callable[..., Outcome], title: str, arguments: dict[str, Any]
+) -> Iterator[HeldImport]:
+    """Keeps the files for their uploader to confirm, unless the block fails."""
+    held = HeldImport(
+        user_id=request.user.pk,
+        function=f"{work.__module__}.{work.__name__}",
+        title=title,
+        arguments=arguments,
+        uploads=uploads.keep(files),
+        size=sum(file.size or 0 for file in files),
+        back=request.get_full_path(),
+    )
+    try:
+        yield held
+        held.save()
+    except BaseException:
+        uploads.discard({"uploads": held.uploads})
+        raise
+
+
+def files_of(held: HeldImport) -> list[NamedPath]:
+    return uploads.named_paths(held.uploads, held.preview.get("encoding") or "")
+
+
+def offer_encodings(held: HeldImport, look: previews.Look) -> bool:
+    """Note the encodings that the uploader may choose from, and return whether they have to."""
+    choice = choice_for(files_of(held), look)
+    held.preview["choice"] = choice and asdict(choice)
+    return bool(choice and choice.readings and not choice.current)
+
+
+def decide(
+    request: HttpRequest, number: int | str, page: Callable[[HeldImport], HttpResponse], **match: Any
+) -> HttpResponse:
+    """The page of an upload that still waits for this user, unless they cancel it or owe its encoding."""
+    mine = HeldImport.objects.filter(
+        user=cast("User", request.user), created__gt=timezone.now() - uploads.HELD_FOR
+    )
+    held = mine.filter(pk=number, **match).first() if re.fullmatch("[0-9]{1,18}", str(number)) else None
+    if held is None:
+        return render(request, "core/import_gone.html", status=404)
+    if held.job:
+        return redirect(held.job)
+    waiting, choice = HeldImport.objects.filter(pk=held.pk, job=None), held.preview.get("choice")
+    if "cancel" in request.POST:
+        if waiting.delete()[0]:
+            uploads.discard({"uploads": held.uploads})
+        return redirect(held.back)
+    offered = [reading[0] for reading in choice["readings"]] if choice else []
+    if (encoding := request.POST.get("encoding")) in offered:
+        chosen = {"encoding": encoding, "choice": {**choice, "current": encoding}}
+        waiting.update(preview=dict.fromkeys(held.preview) | chosen)  # What was read before is void.
+        return redirect(request.get_full_path())
+    if offered and not choice["current"]:
+        return render(request, "core/import_encoding.html", {"held": held, "choice": choice})
+    return page(held)
+
+
+def confirm(held: HeldImport, **arguments: Any) -> HttpResponse:
+    """However often the button is pressed, there is one job."""
+    with writing():
+        held = get_object_or_404(HeldImport.objects.select_for_update(), pk=held.pk)
+        if held.job is None:
+            work, arguments = import_string(held.function), {**held.arguments, **arguments}
+            if encoding := held.preview.get("encoding"):
+                arguments["encoding"] = encoding
+            held.job = queue.enqueue(work, held.title, role=held.role, uploads=held.uploads, **arguments)
+            held.preview = dict.fromkeys(held.preview)  # It shows people's ids, which may be erased later.
+            held.save()
+    return redirect(held.job)
+
+
+@allow(Role.FOLKLORIST)
+@require_http_methods(["GET", "HEAD", "POST"])
+def held_import(request: HttpRequest, pk: int) -> HttpResponse:
+    def page(held: HeldImport) -> HttpResponse:
+        context, encoding = {"held": held, **held.preview}, held.preview.get("encoding") or ""
+        if "confirm" in request.POST and request.POST.get("shown", encoding) == encoding:
+            return confirm(held)  # Otherwise the encoding was changed in another tab.
+        if context["excerpts"] is None:
+            try:
+                look = partial(_LOOKS[held.title], **held.arguments)
+                context |= asdict(previews.preview(files_of(held), look, gettext))
+            except InputError as error:
+                context["fault"] = error.render(gettext)
+        return render(request, "core/import_preview.html", context)
+
+    return decide(request, pk, page, preview__has_key="excerpts")

@@ -1,0 +1,101 @@
+"""One encoder's view of the index and of tales."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kataribe.core.errors import translatable
+from kataribe.core.jobs.progress import Progress
+from motifs.ranking.arrays import Floats, Ints, unit
+from motifs.ranking.embeddings.encoder import Encoder
+from motifs.ranking.text.tale_windows import TaleWindows
+
+READING = translatable("Reading tales")
+_LEAST_SAMPLE, _MOST_SAMPLE, _SAMPLE_A_TALE = 2000, 12_000, 60
+_HUB_SAMPLE, _HUB_GROUP = 2400, 40
+_BLOCK = 256
+
+
+class Space:
+    """Vectors are whitened against the collection's own sentences, so what all tales share counts for little.
+
+    `english` says that the encoder reads a tale's English text rather than its original.
+    """
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        english: bool,
+        captions: Sequence[str],
+        background: Sequence[TaleWindows],
+        progress: Progress,
+    ) -> None:
+        self.encoder = encoder
+        self.english = english
+        vectors = encoder.encode_each(captions, progress) if captions else None
+        sample = self._sample(vectors, background, progress)
+        trust = len(sample) / (len(sample) + 50)  # With few samples, the estimates shrink to doing nothing.
+        self._centre = sample.mean(axis=0) * trust
+        spread, axes = np.linalg.eigh((sample - self._centre).T @ (sample - self._centre) / len(sample))
+        spread += spread.mean() * (0.3 + 2 * sample.shape[1] / len(sample))
+        self._whitener = (axes / np.sqrt(spread)).astype(np.float32)
+        self.width = len(spread)
+        if vectors is None:
+            return
+        vectors -= vectors.mean(axis=0) * len(vectors) / (len(vectors) + 50)
+        self.motifs = unit(vectors @ self._whitener)
+        sample = self._whiten(sample[:_HUB_SAMPLE])
+        groups = np.array_split(sample, len(sample) // _HUB_GROUP + 1)
+        peaks = np.mean([(group @ self.motifs.T).max(axis=0) for group in groups], axis=0)
+        #: How much better than others each motif matches any text at all.
+        self.hubness: Floats = (peaks - peaks.mean()) * min(len(sample) / _LEAST_SAMPLE, 1) ** 2
+
+    def can_read(self, reading: TaleWindows) -> bool:
+        return bool(reading.english if self.english else reading.texts)
+
+    def read(self, reading: TaleWindows) -> Floats:
+        """A vector for each window."""
+        return self._whiten(self._encode(reading))
+
+    def origins(self, reading: TaleWindows) -> Ints:
+        """The window of the original that each of `read`'s vectors stands for."""
+        return reading.origins if self.english else np.arange(len(reading.spans))
+
+    def scan(self, windows: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each motif's cosine with its best window and with the whole text, and each window's best cosine."""
+        peak = np.full(len(self.motifs), -1, np.float32)
+        rivals = []
+        for at in range(0, len(windows), _BLOCK):  # A book needs no more memory than a tale.
+            cosines = windows[at : at + _BLOCK] @ self.motifs.T
+            np.maximum(peak, cosines.max(axis=0), out=peak)
+            rivals.append(cosines.max(axis=1))
+        return peak, self.motifs @ unit(windows.sum(axis=0)), np.concatenate(rivals)
+
+    def _sample(
+        self, captions: Floats | None, background: Sequence[TaleWindows], progress: Progress
+    ) -> Floats:
+        """Windows of the tales, made up with captions while there are few."""
+        random = np.random.default_rng(0)
+        parts = []
+        for done, reading in enumerate(background):
+            progress(READING, done, len(background))
+            if self.can_read(reading):
+                parts.append(random.permutation(self._encode(reading))[:_SAMPLE_A_TALE])
+        if captions is not None:
+            wanted = max(_LEAST_SAMPLE - sum(map(len, parts)), 0)
+            parts.append(captions[random.permutation(len(captions))[:wanted]])
+        return random.permutation(np.vstack(parts))[:_MOST_SAMPLE]
+
+    def _encode(self, reading: TaleWindows) -> Floats:
+        return self.encoder.encode_together(reading.english if self.english else reading.texts)
+
+    def _whiten(self, vectors: Floats) -> Floats:
+        return unit((vectors - self._centre) @ self._whitener)
+
+
+def runs(windows: Floats, length: int) -> Floats:
+    """The mean direction of `length` windows in a row, starting at every window."""
+    total = windows.copy()
+    for shift in range(1, length):
+        total[:-shift] += windows[shift:]
+    return unit(total)

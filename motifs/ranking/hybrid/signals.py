@@ -1,0 +1,175 @@
+"""Gather every signal for the motifs that could fit a tale."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kataribe.core.jobs.progress import Progress
+from motifs.ranking.arrays import Floats, Ints, Sparse, best
+from motifs.ranking.embeddings.encoder import Encoder
+from motifs.ranking.embeddings.glossary import Glossary
+from motifs.ranking.embeddings.space import READING, Space, runs
+from motifs.ranking.embeddings.tale_embeddings import TaleEmbeddings
+from motifs.ranking.examples import LabelledTales
+from motifs.ranking.hybrid.neighbour_signals import NeighbourSignals, Recall
+from motifs.ranking.hybrid.tree_signals import TreeSignals
+from motifs.ranking.hybrid.word_signals import WordSignals, WordVectors
+from motifs.ranking.index import MotifIndex
+from motifs.ranking.text.tale_windows import TaleWindows
+
+ENGLISH, MULTILINGUAL = "english", "multilingual"
+_CANDIDATES, _LENDERS = 300, 12
+_FEW_TALES = 10
+
+
+@dataclass
+class Observation:
+    """What can be said of a tale without any labels."""
+
+    reading: TaleWindows
+    terms: list[str]
+    term_windows: Sparse
+    windows: dict[str, Floats]  # By space.
+    rivals: dict[str, Floats]
+    overall: dict[str, Floats]  # For every motif.
+    first: Floats  # A rough score for every motif.
+    match: Floats  # The same, flattened to nothing below the best few hundred.
+    relatives: Callable[[Ints], dict[str, Floats]]
+
+
+@dataclass
+class Candidates:
+    motifs: Ints
+    signals: dict[str, Floats]
+    context: list[float]  # The same for every candidate: it tells the blend which signals to trust.
+    chapter_signals: dict[str, Floats]
+
+
+class Signals:
+    def __init__(
+        self,
+        index: MotifIndex,
+        encoders: Mapping[str, Encoder],
+        examples: LabelledTales,
+        background: Sequence[TaleWindows],
+        progress: Progress,
+    ) -> None:
+        self.index = index
+        self.tree = TreeSignals(index)
+        self.spaces = {
+            name: Space(encoder, name == ENGLISH, index.descriptions, background, progress)
+            for name, encoder in encoders.items()
+        }
+        glossaries = {name: Glossary(index, encoder) for name, encoder in encoders.items()}
+        self._glossary = glossaries.get(MULTILINGUAL)
+        synonyms = next(iter(glossaries.values())).synonyms() if glossaries else None
+        self.lexicon = WordSignals(index, background, synonyms)
+        self.memory = None
+        if len(examples):
+            episodes = {
+                name: TaleEmbeddings(space, examples, index, progress) for name, space in self.spaces.items()
+            }
+
+            def document(row: int) -> tuple[str, list[str]]:
+                progress(READING, row, len(examples))
+                reading = TaleWindows(examples.tales[row])
+                return reading.language, [term for window in self._terms(reading) for term in window]
+
+            words = WordVectors(map(document, range(len(examples))), _FEW_TALES)
+            self.memory = NeighbourSignals(examples, index, self.tree, words, episodes)
+
+    def observe(self, reading: TaleWindows, foreign: bool) -> Observation:
+        """`foreign` reads the tale as one with no English text, which lets English tales train for those."""
+        terms = self._terms(reading)
+        if foreign and reading.english:  # A gloss finds about half of the words.
+            salt = zlib.crc32(reading.texts[0].encode(errors="replace"))
+            terms = [
+                [term for term in window if zlib.crc32(term.encode(), salt) % 101 < 50] for window in terms
+            ]
+        term_windows = self.lexicon.vocabulary.count(terms)
+        overall = self.lexicon.scan(term_windows) | self.tree.shape
+        first = (1.5 * (overall["soft_cover"] + overall["salient"]) - 0.8 * overall["depth"]).astype(
+            np.float32
+        )
+        spaces = {name: space for name, space in self.spaces.items() if not (foreign and space.english)}
+        windows, rivals = {}, {}
+        for name, space in spaces.items():
+            windows[name] = space.read(reading)
+            peak, whole, rivals[name] = space.scan(windows[name])
+            overall |= {f"{name}_peak": peak, f"{name}_whole": whole, f"{name}_hub": space.hubness}
+            share = 1 if len(spaces) == 1 else 0.7 if space.english else 0.4
+            first += share * (9 * (peak + whole) - 15 * space.hubness)
+        if not spaces:
+            first += 6 * overall["bm25"] + 4 * overall["word_cosine"]
+        flat = [term for window in terms for term in window]
+        place = min(len(first) // 10 + 1, 200)
+        match = np.log1p(np.exp((first - np.partition(first, -place)[-place]).clip(max=30)))
+        relatives = self.tree.relatives(first)
+        return Observation(reading, flat, term_windows, windows, rivals, overall, first, match, relatives)
+
+    def candidates(self, seen: Observation, hidden: Ints) -> tuple[Candidates, Floats, Recall | None]:
+        """Also a rough score for every motif. `hidden` lists the reviewed tales that must not be used."""
+        memory, rough = self.memory, seen.first
+        recall = memory.recall(seen.terms, seen.windows, hidden) if memory else None
+        context = [float(np.log(len(seen.reading.spans)))]
+        lent = np.zeros(0, np.intp)
+        if memory and recall:
+            rough = rough + memory.favour(recall)
+            lent = memory.labels[recall.nearest[:_LENDERS]].indices
+            context += [float(recall.similarity.max()), float(recall.similarity.max()) - recall.usual]
+        motifs = np.union1d(best(rough, _CANDIDATES), lent)
+        signals = {name: values[motifs] for name, values in seen.overall.items()}
+        signals["first"] = (seen.first[motifs] - seen.first.max()) / 4
+        signals |= self.lexicon.nearby(seen.term_windows, motifs) | seen.relatives(motifs)
+        for name, windows in seen.windows.items():
+            captions = self.spaces[name].motifs[motifs]
+            cosines = captions @ windows.T
+            signals |= {
+                # A window that another motif fits much better is weak evidence.
+                f"{name}_rival": (cosines - 0.6 * seen.rivals[name]).max(axis=1),
+                f"{name}_repeated": np.sort(cosines, axis=1)[:, -3:].mean(axis=1),
+                f"{name}_pair": (captions @ runs(windows, 2).T).max(axis=1),
+                f"{name}_four": (captions @ runs(windows, 4).T).max(axis=1),
+                f"{name}_place": (cosines.argmax(axis=1) + 1) / len(windows),
+            }
+            if memory and recall:
+                signals |= memory.likeness(recall, name, windows, motifs)
+        if memory and recall:
+            signals |= memory.usage(recall, motifs) | memory.neighbours(recall, motifs)
+            signals |= memory.company(recall, seen.match, motifs)
+        signals = {name: values.astype(np.float32) for name, values in signals.items()}
+        chapter_signals = memory.chapters(recall) if memory and recall else {}
+        return Candidates(motifs, signals, context, chapter_signals), rough, recall
+
+    def chapters(self, found: Candidates, scores: Floats) -> dict[str, Floats]:
+        """Signals for each chapter, given the candidates' scores."""
+
+        def share(values: Floats, chapters: Ints) -> Floats:
+            mass = np.bincount(chapters, np.exp(values - values.max()), len(self.index.chapters))
+            return np.asarray(np.log(mass / mass.sum() + 1e-3))
+
+        chapters = self.index.chapter_of[found.motifs]
+        return {
+            f"share_{temperature}": share(scores / temperature, chapters) for temperature in (0.5, 1, 2)
+        } | found.chapter_signals
+
+    def evidence(self, seen: Observation, recall: Recall | None, motifs: Ints) -> Ints:
+        """The window of the original that shows each motif best."""
+        fit = 0.3 * self.lexicon.by_window(seen.term_windows, motifs)
+        for name, windows in seen.windows.items():
+            space = self.spaces[name]
+            cosines = space.motifs[motifs] @ windows.T
+            if self.memory and recall:
+                cosines += 0.5 * self.memory.passages(recall, name, windows, motifs)
+            placed = np.zeros_like(fit)
+            np.maximum.at(placed.T, space.origins(seen.reading), cosines.T.astype(fit.dtype))
+            fit += placed
+        return np.asarray(fit.argmax(axis=1))
+
+    def _terms(self, reading: TaleWindows) -> list[list[str]]:
+        if reading.english or not self._glossary or not reading.texts:
+            return reading.window_terms
+        glosses = self._glossary.gloss(reading)
+        return [own + gloss for own, gloss in zip(reading.window_terms, glosses, strict=True)]
