@@ -12,7 +12,7 @@ import polib
 import pytest
 from django.core.management import get_commands, load_command_class
 
-from tests.anaphora.samples import jwsc
+from tests.annotation.anaphora.samples import jwsc
 from tests.motifs.helpers import BEAR, INDEX, ROPE, jsonl
 from tests.support.app import FRAMES, answers_csv
 from tests.support.processes import eventually

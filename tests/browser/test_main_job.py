@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from crowd.answer_files.labels import CHANGES
 from tests.motifs.helpers import INDEX, jsonl
-from tests.ranking.samples import require_hub
+from tests.motifs.ranking.samples import require_hub
 from tests.support.app import FRAMES, parse_csv
 
 NONSENSE = "机が朝を飲む"

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looking import faults
-from tests.crowd.test_prolific import published_keys, signed
+from tests.crowd.recruiting.test_prolific import published_keys, signed
 from tests.support.app import careful
 
 ENGLISH = "verb,case,word,count\nscold,ga,coach,3\nscold,wo,player,3\n"

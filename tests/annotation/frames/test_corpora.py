@@ -1,0 +1,88 @@
+"""The Frames page, taking an import back, and keeping the starter sentences apart."""
+
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+
+from annotation.frames import generation
+from annotation.models import Corpus, Sentence, Verb
+from tests.annotation.language.samples import CONLLU, KNP, KUCF, read
+from tests.support.app import SENTENCES
+
+HEADER = "verb,case,word,count,frame\n"
+
+
+def asked(app):
+    return {row["sentence"] for row in app.table("export_tasks", "c")}
+
+
+def test_the_frames_page_follows_imports_and_removals(app, admin):
+    app.sentences(HEADER + "走る,ga,犬,40,a\n")
+    app.sentences(HEADER + "走る,ga,馬,50,b\n泳ぐ,ga,魚,1,c\n")
+    assert Verb.objects.get(lemma="走る").overview["frames"] == 2
+    assert all(word in admin.get("/frames/").text for word in "犬馬魚")
+    admin.post(f"/frames/imports/{Corpus.objects.first().pk}/remove/")
+    app.settle()
+    assert [word in admin.get("/frames/").text for word in "犬馬魚"] == [True, False, False]
+    assert list(Verb.objects.values_list("lemma", "count")) == [("走る", 40)]
+    assert (Corpus.objects.count(), Sentence.objects.get().text) == (1, "犬が走る")
+
+
+def test_removing_an_import_keeps_what_was_asked_and_can_be_undone(app, admin):
+    app.sentences()
+    app.worker(app.publish("--limit", 1)).work()
+    (corpus,) = admin.get("/api/v1/frames/").json()["results"]
+    assert admin.delete(f"/api/v1/frames/{corpus['id']}/").status_code == 202
+    app.settle()
+    assert {Sentence.objects.get().text} == asked(app)
+    assert len(app.table("export_answers", "c")) == 2
+    app.sentences()
+    assert {sentence.text for sentence in Sentence.objects.all()} == set(SENTENCES)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.knp", KNP), ("a.conllu", CONLLU), ("a.xml", KUCF)], ids=["knp", "conllu", "xml"]
+)
+def test_a_large_corpus_is_previewed_first(app, admin, name, content):
+    copies = 300_000 // len(content)
+    large = content * copies if name != "a.xml" else content + " " * 300_000
+    preview = admin.post("/frames/", {"upload": SimpleUploadedFile(name, large.encode())}).url
+    assert read(name, content)[0].fillers[0].word in admin.get(preview).text
+    app.settle()
+    assert not Corpus.objects.exists()
+    admin.post(preview, {"confirm": ""})
+    app.settle()
+    assert Corpus.objects.get().size == len(read(name, content))
+
+
+@pytest.fixture
+def mixed(app):
+    generation.load_starter()
+    app.sentences("verb,case,word,count\n凝視する,ga,犬,1\n")
+
+
+def test_the_pages_lead_to_ones_own_sentences_not_the_starter_ones(admin, mixed):
+    assert admin.get(generation.generate().link).context["page"].paginator.count == 1
+    assert admin.get("/campaigns/new/").context["form"].initial == {"corpus": "own"}
+    starter = str(Corpus.objects.last().pk)
+    chosen = admin.get("/campaigns/new/", {"corpus": starter}).context["form"].initial
+    assert chosen == {"corpus": starter, "language": "en"}
+
+
+def test_the_command_warns_of_the_starter_sentences_or_leaves_them_out(app, mixed):
+    app.publish("--without-starter")
+    assert asked(app) == {"犬が凝視する"}
+    warning = io.StringIO()
+    call_command("create_campaign", "all", "--features", "joy", stdout=io.StringIO(), stderr=warning)
+    assert "--without-starter" in warning.getvalue()
+
+
+def test_a_limited_campaign_is_spread_over_the_verbs(app):
+    app.sentences(
+        HEADER + "".join(f"{verb},ga,犬{n},1,{n}\n" for verb in ("走る", "泳ぐ") for n in range(20))
+    )
+    app.publish("--limit", 10)
+    assert len(asked(app)) == 10
+    assert 4 <= sum(text.endswith("走る") for text in asked(app)) <= 6

@@ -1,0 +1,207 @@
+import json
+import os
+import random
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from kataribe.site.backup import layout
+from tests.site.crowds import Crowd, check_slots, open_campaign
+from tests.support.processes import Installation
+
+KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
+FILL = """
+from django.core.files.uploadedfile import SimpleUploadedFile
+from annotation import demo, frames, generation
+from kataribe.core.models import User
+from motifs import demo as tales
+generation.load_starter(); demo.fill(); tales.fill()
+User.objects.create_user("語り部", first_name="tab\\t\\\\N 'quote'\\n😀")
+frames.IMPORTER.start([SimpleUploadedFile("waiting.csv", "verb,case,word,count\\n蹴る,ga,姉,1".encode())])
+"""
+# Through the ORM, so that the comparison owes nothing to the backup's own format.
+CONTENTS = """
+import hashlib, json
+from django.apps import apps
+plain = lambda value: bytes(value).hex() if isinstance(value, (bytes, memoryview)) else str(value)
+for model in apps.get_models(include_auto_created=True):
+    if model.__name__ not in ("AuditEvent", "Heartbeat", "SentForm", "SharedKey", "UploadPart"):
+        rows = list(model._base_manager.order_by("pk").values_list())
+        text = json.dumps(sorted(json.dumps(row, default=plain, sort_keys=True) for row in rows))
+        print(model.__name__, len(rows), hashlib.sha256(text.encode()).hexdigest())
+"""
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    site = Installation(tmp_path_factory.mktemp("original"))
+    site.env.update(KATARIBE_ENGLISH_MODEL="none", KATARIBE_MULTILINGUAL_MODEL="none")
+    site.run("migrate")
+    site.python(FILL)
+    (site.home / "notes.txt").write_text("mine")
+    site.run("backup", "-o", site.home / "earlier.zip")
+    site.backup = site.folder / "backup.zip"
+    site.run("backup", "-o", site.backup)
+    site.contents = site.python(CONTENTS)
+    return site
+
+
+def test_everything_comes_back_in_postgresql_and_then_in_sqlite(original, deployment):
+    deployment.run("restore", original.backup)
+    assert deployment.python(CONTENTS) == original.contents
+    assert sorted(path.name for path in deployment.home.glob("*.*") if path.name[0] != ".") == ["notes.txt"]
+    assert original.backup.stat().st_mode & 0o077 == 0
+
+    elsewhere = deployment.machine("elsewhere")
+    assert elsewhere.python(KEY) == original.python(KEY)
+    elsewhere.run("backup", "-o", back := elsewhere.folder / "back.zip")
+    laptop = deployment.machine("laptop")
+    del laptop.env["DATABASE_URL"]
+    laptop.run("restore", back)
+    assert laptop.python(CONTENTS) == original.contents
+    assert laptop.python(KEY) == original.python(KEY)
+
+    # New rows get new ids, and the job that waited finds its file.
+    finish = """
+from kataribe.core.jobs import runner
+from kataribe.core.models import Job
+job = Job.objects.get(title="Import frames"); runner.run(job.pk); job.refresh_from_db(); print(job.state)"""
+    for site in (elsewhere, laptop):
+        assert site.python(finish) == "done"
+        site.publish(name="after")
+
+
+def rewritten(backup, target, change):
+    with zipfile.ZipFile(backup) as source, zipfile.ZipFile(target, "w") as archive:
+        members = {name: source.read(name) for name in source.namelist()}
+        change(members)
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return target
+
+
+def test_only_a_whole_backup_replaces_data_and_only_when_told(original, any_installation):
+    site = any_installation
+    site.sentences()
+    before = site.python(CONTENTS), site.python(KEY)
+    assert "Add --overwrite" in site.attempt("restore", original.backup).stderr
+
+    def from_the_future(members):
+        manifest = json.loads(members["manifest.json"])
+        manifest["migrations"].append(["core", "9999_later"])
+        members["manifest.json"] = json.dumps(manifest)
+
+    whole = original.backup.read_bytes()
+    spot = random.Random(1).randrange(len(whole) // 2, len(whole) * 3 // 4)
+    damaged = [
+        ("cannot be read", site.file(whole[:-200], ".zip")),
+        ("", site.file(whole[:spot] + bytes(20) + whole[spot + 20 :], ".zip")),
+        *(
+            (message, rewritten(original.backup, site.file("", ".zip"), change))
+            for message, change in [
+                ("lacks rows", lambda members: members.update({"tables/crowd_task": b""})),
+                ("outside the data folder", lambda members: members.update({"files/../escaped": b""})),
+                ("Upgrade first", from_the_future),
+            ]
+        ),
+    ]
+    for message, file in damaged:
+        result = site.attempt("restore", file, "--overwrite")
+        assert result.stderr.startswith("CommandError"), result.stderr
+        assert message in result.stderr
+    assert (site.python(CONTENTS), site.python(KEY)) == before
+    assert not (site.home / "notes.txt").exists()
+    assert not (site.folder / "escaped").exists()
+
+    site.run("restore", original.backup, "--overwrite")
+    assert site.python(CONTENTS) == original.contents
+
+
+def test_a_backup_from_before_later_migrations_restores(any_installation):
+    old = any_installation.machine("old")
+    old.env.pop("DATABASE_URL", None)
+    old.run("migrate", "core", "0001")
+    for name in ("early", "Early"):
+        old.query(
+            "INSERT INTO core_user (username, password, is_superuser, first_name, last_name, email, is_staff,"
+            f" is_active, date_joined, role) VALUES ('{name}', '', 0, '', '', '', 0, 1, '2026-01-01', '')"
+        )
+    old.run("backup", "-o", backup := old.folder / "old.zip")
+    any_installation.run("restore", backup)
+    users = any_installation.query("SELECT username, folded_name, namesake FROM core_user ORDER BY id")
+    assert users == [("early", "early", 0), ("Early", "early", 1)]
+    any_installation.sentences()
+    any_installation.publish()
+
+
+def test_a_ruined_database_file_can_be_restored_over(original, installation):
+    (installation.home / "kataribe.sqlite3").write_bytes(b"not a database" * 1000)
+    assert "Add --overwrite" in installation.attempt("restore", original.backup).stderr
+    installation.run("restore", original.backup, "--overwrite")
+    assert installation.python(CONTENTS) == original.contents
+
+
+def test_a_backup_made_while_people_answer_is_of_one_moment(any_installation):
+    site, backup = any_installation, any_installation.folder / "live.zip"
+    invite = open_campaign(site)
+    with Crowd(site.serve(), invite) as crowd:
+        earlier = set(crowd.acknowledged)
+        site.run("backup", "-o", backup)
+    assert crowd.failures == []
+    copy = site.machine("copy")
+    copy.env.pop("DATABASE_URL", None)
+    copy.run("restore", backup)
+    check_slots(copy)
+    assert earlier <= {pk for (pk,) in copy.query("SELECT id FROM crowd_assignment WHERE label IS NOT NULL")}
+
+
+def test_rows_changed_between_the_steps_of_a_copy_are_copied_again(installation):
+    installation.sentences()
+    installation.publish()
+    installation.python("""
+from pathlib import Path
+from crowd.models import Campaign
+from kataribe.core.models import AuditEvent, User
+from kataribe.site.backup import saving, snapshots
+snapshots._CHANGES_A_STEP = 7
+def write(step, done=0, total=0):
+    if step.startswith("Copying"):
+        User.objects.create(username=f"u{done}")
+        User.objects.filter(username=f"u{done - 2}").delete()
+        Campaign.objects.update(name=f"u{done}")
+saving.save(Path("live.zip"), write)""")
+    copy = installation.machine("copy")
+    copy.run("restore", installation.folder / "live.zip")
+    assert copy.python(CONTENTS) == installation.python(CONTENTS)
+    assert installation.query("SELECT name FROM sqlite_master WHERE name LIKE 'backup%'") == []
+
+
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+def test_a_read_only_data_folder_is_backed_up(installation, journal):
+    with closing(sqlite3.connect(installation.home / "kataribe.sqlite3")) as database:
+        database.execute(f"PRAGMA journal_mode={journal}")
+    shutil.rmtree(installation.home / "cache")
+    for path in [installation.home, *installation.home.rglob("*")]:
+        path.chmod(0o500)
+    if os.geteuid() == 0:  # Root heeds permissions only without this capability.
+        installation.command = ["setpriv", "--bounding-set=-dac_override", *installation.command]
+    result = installation.attempt("backup", "-o", "read-only.zip")
+    installation.home.chmod(0o700)
+    assert (result.returncode, "could not record" in result.stderr) == (0, True), result.stderr
+    with zipfile.ZipFile(installation.folder / "read-only.zip") as backup:
+        assert json.loads(backup.read("manifest.json"))["tables"]["annotation_feature"]["rows"] == 47
+
+
+def test_a_backup_never_replaces_another_file(installation):
+    result = installation.attempt("backup", "-o", installation.home / "kataribe.sqlite3")
+    assert "Something other than a backup" in result.stderr
+
+
+def test_the_format_can_hold_every_kind_of_field():
+    kinds = {kind for table in layout.tables(layout.known_migrations()) for kind in table.kinds.values()}
+    plain = ("AutoField", "IntegerField", "ForeignKey", "OneToOneField", "CharField", "TextField")
+    others = {"Slug", "Binary", "Boolean", "DateTime", "Decimal", "Float", "GenericIPAddress", "JSON"}
+    assert {kind.removesuffix("Field") for kind in kinds if not kind.endswith(plain)} <= others
