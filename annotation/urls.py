@@ -1,6 +1,32 @@
 from django.urls import include, path
 
-from annotation.pages import answer_files, campaigns, features, frames, sentences
+from annotation.pages import (
+    answer_files,
+    apply,
+    campaigns,
+    features,
+    frames,
+    release_search,
+    release_sharing,
+    releases,
+    sentences,
+)
+
+_RELEASE = [
+    path("", releases.release, name="release"),
+    path("delete/", releases.delete, name="delete_release"),
+    path("quality/", releases.quality, name="release_quality"),
+    path("events/", release_search.event_list, name="release_events"),
+    path("events.<slug:file_type>", release_search.export_events, name="export_events"),
+    path("events/<int:pk>/", release_search.event, name="release_event"),
+    path("coverage/", release_search.by_feature, name="release_coverage"),
+    path("coverage.<slug:file_type>", release_search.export_coverage, name="export_coverage"),
+    path("difference/", release_search.compare, name="release_difference"),
+    path("difference.<slug:file_type>", release_search.export_difference, name="export_difference"),
+    path("share/", release_sharing.share, name="release_share"),
+    path("bundle.zip", release_sharing.download_bundle, name="release_bundle"),
+    path("<slug:layout>.<slug:file_type>", releases.export, name="export_release"),
+]
 
 urlpatterns = [
     path("frames/", frames.frame_list, name="frames"),
@@ -27,6 +53,16 @@ urlpatterns = [
     path("campaigns/<int:pk>/sentences/", campaigns.members, name="members"),
     path("campaigns/<int:pk>/sentences/<int:sentence>/", campaigns.override, name="override"),
     path("campaigns/<int:pk>/<slug:table>.<slug:file_type>", campaigns.export, name="export_campaign"),
-    path("dictionary/", include("annotation.pages.dictionary_urls")),
-    path("use/", include("annotation.pages.apply_urls")),
+    path("dictionary/", releases.release_list, name="dictionary"),
+    path("dictionary/lexicon/", releases.load_lexicon, name="load_lexicon"),
+    path("dictionary/import/", release_sharing.import_dictionary, name="import_dictionary"),
+    path("dictionary/<int:number>/", include(_RELEASE)),
+    path("use/", apply.apply, name="apply"),
+    path("use/resolve/", apply.resolve_one, name="apply_resolve"),
+    path("use/problems/", apply.resolve_file, name="apply_problems"),
+    path("use/evaluate/", apply.evaluate, name="apply_evaluate"),
+    path("use/campaign/", apply.campaign, name="apply_campaign"),
+    path("use/results/<int:pk>/", apply.result, name="apply_result"),
+    path("use/results/<int:pk>/missing/", apply.missing, name="apply_missing"),
+    path("use/results/<int:pk>/<slug:table>.<slug:file_type>", apply.export, name="apply_export"),
 ]

@@ -7,7 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.releases_serializers import (
+from annotation.api.release_serializers import (
     AggregateSerializer,
     ComparisonSerializer,
     CreditSerializer,

@@ -8,7 +8,7 @@ router.register("sentences", sentences.Sentences, "sentence")
 router.register("features", sentences.Features, "feature")
 router.register("campaigns", campaigns.Campaigns, "campaign")
 router.register("releases", releases.Releases, "release")
-router.register("use/results", apply.Results, "use-result")
-router.register("use", apply.ApplyView, "use")
+router.register("use/results", apply.Results, "apply-result")
+router.register("use", apply.ApplyView, "apply")
 
 urlpatterns = router.urls

@@ -39,7 +39,7 @@ def run(kind: str, ticket: str = "", job_id: int | None = None, **arguments: Any
     """It finds its own row by the ticket. A job queued by 0.1.0 has the id instead."""
     outcome: Outcome = getattr(results, kind)(**arguments)
     job_id = job_id or Job.objects.values_list("pk", flat=True).get(arguments__ticket=ticket)
-    return replace(outcome, link=reverse("use_result", args=[job_id]))
+    return replace(outcome, link=reverse("apply_result", args=[job_id]))
 
 
 IMPORTERS = {

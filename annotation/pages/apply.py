@@ -28,7 +28,7 @@ def _tab(request: HttpRequest, name: str, form: forms.Form, result: Json | None 
     if result:
         context.update(_shown(result, result.get("events", result.get("problems"))))
         context["campaign_form"] = _campaign_form(result)
-    return render(request, f"annotation/use/{name}.html", context)
+    return render(request, f"annotation/apply/{name}.html", context)
 
 
 def _shown(result: Json, items: Any, first: int = 1) -> Json:
@@ -84,7 +84,7 @@ def evaluate(request: HttpRequest) -> HttpResponseBase:
 
 def campaign(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return redirect("use")
+        return redirect("apply")
     form = MissingForm(request.POST)
     if form.is_valid() and not confirming.goes_back(request):
         given = form.cleaned_data

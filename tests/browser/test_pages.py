@@ -52,13 +52,13 @@ found = {
     "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
     "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",
     "welcome": "/" + accounts.password_link(User.objects.create_user("invited")).split("/", 3)[3],
-    "use_result": None,
-    "use_missing": None,
+    "apply_result": None,
+    "apply_missing": None,
 }
 if find_spec("ja_ginza"):
     text = SimpleUploadedFile("a.txt", "母は娘を褒めた。父は肉を燻した。".encode())
     job = admin.post("/api/v1/use/apply-file/", {"file": text}).json()["id"]
-    found |= {"use_result": f"/use/results/{job}/", "use_missing": f"/use/results/{job}/missing/"}
+    found |= {"apply_result": f"/use/results/{job}/", "apply_missing": f"/use/results/{job}/missing/"}
 print(json.dumps(found))
 """
 # Rows repeat, and axe's time grows with them.

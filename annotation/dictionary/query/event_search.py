@@ -12,8 +12,7 @@ from django.db.models import QuerySet
 from annotation import features
 from annotation.dictionary.confidence import SURE_FROM
 from annotation.dictionary.exchange import exporting
-from annotation.dictionary.query import arrays
-from annotation.dictionary.query import lookup as reading
+from annotation.dictionary.query import arrays, lookup
 from annotation.dictionary.query.listing import Listing
 from annotation.language.cases import parse_case
 from annotation.models import Argument, Case, Entry, Release, Sentence
@@ -68,7 +67,7 @@ def parse_effects(texts: Sequence[str]) -> list[Effect]:
 def find(release: Release, search: str = "", effects: Sequence[Effect] = ()) -> Listing[FoundSentence]:
     """Sentences where each effect is the likeliest answer. The score is the lowest of their confidences."""
     data = arrays.of(release)
-    scores = reading.matching(release, search).astype(np.float64)
+    scores = lookup.matching(release, search).astype(np.float64)
     for effect in effects:
         found = (data.feature == effect.feature) & (data.likeliest == CHANGES.index(effect.change))
         if effect.case:
@@ -103,9 +102,9 @@ def entries_of(release: Release, sentence: Sentence) -> QuerySet[Entry]:
     return entries.prefetch_related("release").order_by("argument__start", "feature")
 
 
-def sentence_in(release: Release, **lookup: object) -> Sentence | None:
+def sentence_in(release: Release, **filters: object) -> Sentence | None:
     held = arrays.of(release).sentence_ids
-    found = reading.sentences_for(release).filter(**lookup).prefetch_related("arguments")
+    found = lookup.sentences_for(release).filter(**filters).prefetch_related("arguments")
     return next((sentence for sentence in found if sentence.pk in held), None)
 
 

@@ -21,7 +21,7 @@ def test_from_a_text_to_a_campaign_and_an_evaluation(ginza, installation, new_pa
             page.emulate_media(color_scheme=scheme)
             assert page.evaluate("document.documentElement.scrollWidth") == width, name
             if folder := os.environ.get("KATARIBE_SCREENSHOTS"):
-                page.screenshot(path=Path(folder, f"{width}-use-{name}.png"), full_page=name != "figures")
+                page.screenshot(path=Path(folder, f"{width}-apply-{name}.png"), full_page=name != "figures")
 
     page.get_by_role("link", name="Apply", exact=True).click()
     text = "鬼は桃太郎に殴られて、宝を返さなかった。村人が鬼を罵倒した。鬼を殴るな。鬼は泣きかねない。"

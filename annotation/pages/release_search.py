@@ -11,7 +11,7 @@ from annotation.dictionary.query import coverage, event_search
 from annotation.dictionary.query.difference import Difference, Status
 from annotation.dictionary.query.listing import Listing
 from annotation.models import CHANGE_NAMES, Argument, Case, Entry, Release, Sentence
-from annotation.pages.dictionary import feature_choices
+from annotation.pages.releases import feature_choices
 from kataribe.core.web.responses import download, page_of
 
 _EFFECT_ROWS = ("", "2")
