@@ -11,10 +11,10 @@ from django.utils.translation import gettext
 
 from annotation import features
 from annotation.campaigns import publishing, updates
+from annotation.changes import CHANGES
 from annotation.dictionary.build import aggregation
 from annotation.frames import editing
 from annotation.models import Argument, Case, Method, Sentence
-from crowd.answer_files.labels import CHANGES
 from crowd.campaigns import lifecycle
 from crowd.leasing import answering, leases
 from crowd.models import Assignment, Campaign, Terms, Visit, Worker

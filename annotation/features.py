@@ -12,8 +12,9 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from annotation.changes import CHANGES, CONFUSED, SPELLINGS
 from annotation.models import Feature, Release
-from crowd.answer_files.labels import CHANGES, QuestionNames
+from crowd.answer_files.labels import QuestionNames
 from crowd.models import Check, Question
 from crowd.quality import checks
 from kataribe.core.errors import InputError
@@ -22,6 +23,7 @@ from kataribe.core.sources import NamedPath
 
 SCREENING = "makes_sense"
 _ALL = "all"
+_CHOICES = {"choices": CHANGES, "spellings": SPELLINGS, "confused": CONFUSED}
 _SCREENING_WORDING = {
     "en": {
         "name": "makes sense",
@@ -84,7 +86,7 @@ def install(**_: Any) -> None:
         for key, feature in built_in().items():
             if key not in known:
                 wording = {language: feature[language] for language, _ in settings.LANGUAGES}
-                question = Question.objects.create(key=key, choices=CHANGES, wording=wording)
+                question = Question.objects.create(key=key, wording=wording, **_CHOICES)
                 Feature.objects.create(question=question, group=feature["group"])
         if not Check.objects.filter(origin=Check.Origin.SHIPPED).exists():
             checks.store(
@@ -156,7 +158,7 @@ def save(key: str, group: str, wording: dict[str, dict[str, str]], feature: Feat
                 "A campaign or a release uses this wording, so it stays. Add a new feature instead."
             )
         _check_words(key, stored, feature)
-        question = feature.question if feature else Question(key=key, choices=CHANGES)
+        question = feature.question if feature else Question(key=key, **_CHOICES)
         question.wording = stored
         question.save()
         return Feature.objects.update_or_create(question=question, defaults={"group": group})[0]

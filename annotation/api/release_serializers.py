@@ -3,11 +3,11 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from annotation.changes import CHANGES
 from annotation.dictionary.exchange import cards
 from annotation.dictionary.query import event_search, lookup
 from annotation.dictionary.query.difference import Status
 from annotation.models import VOTES, Case, Entry, Method, Release
-from crowd.answer_files.labels import CHANGES
 from crowd.models import Campaign
 from kataribe.core.api.common import EncodingSerializer
 

@@ -10,11 +10,11 @@ from django.urls import reverse
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from annotation.changes import CHANGES
 from annotation.dictionary.confidence import SURE_FROM, confidences
 from annotation.models.campaigns import Feature
 from annotation.models.choices import Method, Origin
 from annotation.models.sentences import Argument
-from crowd.answer_files.labels import CHANGES
 from crowd.models import Campaign, Worker
 
 CHANGE_NAMES = dict(

@@ -2,7 +2,7 @@
 
 import sys
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -112,18 +112,19 @@ class _Gatherer:
         return label
 
 
-def read(file: NamedPath, classes: Sequence[str] = (), progress: Progress = SILENT) -> Triples:
-    """The classes are those given, or else those seen."""
+def read(
+    file: NamedPath, classes: Sequence[str], usual: Mapping[str, str], progress: Progress = SILENT
+) -> Triples:
+    """Read a table. `usual` holds the classes that tables usually have, with their other spellings."""
     found = _Gatherer()
     for source in table_sources([file], TABLE_SUFFIXES):
         found.read(source, progress)
     if not found.labels:
         raise InputError("The table has no rows under its header.", source=file.name)
 
-    changes = list(labels.meanings(list(found.first_seen), labels.CHANGES).values())
-    if not classes and 1 < len(set(changes)) < len(changes):
-        classes = labels.CHANGES  # Or one mistyped label would make “Increase” and 増える two classes.
-    meaning = labels.meanings(list(found.first_seen), classes)
+    seen = list(found.first_seen)
+    classes = classes or _classes_of(seen, usual)
+    meaning = labels.meanings(seen, classes, usual)
     for label, (name, row) in found.first_seen.items():
         if label not in meaning:
             raise InputError(
@@ -137,10 +138,17 @@ def read(file: NamedPath, classes: Sequence[str] = (), progress: Progress = SILE
         np.asarray(found.tasks),
         np.asarray(found.workers),
         list(map(meaning.__getitem__, found.labels)),
-        list(classes) or labels.classes_for(set(meaning.values())),
+        list(classes),
         list(found.task_places),
         list(found.worker_places),
     )
+
+
+def _classes_of(seen: Sequence[str], usual: Mapping[str, str]) -> list[str]:
+    """Return all the usual classes if the labels are among them, and otherwise the labels as typed."""
+    meant = list(labels.meanings(seen, list(usual), usual).values())
+    # Without the second test, one mistyped label would make two spellings of a class into two classes.
+    return list(usual) if len(meant) == len(seen) or 1 < len(set(meant)) < len(meant) else sorted(seen)
 
 
 def _wide_answers(source: Source, not_long: InputError) -> Iterator[tuple[Row, str, str]]:

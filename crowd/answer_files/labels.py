@@ -1,26 +1,17 @@
 """Labels and questions as people type them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from crowd.models import Question
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import Row, fold
 
-CHANGES = ("increase", "decrease", "no_change", "not_applicable")
-_OTHER_WORDS = {
-    "increase": "increases increased 増える ふえる 増加 増",
-    "decrease": "decreases decreased 減る へる 減少 減",
-    "no_change": "unchanged doesnotchange 変化しない 変化なし 変化無し 変わらない",
-    "not_applicable": "na n/a doesnotapply 無関係 該当なし 該当しない 当てはまらない この特徴を持たない",
-    "yes": "はい",
-    "no": "いいえ",
-}
+_YES_OR_NO = {"yes": "はい", "no": "いいえ"}
 
 
-def _places(choices: Sequence[str], *wordings: Sequence[str]) -> dict[str, int]:
-    found = {
-        word: place for place, value in enumerate(choices) for word in _OTHER_WORDS.get(value, "").split()
-    }
+def _places(choices: Sequence[str], spellings: Mapping[str, str], *wordings: Sequence[str]) -> dict[str, int]:
+    words = {**_YES_OR_NO, **spellings}
+    found = {word: place for place, value in enumerate(choices) for word in words.get(value, "").split()}
     for labels in (*wordings, choices):
         found.update({fold(label): place for place, label in enumerate(labels)})
     return found
@@ -32,7 +23,9 @@ class Spellings:
     def __init__(self, question: Question) -> None:
         self.choices = question.choices
         self.places = _places(
-            question.choices, *(wording["choices"] for wording in question.wording.values())
+            question.choices,
+            question.spellings,
+            *(wording["choices"] for wording in question.wording.values()),
         )
 
     def place(self, row: Row, label: str) -> int:
@@ -63,7 +56,7 @@ class QuestionNames:
         found = self.folded_keys.get(fold(word)) or self.names.get(fold(word), [])
         if len(found) > 1:
             raise InputError(
-                "“{word}” may mean any of these features: {keys}. Write its key.",
+                "“{word}” may mean any of these: {keys}. Write its key.",
                 source=row.table.name if row else "",
                 row=row.number if row else None,
                 word=word,
@@ -72,15 +65,8 @@ class QuestionNames:
         return found[0] if found else None
 
 
-def meanings(seen: Sequence[str], classes: Sequence[str] = ()) -> dict[str, str]:
-    """The class that each label means. Without classes, labels stay as typed unless all are changes."""
-    choices = classes or CHANGES
-    places = _places(choices)
-    found = {label: choices[places[fold(label)]] for label in seen if fold(label) in places}
-    found.update({label: label for label in seen if label in choices})
-    return found if classes or len(found) == len(seen) else {label: label for label in seen}
-
-
-def classes_for(seen: set[str]) -> list[str]:
-    """A batch of feature answers in which nobody chose “decrease” still has four classes."""
-    return list(CHANGES) if seen <= set(CHANGES) else sorted(seen)
+def meanings(seen: Sequence[str], classes: Sequence[str], spellings: Mapping[str, str]) -> dict[str, str]:
+    """Return the class that each label means. A label that means none is left out."""
+    places = _places(classes, spellings)
+    found = {label: classes[places[fold(label)]] for label in seen if fold(label) in places}
+    return found | {label: label for label in seen if label in classes}

@@ -22,6 +22,8 @@ class Question(models.Model):
     key = models.SlugField(max_length=50, unique=True)
     choices = models.JSONField()
     wording = models.JSONField(help_text="By language: name, question, explanation and the choices' labels.")
+    spellings = models.JSONField(default=dict, help_text="By choice: other words for it, between spaces.")
+    confused = models.JSONField(default=list, help_text="The places of choices that careful people confuse.")
 
     @property
     def local(self) -> dict[str, Any]:

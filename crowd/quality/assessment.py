@@ -1,5 +1,6 @@
 """One pass over a campaign's answers: agreement, disputed tasks, and each worker against the others."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def assess(campaign: Campaign) -> dict[str, Any]:
         -1, classes
     )
 
-    _judge(campaign, tasks, votes, answers, places, list(questions))
+    _judge(campaign, tasks, votes, answers, places, questions)
     asked = tasks[places, 1]
     alpha = {pk: krippendorff_alpha(places[asked == pk], answers.labels[asked == pk]) for pk in questions}
     totals = votes.sum(axis=1)
@@ -53,7 +54,7 @@ def _judge(
     votes: answer_arrays.Ints,
     answers: answer_arrays.AnswerArrays,
     places: answer_arrays.Ints,
-    question_ids: list[int],
+    questions: dict[int, Question],
 ) -> None:
     classes = votes.shape[1]
     # For each task and each label that a worker might have given: what the others said.
@@ -63,7 +64,7 @@ def _judge(
         excluded = answer_arrays.read_answers(tasks[:, 0], states=[Assignment.State.EXCLUDED])
         references.append(_majority(votes)[np.searchsorted(tasks[:, 0], excluded.tasks)])
         answers = answers.joined(excluded)
-    gold, right = answer_arrays.read_gold([campaign.pk], question_ids, counted_only=False)
+    gold, right = answer_arrays.read_gold([campaign.pk], list(questions), counted_only=False)
     references.append(np.array([right[task] for task in gold.tasks.tolist()], np.int64))
     answers, reference = answers.joined(gold), np.concatenate(references)
     if not len(answers):
@@ -73,12 +74,15 @@ def _judge(
     clear = reference >= 0
     cells = (answers.workers[clear] * classes + reference[clear]) * classes + answers.labels[clear]
     confusion = np.bincount(cells, minlength=size * classes**2).reshape(size, classes, classes)
-    lead = np.bincount(gold.workers, list(map(rules.points, gold.labels, references[-1])), size)
+    # The answers to all questions are counted together, by their place, and so are the confused choices.
+    confused = {place for question in questions.values() for place in question.confused}
+    points = list(map(rules.points, gold.labels, references[-1], repeat(confused)))
+    lead = np.bincount(gold.workers, points, size)
     reliabilities, faulty = {}, {}
     for pk, worker, stored, flags, stopped in campaign.enrollments.filter(worker__lt=size).values_list(
         "pk", "worker", "reliability", "flags", "stopped"
     ):
-        record = _record(confusion[worker].tolist(), int(lead[worker]))
+        record = _record(confusion[worker].tolist(), int(lead[worker]), confused)
         if record.compared >= 5 and (per_cent := 100 * record.agreed // record.compared) != stored:
             reliabilities[pk] = per_cent
         if not stopped and set(record.faults()) - set(flags):
@@ -89,14 +93,14 @@ def _judge(
         _act(campaign, faulty)
 
 
-def _record(confusion: list[list[int]], gold_lead: int) -> rules.TrackRecord:
+def _record(confusion: list[list[int]], gold_lead: int, confused: set[int]) -> rules.TrackRecord:
     given = [sum(column) for column in zip(*confusion, strict=True)]
     favourite = given.index(max(given))
-    contested = [row for right, row in enumerate(confusion) if rules.points(favourite, right) < 0]
+    contested = [row for right, row in enumerate(confusion) if rules.points(favourite, right, confused) < 0]
     cells = [(label, right, count) for right, row in enumerate(confusion) for label, count in enumerate(row)]
     return rules.TrackRecord(
         gold_lead=gold_lead,
-        lead=sum(count * rules.points(label, right) for label, right, count in cells if count),
+        lead=sum(count * rules.points(label, right, confused) for label, right, count in cells if count),
         compared=sum(given),
         agreed=sum(count for label, right, count in cells if label == right),
         contested=sum(map(sum, contested)),

@@ -1,5 +1,6 @@
 """Mixing gold and attention checks into a worker's questions."""
 
+import json
 import random
 
 from django.conf import settings
@@ -20,7 +21,7 @@ _SAME_CHOICES = """
 def mix(
     terms: Terms, enrollment: Enrollment, visit: Visit, start: int, room: int, offered: list[Offer]
 ) -> list[Pick]:
-    """The visit's questions from place `start` on. Gold shares the feature of the task that follows it."""
+    """The visit's questions from place `start` on. Gold shares the question of the task that follows it."""
     chance = random.Random(f"{settings.SECRET_KEY} {visit.pk}")
     kinds = _plan(terms, visit, chance)
     picks: list[Pick] = []
@@ -35,13 +36,13 @@ def mix(
         kind = kinds.get(place)
         unseen = _unseen(enrollment, kind, question, language) if kind else {}
         if kind == Check.Kind.GOLD and not unseen and not start:  # A lack of gold must not shelter a spammer.
-            unseen = _unseen(enrollment, kind, question, language, any_feature=True)
+            unseen = _unseen(enrollment, kind, question, language, any_question=True)
         if fresh := [pk for pk in unseen if (None, pk) not in picks]:
             # Gold that follows gold has another answer, so that no one key is right for both.
-            others = [pk for pk in fresh if rules.points(last_label, unseen[pk]) < 0]
+            others = [pk for pk in fresh if rules.points(last_label, *unseen[pk]) < 0]
             picks.append((None, chosen := chance.choice(others or fresh)))
             if kind == Check.Kind.GOLD:
-                last_label = unseen[chosen]
+                last_label, _ = unseen[chosen]
         else:
             picks.append((waiting.pop()[0], None))
     return picks
@@ -69,27 +70,29 @@ def _follow_up(enrollment: Enrollment, chance: random.Random) -> list[int]:
         return []
     last, wanted = gold[-1], rules.ONE_KEY_MISSES - misses
     language = enrollment.language or last.language
-    for any_feature in (False, True):
-        unseen = _unseen(enrollment, Check.Kind.GOLD, last.question, language, any_feature)
-        others = [pk for pk, label in unseen.items() if rules.points(last.given, label) < 0]
+    for any_question in (False, True):
+        unseen = _unseen(enrollment, Check.Kind.GOLD, last.question, language, any_question)
+        others = [pk for pk in unseen if rules.points(last.given, *unseen[pk]) < 0]
         if len(others) >= wanted:
             return chance.sample(others, wanted)
     return []
 
 
 def _unseen(
-    enrollment: Enrollment, kind: str, question: int, language: str, any_feature: bool = False
-) -> dict[int, int]:
-    """The labels of the checks that are new to the worker. One that came twice would give itself away."""
+    enrollment: Enrollment, kind: str, question: int, language: str, any_question: bool = False
+) -> dict[int, tuple[int, list[int]]]:
+    """Return the label and the confused choices of each check that the worker has not seen."""
     about = [question] if kind == Check.Kind.GOLD else []
-    feature = _SAME_CHOICES if any_feature else "k.question_id = %s AND"
+    same = _SAME_CHOICES if any_question else "k.question_id = %s AND"
     # Values and not EXISTS, so that the cost never grows with the worker's answers.
     statement = f"""
-        SELECT k.id, k.label FROM crowd_check k
-        WHERE {feature if about else ""} k.kind = %s AND k.language = %s AND k.active
+        SELECT k.id, k.label, (SELECT confused FROM crowd_question WHERE id = k.question_id)
+        FROM crowd_check k
+        WHERE {same if about else ""} k.kind = %s AND k.language = %s AND k.active
         AND (SELECT 1 FROM crowd_assignment WHERE enrollment_id IN (%s, %s) AND known_id = k.id AND state <> 1
              ORDER BY enrollment_id, known_id LIMIT 1) IS NULL
         AND (SELECT MAX((SELECT 1 FROM crowd_assignment WHERE task_id = t.id AND enrollment_id = %s))
              FROM crowd_task t WHERE t.item_id = k.item_id AND t.question_id = k.question_id) IS NULL
     """
-    return dict(sorted(fetch(statement, *about, str(kind), language, *[enrollment.pk] * 3)))
+    rows = fetch(statement, *about, str(kind), language, *[enrollment.pk] * 3)
+    return {pk: (label, json.loads(confused)) for pk, label, confused in sorted(rows)}

@@ -28,7 +28,7 @@ def step(campaign: Campaign, enrollment: Enrollment, visit: Visit, language: str
         _rows(left).update(state=Assignment.State.HELD, expires=expires, visit=visit)
         return
     answers = rules.answered(current, Check.Kind.PRACTICE)
-    failed = answers and sum(rules.points(asked.given, asked.right) for asked in answers) <= 0
+    failed = answers and sum(asked.points for asked in answers) <= 0
     if failed:
         _rows(answers).update(state=_FAILED)
         update(visit, tries=visit.tries + 1)
@@ -56,16 +56,19 @@ def _rows(checks: list[rules.Asked]) -> QuerySet[Assignment]:
 def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: list[int]) -> list[int]:
     """About the campaign's own questions first, and varied enough that one answer for all cannot pass."""
     asked = set(lifecycle.questions(campaign).values_list("pk", flat=True))
-    yes_or_no = {pk for pk, choices in Question.objects.values_list("pk", "choices") if len(choices) == 2}
+    questions = Question.objects.only("choices", "confused").in_bulk()
     found = Check.objects.filter(kind=Check.Kind.PRACTICE, active=True, language=language)
     candidates = list(found.exclude(pk__in=seen).order_by("pk").values_list("pk", "label", "question"))
     chance = random.Random(enrollment.pk)
     chance.shuffle(candidates)
     chosen: list[int] = []
-    labels = Counter[int]()  # “No change” and “not applicable” count as one.
+    labels = Counter[int]()
     for pk, label, question in sorted(candidates, key=lambda candidate: candidate[2] not in asked):
-        # Always pressing a late button answers a yes-or-no question too. A round has room for one of those.
-        places = Counter({label: 1, 2: 1, -1: 2} if question in yes_or_no else {min(label, 2): 1})
+        confused = questions[question].confused
+        places = Counter([min(confused) if label in confused else label])  # Those count as one answer.
+        if len(questions[question].choices) == 2:
+            # Always pressing a late button answers a yes-or-no question too. A round has room for one.
+            places.update({2: 1, -1: 2})
         if max((labels + places).values()) <= QUESTIONS // 2 and len(chosen) < QUESTIONS:
             labels += places
             chosen.append(pk)

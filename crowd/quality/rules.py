@@ -1,13 +1,13 @@
 """The rules that flag or stop a worker. docs/quality.md gives the reasoning behind each threshold."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from crowd.answer_files.labels import CHANGES
 from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms, Visit
 from crowd.quality import exclusion
 from kataribe.core.db.sql import fetch
@@ -23,11 +23,11 @@ _INSISTENT_SHARE = 0.9
 _LEAST_FOR_SPEED = 20
 
 
-def points(given: int | None, right: int) -> int:
-    """Careful people differ over “no change” and “not applicable”, so that swap counts neither way."""
+def points(given: int | None, right: int, confused: Container[int | None]) -> int:
+    """Score an answer. A swap between choices that careful people confuse counts neither way."""
     if given == right:
         return 1
-    return 0 if {given, right} == {CHANGES.index("no_change"), CHANGES.index("not_applicable")} else -1
+    return 0 if given in confused and right in confused else -1
 
 
 @dataclass
@@ -78,6 +78,11 @@ class Asked(NamedTuple):
     kind: str
     right: int
     active: bool
+    confused: str  # The question's, as JSON.
+
+    @property
+    def points(self) -> int:
+        return points(self.given, self.right, json.loads(self.confused))
 
     @property
     def is_held(self) -> bool:
@@ -87,7 +92,8 @@ class Asked(NamedTuple):
 def checks_asked(enrollment: Enrollment) -> list[Asked]:
     """The checks that a worker was given, oldest first. `lease_queries` says why the SQL has this form."""
     statement = """
-        SELECT a.id, a.visit_id, a.state, a.label, k.id, k.question_id, k.language, k.kind, k.label, k.active
+        SELECT a.id, a.visit_id, a.state, a.label, k.id, k.question_id, k.language, k.kind, k.label, k.active,
+            (SELECT confused FROM crowd_question WHERE id = k.question_id)
         FROM crowd_assignment a LEFT JOIN crowd_check k ON k.id = a.known_id
         WHERE a.enrollment_id IN (%s, %s) AND a.known_id IS NOT NULL ORDER BY a.enrollment_id, a.known_id
     """
@@ -102,7 +108,7 @@ def answered(checks: list[Asked], kind: Check.Kind) -> list[Asked]:
 def misses_with_one_key(gold: list[Asked]) -> int:
     """How many gold questions the worker has missed since they last gave gold a different answer."""
     run = takewhile(lambda asked: asked.given == gold[-1].given, reversed(gold))
-    return sum(points(asked.given, asked.right) < 0 for asked in run)
+    return sum(asked.points < 0 for asked in run)
 
 
 def _presses_one_key(enrollment: Enrollment, visit: Visit, gold: list[Asked]) -> bool:
@@ -120,7 +126,7 @@ def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit:
     gold = answered(checks, Check.Kind.GOLD)
     attention = [asked for asked in answered(checks, Check.Kind.ATTENTION) if asked.visit == visit.pk]
     faults = [Reason.ATTENTION] if sum(asked.given != asked.right for asked in attention) >= 2 else []
-    faults += TrackRecord(gold_lead=sum(points(asked.given, asked.right) for asked in gold)).faults()
+    faults += TrackRecord(gold_lead=sum(asked.points for asked in gold)).faults()
     if _presses_one_key(enrollment, visit, gold):
         faults.append(Reason.SAMENESS)
     # By the server's clock and over the whole visit, since answers given offline arrive together.

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from crowd.answer_files.labels import CHANGES
+from annotation.changes import CHANGES
 from tests.motifs.helpers import INDEX, jsonl
 from tests.motifs.ranking.samples import require_hub
 from tests.support.app import FRAMES, parse_csv

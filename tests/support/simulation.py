@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 
-from crowd.answer_files.labels import CHANGES
+from annotation.changes import CHANGES
 from crowd.quality import exclusion
 from tests.support.app import known_answer, text_of
 

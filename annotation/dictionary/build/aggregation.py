@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from django.utils.translation import gettext, gettext_noop
 
+from annotation.changes import CHANGES
 from annotation.dictionary.build import fitting, publishing
 from annotation.dictionary.build.pooling import NO_GOLD, Pool, PooledCampaign, gather
 from annotation.models import VOTES, Argument, Feature, Origin, PendingRelease, Release, Reliability, Survey
-from crowd.answer_files.labels import CHANGES
 from crowd.answers import answer_arrays, provenance
 from kataribe.core.db.bulk import insert, scan, writing
 from kataribe.core.errors import InputError

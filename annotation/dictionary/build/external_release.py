@@ -7,11 +7,11 @@ import numpy as np
 from django.utils.translation import gettext
 
 from annotation import language
+from annotation.changes import CHANGES
 from annotation.dictionary.build import publishing
 from annotation.frames import sentences
 from annotation.language import Argument as Span
 from annotation.models import VOTES, Argument, Feature, Origin, Release
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.db.bulk import writing
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import Progress

@@ -7,10 +7,10 @@ import numpy as np
 from django.utils.translation import gettext
 from numpy.typing import NDArray
 
+from annotation.changes import CHANGES
 from annotation.dictionary.build.pooling import NO_GOLD, Pool
 from annotation.models import Method
 from crowd import inference
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.jobs.progress import Progress
 
 _CLASSES = list(range(len(CHANGES)))

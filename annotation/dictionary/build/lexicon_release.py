@@ -6,9 +6,9 @@ from operator import itemgetter
 from django.utils.translation import gettext, gettext_noop
 
 from annotation import language, lexicon
+from annotation.changes import CHANGES
 from annotation.dictionary.build import external_release, publishing
 from annotation.models import Release
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.jobs import queue
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.models import Job

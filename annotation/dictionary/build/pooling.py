@@ -10,8 +10,8 @@ import numpy as np
 from django.db.models import Case, F, IntegerField, Q, Value, When
 from django.db.models.functions import Coalesce
 
+from annotation.changes import CHANGES
 from annotation.models import Feature, Method, Release
-from crowd.answer_files.labels import CHANGES
 from crowd.answers import answer_arrays, provenance
 from crowd.answers.answer_arrays import AnswerArrays, Ints
 from crowd.campaigns import lifecycle

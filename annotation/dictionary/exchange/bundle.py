@@ -13,10 +13,10 @@ import numpy as np
 from django.http import StreamingHttpResponse
 from django.template.loader import render_to_string
 
+from annotation.changes import CHANGES
 from annotation.dictionary.exchange import cards, exporting
 from annotation.dictionary.query import arrays, lookup
 from annotation.models import VOTES, Case, Release
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.db.bulk import scan
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.web.responses import attachment

@@ -8,9 +8,9 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from annotation import features
+from annotation.changes import CHANGES
 from annotation.dictionary.query import arrays, lookup
 from annotation.models import VOTES, Argument, Case, Entry, Origin, Release
-from crowd.answer_files.labels import CHANGES
 from crowd.answers import provenance
 from crowd.privacy import pseudonyms
 from kataribe.core.db.bulk import CHUNK_ROWS, scan

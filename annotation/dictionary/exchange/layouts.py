@@ -7,10 +7,10 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
+from annotation.changes import CHANGES
 from annotation.dictionary.exchange.exporting import BY_ENTRY, EDITION
 from annotation.language import CASES, spellings
 from annotation.models import VOTES
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import Column, MissingColumnsError, Row, Table, fold, header_of, read_table
 from kataribe.core.sources import Source

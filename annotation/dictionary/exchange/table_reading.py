@@ -9,6 +9,7 @@ from functools import lru_cache
 from django.utils.translation import gettext
 
 from annotation import language
+from annotation.changes import CHANGES
 from annotation.dictionary.build.external_release import ExternalDictionary, ExternalEntry, ExternalSentence
 from annotation.dictionary.exchange import layouts
 from annotation.dictionary.exchange.layouts import Cells
@@ -16,7 +17,6 @@ from annotation.frames import sentences
 from annotation.language.cases import parse_case
 from annotation.language.spellings import composed, language_of, parse_language
 from annotation.models import VOTES, Origin
-from crowd.answer_files.labels import CHANGES
 from crowd.answers import provenance
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import fold, parse_number

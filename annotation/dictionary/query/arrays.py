@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation import features
+from annotation.changes import CHANGES
 from annotation.dictionary.confidence import SURE_FROM, confidences
 from annotation.models import VOTES, Argument, Case, Entry, Origin, PackedEntries, Release
-from crowd.answer_files.labels import CHANGES
 from crowd.answers import provenance
 from kataribe.core.db.bulk import CHUNK_ROWS, chunks
 from kataribe.core.files.exports import batched

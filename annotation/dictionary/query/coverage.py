@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotation import features
+from annotation.changes import CHANGES
 from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays
 from annotation.models import Feature, Release
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.files.exports import Export
 
 _COLUMNS = ("sentences", "share", "entries", "answers", *CHANGES, "unsure", "alpha", "source")

@@ -10,11 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from annotation import features
+from annotation.changes import CHANGES
 from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays, lookup
 from annotation.dictionary.query.listing import Listing
 from annotation.models import Entry, Release
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.db.bulk import CHUNK_ROWS
 from kataribe.core.files.exports import Export
 

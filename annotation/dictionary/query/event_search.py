@@ -10,13 +10,14 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotation import features
+from annotation.changes import CHANGES, SPELLINGS
 from annotation.dictionary.confidence import SURE_FROM
 from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays, lookup
 from annotation.dictionary.query.listing import Listing
 from annotation.language.cases import parse_case
 from annotation.models import Argument, Case, Entry, Release, Sentence
-from crowd.answer_files.labels import CHANGES, meanings
+from crowd.answer_files.labels import meanings
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
 
@@ -56,7 +57,7 @@ def parse_effects(texts: Sequence[str]) -> list[Effect]:
     for text in texts:
         *where, name, word = ["", *text.replace("：", ":").split(":")]
         case = parse_case(where[1]) if len(where) == 2 else "" if len(where) == 1 else None
-        change = meanings([word], CHANGES).get(word)
+        change = meanings([word], CHANGES, SPELLINGS).get(word)
         feature = known.find(name)
         if case is None or change is None or feature is None:
             raise InputError("“{text}” is not an effect. Write one like wo:fear:increase.", text=text)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from annotation import features
+from annotation.changes import CHANGES
 from annotation.dictionary.query import arrays
 from annotation.dictionary.query.listing import Listing
 from annotation.models import LEXICON_NUMBER, Case, Entry, Release, Sentence, SentenceQuerySet
-from crowd.answer_files.labels import CHANGES
 from kataribe.core.errors import InputError
 
 _ID_BITS = 42

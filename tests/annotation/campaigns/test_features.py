@@ -85,7 +85,7 @@ def test_a_name_that_two_stored_features_share_is_refused_by_every_lookup(app):
         ("import_answers", "c", app.file(answers)),
         ("import_dictionary", app.file(HEADER + "母が座る,座る,ga,母,喜び,0,0,1,0,3\n")),
     ):
-        with pytest.raises(CommandError, match="may mean any of these features: joy, pain"):
+        with pytest.raises(CommandError, match="may mean any of these: joy, pain"):
             app.run(*command)
 
 

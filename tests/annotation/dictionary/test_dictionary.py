@@ -4,9 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from annotation.changes import CHANGES
 from annotation.dictionary.build import aggregation
 from annotation.models import Release
-from crowd.answer_files.labels import CHANGES
 from crowd.inference import GLAD
 from kataribe.core.jobs.progress import Progress
 from tests.support.app import FRAMES, answers_csv, downloaded

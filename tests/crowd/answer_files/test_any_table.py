@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotation.campaigns import answer_import
+from annotation.changes import SPELLINGS
 from crowd.answer_files import answer_tables, platform_files
 from crowd.quality import checks
 from crowd.recruiting import results
@@ -58,7 +59,7 @@ def test_any_cells(app, kind):
 
     def run():
         if kind == "infer":
-            return answer_tables.read(file)
+            return answer_tables.read(file, [], SPELLINGS)
         if kind == "checks":
             return checks.import_checks([file]), preview([file], checks.IMPORTER.look)
         if kind in ("results", "codes"):

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.changes import SPELLINGS
 from crowd import inference
 from crowd.answer_files import answer_tables
 from kataribe.core.commands import KataribeCommand, TerminalProgress, add_output, comma_list
@@ -20,7 +21,7 @@ def add_answer_table(parser: CommandParser) -> None:
 
 def read_answer_table(file: NamedPath, classes: list[str]) -> answer_tables.Triples:
     with TerminalProgress() as progress:
-        return answer_tables.read(file, classes, progress)
+        return answer_tables.read(file, classes, SPELLINGS, progress)
 
 
 class Command(KataribeCommand):

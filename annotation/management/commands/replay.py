@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.management.commands.infer import add_answer_table, read_answer_table
 from crowd import inference
 from crowd.campaigns import lifecycle
-from crowd.management.commands.infer import add_answer_table, read_answer_table
 from kataribe.core.commands import KataribeCommand, TerminalProgress
 from kataribe.core.files.exports import Export
 from kataribe.core.sources import NamedPath
