@@ -32,14 +32,12 @@ def read_xml(source: Source) -> Element:
         raise
     if declared.startswith("utf"):  # Editors leave this declaration as it is, whatever they save.
         declared = ""
-    if source.peek:
-        source.peek.as_text = not declared
-    text = replace(source, encoding=declared or source.encoding, peek=None).text()
+    text = replace(source, encoding=declared or source.encoding).decode(source.read())
     return parse_xml(re.sub(r"\A\s*<\?xml\s[^>]*>", "", text).encode(), source.name)
 
 
 def parse_xml(data: bytes, name: str) -> Element:
-    """Tags lose their namespaces: files are saved both with and without them."""
+    """Parse XML and drop the tags' namespaces, since files are saved both with and without them."""
     from defusedxml.ElementTree import fromstring
 
     check_xml_depth(data, name)

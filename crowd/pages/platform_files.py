@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -22,9 +21,9 @@ from crowd.recruiting import results as result_files
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, header_of, read_table
 from kataribe.core.imports import importer
-from kataribe.core.imports.previews import RECORDS_SHOWN, Excerpt
+from kataribe.core.imports.previews import RECORDS_SHOWN, Excerpt, Start
 from kataribe.core.models import HeldImport
-from kataribe.core.sources import Peek, Source, table_sources
+from kataribe.core.sources import Source, table_sources
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import attachment
 
@@ -130,7 +129,7 @@ def _guess(kind: str, header: Sequence[str], saved: dict[str, str]) -> dict[str,
 def _start_of(held: HeldImport) -> Iterator[Source]:
     """Of the first table. A member of an archive can be read only while the archive is being walked."""
     for source in table_sources(importer.files_of(held), TABLE_SUFFIXES):
-        yield replace(source, peek=Peek())
+        yield Start.of(source)
         return
 
 

@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from django.utils.translation import gettext, pgettext
 
@@ -26,7 +25,6 @@ _COLUMNS = [
     Column("bibliography", False, ("bibliographies", "references", "文献")),
     Column("headings", False, family=re.compile(r'chapter|division[123]|section\("tens"\)')),
 ]
-_LOOKED_AT = 500
 _LINE = re.compile(
     r'"?([A-Z]\d+\.? ?[-–—]+ ?[A-Z]?\d+|[A-Za-z]\d+(?:\.\d+)*|[A-Z](?=\.\s))\.?'
     r'(?:"(?=[\t,;|]))?([\s,;|]*)(.*)'
@@ -44,15 +42,15 @@ class IndexRow:
     heading: bool = False  # From a table of contents: it gives way to the motif's own entry.
 
 
-def read(source: Source, skipped: list[str], limit: int | None = None) -> list[IndexRow]:
+def read(source: Source, skipped: list[str]) -> list[IndexRow]:
     """Lines and rows that hold no motif are named in `skipped`."""
     before = len(skipped)
     try:
-        entries = list(islice(_rows(read_table(source, _COLUMNS), skipped), limit))
+        entries = list(_rows(read_table(source, _COLUMNS), skipped))
     except MissingColumnsError:
         if source.suffix in TABLE_SUFFIXES and source.suffix not in (".csv", ".tsv"):
             raise
-        entries = list(_lines(source, skipped, limit))
+        entries = list(_lines(source, skipped))
     if len(entries) <= len(skipped) - before:
         raise InputError(
             "This is not a motif index. Each line needs a code and a caption, such as “F51. Sky-rope.”",
@@ -62,7 +60,7 @@ def read(source: Source, skipped: list[str], limit: int | None = None) -> list[I
 
 
 def look(source: Source) -> Iterator[dict[str, str]]:
-    for entry in read(source, [], _LOOKED_AT) if source.is_among(SUFFIXES) else ():
+    for entry in read(source, []) if source.is_among(SUFFIXES) else ():
         yield {
             pgettext("of a motif", "Code"): entry.code,
             gettext("Caption"): entry.caption,
@@ -88,9 +86,9 @@ def _entry(text: str, heading: bool = False) -> IndexRow | None:
     return IndexRow(code, caption, heading=heading or not codes.is_motif(code)) if caption else None
 
 
-def _lines(source: Source, skipped: list[str], limit: int | None) -> Iterator[IndexRow]:
+def _lines(source: Source, skipped: list[str]) -> Iterator[IndexRow]:
     entries = []
-    for number, line in enumerate(source.text().splitlines()[:limit], 1):
+    for number, line in enumerate(source.text().splitlines(), 1):
         if entry := _entry(line.replace("\ufeff", "")):
             entries.append((entry, "\t" in line.strip()))
         elif line.strip(" \t,;"):

@@ -139,8 +139,6 @@ def _five_lines(source: Source) -> Iterator[_Record]:
         if not SCRIPT.search(cells[at]):  # Separators hold tabs or stray letters.
             at += 1
             continue
-        if source.peek and 0 < source.peek.last_line < at + 4:  # A preview cut this one short.
-            return
         text, pronoun, listed, answer = [*cells[at : at + 4], "", "", ""][:4]
         candidates = _two(listed, text)
         if not pronoun or len(pronoun) >= len(text) or candidates is None:

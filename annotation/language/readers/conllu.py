@@ -87,8 +87,7 @@ def _blocks(source: Source) -> Iterator[list[Line]]:
             if _is_sentence(block):
                 yield block
             block = []
-    cut_short = source.peek and source.peek.last_line  # Only for a preview.
-    if _is_sentence(block) and not cut_short:
+    if _is_sentence(block):
         yield block
 
 

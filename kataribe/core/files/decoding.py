@@ -36,8 +36,7 @@ _MEANT = {"shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949", "iso8859
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7")
 _BETWEEN_CELLS = re.compile(rb"[\t\r\n]|[,;](?! )")
 _MOST_LINES = 20_000
-# A score is sure above a floor and by a lead over the next. A few words score low even without a rival.
-_SURE = ((0.15, 1), (0.1, 1.5), (0.02, 5))
+_SURE_FROM = 0.1  # Even a right guess scores little more on a few sentences.
 
 
 class Guess(NamedTuple):
@@ -45,12 +44,12 @@ class Guess(NamedTuple):
     sure: bool
 
 
-class AmbiguousEncodingError(InputError):
-    """The user has to name the file's encoding."""
+class EncodingError(InputError):
+    """A file's bytes cannot be turned into text, at least until its user names the right encoding."""
 
 
 def guess(data: bytes, among: Iterable[str] = ENCODINGS) -> Guess:
-    """Ask chardet."""
+    """Ask chardet which encodings fit the data."""
     import chardet
 
     found = chardet.detect_all(
@@ -60,9 +59,8 @@ def guess(data: bytes, among: Iterable[str] = ENCODINGS) -> Guess:
         no_match_encoding=None,
         compat_names=False,
     )
-    best, second, *_ = [*(each["confidence"] for each in found), 0]
-    sure = any(best > floor and best >= lead * second for floor, lead in _SURE)
-    return Guess([name for each in found if (name := each["encoding"])], sure)
+    encodings = [name for each in found if (name := each["encoding"])]
+    return Guess(encodings, sure=found[0]["confidence"] >= _SURE_FROM)
 
 
 def _sample(data: bytes) -> bytes:

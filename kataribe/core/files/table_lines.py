@@ -18,7 +18,6 @@ from kataribe.core.sources import Opener, Source, reading
 
 JSON_SUFFIXES = (".jsonl", ".ndjson")
 BLOCK_ROWS = 500  # Larger blocks outlive the garbage collector's youngest generation.
-_PEEK_ROWS = 1000
 _SAMPLE_LINES = 200
 _FIRST_ROUNDED = 10**15  # Spreadsheets keep 15 digits.
 _UNQUOTED_BY_R = re.compile(r"(?:[-+\d.,:;|e\s]|NA|TRUE|FALSE)*+")
@@ -41,26 +40,25 @@ class Nested(str):
 
 
 def readings(source: Source, any_size: bool = False) -> list[tuple[str, Lines]]:
-    """Each sheet with its name, or the text under each separator."""
-    if source.suffix in workbooks.SUFFIXES:
-        data = source.read()
-        # Many web sites send tab-separated text as .xls.
-        if source.suffix != ".xls" or data.startswith(workbooks.SIGNATURES):
-            return _sheets(source, data)
+    """Return the ways to read a file: each sheet with its name, or the text under each separator."""
+    # Many web sites send tab-separated text as .xls.
+    if source.suffix in workbooks.SUFFIXES and (
+        source.suffix != ".xls" or source.first(4) in workbooks.SIGNATURES
+    ):
+        return _sheets(source)
     try:
         opener = source.utf8(any_size)
     except InputError:
-        if source.suffix == ".csv" and source.start(4) == "PK\3\4":  # Renamed instead of saved as CSV.
-            return _sheets(source, source.read())
+        if source.suffix == ".csv" and source.first(4) == b"PK\3\4":  # Renamed instead of saved as CSV.
+            return _sheets(source)
         raise
     if source.suffix in (*JSON_SUFFIXES, ".json"):
         return [("", _json_lines(source.name, opener))]
     return [("", _delimited_lines(source, opener, separator)) for separator in ",\t;|"]
 
 
-def _sheets(source: Source, data: bytes) -> list[tuple[str, Lines]]:
-    sheets = workbooks.read(data, source.name, _PEEK_ROWS if source.peek else 0)
-    return [(sheet.name, _sheet_lines(sheet.rows)) for sheet in sheets]
+def _sheets(source: Source) -> list[tuple[str, Lines]]:
+    return [(sheet.name, _sheet_lines(sheet.rows)) for sheet in source.sheets()]
 
 
 def _sheet_lines(sheet: Sequence[Sequence[object]]) -> Lines:
@@ -97,8 +95,6 @@ def _delimited_lines(source: Source, opener: Opener, separator: str) -> Lines:
                     )
             yield number, cells
     except csv.Error as error:
-        if source.peek and source.peek.last_line and reader.line_num >= source.peek.last_line:
-            return  # Cut within a cell of several lines.
         raise TableSyntaxError(
             "A quotation mark is unclosed or misplaced ({reason}).",
             source=source.name,
@@ -108,7 +104,7 @@ def _delimited_lines(source: Source, opener: Opener, separator: str) -> Lines:
 
 
 def _has_swallowed_rows(cells: list[str], separator: str, line_end: str) -> bool:
-    """Whether each line of a record would be a whole row by itself, rather than a line of prose.
+    """Return whether each line of a record would be a whole row by itself, rather than a line of prose.
 
     Excel ends a row in one way and a line within a cell in another.
     """
@@ -121,7 +117,7 @@ def _has_swallowed_rows(cells: list[str], separator: str, line_end: str) -> bool
 
 
 def _as_r_means(lines: Iterator[str], separator: str) -> Iterator[str]:
-    """R quotes its header and all text, and `write.table` leaves the row names out of the header."""
+    """Mend a table that R wrote, which quotes all text and may leave the row names out of the header."""
     start = list(islice(lines, _SAMPLE_LINES))
     if not (start and re.fullmatch(f'"[^"]*"([{separator}]"[^"]*")+[\r\n]+', start[0])):
         return chain(start, lines)
@@ -134,7 +130,7 @@ def _as_r_means(lines: Iterator[str], separator: str) -> Iterator[str]:
 
 
 def _without_missing(lines: Iterator[str], separator: str) -> Iterator[str]:
-    """Where all text is quoted, a bare NA is a missing value, and not the word or “not applicable”."""
+    """Empty each bare NA. Where all text is quoted, it is a missing value and not “not applicable”."""
     missing, inside = re.compile(f"(?<![^{separator}])NA(?![^{separator}\r\n])"), 0
     for line in lines:
         if "NA" in line:
@@ -165,7 +161,7 @@ def _json_cells(values: list[Any]) -> list[str]:
 
 
 def _json_blocks(name: str, opener: Opener) -> Iterator[tuple[Sequence[int], list[dict[str, Any]]]]:
-    """Records and their line numbers. One call parses many lines, unless one is empty or faulty."""
+    """Yield blocks of line numbers and records. One call parses many lines, unless one is empty or faulty."""
     first = 1
     for lines in batched(_text_lines(name, opener), BLOCK_ROWS):
         numbers: Sequence[int] = range(first, first + len(lines))
@@ -185,7 +181,7 @@ def _object(name: str, number: int, line: str) -> dict[str, Any]:
 
 
 def _objects(lines: list[str]) -> list[dict[str, Any]] | None:
-    """None unless there is an object for each line, and all their text can be stored."""
+    """Return an object for each line, or None if a line is something else or cannot be stored."""
     text = f"[{','.join(lines)}]"
     try:
         records: list[dict[str, Any]] = json.loads(text)

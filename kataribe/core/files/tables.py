@@ -40,17 +40,17 @@ Lookup = tuple[Sequence[str], Callable[["Row"], object]]
 
 
 def fold(text: str) -> str:
-    """A typed word without its case, width, spaces, underscores and hyphens. A minus sign stays."""
+    """Return a typed word without its case, width, spaces, underscores and hyphens. A minus sign stays."""
     return _UNSPOKEN.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def plain_id(text: str) -> str:
-    """An id typed with full-width digits or letters, or with loose accents, is the same id."""
+    """Return an id with half-width digits and letters and composed accents, so that it compares equal."""
     return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_FULL_WIDTH))
 
 
 def parse_number(text: str) -> float | None:
-    """The finite number that a cell holds, or None. `1,234` is a thousand and `1,5` one and a half."""
+    """Return the finite number in a cell, or None. `1,234` is over a thousand and `1,5` one and a half."""
     if text.isdecimal() and len(text) < 300:
         return float(text)
     text = unicodedata.normalize("NFKC", text).strip()
@@ -98,7 +98,7 @@ class Row:
         return "" if position is None else self.cells[position]
 
     def each(self, column: str) -> list[str]:
-        """The filled cells of a column that has a family."""
+        """Return the filled cells of a column that has a family."""
         return [self.cells[at] for at in self.table.families.get(column, ()) if self.cells[at]]
 
     def error(self, template: str, /, **values: object) -> InputError:
@@ -156,9 +156,10 @@ class Table:
         return row
 
     def blocks(self, *lookups: Lookup) -> Iterator["Block"]:
-        """For millions of rows. A lookup's function is called once for each value of its columns.
+        """Yield the rows in blocks, calling a lookup's function once for each value of its columns.
 
-        It never returns None, and between them the lookups name every required column.
+        This is for millions of rows. No function may return None, and the lookups together must name
+        every required column.
         """
         width = len(self.header)
         places = [[self.positions[name] for name in names if name in self.positions] for names, _ in lookups]
@@ -204,7 +205,7 @@ class MissingColumnsError(InputError):
 def read_table(
     source: Source, columns: Sequence[Column], any_size: bool = False, keeps_others: bool = False
 ) -> Table:
-    """The rows under the first line that names the required columns, whatever separates them.
+    """Return the table under the first line that names the required columns, whatever separates them.
 
     `any_size` is for a caller that keeps only a few numbers of each row, and `keeps_others` for one that
     stores the other columns as metadata.
@@ -227,11 +228,8 @@ def read_table(
 
 def _tell_columns(source: Source, table: Table, keeps_others: bool) -> None:
     read = [(table.header[at], name) for at, name in sorted(table.meanings.items())]
-    if source.peek:
-        source.peek.columns = read
-    else:
-        shown = (typed if fold(typed) == fold(name) else f"{typed} → {name}" for typed, name in read)
-        source.remark(translatable("Columns read: {items}."), shown)
+    shown = (typed if fold(typed) == fold(name) else f"{typed} → {name}" for typed, name in read)
+    source.remark(translatable("Columns read: {items}."), shown)
     if keeps_others:
         source.remark(translatable("Columns kept as metadata: {items}."), table.others.values())
     else:
@@ -239,7 +237,7 @@ def _tell_columns(source: Source, table: Table, keeps_others: bool) -> None:
 
 
 def _tables(source: Source, columns: Sequence[Column], any_size: bool) -> Iterator[tuple[str, Table]]:
-    """At least one."""
+    """Yield each table with these columns, and its sheet's name. It is an error if there is none."""
     names = {fold(word): column.name for column in columns for word in (column.name, *column.aliases)}
     families = [column for column in columns if column.family]
 
@@ -282,7 +280,7 @@ def _has_rows(table: Table) -> bool:
 
 
 def header_of(source: Source) -> list[str]:
-    """For a table whose columns are not known: the first of the fullest rows near the top."""
+    """Return the header of a table whose columns are not known: the first fullest row near the top."""
     best: list[str] = []
     most = 0
     for _, lines in readings(source):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from kataribe.core.errors import InputError
 from kataribe.core.files import decoding
 from kataribe.core.imports.previews import Look
-from kataribe.core.sources import NamedPath, Peek, Source, is_utf8, walk
+from kataribe.core.sources import NamedPath, Source, is_utf8, walk
 
 _MOST_FILES = 2000
 _MOST_BYTES = 2**25
@@ -36,7 +36,7 @@ def choice_for(files: Iterable[NamedPath], look: Look) -> Choice | None:
     evident = None
     for source, data in _other_than_utf8(files):
         guess = decoding.guess(data)
-        if not guess.encodings or (evident and guess.sure) or not _is_read_as_text(source, look):
+        if not guess.encodings or (evident and guess.sure) or not _is_read_as_text(source, data, look):
             continue
         current = source.encoding or (guess.encodings[0] if guess.sure else "")
         readings = _readings(data, [*filter(None, [current]), *guess.encodings, *decoding.ENCODINGS])
@@ -47,9 +47,9 @@ def choice_for(files: Iterable[NamedPath], look: Look) -> Choice | None:
 
 
 def _other_than_utf8(files: Iterable[NamedPath]) -> Iterator[tuple[Source, bytes]]:
-    """Yield such files, each with its start."""
+    """Yield the files that are not UTF-8, each with its start."""
     left = _MOST_BYTES
-    for source in islice((source for file in files for source in walk(*file, peeking=True)), _MOST_FILES):
+    for source in islice((source for file in files for source in walk(*file, read_once=True)), _MOST_FILES):
         data = source.first(left)
         left -= len(data)
         if not is_utf8([data], final=left > 0):
@@ -58,16 +58,18 @@ def _other_than_utf8(files: Iterable[NamedPath]) -> Iterator[tuple[Source, bytes
             return
 
 
-def _is_read_as_text(source: Source, look: Look) -> bool:
-    """An importer passes over some files, and XML declares its own encoding."""
-    peek = Peek()
-    with suppress(InputError):
-        next(iter(look(replace(source, peek=peek))), None)
-    return peek.as_text
+def _is_read_as_text(source: Source, start: bytes, look: Look) -> bool:
+    """Find out by reading it in a wrong encoding. Importers pass over some files, and XML names its own."""
+    misread = Source.from_bytes(source.name.removesuffix(".gz"), start, source.packed, encoding="ascii")
+    try:
+        next(iter(look(misread)), None)
+    except InputError as error:
+        return isinstance(error, decoding.EncodingError)
+    return False
 
 
 def _readings(data: bytes, encodings: list[str]) -> list[DecodedSample]:
-    """Encodings differ only outside ASCII, so the sample begins at the first line that goes beyond it."""
+    """Decode a sample in each encoding. It begins at the first line beyond ASCII, where they differ."""
     first = re.search(rb"[\x80-\xff\0\x1b]", data)
     start = data.rfind(b"\n", 0, first.start() if first else 0) + 1
     sample = data[start : start + _SAMPLE_BYTES]

@@ -1,11 +1,12 @@
 """What an importer makes of the start of its files. No Django here."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
 from kataribe.core.errors import InputError
-from kataribe.core.sources import NamedPath, Peek, Remarks, Source, walk
+from kataribe.core.files import workbooks
+from kataribe.core.sources import NamedPath, Remarks, Source, walk
 
 Record = Mapping[str, object]
 Look = Callable[[Source], Iterable[Record]]
@@ -15,6 +16,33 @@ RECORDS_SHOWN = 5
 _FILES_SHOWN = 5
 _FILES_TRIED = 50
 _CELL_CHARACTERS = 120
+_START_BYTES = 2**18
+_LONGER_START_BYTES = 2**22  # This reaches beyond the end of any record that begins in the start.
+_START_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Start(Source):
+    """A file whose text ends after so many bytes. Its reader takes it for a short file."""
+
+    size: int = 0
+
+    @classmethod
+    def of(cls, source: Source, size: int = 0) -> "Start":
+        fields = vars(source) | {"on_disk": False, "remarks": Remarks(), "size": size or _START_BYTES}
+        return cls(**fields)
+
+    def is_cut(self) -> bool:
+        return len(self.first(self.size + 1)) > self.size
+
+    def text(self) -> str:
+        if not self.is_cut():
+            return super().text()
+        text = self.decode(self.first(self.size), final=False)
+        return text[: max(text.rfind("\n"), text.rfind("\r")) + 1] or super().text()
+
+    def sheets(self) -> list[workbooks.Sheet]:
+        return workbooks.read(self.read(), self.name, _START_ROWS)
 
 
 @dataclass
@@ -22,12 +50,11 @@ class Excerpt:
     name: str
     headings: list[str]
     rows: list[list[tuple[str, str]]]
-    columns: list[tuple[str, str]] = field(default_factory=list)  # As in the header, and as understood.
     remarks: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, name: str, records: Sequence[Record]) -> "Excerpt":
-        """A heading under which every record is empty is left out."""
+        """Show the first records, without the headings under which all of them are empty."""
         shown = records[:RECORDS_SHOWN]
         filled = (key for record in shown for key in record if any(one.get(key, "") != "" for one in shown))
         headings = list(dict.fromkeys(filled))
@@ -42,32 +69,37 @@ class Preview:
 
 
 def preview(files: Iterable[NamedPath], look: Look, translate: Callable[[str], str] = str) -> Preview:
-    """Raises the first fault among the first records. A file of which `look` makes nothing is passed over."""
+    """Show how the first files are read, or raise the first fault among their first records."""
     found = Preview()
-    for count, source in enumerate(source for file in files for source in walk(*file, peeking=True)):
+    for count, source in enumerate(source for file in files for source in walk(*file, read_once=True)):
         if len(found.excerpts) == _FILES_SHOWN or count == _FILES_TRIED:
             found.more_files = True
             break
-        peek, remarks = Peek(), Remarks()
-        records = list(
-            islice(_records(replace(source, peek=peek, remarks=remarks), peek, look), RECORDS_CHECKED)
-        )
-        if records or not source.packed or peek.last_line:
-            excerpt = Excerpt.of(source.name, records)
-            excerpt.columns = [(_short(typed), meaning) for typed, meaning in peek.columns]
-            excerpt.remarks = remarks.render(translate)
-            found.excerpts.append(excerpt)
+        start = Start.of(source)
+        records, fault = _first_records(start, look)
+        if fault and start.is_cut():  # A fault that the cut has made is gone in a longer start.
+            start = Start.of(source, _LONGER_START_BYTES)
+            records, again = _first_records(start, look)
+            fault = again if str(again) == str(fault) or not start.is_cut() else None
+        if fault:
+            raise fault
+        remarks = start.remarks.render(translate) if start.remarks else []
+        if records or remarks or not source.packed:
+            found.excerpts.append(Excerpt.of(source.name, records))
+            found.excerpts[-1].remarks = remarks
         else:
             found.passed_over.append(source.name)
     return found
 
 
-def _records(source: Source, peek: Peek, look: Look) -> Iterator[Record]:
+def _first_records(start: Start, look: Look) -> tuple[list[Record], InputError | None]:
+    records = []
     try:
-        yield from look(source)
-    except InputError as error:
-        if not peek.last_line or (error.row or 0) < peek.last_line:  # Otherwise the cut is the fault.
-            raise
+        for record in islice(look(start), RECORDS_CHECKED):
+            records.append(record)
+    except InputError as fault:
+        return records, fault
+    return records, None
 
 
 def _short(value: object) -> str:

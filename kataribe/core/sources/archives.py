@@ -28,24 +28,27 @@ Members = Iterator[tuple[str, int, Opener]]
 
 
 def walk(
-    path: Path, name: str = "", encoding: str = "", remarks: Remarks | None = None, *, peeking: bool = False
+    path: Path, name: str = "", encoding: str = "", remarks: Remarks | None = None, *, read_once: bool = False
 ) -> Iterator[Source]:
-    """Every file at a path. One from an archive can be read only until the next is taken."""
-    for source in _walk(path, _readable(name or str(path)), False, peeking):
+    """Yield every file at a path. One from an archive can be read only until the next is taken.
+
+    `read_once` saves copying large members, for a caller that only wants their start.
+    """
+    for source in _walk(path, _readable(name or str(path)), False, read_once):
         yield replace(source, encoding=encoding, remarks=remarks)
 
 
-def _walk(path: Path, name: str, packed: bool, peeking: bool) -> Iterator[Source]:
+def _walk(path: Path, name: str, packed: bool, read_once: bool) -> Iterator[Source]:
     with reading(name):
         if path.is_dir():
             for file in sorted(path.rglob("*")):
                 inner = file.relative_to(path).as_posix()
                 if file.is_file() and not _is_hidden(inner):
-                    yield from _walk(file, f"{name}/{_readable(inner)}", True, peeking)
+                    yield from _walk(file, f"{name}/{_readable(inner)}", True, read_once)
         elif name.lower().endswith(".zip"):
-            yield from _unpack(name, path.stat().st_size, _zip_members(path, name), peeking)
+            yield from _unpack(name, path.stat().st_size, _zip_members(path, name), read_once)
         elif name.lower().endswith(_TAR_SUFFIXES):
-            yield from _unpack(name, path.stat().st_size, _tar_members(path), peeking)
+            yield from _unpack(name, path.stat().st_size, _tar_members(path), read_once)
         else:
             path.stat()
             yield Source.from_path(path, name, packed)
@@ -54,7 +57,7 @@ def _walk(path: Path, name: str, packed: bool, peeking: bool) -> Iterator[Source
 def table_sources(
     files: Iterable[NamedPath], suffixes: tuple[str, ...], passed_over: list[str] | None = None
 ) -> Iterator[Source]:
-    """The files given, and those with these suffixes in the folders and archives given."""
+    """Yield the files given, and those with these suffixes in the folders and archives given."""
     for file in files:
         found = False
         for source in walk(*file):
@@ -89,7 +92,7 @@ def _zip_members(path: Path, name: str) -> Members:
 
 
 def _zip_names(members: list[zipfile.ZipInfo]) -> list[str]:
-    """macOS writes UTF-8 and Windows its own code page, and neither says so. zipfile assumes CP437."""
+    """Return the members' names. zipfile assumes CP437, but macOS and Windows write other encodings."""
     unmarked = [member.orig_filename for member in members if not member.flag_bits & _UTF8_NAME]
     meant: dict[str, str] = {}
     with suppress(ValueError):
@@ -103,7 +106,7 @@ def _zip_names(members: list[zipfile.ZipInfo]) -> list[str]:
 
 
 def _readable(name: str) -> str:
-    """macOS keeps が as か and a mark, and an unpacked Windows folder has names that are not UTF-8."""
+    """Return a name as composed Unicode. macOS splits が in two, and Windows names may not be UTF-8."""
     try:
         name.encode()
     except UnicodeEncodeError:
@@ -131,8 +134,8 @@ def _tar_members(path: Path) -> Members:
                 )
 
 
-def _unpack(archive: str, packed: int, members: Members, peeking: bool) -> Iterator[Source]:
-    """Members never land under their own names, so an archive cannot choose where it writes."""
+def _unpack(archive: str, packed: int, members: Members, read_once: bool) -> Iterator[Source]:
+    """Yield an archive's members. None is written under its own name, which could lead anywhere."""
     unpacked = 0
     for count, (inner, size, opener) in enumerate(members, 1):
         unpacked += size
@@ -147,7 +150,7 @@ def _unpack(archive: str, packed: int, members: Members, peeking: bool) -> Itera
         if size <= _IN_MEMORY_BYTES:
             with opener() as stream:  # Without a size, a member that understates its own is unpacked whole.
                 yield Source.from_bytes(name, stream.read(size + 1), packed=True)
-        elif peeking:
+        elif read_once:
             yield Source(name, opener, packed=True)
         else:  # Readers open a file more than once, and going back in a tar file unpacks it all again.
             with tempfile.TemporaryDirectory() as folder:

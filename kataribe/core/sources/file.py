@@ -9,20 +9,20 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 from kataribe.core.errors import InputError, translatable
-from kataribe.core.files import decoding
+from kataribe.core.files import decoding, workbooks
+from kataribe.core.files.decoding import EncodingError
 from kataribe.core.sources.remarks import Remarks
 
 MAX_TEXT_BYTES = 2**30
 MAX_UNPACKED_BYTES = 32 * 2**30
 MAX_EXPANSION = 200  # Corpora and tables shrink 5 to 30 times.
 _ANY_EXPANSION_BYTES = 2**26
-_PEEK_BYTES = 2**18
 _DAMAGED = (
     OSError,
     EOFError,
@@ -37,21 +37,13 @@ _DAMAGED = (
 Opener = Callable[[], IO[bytes]]
 
 
-@dataclass
-class Peek:
-    """A source that has one gives only the start of its text, and its readers note here what they saw."""
-
-    last_line: int = 0  # Where the text was cut, if it was.
-    columns: list[tuple[str, str]] = field(default_factory=list)
-    as_text: bool = False
-
-
 @dataclass(frozen=True)
 class Source:
+    """A file to be read. It is `packed` if it came inside a folder or an archive."""
+
     name: str
     opener: Opener
     packed: bool = False
-    peek: Peek | None = None
     on_disk: bool = False  # Not a pipe, and not unpacked as it is read.
     encoding: str = ""  # What its user says that it is in, unless it is UTF-8.
     remarks: Remarks | None = None
@@ -71,7 +63,7 @@ class Source:
         return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
 
     def is_among(self, suffixes: tuple[str, ...]) -> bool:
-        """A file that was named on its own is meant, whatever it is called."""
+        """Return whether the file is to be read. One that was given by itself is, whatever its suffix."""
         return not self.packed or self.suffix in suffixes
 
     def open(self) -> IO[bytes]:
@@ -105,18 +97,14 @@ class Source:
             self.remarks.add(template, items)
 
     def text(self) -> str:
-        if self.peek:
-            self.peek.as_text = True
-        if self.peek and len(data := self.first(_PEEK_BYTES)) == _PEEK_BYTES:
-            text = self._decode(data, final=False)
-            if text := text[: max(text.rfind("\n"), text.rfind("\r")) + 1]:
-                self.peek.last_line = text.count("\n") or text.count("\r")
-                return text
-        return self._decode(self.read())
+        return self.decode(self.read())
+
+    def sheets(self) -> list[workbooks.Sheet]:
+        return workbooks.read(self.read(), self.name)
 
     def utf8(self, any_size: bool = False) -> Opener:
-        """For reading line by line, perhaps after a byte order mark. A UTF-8 file stays on the disk."""
-        if self.on_disk and not self.peek:
+        """Return an opener of the text as UTF-8. A file that is UTF-8 already is not read into memory."""
+        if self.on_disk:
             with reading(self.name), self.open() as stream:
                 self._check_size(0 if any_size and not self.packed else stream.seek(0, io.SEEK_END))
                 stream.seek(0)
@@ -125,10 +113,10 @@ class Source:
         return partial(io.BytesIO, self.text().encode())
 
     def start(self, size: int) -> str:
-        """For telling formats apart. Of what is not plainly text, only the ASCII is left."""
+        """Return the first text, for telling formats apart. Only ASCII is kept if it cannot be decoded."""
         data = self.first(size)
         try:
-            return replace(self, remarks=None)._decode(data, final=False)
+            return replace(self, remarks=None).decode(data, final=False)
         except InputError:
             return data.decode("ascii", "ignore")
 
@@ -136,8 +124,8 @@ class Source:
         with reading(self.name), self.open() as stream:
             return stream.read(size)
 
-    def _decode(self, data: bytes, final: bool = True) -> str:
-        """Without `final`, the data may end within a character."""
+    def decode(self, data: bytes, final: bool = True) -> str:
+        """Return some of the file's bytes as text. Without `final`, they may end within a character."""
         if is_utf8(iter(partial(io.BytesIO(data).read, 2**16), b""), final):
             return decoding.decode(data, "utf-8-sig", final)
         encoding = self.encoding or self._evident_encoding(data)
@@ -146,21 +134,21 @@ class Source:
             text = decoding.decode(data, encoding, final)
         except UnicodeError as error:
             row = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise InputError(
+            raise EncodingError(
                 "The text is not valid {name}.", source=self.name, row=row, name=label
             ) from error
         if "\0" in text:
             row = text.count("\n", 0, text.index("\0")) + 1
-            raise InputError("The file holds binary data, not text.", source=self.name, row=row)
+            raise EncodingError("The file holds binary data, not text.", source=self.name, row=row)
         self.remark(translatable("Read as {items}."), [label])
         return text.removeprefix("\ufeff")
 
     def _evident_encoding(self, data: bytes) -> str:
         guess = decoding.guess(data)
         if guess.sure and not guess.encodings:
-            raise InputError("The file holds binary data, not text.", source=self.name)
+            raise EncodingError("The file holds binary data, not text.", source=self.name)
         if not guess.sure:
-            raise decoding.AmbiguousEncodingError(
+            raise EncodingError(
                 "The file is not UTF-8, and its encoding is ambiguous ({likely}?). Name the encoding"
                 " (--encoding, or “encoding” in the API), or save the file as UTF-8 (in Excel, “CSV UTF-8”).",
                 source=self.name,
@@ -170,7 +158,7 @@ class Source:
 
 
 def is_utf8(blocks: Iterable[bytes], final: bool = True) -> bool:
-    """Check in blocks, since the text of a large file takes several times its size.
+    """Return whether the blocks are UTF-8 text. chardet would take some UTF-8 for another encoding.
 
     UTF-16 and ISO-2022-JP can be valid UTF-8 too, but no text holds their zeros and escapes.
     """
@@ -185,7 +173,7 @@ def is_utf8(blocks: Iterable[bytes], final: bool = True) -> bool:
 
 
 class _Gunzipped(io.RawIOBase):
-    """A gzip file states no size, so it is watched as it grows."""
+    """This stream unpacks a gzip file and limits its growth, since such a file states no size."""
 
     def __init__(self, packed: IO[bytes], name: str) -> None:
         self.packed, self.name = packed, name

@@ -30,5 +30,5 @@ _PROBLEMS = partial(jobs.IMPORTERS["evaluate"].look, kind="evaluate")
 def test_a_sound_file_is_previewed_wherever_it_is_cut(app, monkeypatch, suffix, content, look):
     file, size = sources.NamedPath(app.file(f"{content}\n" * 3, suffix), f"a{suffix}"), len(content.encode())
     for cut in range(size + 2, 2 * size, size // 20):
-        monkeypatch.setattr(sources.file, "_PEEK_BYTES", cut)
+        monkeypatch.setattr(previews, "_START_BYTES", cut)
         assert previews.preview([file], look).excerpts[0].rows

@@ -107,7 +107,7 @@ def test_the_template_of_gold_questions_imports_through_a_preview(app, admin, mo
 @pytest.mark.parametrize("padding", ["", "a"])
 def test_the_cut_may_fall_within_a_cell_or_a_character(tmp_path, encoding, padding):
     text = padding + "昔々、山の奥に狐がいました。\n" * 4000
-    (tmp_path / "a.csv").write_bytes(("id,text\n" + f'1,"{text}"\n' * 9).encode(encoding) + b"\xff\0\xff")
+    (tmp_path / "a.csv").write_bytes(("id,text\n" + f'1,"{text}"\n' * 40).encode(encoding) + b"\xff\0\xff")
 
     def look(source):
         return ({"text": row["text"]} for row in read_table(source, [Column("id"), Column("text")]))
