@@ -7,8 +7,5 @@ class AnnotationConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation import features
-        from kataribe.core.jobs import queue
 
         post_migrate.connect(features.install, sender=self)
-        queue.PERIODIC.append("annotation.campaigns.updates.queue_updates")
-        queue.PERIODIC.append("annotation.dictionary.build.automatic.queue_due")

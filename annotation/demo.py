@@ -44,7 +44,7 @@ def fill(progress: Progress = SILENT) -> Outcome:
         Worker.objects.update(simulated=True)
         Job.objects.all().delete()
     for method in (Method.CALIBRATED, Method.GLAD):
-        runner.run(aggregation.queue_release(method=method).pk)
+        runner.run(aggregation.aggregate.start(method=method).pk)
     return Outcome(gettext("Filled the demo with simulated answers."))
 
 

@@ -3,9 +3,12 @@
 from dataclasses import replace
 from importlib.resources import files
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext_noop
 
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
+from kataribe.core.models import Role
 from kataribe.core.sources import Source
 from motifs.index import reading as index_reading
 from motifs.index import storing, tree
@@ -19,12 +22,13 @@ def _sample(name: str) -> Source:
     return Source.from_bytes(name, files("motifs").joinpath("samples", name).read_bytes())
 
 
+@job("load_sample_tales", gettext_noop("Load the sample tales"), role=Role.FOLKLORIST, waits_once=True)
 def fill(progress: Progress = SILENT) -> Outcome:
     """An installation that has tales of its own, or the real index, keeps them as they are."""
     if Tale.objects.filter(sample=False).exists() or Tale.objects.exclude(suggested=None).exists():
-        return Outcome(gettext("There are tales already, so no samples were added."), link("motifs"))
+        return Outcome(message("There are tales already, so no samples were added."), link("motifs"))
     if not tree.current().size:
         storing.store(index_reading.read(_sample("motifs.txt"), []), Motif.Source.SAMPLE)
     importing.store(replace(record, sample=True) for record in reading.read(_sample("tales.jsonl")))
     runs.suggest(top=10, download=False, progress=progress)
-    return Outcome(gettext("Loaded the sample tales. They are model-written."), link("motifs"))
+    return Outcome(message("Loaded the sample tales. They are model-written."), link("motifs"))

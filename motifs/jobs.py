@@ -1,18 +1,15 @@
-"""The jobs that pages and the API start."""
+"""The importers of motif work, and the jobs that take more than one call to start."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext_noop
 
 from kataribe.core.db import clock
 from kataribe.core.errors import InputError
 from kataribe.core.imports.importer import Importer
-from kataribe.core.jobs import queue
-from kataribe.core.jobs.progress import Outcome
+from kataribe.core.jobs.registry import periodic
 from kataribe.core.models import Job, Role
 from motifs import demo
 from motifs.index import reading as index_reading
@@ -22,44 +19,15 @@ from motifs.review import label_files, label_reading
 from motifs.suggestions import engine, evaluation, runs, translation, word_table
 from motifs.tales import editing, importing, reading
 
-_REFIT = "motifs-refit"
 _LONGEST_REST = timedelta(hours=1)
 
-_importer = partial(Importer, role=Role.FOLKLORIST)
-INDEX = _importer(
-    storing.import_index, gettext_noop("Import the motif index"), index_reading.look, index_reading.template
-)
-TALES = _importer(importing.import_tales, gettext_noop("Import tales"), reading.look, reading.template)
-LABELS = _importer(
-    label_files.import_labels, gettext_noop("Import labels"), label_reading.look, label_reading.template
-)
-WORDS = _importer(
-    word_table.import_words, gettext_noop("Import colloquial words"), word_table.look, word_table.template
-)
+INDEX = Importer(storing.import_index, index_reading.look, index_reading.template)
+TALES = Importer(importing.import_tales, reading.look, reading.template)
+LABELS = Importer(label_files.import_labels, label_reading.look, label_reading.template)
+WORDS = Importer(word_table.import_words, word_table.look, word_table.template)
 
-
-def _start(function: Callable[..., Outcome], title: str, /, **arguments: Any) -> Job:
-    return queue.enqueue(function, title, role=Role.FOLKLORIST, **arguments)
-
-
-def download_index() -> Job:
-    return _start(storing.import_index, INDEX.title)
-
-
-def delete_collection(collection: Collection) -> Job:
-    return _start(editing.delete_collection, gettext_noop("Delete a collection"), collection_id=collection.pk)
-
-
-def load_samples() -> Job:
-    return _start(demo.fill, gettext_noop("Load the sample tales"), key="motifs-samples")
-
-
-def prepare_models() -> Job:
-    return _start(engine.prepare_models, gettext_noop("Get the language models"), key="motifs-models")
-
-
-def translate(again: bool = False) -> Job:
-    return _start(translation.translate_tales, gettext_noop("Translate tales"), again=again)
+# These modules declare the other jobs.
+_DECLARING = (demo, editing, engine, translation)
 
 
 def suggest(
@@ -72,9 +40,7 @@ def suggest(
     **settings: Any,
 ) -> Job:
     tree.required()
-    return _start(
-        runs.suggest,
-        gettext_noop("Suggest motifs"),
+    return runs.suggest.start(
         method=method,
         top=top,
         everything=all,
@@ -86,8 +52,7 @@ def suggest(
 
 
 def evaluate(methods: Iterable[str], **settings: Any) -> Job:
-    title = gettext_noop("Evaluate the methods")
-    return _start(evaluation.evaluate_labels, title, chosen=list(methods), settings=_with_wordnet(settings))
+    return evaluation.evaluate_labels.start(chosen=list(methods), settings=_with_wordnet(settings))
 
 
 def _with_wordnet(settings: dict[str, Any]) -> dict[str, Any]:
@@ -100,19 +65,18 @@ def _with_wordnet(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def running() -> Job | None:
-    active = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], routine=False)
-    return active.filter(function__startswith="motifs.").last()
+    return Job.objects.filter(state__in=Job.ACTIVE, role=Role.FOLKLORIST, routine=False).last()
 
 
 def latest_evaluation() -> Job | None:
-    function = f"{evaluation.__name__}.{evaluation.evaluate_labels.__name__}"
-    return Job.objects.filter(function=function, state=Job.State.DONE).first()
+    return evaluation.evaluate_labels.jobs().filter(state=Job.State.DONE).first()
 
 
+@periodic
 def queue_refit() -> None:
-    """Called on every round of the dispatcher. Decisions made during a refit bring about one more."""
+    """Start learning when it is due. Decisions made during a refit bring about one more."""
     due = Workspace.objects.exclude(refit_due=None).exclude(clock.still_ahead("refit_due", _LONGEST_REST))
-    if due.exists() and not queue.is_pending(_REFIT):
+    if due.exists() and not runs.refit.is_pending():
         with transaction.atomic():
             if due.update(refit_due=None):
-                _start(runs.refit, gettext_noop("Learn from decisions"), key=_REFIT, routine=True)
+                runs.refit.start()

@@ -71,7 +71,9 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
         """Aggregate the answers of every campaign, or of one."""
         given = validated(AggregateSerializer, request.data)
         campaign = given["campaign"]
-        return accepted(aggregation.queue_release(campaign and campaign.pk, given.get("method", "")))
+        return accepted(
+            aggregation.aggregate.start(campaign_id=campaign and campaign.pk, method=given.get("method", ""))
+        )
 
     @extend_schema(parameters=[_NUMBER, OrderedSearchSerializer], responses=EntrySerializer(many=True))
     @action(["get"], detail=True)
@@ -109,7 +111,7 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
     @action(["post"], detail=False, url_path="load-lexicon")
     def load_lexicon(self, request: Request) -> Response:
         """Add the model-labelled starter lexicon as release 0."""
-        return accepted(lexicon_release.queue_load())
+        return accepted(lexicon_release.load.start())
 
     @extend_schema(
         parameters=[_NUMBER, EffectSearchSerializer], responses=DictionaryEventSerializer(many=True)

@@ -13,8 +13,8 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import features, jobs, language
-from annotation.frames import editing, frame_import, sentences
+from annotation import features, language
+from annotation.frames import corpora, editing, frame_import, generation, sentences
 from annotation.models import Argument, Corpus, Feature, Sentence
 from kataribe.core.api.common import UploadSerializer, file_action, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
@@ -99,7 +99,7 @@ class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
     @extend_schema(responses={202: JobSerializer})
     def destroy(self, request: Request, pk: str) -> Response:
         """Remove an import, and its sentences that nobody edited, excluded or put in a campaign."""
-        return accepted(jobs.remove_corpus(self.get_object().pk))
+        return accepted(corpora.remove.start(corpus_id=self.get_object().pk))
 
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
@@ -127,7 +127,7 @@ class Sentences(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadO
     @action(["post"], detail=False)
     def generate(self, request: Request) -> Response:
         """Make a sentence for each frame."""
-        return accepted(jobs.generate(**validated(GenerateSerializer, request.data)))
+        return accepted(generation.generate.start(**validated(GenerateSerializer, request.data)))
 
     @extend_schema(request=None, operation_id="sentences_exclude")
     @action(["post"], detail=True, url_path="(?P<change>exclude|restore)")

@@ -1,8 +1,7 @@
-"""The same work as jobs. A job's row keeps its result."""
+"""Applying, resolving and evaluating as jobs. A job's row keeps its result."""
 
 from dataclasses import replace
 from typing import Any, TypeAlias
-from uuid import uuid4
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
@@ -15,7 +14,8 @@ from annotation.anaphora.resolving.resolvers import check_method, untrainable
 from annotation.apply import files, results
 from annotation.dictionary.query import lookup
 from kataribe.core.imports.importer import Importer
-from kataribe.core.jobs.progress import Outcome
+from kataribe.core.jobs.progress import Outcome, Progress
+from kataribe.core.jobs.registry import JobKind
 from kataribe.core.models import Job
 
 Upload: TypeAlias = "UploadedFile[bytes] | None"
@@ -32,22 +32,26 @@ def prepared(upload: Upload, train: Upload = None, **arguments: Any) -> dict[str
             raise untrainable(method)
     if arguments.pop("language_model", False):  # A request cannot name a model or a folder.
         arguments["language_model"] = language_model.DEFAULT
-    return {**arguments, "upload": [file for file in (upload, train) if file], "ticket": uuid4().hex}
+    return {**arguments, "upload": [file for file in (upload, train) if file]}
 
 
-def run(kind: str, ticket: str = "", job_id: int | None = None, **arguments: Any) -> Outcome:
-    """It finds its own row by the ticket. A job queued by 0.1.0 has the id instead."""
-    outcome: Outcome = getattr(results, kind)(**arguments)
-    job_id = job_id or Job.objects.values_list("pk", flat=True).get(arguments__ticket=ticket)
-    return replace(outcome, link=reverse("apply_result", args=[job_id]))
+def run(kind: str, progress: Progress, **arguments: Any) -> Outcome:
+    outcome: Outcome = getattr(results, kind)(progress=progress, **arguments)
+    return replace(outcome, link=reverse("apply_result", args=[progress.job_id]))
 
 
 IMPORTERS = {
-    "apply": Importer(run, gettext_noop("Apply the dictionary"), files.look),
-    "resolve": Importer(run, gettext_noop("Resolve anaphora"), files.look, files.template),
-    "evaluate": Importer(run, gettext_noop("Evaluate anaphora resolution"), files.look, files.template),
+    "apply": Importer(JobKind(run, "apply_dictionary", gettext_noop("Apply the dictionary")), files.look),
+    "resolve": Importer(
+        JobKind(run, "resolve_anaphora", gettext_noop("Resolve anaphora")), files.look, files.template
+    ),
+    "evaluate": Importer(
+        JobKind(run, "evaluate_anaphora", gettext_noop("Evaluate anaphora resolution")),
+        files.look,
+        files.template,
+    ),
 }
 
 
 def finished() -> QuerySet[Job]:
-    return Job.objects.filter(function=f"{__name__}.{run.__name__}", state=Job.State.DONE)
+    return Job.objects.filter(kind__in=[each.job.name for each in IMPORTERS.values()], state=Job.State.DONE)

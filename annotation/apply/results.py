@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from annotation.anaphora import Dictionary, Problem, Resolver, application
 from annotation.anaphora.parsing.predicates import UNCLEAR
@@ -15,6 +15,7 @@ from annotation.apply import dictionaries, wording
 from annotation.apply.files import problems_in, text_in
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.messages import Text, joined, message
 from kataribe.core.sources import NamedPath
 
 Json = dict[str, Any]
@@ -53,18 +54,22 @@ def apply(
         "missing": application.missing([analysis], dictionary),
     }
     events = result["events"]
-    summary = gettext("Events: {events:,}. Missing predicates that a campaign could ask about: {missing:,}.")
-    summary = summary.format(events=len(events), missing=len(result["missing"]))
+    summary = gettext_noop(
+        "Events: {events:,}. Missing predicates that a campaign could ask about: {missing:,}."
+    )
+    lines = [message(summary, events=len(events), missing=len(result["missing"]))]
     if unclear := sum(event["mood"] == UNCLEAR for event in events):
-        note = gettext("Events whose construction was not understood, and that list no change: {count:,}.")
-        summary += "\n" + note.format(count=unclear)
+        note = gettext_noop(
+            "Events whose construction was not understood, and that list no change: {count:,}."
+        )
+        lines.append(message(note, count=unclear))
     if tested := result["dictionary"]["estimates"]:
-        note = gettext(
+        note = gettext_noop(
             "With each verb left out in turn, estimates get {accuracy:.1%} of the entries right "
             "(always “no change”: {baseline:.1%}), and {precision:.0%} of the changes they name are right."
         )
-        summary += "\n" + note.format(**tested)
-    return _outcome(result, summary)
+        lines.append(message(note, **tested))
+    return _outcome(result, joined(lines, "\n"))
 
 
 def resolve_one(text: str, pronoun: str, candidates: Sequence[str], **choice: Any) -> Json:
@@ -101,8 +106,8 @@ def resolve(
     resolutions = resolver.resolve(problems, progress, gettext("Resolving"))
     progress(gettext("Looking up the changes"))
     result = _resolved("resolve", resolutions, dictionary, method, model)
-    summary = gettext("Problems resolved: {count:,}. Method: “{method}”.")
-    return _outcome(result, summary.format(count=len(problems), method=wording.METHODS[method]), problems)
+    summary = gettext_noop("Problems resolved: {count:,}. Method: “{method}”.")
+    return _outcome(result, message(summary, count=len(problems), method=wording.METHODS[method]), problems)
 
 
 def evaluate(
@@ -124,12 +129,12 @@ def evaluate(
     }
     for shown, problem, answer in zip(result["problems"], given.problems, given.answers, strict=True):
         shown["answer"] = problem.candidates[answer]
-    summary = gettext(
+    summary = gettext_noop(
         "Accuracy on {count:,} problems: {value:.1%} ({low:.1%} to {high:.1%}). Method: “{method}”."
     )
     accuracy = found.figures["methods"][0]["all"]["accuracy"]
-    summary = summary.format(method=wording.METHODS[methods[0]], count=len(given.problems), **accuracy)
-    return _outcome(result, summary, given.problems)
+    measured = message(summary, method=wording.METHODS[methods[0]], count=len(given.problems), **accuracy)
+    return _outcome(result, measured, given.problems)
 
 
 def _language_model(name: str, methods: Sequence[str], progress: Progress) -> LanguageModel | None:
@@ -165,11 +170,11 @@ def _resolved(
     }
 
 
-def _outcome(result: Json, summary: str, problems: Sequence[Problem] = ()) -> Outcome:
+def _outcome(result: Json, summary: Text, problems: Sequence[Problem] = ()) -> Outcome:
     lines = [summary, wording.credit(result["dictionary"])]
     if inexact := [number for number, problem in enumerate(problems, 1) if problem.absent]:
-        warning = gettext(
+        warning = gettext_noop(
             "Problems with a pronoun or candidate that is not in the text: {count:,} ({first})."
         )
-        lines.append(warning.format(count=len(inexact), first=", ".join(map(str, inexact[:10]))))
-    return Outcome("\n".join(lines), result=result)
+        lines.append(message(warning, count=len(inexact), first=", ".join(map(str, inexact[:10]))))
+    return Outcome(joined(lines, "\n"), result=result)

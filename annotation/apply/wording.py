@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from annotation import features
 from annotation.anaphora.parsing.predicates import UNCLEAR
 from annotation.language.sentences import marked_pieces
+from kataribe.core.messages import Text, joined, message
 
 Json = dict[str, Any]
 
@@ -88,13 +89,11 @@ _CUES = {
 _CASES = {"ga": "ガ", "wo": "ヲ", "ni": "ニ", "": ""}
 
 
-def credit(about: Json) -> str:
+def credit(about: Json) -> Text:
     if about["release"] is None:
-        return gettext("Dictionary: the starter lexicon, which is model-labelled, not people's judgement.")
-    sources = ", ".join(str(_SOURCES.get(key, key)) for key in about["sources"])
-    return gettext("Dictionary: release {number} ({sources}).").format(
-        number=about["release"], sources=sources
-    )
+        return message("Dictionary: the starter lexicon, which is model-labelled, not people's judgement.")
+    sources = joined((_SOURCES.get(key, key) for key in about["sources"]), ", ")
+    return message("Dictionary: release {number} ({sources}).", number=about["release"], sources=sources)
 
 
 class Wording:

@@ -21,6 +21,8 @@ from kataribe.core.files.tables import TABLE_SUFFIXES, Column, plain_id, read_ta
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import RECORDS_CHECKED, Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import joined, message
 from kataribe.core.sources import NamedPath, Source, table_sources
 
 _SOURCE = Column("source", False, ("出どころ", "出典"))
@@ -39,8 +41,8 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
         # Screening answers in the file may have made the tasks that its other rows answer.
         if not (batch.unasked and new):
             break
-    summary = gettext("Read {read:,} answers; {added:,} were new.").format(read=batch.rows_read, added=added)
-    return Outcome(" ".join([summary, *batch.notes()]), campaign.get_absolute_url())
+    summary = message("Read {read:,} answers; {added:,} were new.", read=batch.rows_read, added=added)
+    return Outcome(joined([summary, *batch.notes()]), campaign.get_absolute_url())
 
 
 def _read(campaign: Campaign, files: Sequence[NamedPath], progress: Progress) -> AnswerBatch:
@@ -73,10 +75,11 @@ def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress
         for label, task_ids in by_amount(gold):
             Task.objects.filter(pk__in=task_ids).update(gold=label, changed=locked.changes + 1)
         lifecycle.replan(locked)
-    summary = gettext("Stored the known answers of {count:,} tasks.").format(count=len(gold))
+    summary = message("Stored the known answers of {count:,} tasks.", count=len(gold))
     return Outcome(summary, campaign.get_absolute_url())
 
 
+@job("import_answers", gettext_noop("Import answers"))
 def import_tables(
     campaign_id: int, gold: bool, files: Sequence[NamedPath], progress: Progress = SILENT
 ) -> Outcome:
@@ -112,4 +115,4 @@ def _template(campaign_id: int) -> Export:
     return Export("answers", ["task", "worker", "label", *ABOUT], rows)
 
 
-IMPORTER = Importer(import_tables, gettext_noop("Import answers"), _look, _template)
+IMPORTER = Importer(import_tables, _look, _template)

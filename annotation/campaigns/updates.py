@@ -3,7 +3,7 @@
 import time
 
 from django.db.models import Q
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_noop
 
 from annotation.campaigns import membership, screening
 from annotation.dictionary.build import automatic
@@ -12,35 +12,27 @@ from crowd.campaigns import adaptive, lifecycle, snapshots, tallies
 from crowd.leasing import slots
 from crowd.models import Campaign
 from crowd.quality import assessment, exclusion
-from kataribe.core.jobs import queue
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job, periodic
+from kataribe.core.messages import message
 from kataribe.core.models import Job
 
 
-def job_key(campaign_id: int) -> str:
-    return f"review {campaign_id}"
-
-
+@periodic
 def queue_updates() -> None:
     for campaign_id in lifecycle.awaiting_update():
-        if not queue.is_pending(key := job_key(campaign_id)):
-            queue.enqueue(
-                update_campaign,
-                gettext_noop("Update a campaign"),
-                key=key,
-                routine=True,
-                lane=Job.Lane.QUICK,
-                campaign_id=campaign_id,
-            )
+        if not update_campaign.is_pending(campaign_id=campaign_id):
+            update_campaign.start(campaign_id=campaign_id)
 
 
+@job("update_campaign", gettext_noop("Update a campaign"), lane=Job.Lane.QUICK, routine=True, waits_once=True)
 def update_campaign(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     try:
         return _update_campaign(campaign_id, progress)
     except Exception:  # Any step can fail when its campaign is deleted under it.
         if Campaign.objects.filter(pk=campaign_id).exists():
             raise
-        return Outcome(gettext("The campaign has been deleted."))
+        return Outcome(message("The campaign has been deleted."))
 
 
 def _update_campaign(campaign_id: int, progress: Progress) -> Outcome:
@@ -65,7 +57,8 @@ def _update_campaign(campaign_id: int, progress: Progress) -> Outcome:
         if lifecycle.finish_update(locked, campaign.changes, more_to_come, time.monotonic() - started):
             automatic.note_complete(locked)
     return Outcome(
-        gettext("The campaign has {count:,} tasks.").format(
-            count=sum(group["tasks"] for group in snapshots.latest(campaign, "tally")["languages"])
+        message(
+            "The campaign has {count:,} tasks.",
+            count=sum(group["tasks"] for group in snapshots.latest(campaign, "tally")["languages"]),
         )
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import F
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
 from annotation.frames import sentences
@@ -14,6 +14,8 @@ from annotation.models import Corpus, Evidence, Sentence, Verb
 from kataribe.core.db.bulk import by_amount, chunks, writing
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
 
 VERBS_A_CHUNK = 100
 _FRAMES_SHOWN = 6
@@ -72,6 +74,7 @@ def add_counts(amounts: Iterable[tuple[int, float]]) -> None:
         Verb.objects.filter(pk__in=verb_ids).update(count=F("count") + amount, overview=None)
 
 
+@job("remove_corpus", gettext_noop("Remove an import"), waits_once=True)
 def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
     """Its frames go, and so do its sentences, unless they were edited, excluded or put in a campaign."""
     corpus, step = Corpus.objects.filter(pk=corpus_id), gettext("Removing an import")
@@ -94,9 +97,9 @@ def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
             corpus.update(size=F("size") - len(chunk))
     corpus.filter(sentence=None).delete()  # Otherwise it still says where its sentences came from.
     store_overviews(progress)
-    summary = gettext(
-        "Removed the import. Sentences removed: {removed:,}. Edited, excluded or asked, so kept: {kept:,}."
+    summary = message(
+        "Removed the import. Sentences removed: {removed:,}. Edited, excluded or asked, so kept: {kept:,}.",
+        removed=removed,
+        kept=own.filter(superseded=False).count(),
     )
-    return Outcome(
-        summary.format(removed=removed, kept=own.filter(superseded=False).count()), reverse("frames")
-    )
+    return Outcome(summary, reverse("frames"))

@@ -19,12 +19,15 @@ from kataribe.core.files.exports import Export, batched
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import joined, message, reason
 from kataribe.core.sources import NamedPath, Source, walk
 
 _CHUNK = 2000
 _MAX_VERB_LENGTH = 100
 
 
+@job("import_frames", gettext_noop("Import frames"))
 def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress = SILENT) -> Outcome:
     """Read everything before storing anything, so that a fault in the last file stores nothing."""
     with tempfile.TemporaryFile() as spool:
@@ -43,12 +46,13 @@ def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress
             with writing(bulk=len(sizes) > 1):
                 added += _store(corpus, chunk)
     corpora.store_overviews(progress)
-    summary = gettext("Read {read:,} verb uses and frames; {added:,} were new.")
-    summary = summary.format(read=sum(sizes), added=added)
+    lines = [message("Read {read:,} verb uses and frames; {added:,} were new.", read=sum(sizes), added=added)]
     if skipped:
-        note = gettext("Sentences skipped because they could not be read: {count:,}. The first: {reason}")
-        summary += "\n" + note.format(count=len(skipped), reason=skipped[0].render(gettext))
-    return Outcome(summary, reverse("frames"))
+        note = gettext_noop(
+            "Sentences skipped because they could not be read: {count:,}. The first: {reason}"
+        )
+        lines.append(message(note, count=len(skipped), reason=reason(skipped[0])))
+    return Outcome(joined(lines, "\n"), reverse("frames"))
 
 
 def _read(
@@ -117,4 +121,4 @@ def _template() -> Export:
     return Export("frames", ["verb", "case", "word", "count"], rows)
 
 
-IMPORTER = Importer(import_frames, gettext_noop("Import frames"), _look, _template)
+IMPORTER = Importer(import_frames, _look, _template)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
 from annotation.frames import corpora, frame_import, sentences
@@ -15,11 +15,14 @@ from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
 from kataribe.core.sources import NamedPath
 
 _STARTER = Path(__file__).parents[1] / "data" / "starter_frames.csv"
 
 
+@job("generate_sentences", gettext_noop("Generate sentences"))
 def generate(top_verbs: int | None = None, method: str = "joint", progress: Progress = SILENT) -> Outcome:
     """For the commonest verbs of each language. Sentences that were edited, excluded or asked stay."""
     if top_verbs is not None and top_verbs < 1:
@@ -35,14 +38,15 @@ def generate(top_verbs: int | None = None, method: str = "joint", progress: Prog
             removed += _remove_outdated(batch, {draft.text for draft, _ in drafts})
             added += len(sentences.store(_new(batch, drafts)))
     corpora.store_overviews(progress)
-    summary = gettext(
+    summary = gettext_noop(
         "Added {added:,} sentences and removed {removed:,} outdated ones; {total:,} are in use."
     )
     total = Sentence.objects.in_use().count()
     link = reverse("sentences", query={"corpus": sentences.OWN} if sentences.are_mixed() else None)
-    return Outcome(summary.format(added=added, removed=removed, total=total), link)
+    return Outcome(message(summary, added=added, removed=removed, total=total), link)
 
 
+@job("load_starter_frames", gettext_noop("Load the starter frames"), waits_once=True)
 def load_starter(progress: Progress = SILENT) -> Outcome:
     frame_import.import_frames([NamedPath(_STARTER, _STARTER.name)], Corpus.STARTER, progress)
     return generate(progress=progress)

@@ -83,7 +83,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "verdicts": dict(in_use.values_list("verdict").annotate(Count("pk"))),
         "features": survey.features.select_related("question"),
         "cases": [Case(case).label for case in survey.cases],
-        "job": Job.objects.filter(key=updates.job_key(pk)).first(),
+        "job": Job.objects.filter(key=updates.update_campaign.key(campaign_id=pk)).first(),
         "release": _release_of(campaign) if campaign.completed else None,
     }
     return render(request, "annotation/campaign.html", context)

@@ -4,8 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotation import jobs
-from annotation.frames import corpora, frame_import
+from annotation.frames import corpora, frame_import, generation
 from annotation.models import Corpus, Verb
 from kataribe.core.web.forms import FilesField, bound
 from kataribe.core.web.responses import page_of, search_words
@@ -35,10 +34,10 @@ def frame_list(request: HttpRequest) -> HttpResponseBase:
 def remove_corpus(request: HttpRequest, pk: int) -> HttpResponse:
     corpus = get_object_or_404(Corpus, pk=pk)
     if request.method == "POST":
-        return redirect(jobs.remove_corpus(pk))
+        return redirect(corpora.remove.start(corpus_id=pk))
     return render(request, "annotation/remove_corpus.html", {"corpus": corpus})
 
 
 @require_POST
 def load_starter(request: HttpRequest) -> HttpResponse:
-    return redirect(jobs.load_starter())
+    return redirect(generation.load_starter.start())

@@ -15,7 +15,6 @@ from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import lookup
 from annotation.models import CHANGE_NAMES, Case, Method, Release
 from crowd.models import Assignment, Campaign, Task
-from kataribe.core.models import Job
 from kataribe.core.web.forms import bound
 from kataribe.core.web.responses import download, page_of
 
@@ -68,9 +67,9 @@ class SearchForm(forms.Form):
 def release_list(request: HttpRequest) -> HttpResponse:
     form = AggregateForm(*bound(request))
     if form.is_valid():
-        campaign = form.cleaned_data["campaign"]
-        return redirect(aggregation.queue_release(campaign and campaign.pk, form.cleaned_data["method"]))
-    job = Job.objects.filter(function__endswith=".aggregate").first()
+        campaign, method = form.cleaned_data["campaign"], form.cleaned_data["method"]
+        return redirect(aggregation.aggregate.start(campaign_id=campaign and campaign.pk, method=method))
+    job = (aggregation.aggregate.jobs() | aggregation.release_completed.jobs()).first()
     context = {
         "form": form,
         "page": page_of(request, Release.objects.published()),
@@ -86,7 +85,7 @@ def release_list(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def load_lexicon(request: HttpRequest) -> HttpResponse:
-    return redirect(lexicon_release.queue_load())
+    return redirect(lexicon_release.load.start())
 
 
 @require_safe

@@ -10,8 +10,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import jobs
-from annotation.frames import editing, sentences
+from annotation.frames import editing, generation, sentences
 from annotation.language.spellings import language_of
 from annotation.models import Case, Corpus, Sentence, Verb
 from kataribe.core.web.forms import bound, errors_shown_on
@@ -96,7 +95,7 @@ def sentence_list(request: HttpRequest) -> HttpResponse:
 def generate(request: HttpRequest) -> HttpResponse:
     form = GenerateForm(*bound(request))
     if form.is_valid():
-        return redirect(jobs.generate(**form.cleaned_data))
+        return redirect(generation.generate.start(**form.cleaned_data))
     return render(request, "annotation/generate.html", {"form": form, "any_frame": Verb.objects.exists()})
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from crowd.answer_files import labels
 from crowd.answer_files.answer_tables import standing
@@ -33,6 +33,7 @@ from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 from kataribe.core.files.tables import Row, Table, plain_id
 from kataribe.core.jobs.progress import SILENT, Progress
+from kataribe.core.messages import Text, message
 
 UNASKED = 0  # In place of a task, for a row that is to be left out.
 
@@ -232,13 +233,13 @@ class AnswerBatch:
             ids[place] = AnswerSource.objects.get_or_create(name=names[place])[0].pk
         return ids[places]
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Text]:
         """What else happened, for the message at the end."""
-        unasked = gettext("{count:,} were left out: this campaign does not ask their questions.")
-        erased = gettext("{count:,} were left out: their workers' identities have been erased.")
-        marked = gettext("{count:,} stored answers were given their source.")
+        unasked = gettext_noop("{count:,} were left out: this campaign does not ask their questions.")
+        erased = gettext_noop("{count:,} were left out: their workers' identities have been erased.")
+        marked = gettext_noop("{count:,} stored answers were given their source.")
         return [
-            note.format(count=count)
+            message(note, count=count)
             for note, count in ((unasked, self.unasked), (erased, self.erased), (marked, self.marked))
             if count
         ]

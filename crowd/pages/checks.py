@@ -7,14 +7,13 @@ from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from crowd.models import Assignment, Check, Question
 from crowd.pages.dashboard import campaign_or_404
 from crowd.quality import checks
-from kataribe.core.jobs import queue
 from kataribe.core.web.forms import FilesField, bound, errors_shown_on
 from kataribe.core.web.responses import download, go_back, page_of
 
@@ -118,5 +117,4 @@ def export(request: HttpRequest) -> HttpResponseBase:
 
 @require_POST
 def promote(request: HttpRequest, pk: int) -> HttpResponse:
-    title = gettext_noop("Make gold questions")
-    return redirect(queue.enqueue(checks.promote, title, campaign_id=campaign_or_404(pk).pk))
+    return redirect(checks.promote.start(campaign_id=campaign_or_404(pk).pk))

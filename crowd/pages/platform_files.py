@@ -11,7 +11,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from crowd.answer_files import platform_files
@@ -102,10 +102,9 @@ def results(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
         )
     form = UploadForm(*bound(request))
     if form.is_valid():
-        work, title = result_files.import_results, gettext_noop("Import a platform's results")
         files = [form.cleaned_data["upload"]]
         with errors_shown_on(form):
-            with importer.holding(request, files, work, title, arguments) as held:
+            with importer.holding(request, files, result_files.import_results, arguments) as held:
                 if not importer.offer_encodings(held, lambda source: [dict.fromkeys(header_of(source))]):
                     held.preview["header"] = _header(held)
             return redirect(f"{request.path}?held={held.pk}")

@@ -22,6 +22,8 @@ from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, read_table
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
 from kataribe.core.sources import NamedPath, Source, table_sources
 
 ATTENTION = "attention"
@@ -141,13 +143,14 @@ def store(drafts: Sequence[Draft], origin: str) -> int:
     return len(new)
 
 
+@job("import_checks", gettext_noop("Import questions"))
 def import_checks(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     drafts = list(read(files))
     if not drafts:
         raise InputError("The table has no rows under its header.", source=files[0].name)
-    summary = gettext("Read {read:,} questions; {added:,} were new.")
+    summary = gettext_noop("Read {read:,} questions; {added:,} were new.")
     return Outcome(
-        summary.format(read=len(drafts), added=store(drafts, Check.Origin.ADMIN)), reverse("checks")
+        message(summary, read=len(drafts), added=store(drafts, Check.Origin.ADMIN)), reverse("checks")
     )
 
 
@@ -174,7 +177,7 @@ def _template() -> Export:
     return Export("known-answers", _HEADER, rows)
 
 
-IMPORTER = Importer(import_checks, gettext_noop("Import questions"), _look, _template)
+IMPORTER = Importer(import_checks, _look, _template)
 
 
 def export(checks: QuerySet[Check]) -> Export:
@@ -195,6 +198,7 @@ def export(checks: QuerySet[Check]) -> Export:
     return Export("known-answers", [*_HEADER, "origin", "status"], rows())
 
 
+@job("make_gold_questions", gettext_noop("Make gold questions"))
 def promote(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     """Make gold of tasks that at least five workers answered alike, a few for each feature and answer."""
     campaign = Campaign.objects.get(pk=campaign_id)
@@ -219,7 +223,5 @@ def promote(campaign_id: int, progress: Progress = SILENT) -> Outcome:
             fields = {"question_id": question, "item_id": item, "language": language, "label": label}
             new.append(Check(kind=Check.Kind.GOLD, origin=Check.Origin.CROWD, **fields))
     Check.objects.bulk_create(new, ignore_conflicts=True)
-    summary = gettext("Made {count:,} gold questions of tasks on which the crowd is sure.").format(
-        count=len(new)
-    )
+    summary = message("Made {count:,} gold questions of tasks on which the crowd is sure.", count=len(new))
     return Outcome(summary, reverse("checks") + "?origin=crowd")

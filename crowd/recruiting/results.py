@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from crowd.answer_files import platform_files
 from crowd.models import Campaign
@@ -11,6 +11,8 @@ from crowd.recruiting import claims
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import TABLE_SUFFIXES
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import joined, message
 from kataribe.core.sources import NamedPath, Source, table_sources
 
 
@@ -21,7 +23,7 @@ def check(campaign: Campaign, kind: str, sources: Iterable[Source], columns: dic
         summary = gettext("Answers: {read:,}, of which new: {added:,}. Workers: {workers:,}.").format(
             read=batch.rows_read, added=sum(map(len, batch.new_rows())), workers=len(batch.workers)
         )
-        return " ".join([summary, *batch.notes()])
+        return str(joined([summary, *batch.notes()]))
     files = _files(sources, columns)
     rows = [row for file in files for row in file.rows]
     from_prolific = claims.prolific_ids(campaign)
@@ -39,6 +41,7 @@ def check(campaign: Campaign, kind: str, sources: Iterable[Source], columns: dic
     return summary
 
 
+@job("import_platform_results", gettext_noop("Import a platform's results"))
 def import_results(
     campaign_id: int,
     kind: str,
@@ -47,14 +50,14 @@ def import_results(
     progress: Progress = SILENT,
 ) -> Outcome:
     campaign, sources = Campaign.objects.get(pk=campaign_id), table_sources(files, TABLE_SUFFIXES)
-    summary = gettext("Read {read:,} rows; {added:,} were new.")
+    counts = gettext_noop("Read {read:,} rows; {added:,} were new.")
     if kind == "answers":
         batch = platform_files.read_results(campaign, sources, columns, progress)
-        summary = summary.format(read=batch.rows_read, added=batch.store(progress))
-        return Outcome(" ".join([summary, *batch.notes()]), campaign.get_absolute_url())
+        summary = message(counts, read=batch.rows_read, added=batch.store(progress))
+        return Outcome(joined([summary, *batch.notes()]), campaign.get_absolute_url())
     results = _files(sources, columns)
     read = sum(len(file.rows) for file in results)
-    summary = summary.format(read=read, added=claims.store(campaign, results))
+    summary = message(counts, read=read, added=claims.store(campaign, results))
     return Outcome(summary, reverse("payments", args=[campaign_id]))
 
 

@@ -74,7 +74,7 @@ class KataribeCommand(BaseCommand):
         """Run a job's function here and now."""
         with TerminalProgress() as progress:
             outcome = work(progress=progress, **arguments)
-        self.stdout.write("\n".join([outcome.summary, *self.remarks.render(gettext)]))
+        self.stdout.write("\n".join([str(outcome.summary), *self.remarks.render(gettext)]))
         self.remarks = Remarks()
 
 

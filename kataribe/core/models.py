@@ -9,6 +9,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from kataribe.core.messages import in_readers_language
+
 
 class Role(models.TextChoices):
     ADMIN = "admin", _("Admin")
@@ -90,12 +92,13 @@ class Job(models.Model):
         QUICK = "quick"
         BULK = "bulk"
 
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
     lane = models.CharField(max_length=10, choices=Lane)
     role = models.CharField(max_length=20, choices=Role, help_text="Who may see it, besides admins.")
-    function = models.CharField(max_length=200)
+    kind = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
     title = models.CharField(max_length=200)
-    language = models.CharField(max_length=10)
     key = models.CharField(max_length=200, blank=True, help_text="Jobs with one key never wait together.")
     routine = models.BooleanField(default=False, help_text="Listed only when it fails.")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
@@ -104,10 +107,9 @@ class Job(models.Model):
     step = models.CharField(max_length=200, blank=True)
     done = models.BigIntegerField(default=0)
     total = models.BigIntegerField(default=0)
-    summary = models.TextField(blank=True)
+    message = models.JSONField(default=dict, help_text="Its summary or error, by language.")
     result = models.JSONField(null=True)
     link = models.CharField(max_length=200, blank=True)
-    error = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
     dispatched = models.DateTimeField(null=True)
     heartbeat = models.DateTimeField(null=True)
@@ -130,7 +132,19 @@ class Job(models.Model):
 
     @property
     def active(self) -> bool:
-        return self.state in (Job.State.QUEUED, Job.State.RUNNING)
+        return self.state in self.ACTIVE
+
+    @property
+    def current_step(self) -> str:
+        return self.step and gettext(self.step)
+
+    @property
+    def summary(self) -> str:
+        return in_readers_language(self.message) if self.state == Job.State.DONE else ""
+
+    @property
+    def error(self) -> str:
+        return in_readers_language(self.message) if self.state == Job.State.FAILED else ""
 
     @property
     def name(self) -> str:
@@ -156,9 +170,8 @@ class HeldImport(models.Model):
     """An upload that waits for its uploader's word. The job that it becomes shows that it was given."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    function = models.CharField(max_length=200)
+    kind = models.CharField(max_length=200)
     title = models.CharField(max_length=200)
-    role = models.CharField(max_length=20, choices=Role, default=Role.ADMIN)
     arguments = models.JSONField()
     uploads = models.JSONField()
     size = models.BigIntegerField()

@@ -14,11 +14,11 @@ from kataribe.core.api.common import OnlyRenderer, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
 from kataribe.core.sources import Source
-from motifs import exporting, jobs
+from motifs import demo, exporting, jobs
 from motifs.api import serializers as shapes
 from motifs.models import Label, Workspace
 from motifs.review import agreement, queue
-from motifs.suggestions import engine, settings, word_table
+from motifs.suggestions import engine, settings, translation, word_table
 
 _JOB = {202: JobSerializer}
 
@@ -74,12 +74,12 @@ class SuggestionViews(viewsets.GenericViewSet[Label]):
     @models.mapping.post
     def prepare_models(self, request: Request) -> Response:
         """Download the models and embed the index."""
-        return accepted(jobs.prepare_models())
+        return accepted(engine.prepare_models.start())
 
     @extend_schema(request=shapes.Translating, responses=_JOB)
     @action(["post"], detail=False)
     def translations(self, request: Request) -> Response:
-        return accepted(jobs.translate(**validated(shapes.Translating, request.data)))
+        return accepted(translation.translate_tales.start(**validated(shapes.Translating, request.data)))
 
     @extend_schema(request={"multipart/form-data": shapes.WordTableUpload}, responses=shapes.WordTableSize)
     @action(["post"], detail=False, url_path="word-table", url_name="word-table")
@@ -98,7 +98,7 @@ class SuggestionViews(viewsets.GenericViewSet[Label]):
     @action(["post"], detail=False)
     def samples(self, request: Request) -> Response:
         """Load the model-written samples into an installation that has no tales."""
-        return accepted(jobs.load_samples())
+        return accepted(demo.fill.start())
 
 
 @allow(Role.FOLKLORIST)

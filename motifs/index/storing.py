@@ -6,12 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.db import transaction
 from django.db.models import ProtectedError
 from django.utils import timezone
-from django.utils.translation import gettext, override
+from django.utils.translation import gettext, gettext_noop, override
 
 from kataribe.core.db.bulk import insert, writing
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import joined, message
+from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath, table_sources
 from motifs.index import codes, download, reading
 from motifs.index.reading import IndexRow
@@ -22,6 +25,7 @@ from motifs.wording import link, some
 _FIELDS = ["code", "caption", "notes", "bibliography", "source"]
 
 
+@job("import_motif_index", gettext_noop("Import the motif index"), role=Role.FOLKLORIST)
 def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -> Outcome:
     """From the files given, or else from the public source."""
     skipped: list[str] = []
@@ -33,17 +37,17 @@ def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -
     progress(gettext("Saving the index"))
     local = store(merged, Motif.Source.INDEX)
     count = sum(codes.is_motif(entry.code) for entry in merged)
-    lines = [gettext("Motifs imported: {count:,}.").format(count=count)]
+    lines = [message("Motifs imported: {count:,}.", count=count)]
     if twice:
-        message = gettext(
+        line = gettext_noop(
             "Codes given twice, whose caption is taken from the row that is in sequence ({count}): {codes}."
         )
-        lines.append(message.format(count=len(twice), codes=some(twice)))
+        lines.append(message(line, count=len(twice), codes=some(twice)))
     if local:
-        lines.append(gettext("Local motifs keep these codes: {codes}.").format(codes=some(local)))
+        lines.append(message("Local motifs keep these codes: {codes}.", codes=some(local)))
     if skipped:
-        lines.append(gettext("Lines with no motif were left out: {lines}.").format(lines=some(skipped)))
-    return Outcome(" ".join(lines), link("motifs_index"), {"duplicates": twice})
+        lines.append(message("Lines with no motif were left out: {lines}.", lines=some(skipped)))
+    return Outcome(joined(lines), link("motifs_index"))
 
 
 def _merge(entries: list[IndexRow]) -> tuple[list[IndexRow], list[str]]:

@@ -45,7 +45,7 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
 
 @require_POST
 def download(request: HttpRequest) -> HttpResponse:
-    return redirect(jobs.download_index())
+    return redirect(jobs.INDEX.job.start())
 
 
 def local(request: HttpRequest, code: str = "") -> HttpResponse:

@@ -17,6 +17,7 @@ from motifs import exporting, jobs
 from motifs.models import Collection, Tale, Verdict
 from motifs.pages.forms import CollectionForm, ComparisonForm, LabelUploadForm, form_page
 from motifs.review import agreement, decisions, findings, queue
+from motifs.tales import editing
 
 
 @require_safe
@@ -74,7 +75,7 @@ def rename(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=pk)
     if request.method == "POST":
-        return redirect(jobs.delete_collection(collection))
+        return redirect(editing.delete_collection.start(collection_id=collection.pk))
     title = _("Delete “{name}”?").format(name=collection.name)
     lead = _(
         "Its tales ({count:,}) are deleted too, with everyone's decisions and notes. This cannot be undone."

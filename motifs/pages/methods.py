@@ -12,7 +12,7 @@ from motifs import jobs
 from motifs.index import tree
 from motifs.models import Tale, Workspace
 from motifs.pages.forms import SettingsForm, SuggestForm, WordTableForm
-from motifs.suggestions import engine, settings, word_table
+from motifs.suggestions import engine, settings, translation, word_table
 
 
 def suggest(request: HttpRequest) -> HttpResponse:
@@ -59,9 +59,9 @@ def languages(request: HttpRequest) -> HttpResponseBase:
 
 @require_POST
 def prepare(request: HttpRequest) -> HttpResponse:
-    return redirect(jobs.prepare_models())
+    return redirect(engine.prepare_models.start())
 
 
 @require_POST
 def translate(request: HttpRequest) -> HttpResponse:
-    return redirect(jobs.translate(again="again" in request.POST))
+    return redirect(translation.translate_tales.start(again="again" in request.POST))

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import page_of
-from motifs import jobs
+from motifs import demo, jobs
 from motifs.index import codes, tree
 from motifs.models import Collection, Label, Review, Tale
 from motifs.pages.forms import CorrectionForm, PasteForm, QueueForm, TaleUploadForm, form_page
@@ -99,7 +99,7 @@ def tale_list(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def load_samples(request: HttpRequest) -> HttpResponse:
-    return redirect(jobs.load_samples())
+    return redirect(demo.fill.start())
 
 
 def add(request: HttpRequest) -> HttpResponseBase:
@@ -115,7 +115,7 @@ def add(request: HttpRequest) -> HttpResponseBase:
             identifier = f"pasted-{importing.fingerprint(given['text'])[:8]}"
             stored = importing.store([TaleRecord(identifier=identifier, **given)])
             if stored.unknown or not stored.counts["added"]:
-                messages.warning(request, stored.summary())
+                messages.warning(request, str(stored.summary()))
             return redirect("motifs_tale", stored.tales[0])
     context = {"tab": "motifs", "upload": upload, "paste": paste, "collections": Collection.objects.all()}
     return render(request, "motifs/import.html", context)

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import scan, writing
 from kataribe.core.files.exports import batched
 from kataribe.core.files.tables import plain_id
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
+from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath, table_sources
 from motifs.index import storing, tree
 from motifs.models import Decision, Tale
@@ -17,6 +20,7 @@ from motifs.tales.records import LabelRecord
 from motifs.wording import link
 
 
+@job("import_labels", gettext_noop("Import labels"), role=Role.FOLKLORIST)
 def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Progress = SILENT) -> Outcome:
     checker = label_reading.Checker(tree.required())
     progress(gettext("Reading labels"))
@@ -40,8 +44,8 @@ def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Pr
         progress(gettext("Saving labels"), number * 50, len(found))
         with writing(bulk=True):
             added += imported.add([made for of_tale in some for made in of_tale])
-    summary = gettext("Decisions added: {added:,}. Already decided: {known:,}.")
-    return Outcome(summary.format(added=added, known=total - added), link("motifs_labels"))
+    summary = gettext_noop("Decisions added: {added:,}. Already decided: {known:,}.")
+    return Outcome(message(summary, added=added, known=total - added), link("motifs_labels"))
 
 
 def _tale_of(record: LabelRecord, collection: str, homes: dict[str, int]) -> int:

@@ -8,11 +8,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import chunks
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import Text, joined, message, reason
+from kataribe.core.models import Role
 from motifs import ranking
 from motifs.index import codes, tree
 from motifs.models import Decision, Label, Motif, Tale, Verdict, Workspace
@@ -118,12 +121,13 @@ def status() -> dict[str, Any]:
     return {"models": models, "missing": " ".join(lines), "can_prepare": can_prepare}
 
 
-def note_problems(problems: Iterable[InputError]) -> str:
-    text = " ".join(dict.fromkeys(problem.render(gettext) for problem in problems))
-    Workspace.change(model_problem=text)
+def note_problems(problems: Iterable[InputError]) -> Text:
+    text = joined(dict.fromkeys(map(reason, problems)))
+    Workspace.change(model_problem=str(text))
     return text
 
 
+@job("prepare_models", gettext_noop("Get the language models"), role=Role.FOLKLORIST, waits_once=True)
 def prepare_models(progress: Progress = SILENT) -> Outcome:
     """Download the models and have them read the index. An interrupted run goes on where it stopped."""
     wanted = encoders(download=True)
@@ -133,7 +137,7 @@ def prepare_models(progress: Progress = SILENT) -> Outcome:
     note_problems(problems)
     if problems:
         raise problems[0]
-    return Outcome(gettext("The models are ready. Suggest motifs again to use them."), link("motifs"))
+    return Outcome(message("The models are ready. Suggest motifs again to use them."), link("motifs"))
 
 
 def passages(places: Iterable[tuple[int, int, str]]) -> list["ranking.Passage"]:

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import Text, joined, message, reason
+from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath
 from motifs import ranking
 from motifs.index import tree
@@ -16,6 +19,7 @@ from motifs.tales import reading
 from motifs.wording import link, some
 
 
+@job("evaluate_motifs", gettext_noop("Evaluate the methods"), role=Role.FOLKLORIST)
 def evaluate_labels(
     chosen: Sequence[str] = ranking.METHODS,
     settings: dict[str, Any] | None = None,
@@ -40,7 +44,7 @@ def evaluate_files(
     """Nothing is stored, and the installation's own tales take no part."""
     unknown: list[str] = []
     known, held_out = (_read(file, translations, unknown) for file in (train, test))
-    notes = [gettext("Unknown codes were left out: {codes}.").format(codes=some(unknown))] if unknown else []
+    notes = [message("Unknown codes were left out: {codes}.", codes=some(unknown))] if unknown else []
     return _evaluate(chosen, settings, known, held_out, notes, progress)
 
 
@@ -72,13 +76,13 @@ def _evaluate(
     settings: dict[str, Any],
     train: list["ranking.Tale"],
     test: list["ranking.Tale"] | None,
-    notes: list[str],
+    notes: list[Text],
     progress: Progress,
 ) -> Outcome:
     steps = engine.Translated(progress)
     rankers = {name: methods.make(name, methods.tuned(name, settings, train, steps), True) for name in chosen}
     reports = ranking.evaluate(rankers, train, test, progress=steps)
-    notes += dict.fromkeys(each.render(gettext) for ranker in rankers.values() for each in ranker.warnings_)
-    summary = gettext("Labelled tales scored: {count:,}.").format(count=reports["baseline"].tales)
+    notes += dict.fromkeys(reason(each) for ranker in rankers.values() for each in ranker.warnings_)
+    summary = message("Labelled tales scored: {count:,}.", count=reports["baseline"].tales)
     result = {"reports": [{"method": name, **asdict(report)} for name, report in reports.items()]}
-    return Outcome(" ".join([summary, *notes]), link("motifs_evaluation"), result)
+    return Outcome(joined([summary, *notes]), link("motifs_evaluation"), result)

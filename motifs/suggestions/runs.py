@@ -6,11 +6,14 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import insert, writing
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import joined, message
+from kataribe.core.models import Role
 from motifs import ranking
 from motifs.index import tree
 from motifs.models import Decision, Step, Suggestion, Tale, Workspace
@@ -23,6 +26,7 @@ MAX_TOP = 1000
 _REFRESHED = 30
 
 
+@job("suggest_motifs", gettext_noop("Suggest motifs"), role=Role.FOLKLORIST)
 def suggest(
     method: str = "hybrid",
     top: int = DEFAULT_TOP,
@@ -42,7 +46,7 @@ def suggest(
     if not tales.exists():
         if not Tale.objects.exists():
             raise InputError("There are no tales yet. Import some first.")
-        summary = gettext(
+        summary = message(
             "Every tale has a label. For suggestions anyway, tick “Also for tales that have labels” (--all)."
         )
         return Outcome(summary, link("motifs"))
@@ -56,14 +60,21 @@ def suggest(
     if not tale_ids or not Workspace.get().last_run:
         Workspace.change(last_run={"method": method, "top": top, "settings": settings})
     problems = _rank(ranker, method, top, tales, progress)
-    lines = [gettext("Tales with new suggestions: {count:,}.").format(count=problems.pop("", 0))]
+    lines = [message("Tales with new suggestions: {count:,}.", count=problems.pop("", 0))]
     lines += [
-        gettext("Tales with none: {count:,}. {reason}").format(count=count, reason=gettext(problem))
+        message("Tales with none: {count:,}. {reason}", count=count, reason=message(problem))
         for problem, count in problems.items()
     ]
-    return Outcome(" ".join(filter(None, lines + warnings)), link("motifs"))
+    return Outcome(joined(lines + warnings), link("motifs"))
 
 
+@job(
+    "learn_from_decisions",
+    gettext_noop("Learn from decisions"),
+    role=Role.FOLKLORIST,
+    routine=True,
+    waits_once=True,
+)
 def refit(progress: Progress = SILENT) -> Outcome:
     """Learn from the latest decisions, and renew the suggestions of the tales likely to be opened next."""
     last, began = Workspace.get().last_run, timezone.now()

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import Text, joined, message, reason
+from kataribe.core.models import Role
 from motifs import ranking
 from motifs.models import Tale, Workspace
 from motifs.review import decisions
@@ -33,12 +36,12 @@ class Done:
     translated: int = 0
     failed: Counter[InputError] = field(default_factory=Counter)
 
-    def failures(self) -> str:
-        reasons: Counter[str] = Counter()
+    def failures(self) -> Text:
+        reasons: Counter[Text] = Counter()
         for error, count in self.failed.items():
-            reasons[error.render(gettext)] += count
-        line = gettext("Tales left untranslated: {count:,}. {reason}")
-        return " ".join(line.format(count=count, reason=reason) for reason, count in reasons.items())
+            reasons[reason(error)] += count
+        line = gettext_noop("Tales left untranslated: {count:,}. {reason}")
+        return joined(message(line, count=count, reason=cause) for cause, count in reasons.items())
 
 
 def translate(tales: QuerySet[Tale], progress: Progress, again: bool = False) -> Done:
@@ -79,11 +82,12 @@ def translate(tales: QuerySet[Tale], progress: Progress, again: bool = False) ->
     return done
 
 
+@job("translate_tales", gettext_noop("Translate tales"), role=Role.FOLKLORIST)
 def translate_tales(again: bool = False, progress: Progress = SILENT) -> Outcome:
     if Workspace.get().translator == Workspace.Translator.NONE:
         raise InputError("No translator is set up. An admin can choose one under Motifs → Languages.")
     done = translate(Tale.objects.all(), progress, again)
     if done.failed and not done.translated:
         raise done.failed.most_common()[0][0]
-    summary = gettext("Tales translated: {count:,}.").format(count=done.translated)
-    return Outcome(f"{summary} {done.failures()}".strip(), link("motifs"))
+    summary = message("Tales translated: {count:,}.", count=done.translated)
+    return Outcome(joined([summary, done.failures()]), link("motifs"))

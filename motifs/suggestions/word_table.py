@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
 from kataribe.core.files.tables import TABLE_SUFFIXES, read_table
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
+from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath, Source, table_sources
 from motifs import ranking
 from motifs.models import Workspace
@@ -27,9 +30,10 @@ def replace(sources: Iterable[Source]) -> int:
     return len(pairs)
 
 
+@job("import_words", gettext_noop("Import colloquial words"), role=Role.FOLKLORIST)
 def import_words(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     count = replace(table_sources(files, TABLE_SUFFIXES))
-    return Outcome(gettext("Words in the table: %(size)s.") % {"size": f"{count:,}"}, link("motifs_settings"))
+    return Outcome(message("Words in the table: {count:,}.", count=count), link("motifs_settings"))
 
 
 def look(source: Source) -> Iterator[dict[str, str]]:

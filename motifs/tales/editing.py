@@ -4,11 +4,14 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import chunks, writing
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
+from kataribe.core.models import Role
 from motifs.models import Collection, Decision, Suggestion, Tale
 from motifs.review import decisions
 from motifs.tales.offsets import Shift
@@ -46,6 +49,7 @@ def lacks_translation() -> Q:
     return Q(translation="") | Q(~Exists(quoted), translation_outdated=True)
 
 
+@job("delete_collection", gettext_noop("Delete a collection"), role=Role.FOLKLORIST)
 def delete_collection(collection_id: int, progress: Progress = SILENT) -> Outcome:
     tales = Tale.objects.filter(collection=collection_id)
     total = tales.count()
@@ -54,7 +58,7 @@ def delete_collection(collection_id: int, progress: Progress = SILENT) -> Outcom
         with writing(bulk=total > _DELETED_AT_ONCE):
             Tale.objects.filter(pk__in=[pk for (pk,) in chunk]).only("pk").delete()
     Collection.objects.filter(pk=collection_id).delete()
-    return Outcome(gettext("The collection was deleted."), link("motifs_labels"))
+    return Outcome(message("The collection was deleted."), link("motifs_labels"))
 
 
 def _move_passages(tale: Tale, old: str, new: str, in_translation: bool) -> None:

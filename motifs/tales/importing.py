@@ -8,12 +8,15 @@ from dataclasses import dataclass, field, replace
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import scan, writing
 from kataribe.core.files.exports import batched
 from kataribe.core.files.tables import plain_id
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import Text, joined, message
+from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath
 from motifs.index import storing, tree
 from motifs.models import Collection, Decision, Tale
@@ -38,22 +41,24 @@ class Stored:
     unknown: list[str] = field(default_factory=list)
     rejected: list[str] = field(default_factory=list)
 
-    def summary(self) -> str:
-        line = gettext("Tales added: {added:,}. Updated: {updated:,}. Already there: {same:,}.")
-        lines = [line.format(**{name: self.counts[name] for name in ("added", "updated", "same")})]
+    def summary(self) -> Text:
+        line = gettext_noop("Tales added: {added:,}. Updated: {updated:,}. Already there: {same:,}.")
+        lines = [message(line, **{name: self.counts[name] for name in ("added", "updated", "same")})]
         index = tree.current()
         if headings := [code for code in self.unknown if code in index]:
-            line = gettext(
+            line = gettext_noop(
                 "Chapters and ranges cannot be labels, so these are kept as unknown codes: {codes}."
             )
-            lines.append(line.format(codes=some(headings)))
+            lines.append(message(line, codes=some(headings)))
         if unknown := [code for code in self.unknown if code not in index]:
-            line = gettext("Unknown codes, which become labels once the index has them ({count}): {codes}.")
-            lines.append(line.format(count=len(set(unknown)), codes=some(unknown)))
+            line = gettext_noop(
+                "Unknown codes, which become labels once the index has them ({count}): {codes}."
+            )
+            lines.append(message(line, count=len(set(unknown)), codes=some(unknown)))
         if self.rejected:
-            line = gettext("These motifs were rejected here, and stay rejected: {codes}.")
-            lines.append(line.format(codes=some(self.rejected)))
-        return " ".join(lines)
+            line = gettext_noop("These motifs were rejected here, and stay rejected: {codes}.")
+            lines.append(message(line, codes=some(self.rejected)))
+        return joined(lines)
 
 
 @dataclass(kw_only=True)
@@ -64,6 +69,7 @@ class _Seen(Record):
     motifs: list[str]
 
 
+@job("import_tales", gettext_noop("Import tales"), role=Role.FOLKLORIST)
 def import_tales(
     files: Sequence[NamedPath],
     collection: str = "",
@@ -82,11 +88,11 @@ def import_tales(
     stored = store(records, collection, update, progress)
     lines = [stored.summary()]
     if old := [name for name in passed_over if name.lower().endswith(reading.OTHER_DOCUMENTS)]:
-        line = gettext("Not imported: {files}. Save each as .docx or .txt, and import again.")
-        lines.append(line.format(files=some(old)))
+        line = gettext_noop("Not imported: {files}. Save each as .docx or .txt, and import again.")
+        lines.append(message(line, files=some(old)))
     if others := [name for name in passed_over if not name.lower().endswith(reading.OTHER_DOCUMENTS)]:
-        lines.append(gettext("Files of other kinds were left out: {files}.").format(files=some(others)))
-    return Outcome(" ".join(lines), link("motifs"), {"unknown_codes": sorted(set(stored.unknown))})
+        lines.append(message("Files of other kinds were left out: {files}.", files=some(others)))
+    return Outcome(joined(lines), link("motifs"))
 
 
 def fingerprint(text: str) -> str:

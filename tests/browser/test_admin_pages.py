@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 from tests.browser.looking import faults
 
 JOB_IN_A_LANE_WITH_NO_WORKER = """
-    INSERT INTO core_job (id, lane, role, function, arguments, title, language, key, routine, state, attempt,
-        step, done, total, summary, link, error, created)
-    VALUES (900, 'none', 'admin', '', '{}', 'Import frames', 'en', '', 0, 'queued', 0, '', 0, 0, '', '', '',
+    INSERT INTO core_job (id, lane, role, kind, arguments, title, key, routine, state, attempt,
+        step, done, total, message, link, created)
+    VALUES (900, 'none', 'admin', '', '{}', 'Import frames', '', 0, 'queued', 0, '', 0, 0, '{}', '',
         '2026-07-01 20:00:00')
 """
 
@@ -28,7 +28,7 @@ def test_pages_follow_the_reader_and_the_server(installation, new_page):
     installation.query("UPDATE core_job SET step = 'Reading'")
     expect(page.locator("#job")).to_contain_text("Reading…")
     expect(cancel).to_be_focused()
-    installation.query("UPDATE core_job SET state = 'done', summary = 'All read.'")
+    installation.query("""UPDATE core_job SET state = 'done', message = '{"en": "All read."}'""")
     expect(page.locator("#job")).to_contain_text("All read.")
 
     page.goto(server.url + "/account/")

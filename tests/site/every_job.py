@@ -9,22 +9,23 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from annotation import features, jobs
+from annotation import features
 from annotation.apply import jobs as use_jobs
 from annotation.campaigns import answer_import, publishing, updates
 from annotation.dictionary.build import aggregation, lexicon_release
 from annotation.dictionary.exchange import importing
-from annotation.frames import frame_import
+from annotation.frames import corpora, frame_import, generation
 from annotation.models import Corpus, Release, Sentence, Verb
 from crowd.models import Campaign, Check, Claim, Enrollment, Task
 from crowd.quality import checks
 from crowd.recruiting import results
 from kataribe.core.imports import uploads
-from kataribe.core.jobs import queue
 from kataribe.core.models import Job
+from motifs import demo
 from motifs import jobs as motif_jobs
 from motifs.models import Collection, Tale, Workspace
-from motifs.suggestions import runs
+from motifs.suggestions import runs, translation
+from motifs.tales import editing
 from tests.annotation.anaphora.samples import TWINS, jwsc
 from tests.motifs.helpers import BEAR, INDEX, ROPE, jsonl
 from tests.support.app import FRAMES, answers_csv
@@ -45,11 +46,11 @@ def of_the_dictionary():
     yield frame_import.IMPORTER.start(
         files("mistake.csv", "verb,case,word,count\n蹴る,ga,姉,4\n蹴る,wo,壁,4\n")
     )
-    yield jobs.generate(None, "joint")
-    yield jobs.remove_corpus(Corpus.objects.get(name="mistake.csv").pk)
+    yield generation.generate.start()
+    yield corpora.remove.start(corpus_id=Corpus.objects.get(name="mistake.csv").pk)
     plan = publishing.Plan(Sentence.objects.all(), features.named(["joy", "pain"]), ["ga", "wo"], 5, False)
     campaign = publishing.publish("c", plan, trusted=True).pk
-    yield queue.enqueue(updates.update_campaign, "Publish", campaign_id=campaign)
+    yield updates.update_campaign.start(campaign_id=campaign)
 
     label_of = {
         r["task"]: "increase" if r["case"] == "ga" else "decrease" for r in table("export_tasks", "c")
@@ -64,12 +65,12 @@ def of_the_dictionary():
         ("codes", "worker,code\na,KACDEFGHJK\nb,KACDEFGHJM\n", {"person": "worker", "code": "code"}),
     ]:
         given = {"kind": kind, "columns": columns, "uploads": uploads.keep(files("results.csv", text))}
-        yield queue.enqueue(results.import_results, "Results", campaign_id=campaign, **given)
+        yield results.import_results.start(campaign_id=campaign, **given)
     known = "feature,language,kind,sentence,label\njoy,ja,gold,【姉】が大会で優勝する,increase\n"
     yield checks.IMPORTER.start(files("known.csv", known))
-    yield queue.enqueue(checks.promote, "Promote", campaign_id=campaign)
+    yield checks.promote.start(campaign_id=campaign)
 
-    yield aggregation.queue_release()
+    yield aggregation.aggregate.start()
     entries = table("export_dictionary")[:4]
     text = "\n".join("\t".join(row) for row in [entries[0], *(entry.values() for entry in entries)])
     yield importing.IMPORTER.start(files("dictionary.tsv", text))
@@ -85,21 +86,21 @@ def of_the_tales(translator):
     )
     yield motif_jobs.TALES.start(files("tales.jsonl", tales))
     yield motif_jobs.TALES.start(files("more.jsonl", jsonl({"id": "x", "text": "No."})), collection="wrong")
-    yield motif_jobs.delete_collection(Collection.objects.get(name="wrong"))
+    yield editing.delete_collection.start(collection_id=Collection.objects.get(name="wrong").pk)
     yield motif_jobs.LABELS.start(files("labels.csv", "tale,motif\nrope,F51\n"))
     yield motif_jobs.WORDS.start(files("words.csv", "colloquial,written\nzei,zegt\n"))
     Workspace.change(translator=Workspace.Translator.SERVER, translator_address=translator)
-    yield motif_jobs.translate()
+    yield translation.translate_tales.start()
     yield motif_jobs.suggest("bm25", 3, all=True, download=False)
-    yield queue.enqueue(runs.refit, "Refit")
+    yield runs.refit.start()
     yield motif_jobs.evaluate(["bm25"])
 
 
 def slow_ones():
     """These take a second or so each time, on an installation of their own."""
-    yield motif_jobs.load_samples()
-    yield jobs.load_starter()
-    yield lexicon_release.queue_load()
+    yield demo.fill.start()
+    yield generation.load_starter.start()
+    yield lexicon_release.load.start()
     for kind in ("apply", "resolve", "evaluate"):
         given = use_jobs.prepared(*files("problems.txt", jwsc(TWINS[:20])))
         yield use_jobs.IMPORTERS[kind].start(given.pop("upload"), kind=kind, **given)

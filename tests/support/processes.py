@@ -108,9 +108,9 @@ class Installation(Commands):
 
     def admin_token(self):
         return self.python(
-            "from kataribe.core import accounts, models\n"
+            "from kataribe.core import models; from kataribe.core.accounts import users\n"
             "admin = models.User.objects.create_user('admin', role='admin')\n"
-            "print(accounts.issue_token(admin, 'tests'))"
+            "print(users.issue_token(admin, 'tests'))"
         )
 
     def machine(self, name):

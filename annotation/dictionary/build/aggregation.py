@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from django.utils.translation import gettext, gettext_noop
+from django.utils.functional import lazy
+from django.utils.translation import gettext_noop
 
 from annotation.changes import CHANGES
 from annotation.dictionary.build import fitting, publishing
@@ -12,37 +13,18 @@ from annotation.models import VOTES, Argument, Feature, Origin, PendingRelease, 
 from crowd.answers import answer_arrays, provenance
 from kataribe.core.db.bulk import insert, scan, writing
 from kataribe.core.errors import InputError
-from kataribe.core.jobs import queue
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import joined, message
 from kataribe.core.models import Job
 
 _DECIMALS = 6
+_RELEASING = {"lane": Job.Lane.QUICK, "waits_once": True, "own_process": True}
 
 
-def queue_release(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> Job:
-    return queue.enqueue(
-        aggregate,
-        gettext_noop("Make a release"),
-        key=job_key(campaign_id, method, automatic),
-        routine=automatic,
-        lane=Job.Lane.QUICK,
-        campaign_id=campaign_id,
-        method=method,
-        automatic=automatic,
-    )
-
-
-def job_key(campaign_id: int | None = None, method: str = "", automatic: bool = False) -> str:
-    return f"aggregate {campaign_id} {method} {automatic}"
-
-
-@queue.in_own_process
-def aggregate(
-    campaign_id: int | None = None, method: str = "", automatic: bool = False, progress: Progress = SILENT
-) -> Outcome:
+@job("make_release", gettext_noop("Make a release"), **_RELEASING)
+def aggregate(campaign_id: int | None = None, method: str = "", progress: Progress = SILENT) -> Outcome:
     """Release the answers so far, of every campaign or of one. `method` overrules the campaigns' own."""
-    if automatic:
-        return _release_completed(progress)
     surveys = Survey.objects.select_related("campaign").order_by("pk")
     if campaign_id is not None:
         surveys = surveys.filter(pk=campaign_id)
@@ -54,10 +36,11 @@ def aggregate(
     return _release(pool, Release.objects.crowd().first(), progress)
 
 
-def _release_completed(progress: Progress) -> Outcome:
+@job("release_completed", gettext_noop("Make a release"), routine=True, **_RELEASING)
+def release_completed(progress: Progress = SILENT) -> Outcome:
     pending = list(PendingRelease.objects.exclude(due=None).values_list("pk", "changes"))
     earlier = list(Release.objects.crowd().defer("card", "notes"))
-    outcome = Outcome(gettext("No sentence passed the screening."))
+    outcome = Outcome(message("No sentence passed the screening."))
     if pool := gather(_completed_parts(earlier), progress):
         # A release that an admin made another way stays the latest until the answers change.
         alike = (release for release in earlier if release.methods == _methods(pool))
@@ -90,14 +73,17 @@ def _release(pool: Pool, previous: Release | None, progress: Progress) -> Outcom
     """Nothing is written if the previous release was fitted to the same content."""
     content = pool.content()
     if previous and previous.content == content:
-        summary = gettext("Release {number} has these answers already.").format(number=previous.number)
+        summary = message("Release {number} has these answers already.", number=previous.number)
         return Outcome(summary, previous.get_absolute_url())
     release = publishing.publish(_write(pool, content, progress), progress)
-    summary = gettext("Release {number} has {entries:,} entries from {answers:,} answers.").format(
-        number=release.number, entries=release.entry_count, answers=release.answer_count
+    summary = message(
+        "Release {number} has {entries:,} entries from {answers:,} answers.",
+        number=release.number,
+        entries=release.entry_count,
+        answers=release.answer_count,
     )
-    covered = gettext("Campaigns: {names}.").format(names=", ".join(release.campaign_labels))
-    return Outcome(f"{summary} {covered}", release.get_absolute_url())
+    covered = message("Campaigns: {names}.", names=lazy(lambda: ", ".join(release.campaign_labels), str)())
+    return Outcome(joined([summary, covered]), release.get_absolute_url())
 
 
 def _write(pool: Pool, content: str, progress: Progress) -> Release:

@@ -9,7 +9,7 @@ from annotation.dictionary.build import aggregation
 from annotation.models import PendingRelease
 from crowd.models import Campaign
 from kataribe.core.db.clock import still_ahead
-from kataribe.core.jobs import queue
+from kataribe.core.jobs.registry import periodic
 
 QUIET = timedelta(minutes=1)
 
@@ -28,7 +28,8 @@ def awaited() -> QuerySet[PendingRelease]:
     )
 
 
+@periodic
 def queue_due() -> None:
     due = awaited().exclude(still_ahead("due", 2 * QUIET))
-    if due.exists() and not queue.is_pending(aggregation.job_key(automatic=True)):
-        aggregation.queue_release(automatic=True)
+    if due.exists() and not aggregation.release_completed.is_pending():
+        aggregation.release_completed.start()

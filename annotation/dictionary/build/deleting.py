@@ -1,13 +1,14 @@
 """Deleting a release. The answers that it was made from stay."""
 
 from django.db import transaction
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_noop
 
 from annotation.dictionary.build import publishing
 from annotation.models import DeletedRelease, Release
 from kataribe.core import audit
-from kataribe.core.jobs import queue
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import message
 
 
 @transaction.atomic
@@ -18,10 +19,11 @@ def delete(release: Release) -> None:
     if unpublished and release.number is not None:
         DeletedRelease(number=release.number).save()
         audit.record(gettext_noop("Deleted a release"), f"#{release.number}")
-        queue.enqueue(clear, gettext_noop("Delete a release"), routine=True, release_id=release.pk)
+        clear.start(release_id=release.pk)
 
 
+@job("delete_release", gettext_noop("Delete a release"), routine=True)
 def clear(release_id: int, progress: Progress = SILENT) -> Outcome:
     for release in Release.objects.filter(pk=release_id, number=None):
         publishing.discard(release)
-    return Outcome(gettext("The release is deleted."))
+    return Outcome(message("The release is deleted."))

@@ -5,12 +5,12 @@ from itertools import count
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext
 
 from annotation import features
 from annotation.dictionary.exchange import cards
 from annotation.models import Feature
 from kataribe.core.files.tables import fold
+from kataribe.core.messages import Text, message
 
 Described = dict[str, Any]  # A feature as a card gives it.
 
@@ -59,13 +59,18 @@ class BundleFeatures:
         for feature in self.new:
             features.save(**feature)
 
-    def notes(self) -> list[str]:
-        moved = gettext("Its feature “{theirs}” is “{ours}” here: features match by wording, not by key.")
+    def notes(self) -> list[Text]:
         notes = [
-            moved.format(theirs=theirs, ours=ours) for theirs, ours in self.keys.items() if theirs != ours
+            message(
+                "Its feature “{theirs}” is “{ours}” here: features match by wording, not by key.",
+                theirs=theirs,
+                ours=ours,
+            )
+            for theirs, ours in self.keys.items()
+            if theirs != ours
         ]
         if added := ", ".join(feature["key"] for feature in self.new):
-            notes.append(gettext("Added its features: {features}.").format(features=added))
+            notes.append(message("Added its features: {features}.", features=added))
         return notes
 
 

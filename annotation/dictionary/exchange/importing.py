@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
+from django.utils.functional import lazy
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.dictionary.build import external_release, publishing
@@ -20,6 +21,8 @@ from kataribe.core.files.tables import TABLE_SUFFIXES
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.registry import job
+from kataribe.core.messages import joined, message
 from kataribe.core.sources import NamedPath, Source, walk
 
 
@@ -34,6 +37,7 @@ def _uncollected() -> Iterator[None]:
 
 
 @_uncollected()
+@job("import_dictionary", gettext_noop("Import a dictionary"))
 def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     """Nothing is stored unless all of it can be. The same dictionary again gives the same release."""
     (file,) = files
@@ -44,8 +48,8 @@ def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -
         feature["key"] = matched.keys[feature["key"]]
     digest = _digest(dictionary, card)
     if known := publishing.with_digest(digest):
-        summary = gettext("This dictionary is here already, as release {number}.")
-        return Outcome(summary.format(number=known.number), known.get_absolute_url())
+        summary = message("This dictionary is here already, as release {number}.", number=known.number)
+        return Outcome(summary, known.get_absolute_url())
 
     try:
         matched.store()
@@ -56,11 +60,13 @@ def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -
     release = external_release.store(
         dictionary, progress, kind=Release.Kind.IMPORTED, digest=digest, card=card, **about
     )
-    summary = gettext("Imported {entries:,} entries as release {number}.").format(
-        entries=release.entry_count, number=release.number
+    summary = message(
+        "Imported {entries:,} entries as release {number}.",
+        entries=release.entry_count,
+        number=release.number,
     )
-    notes = [*(f"({mark})" for mark in release.marks), *matched.notes()]
-    return Outcome(" ".join([summary, *notes]), release.get_absolute_url())
+    marks = lazy(lambda: " ".join(f"({mark})" for mark in release.marks), str)()
+    return Outcome(joined([summary, marks, *matched.notes()]), release.get_absolute_url())
 
 
 def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
@@ -118,4 +124,4 @@ def _template() -> Export:
     return Export("dictionary", exporting.COLUMNS[: len(rows[0])], rows)
 
 
-IMPORTER = Importer(import_dictionary, gettext_noop("Import a dictionary"), _look, _template)
+IMPORTER = Importer(import_dictionary, _look, _template)

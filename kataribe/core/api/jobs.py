@@ -11,6 +11,8 @@ from kataribe.core.models import Job, Role
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
+    step = serializers.CharField(source="current_step", read_only=True)
+
     class Meta:
         model = Job
         fields = ["id", "title", "state", "step", "done", "total", "summary", "link", "error", "created"]

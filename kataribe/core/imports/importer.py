@@ -12,7 +12,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods
 
@@ -22,38 +21,36 @@ from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
 from kataribe.core.imports import previews, uploads
 from kataribe.core.imports.encoding_choice import choice_for
-from kataribe.core.jobs import queue
-from kataribe.core.jobs.progress import Outcome
+from kataribe.core.jobs import registry
+from kataribe.core.jobs.registry import JobKind
 from kataribe.core.models import HeldImport, Job, Role, User
 from kataribe.core.sources import NamedPath
 from kataribe.core.web.forms import errors_shown_on
 from kataribe.core.web.responses import blank_table
 
 PREVIEW_FROM_BYTES = 100_000
-_LOOKS: dict[str, Callable[..., Iterable[previews.Record]]] = {}  # By the importer's title.
+_LOOKS: dict[str, Callable[..., Iterable[previews.Record]]] = {}  # By the job's name.
 
 Files = Sequence["UploadedFile[bytes]"]
 
 
 @dataclass(frozen=True)
 class Importer:
-    """`work(files=, progress=, **arguments)` is the job. `look(source, **arguments)` yields a file's
+    """`job(files=, progress=, **arguments)` stores. `look(source, **arguments)` yields a file's
     records lazily, each as {heading: value}, and stores nothing. `template(**arguments)` gets only the
     arguments that do not come from the form.
     """
 
-    work: Callable[..., Outcome]
-    title: str
+    job: "JobKind[...]"
     look: Callable[..., Iterable[previews.Record]]
     template: Callable[..., Export] | None = None
-    role: str = Role.ADMIN
 
     def __post_init__(self) -> None:
-        _LOOKS[self.title] = self.look
+        _LOOKS[self.job.name] = self.look
 
     def start(self, files: Iterable["UploadedFile[bytes]"], **arguments: Any) -> Job:
-        """An argument `encoding` is that of the files, and does not reach `work`."""
-        return queue.enqueue(self.work, self.title, role=self.role, uploads=uploads.keep(files), **arguments)
+        """An argument `encoding` is that of the files, and does not reach the job."""
+        return self.job.start(uploads=uploads.keep(files), **arguments)
 
     def respond(self, request: HttpRequest, form: forms.Form, **arguments: Any) -> HttpResponseBase | None:
         """None when the page is to show the form. Its field `upload` has the files; others are arguments."""
@@ -65,8 +62,8 @@ class Importer:
         upload = arguments.pop("upload")
         files = upload if isinstance(upload, list) else [upload]
         look = partial(self.look, **arguments)
-        with errors_shown_on(form), holding(request, files, self.work, self.title, arguments) as held:
-            held.role, held.preview = self.role, {"excerpts": None}
+        with errors_shown_on(form), holding(request, files, self.job, arguments) as held:
+            held.preview = {"excerpts": None}
             ambiguous = offer_encodings(held, look)
             if held.size >= PREVIEW_FROM_BYTES and not ambiguous:
                 held.preview |= asdict(previews.preview(files_of(held), look, gettext))
@@ -81,13 +78,13 @@ class Importer:
 
 @contextmanager
 def holding(
-    request: HttpRequest, files: Files, work: Callable[..., Outcome], title: str, arguments: dict[str, Any]
+    request: HttpRequest, files: Files, job: "JobKind[...]", arguments: dict[str, Any]
 ) -> Iterator[HeldImport]:
     """Keeps the files for their uploader to confirm, unless the block fails."""
     held = HeldImport(
         user_id=request.user.pk,
-        function=f"{work.__module__}.{work.__name__}",
-        title=title,
+        kind=job.name,
+        title=job.title,
         arguments=arguments,
         uploads=uploads.keep(files),
         size=sum(file.size or 0 for file in files),
@@ -144,10 +141,10 @@ def confirm(held: HeldImport, **arguments: Any) -> HttpResponse:
     with writing():
         held = get_object_or_404(HeldImport.objects.select_for_update(), pk=held.pk)
         if held.job is None:
-            work, arguments = import_string(held.function), {**held.arguments, **arguments}
+            arguments = {**held.arguments, **arguments}
             if encoding := held.preview.get("encoding"):
                 arguments["encoding"] = encoding
-            held.job = queue.enqueue(work, held.title, role=held.role, uploads=held.uploads, **arguments)
+            held.job = registry.named(held.kind).start(uploads=held.uploads, **arguments)
             held.preview = dict.fromkeys(held.preview)  # It shows people's ids, which may be erased later.
             held.save()
     return redirect(held.job)
@@ -162,7 +159,7 @@ def held_import(request: HttpRequest, pk: int) -> HttpResponse:
             return confirm(held)  # Otherwise the encoding was changed in another tab.
         if context["excerpts"] is None:
             try:
-                look = partial(_LOOKS[held.title], **held.arguments)
+                look = partial(_LOOKS[held.kind], **held.arguments)
                 context |= asdict(previews.preview(files_of(held), look, gettext))
             except InputError as error:
                 context["fault"] = error.render(gettext)

@@ -17,11 +17,13 @@ from django.core.files import File
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
 from django.utils import timezone
+from django.utils.functional import lazy
 from django.utils.translation import gettext
 
 from kataribe.core.db.bulk import chunks
 from kataribe.core.files.writing import written_whole
 from kataribe.core.jobs.progress import Outcome, Progress
+from kataribe.core.messages import joined
 from kataribe.core.models import HeldImport, UploadPart
 from kataribe.core.sources import NamedPath, Remarks
 
@@ -72,7 +74,8 @@ def call(work: Callable[..., Outcome], progress: Progress, arguments: dict[str, 
     """Call a job's function, and add to its summary how its files were read."""
     remarks = Remarks()
     outcome = work(progress=progress, **opened(arguments, remarks))
-    return replace(outcome, summary=" ".join([outcome.summary, *remarks.render(gettext)]))
+    how_read = lazy(lambda: " ".join(remarks.render(gettext)), str)()
+    return replace(outcome, summary=joined([outcome.summary, how_read]))
 
 
 def discard(arguments: dict[str, Any]) -> None:

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from kataribe.core.messages import Text
 
 
 class Progress:
+    job_id: int | None = None
     # When the job was asked for, if an earlier run of it died: that run may have published already.
     retrying_since: datetime | None = None
 
     def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
-        """A total of zero means that it is unknown."""
+        """Report a step, which is a message without values. A total of zero means that it is unknown."""
 
     def confirm(self) -> None:
         """Called in the transaction that publishes a result; raises if another run has taken over."""
@@ -21,6 +25,8 @@ SILENT = Progress()
 
 @dataclass(frozen=True)
 class Outcome:
-    summary: str
+    """What a job returns. Its summary is made with `messages.message`, so that it has every language."""
+
+    summary: "Text"
     link: str = ""
     result: Any = None  # JSON that a job keeps for its result page.

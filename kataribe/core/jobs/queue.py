@@ -1,82 +1,34 @@
-"""Putting jobs into the database and handing them out."""
+"""Handing out the jobs that wait in the database, and taking back those that fell silent."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, connection
-from django.db.models import Q
 from django.utils import timezone, translation
-from django.utils.module_loading import import_string
 
 from kataribe.core import audit
 from kataribe.core.db import clock
 from kataribe.core.db.sql import fetch
 from kataribe.core.errors import InputError
 from kataribe.core.imports import uploads
-from kataribe.core.jobs.progress import Outcome
-from kataribe.core.models import Job, Role
+from kataribe.core.jobs import registry
+from kataribe.core.messages import in_every_language, message
+from kataribe.core.models import Job
 
 logger = logging.getLogger(__name__)
-
-Work = TypeVar("Work", bound=Callable[..., Outcome])
 
 MAX_ATTEMPTS = 3
 _PERIODIC_LOCK = 0x4B415441  # Any number that nothing else locks.
 
-# Dotted paths of functions that the dispatcher calls on every round. Apps add theirs when ready.
-PERIODIC: list[str] = []
-
-
-def in_own_process(function: Work) -> Work:
-    """Mark a job that a worker hands to a process of its own, so that its lane goes on meanwhile."""
-    function.in_own_process = True  # type: ignore[attr-defined]
-    return function
-
 
 def awaits_own_process(job_id: int) -> bool:
-    waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).values_list("function", flat=True)
-    with suppress(ImportError):  # The runner reports it.
-        return any(hasattr(import_string(function), "in_own_process") for function in waiting)
+    waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).values_list("kind", flat=True)
+    with suppress(KeyError):  # The runner reports an unknown kind.
+        return any(registry.named(kind).own_process for kind in waiting)
     return False
-
-
-def enqueue(
-    function: Callable[..., Outcome],
-    title: str,
-    /,
-    *,
-    key: str = "",
-    routine: bool = False,
-    lane: str = Job.Lane.BULK,
-    role: str = Role.ADMIN,
-    **arguments: Any,
-) -> Job:
-    """Have a worker call `function(progress=..., **arguments)`. It may be run again after a crash."""
-    fields = {
-        "function": f"{function.__module__}.{function.__name__}",
-        "arguments": arguments,
-        "title": title,
-        "routine": routine,
-        "lane": lane,
-        "role": role,
-        "language": translation.get_language(),
-    }
-    if key:
-        return Job.objects.get_or_create(key=key, state=Job.State.QUEUED, defaults=fields)[0]
-    return Job.objects.create(**fields)
-
-
-def is_pending(key: str) -> bool:
-    """Whether such a job is under way, or failed too recently to be tried again."""
-    return Job.objects.filter(
-        Q(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-        | Q(clock.within("heartbeat", timedelta(minutes=1)), state=Job.State.FAILED),
-        key=key,
-    ).exists()
 
 
 def cancel(job: Job) -> None:
@@ -120,13 +72,13 @@ def put_back(job_ids: list[int]) -> None:
 
 def _run_periodic() -> None:
     with _turn() as mine:
-        for function in PERIODIC if mine else ():
+        for hook in registry.hooks() if mine else ():
             try:
-                import_string(function)()
+                hook()
             except DatabaseError:
                 raise
             except Exception:  # A fault in one app must not stop every job.
-                logger.exception("%s failed", function)
+                logger.exception("%s failed", hook.__name__)
 
 
 @contextmanager
@@ -158,10 +110,9 @@ def _recover(job: Job) -> None:
         unchanged.filter(cancelling=False).update(state=Job.State.QUEUED, dispatched=None, key="")
         return
     else:
-        with translation.override(job.language):
-            error = translation.gettext(
-                "The job worker stopped three times during this job. Is memory short?"
-            )
-        ended = unchanged.update(state=Job.State.FAILED, error=error, heartbeat=timezone.now())
+        error = message("The job worker stopped three times during this job. Is memory short?")
+        ended = unchanged.update(
+            state=Job.State.FAILED, message=in_every_language(error), heartbeat=timezone.now()
+        )
     if ended:
         uploads.discard(job.arguments)

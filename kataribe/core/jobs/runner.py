@@ -7,12 +7,13 @@ from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone, translation
-from django.utils.module_loading import import_string
 
 from kataribe.core.errors import InputError
 from kataribe.core.files.writing import is_disk_full
 from kataribe.core.imports import uploads
+from kataribe.core.jobs import registry
 from kataribe.core.jobs.progress import Progress
+from kataribe.core.messages import Text, in_every_language, message, reason
 from kataribe.core.models import Job
 
 logger = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ class Cancelled(Exception):
 class Attempt(Progress):
     def __init__(self, job: Job) -> None:
         self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt + 1)
+        self.job_id = job.pk
         self.retrying_since = job.created if job.attempt else None
         self.latest: dict[str, Any] = {}
         self.ended = threading.Event()
@@ -77,7 +79,7 @@ def run(job_id: int) -> None:
     logger.log(level, "Job %s (%s) began attempt %s", job.pk, job.title, job.attempt + 1)
     threading.Thread(target=attempt.beat, name="heartbeat", daemon=True).start()
     try:
-        with translation.override(job.language):
+        with translation.override(None):  # Steps are stored untranslated, for readers of any language.
             result = _perform(job, attempt)
     except TakenOver:
         return
@@ -101,13 +103,13 @@ def _will_pass(error: Exception) -> bool:
 
 def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
     try:
-        outcome = uploads.call(import_string(job.function), attempt, job.arguments)
+        outcome = uploads.call(registry.named(job.kind), attempt, job.arguments)
     except TakenOver:
         raise
     except Cancelled:
         return {"state": Job.State.CANCELLED}
     except InputError as error:
-        return {"state": Job.State.FAILED, "error": error.render(translation.gettext)}
+        return _failed(reason(error))
     except Exception as error:
         if _will_pass(error):
             logger.warning("Job %s lost the database and will be tried again: %s", job.pk, error)
@@ -115,13 +117,17 @@ def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
             raise TakenOver from error
         logger.exception("Job %s failed", job.pk)
         if is_disk_full(error):
-            full = translation.gettext("The server's disk is full. Make room, then start the job again.")
-            return {"state": Job.State.FAILED, "error": full}
-        message = translation.gettext("The job failed unexpectedly ({reason}). The server's log has more.")
-        return {"state": Job.State.FAILED, "error": message.format(reason=repr(error))}
+            return _failed(message("The server's disk is full. Make room, then start the job again."))
+        return _failed(
+            message("The job failed unexpectedly ({reason}). The server's log has more.", reason=repr(error))
+        )
     return {
         "state": Job.State.DONE,
-        "summary": outcome.summary,
+        "message": in_every_language(outcome.summary),
         "link": outcome.link,
         "result": outcome.result,
     }
+
+
+def _failed(error: Text) -> dict[str, Any]:
+    return {"state": Job.State.FAILED, "message": in_every_language(error)}

@@ -66,7 +66,7 @@ def _passes_are_stalled(limit: datetime) -> bool:
     if not behind:
         return False
     looking = Heartbeat.objects.filter(lane=Job.Lane.QUICK, time__gte=limit)
-    passes = Job.objects.filter(key__in=map(updates.job_key, behind))
+    passes = Job.objects.filter(key__in=[updates.update_campaign.key(campaign_id=pk) for pk in behind])
     stuck = Q(state=Job.State.FAILED) | Q(created__lt=limit)
     return not looking.exists() or passes.filter(stuck).exists()
 

@@ -29,9 +29,9 @@ class Command(KataribeCommand):
             )
         reports = outcome.result["reports"]
         if options["json"]:
-            self.stdout.write(json.dumps({"summary": outcome.summary, "reports": reports}, indent=2))
+            self.stdout.write(json.dumps({"summary": str(outcome.summary), "reports": reports}, indent=2))
             return
-        self.stdout.write("\n".join([*advice.advise(reports), outcome.summary]))
+        self.stdout.write("\n".join([*advice.advise(reports), str(outcome.summary)]))
         for report in reports:
             if report["unreadable"]:
                 self.stdout.write(

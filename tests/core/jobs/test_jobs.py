@@ -9,8 +9,9 @@ from annotation.dictionary.build import aggregation
 from annotation.models import Release
 from kataribe.core.errors import InputError
 from kataribe.core.imports import uploads
-from kataribe.core.jobs import queue, runner
+from kataribe.core.jobs import queue, registry, runner
 from kataribe.core.jobs.progress import Outcome
+from kataribe.core.jobs.registry import JobKind
 from kataribe.core.models import Job, UploadPart, User
 from kataribe.site.configuration.sqlite import wal_is_safe
 
@@ -36,9 +37,15 @@ def work(progress, fault=""):
     return Outcome("Fine.")
 
 
+WORK = JobKind(work, "work", "Work")
+QUICK = JobKind(work, "quick_work", "Work", lane="quick")
+ONCE = JobKind(work, "work_once", "Work", waits_once=True)
+FOR_ROLE = {"admin": WORK, "folklorist": JobKind(work, "folklore_work", "Work", role="folklorist")}
+
+
 def run(**arguments):
     calls.clear()
-    job = queue.enqueue(work, "Work", **arguments)
+    job = WORK.start(**arguments)
     runner.run(job.pk)
     runner.run(job.pk)
     job.refresh_from_db()
@@ -66,7 +73,7 @@ def test_a_run_that_was_taken_over_publishes_nothing():
     ("attempt", "age", "state"), [(1, 600, "queued"), (3, 600, "failed"), (1, 1, "running")]
 )
 def test_a_silent_job_is_tried_again_up_to_three_times(attempt, age, state):
-    job = queue.enqueue(work, "Work")
+    job = WORK.start()
     Job.objects.update(state="running", attempt=attempt, heartbeat=timezone.now() - timedelta(seconds=age))
     assert queue.take_due("bulk") == ([job.pk] if state == "queued" else [])
     assert Job.objects.get().state == state
@@ -75,7 +82,7 @@ def test_a_silent_job_is_tried_again_up_to_three_times(attempt, age, state):
 def test_a_job_that_dies_just_after_publishing_publishes_once(app):
     app.sentences()
     app.worker(app.publish()).work()
-    job = aggregation.queue_release()
+    job = aggregation.aggregate.start()
     for _ in range(2):
         Job.objects.filter(pk=job.pk).update(state="queued")
         runner.run(job.pk)
@@ -83,28 +90,28 @@ def test_a_job_that_dies_just_after_publishing_publishes_once(app):
 
 
 def test_a_lost_message_is_sent_again():
-    job = queue.enqueue(work, "Work")
+    job = WORK.start()
     assert (queue.take_due("bulk"), queue.take_due("bulk")) == ([job.pk], [])
     Job.objects.update(dispatched=timezone.now() - timedelta(minutes=5))
     assert queue.take_due("bulk") == [job.pk]
 
 
 def test_jobs_with_one_key_wait_once():
-    assert queue.enqueue(work, "Work", key="k") == queue.enqueue(work, "Work", key="k")
+    assert ONCE.start() == ONCE.start()
 
 
 def test_a_job_waits_while_its_twin_runs():
-    first = queue.enqueue(work, "Work", key="k")
+    first = ONCE.start()
     Job.objects.update(state="running", heartbeat=timezone.now())
-    second = queue.enqueue(work, "Work", key="k")
+    second = ONCE.start()
     assert queue.take_due("bulk") == []
     Job.objects.filter(pk=first.pk).update(state="done")
     assert queue.take_due("bulk") == [second.pk]
 
 
 def test_a_fault_in_periodic_work_holds_up_no_job(monkeypatch):
-    monkeypatch.setattr(queue, "PERIODIC", ["os.no_such_function"])
-    job = queue.enqueue(work, "Work", lane="quick")
+    monkeypatch.setattr(registry, "hooks", lambda: [lambda: 1 / 0])
+    job = QUICK.start()
     assert queue.take_due("quick") == [job.pk]
 
 
@@ -154,7 +161,7 @@ def test_a_job_cancelled_too_late_says_that_it_is_done(admin):
 
 
 def test_a_cancelled_job_is_not_tried_again_when_its_worker_dies():
-    queue.enqueue(work, "Work")
+    WORK.start()
     Job.objects.update(state="running", cancelling=True, heartbeat=timezone.now() - timedelta(hours=1))
     assert (queue.take_due("bulk"), Job.objects.get().state) == ([], "cancelled")
 
@@ -162,7 +169,7 @@ def test_a_cancelled_job_is_not_tried_again_when_its_worker_dies():
 @pytest.mark.parametrize(("role", "status"), [("folklorist", 202), ("admin", 404)])
 def test_a_folklorist_cancels_only_folklorists_jobs(client, role, status):
     client.force_login(User.objects.create_user("guest", role="folklorist"))
-    job = queue.enqueue(work, "Work", role=role)
+    job = FOR_ROLE[role].start()
     assert client.post(f"/api/v1/jobs/{job.pk}/cancel/").status_code == status
 
 

@@ -191,7 +191,7 @@ def test_a_file_does_not_bring_an_erased_worker_back(app, admin, paid):
     upload(app, admin, "answers", results)
     payments.erase(Worker.objects.get(platform_id__endswith=":somebody"))
     upload(app, admin, "answers", results)
-    assert "have been erased." in Job.objects.filter(function__endswith="import_results").first().summary
+    assert "have been erased." in Job.objects.filter(kind="import_platform_results").first().summary
     assert len(app.table("export_answers", "c")) == 2
     assert "somebody" not in str(
         [list(model.objects.values()) for model in (Worker, Erased, HeldImport, Job)]
@@ -226,4 +226,4 @@ def test_results_are_imported_once_and_only_with_their_columns(app, admin, codes
     assert admin.post(f"/imports/{HeldImport.objects.get().pk}/", {"confirm": ""}).status_code == 404
     assert admin.get(url.replace("/codes/", "/answers/")).status_code == 404
     jobs = {admin.post(url, {"person": "worker", "code": "code", "confirm": ""}).url for _ in range(2)}
-    assert jobs == {Job.objects.get(function__endswith="import_results").get_absolute_url()}
+    assert jobs == {Job.objects.get(kind="import_platform_results").get_absolute_url()}

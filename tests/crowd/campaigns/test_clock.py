@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.campaigns import updates
+from annotation.frames import corpora
 from crowd.campaigns import lifecycle
 from kataribe.core.jobs import queue
 from kataribe.core.models import Job
@@ -44,11 +45,11 @@ def test_an_abandoned_lease_lapses_after_its_usual_time(app, move_clock):
 
 @pytest.mark.django_db
 def test_lost_and_failed_jobs_are_tried_again_but_a_running_one_is_given_time(move_clock):
-    lost, silent, failed = (queue.enqueue(updates.update_campaign, "Work", key=key) for key in "abc")
+    lost, silent, failed = (corpora.remove.start(corpus_id=pk) for pk in (1, 2, 3))
     queue.take_due("bulk")
     Job.objects.filter(pk=silent.pk).update(state="running", attempt=1, heartbeat=timezone.now())
     Job.objects.filter(pk=failed.pk).update(state="failed", heartbeat=timezone.now())
     move_clock(days=-1)
-    assert (queue.take_due("bulk"), queue.is_pending("c")) == ([lost.pk], False)
+    assert (queue.take_due("bulk"), corpora.remove.is_pending(corpus_id=3)) == ([lost.pk], False)
     move_clock(minutes=1)
     assert silent.pk in queue.take_due("bulk")

@@ -8,6 +8,13 @@ class Command(makemessages.Command):
         *makemessages.Command.xgettext_options,
         *(
             f"--keyword={name}"
-            for name in ("InputError", "MissingColumnsError", "TableSyntaxError", "error", "translatable")
+            for name in (
+                "InputError",
+                "MissingColumnsError",
+                "TableSyntaxError",
+                "error",
+                "translatable",
+                "message",
+            )
         ),
     ]
