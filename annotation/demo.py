@@ -20,7 +20,7 @@ from crowd.leasing import answering, leases
 from crowd.models import Assignment, Campaign, Terms, Visit, Worker
 from crowd.quality import settling
 from crowd.recruiting import joining, payments, visits
-from kataribe.core.db.sql import update
+from kataribe.core.db.rows import update
 from kataribe.core.jobs import runner
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.models import Job

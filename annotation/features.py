@@ -17,6 +17,7 @@ from annotation.models import Feature, Release
 from crowd.answer_files.labels import QuestionNames
 from crowd.models import Check, Question
 from crowd.quality import checks
+from kataribe.core.db import locks
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import fold
 from kataribe.core.sources import NamedPath
@@ -151,8 +152,7 @@ def save(key: str, group: str, wording: dict[str, dict[str, str]], feature: Feat
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", key):
         raise InputError("A key is lower-case letters, digits and _, and starts with a letter.")
     stored = {language: _wording(language, wording[language]) for language, _ in settings.LANGUAGES}
-    with transaction.atomic():
-        Feature.objects.select_for_update(no_key=True).first()  # Two admins may choose one name at once.
+    with transaction.atomic(), locks.hold(locks.Lock.FEATURES):  # Two admins may choose one name at once.
         if feature and key in fixed_keys():
             raise InputError(
                 "A campaign or a release uses this wording, so it stays. Add a new feature instead."

@@ -29,8 +29,8 @@ with transaction.atomic(), connection.cursor() as cursor:
     campaign.snapshots.all().delete()
 if connection.vendor == "postgresql":
     connection.cursor().execute("VACUUM ANALYZE")
-from annotation.campaigns.updates import review
-review(campaign.pk)
+from annotation.campaigns.updates import update_campaign
+update_campaign(campaign.pk)
 """
 
 

@@ -14,8 +14,8 @@ from annotation.models import Argument, Member, Sentence, Survey
 from crowd.campaigns import lifecycle
 from crowd.leasing import slots
 from crowd.models import Campaign, Task
-from kataribe.core.db.bulk import CHUNK_ROWS, insert, refresh_statistics
-from kataribe.core.db.sql import fetch, marks
+from kataribe.core.db import locks
+from kataribe.core.db.bulk import CHUNK_ROWS, insert, refresh_statistics, writing
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import Progress
 
@@ -76,7 +76,9 @@ def _shuffled(sentence_ids: list[int]) -> list[int]:
 def refresh(sentence: Sentence, successor: Sentence | None = None) -> None:
     """Carry an exclusion, a restoration or an edit into the campaigns. A complete one stays complete."""
     members = Member.objects.filter(sentence__in=filter(None, [sentence, successor])).select_related("survey")
-    with slots.locked_together(members.values_list("survey", flat=True)) as locked:
+    campaign_ids = list(members.values_list("survey", flat=True))
+    with writing(), locks.hold(locks.Lock.CAMPAIGN, campaign_ids):
+        locked = Campaign.objects.in_bulk(campaign_ids)
         for member in members.filter(survey__in=locked).order_by("pk"):
             campaign = locked[member.survey_id]
             _sync(campaign, member.survey, [member.pk])
@@ -121,9 +123,9 @@ def _statuses(
 
 
 def _set_status(campaign: Campaign, questions: list[int], items: list[int], status: Task.Status) -> None:
-    # While publishing there are none, and the ORM would take longer to ask than to make them.
-    asked = f"SELECT 1 FROM crowd_task WHERE campaign_id + 0 = %s AND item_id IN ({marks(items)}) LIMIT 1"
-    if not (items and fetch(asked, campaign.pk, *items)):
+    # While publishing there are none. The sum keeps the database on the index of items.
+    of_campaign = Task.objects.alias(owner=F("campaign") + 0).filter(owner=campaign.pk)
+    if not of_campaign.filter(item__in=items).exists():
         return
     tasks = Task.objects.filter(campaign=campaign, question__in=questions, item__in=items)
     if status == Task.Status.OPEN:

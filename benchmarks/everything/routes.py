@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from django.contrib.auth.tokens import default_token_generator
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -32,7 +31,6 @@ from crowd.answer_files import platform_files
 from crowd.models import Campaign, Check, Enrollment, Question, Task
 from crowd.quality import checks
 from kataribe.core.accounts import users
-from kataribe.core.db import sql
 from kataribe.core.models import User
 from motifs.models import Decision, Tale
 from tests.core.test_routes import routes
@@ -129,17 +127,14 @@ def _send(client: Client, request: Request, values: Values) -> tuple[Any, float,
     has_file = any(isinstance(value, Path) for value in request.data.values())
     is_json = path.startswith("/api/") and request.method != "get" and not has_file
     body = (json.dumps(data), "application/json") if is_json else (data or None,)
-    count, plain = 0, sql._cursor_after
+    count = 0
 
     def counted(execute: Any, *arguments: Any) -> Any:
         nonlocal count
         count += 1
         return execute(*arguments)
 
-    with (
-        connection.execute_wrapper(counted),
-        mock.patch.object(sql, "_cursor_after", lambda *arguments: counted(plain, *arguments)),
-    ):
+    with connection.execute_wrapper(counted):
         started, size = time.process_time(), 0
         response = getattr(client, request.method)(path, *body)
         for part in response.streaming_content if response.streaming else ():

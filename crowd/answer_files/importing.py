@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import numpy as np
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
@@ -28,7 +29,7 @@ from crowd.models import (
 from crowd.privacy import erasures, pseudonyms
 from crowd.quality import exclusion
 from kataribe.core.db.bulk import CHUNK_ROWS, by_amount, insert
-from kataribe.core.db.sql import execute, marks, stamp
+from kataribe.core.db.sql import stamp
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 from kataribe.core.files.tables import Row, Table, plain_id
@@ -337,10 +338,6 @@ def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
         slots.note_change(campaign)
         slots.count_answers(campaign, Counter(counted))
         for amount, ids in by_amount(Counter(answering)):
-            execute(
-                f"UPDATE crowd_enrollment SET answered = answered + %s WHERE id IN ({marks(ids)})",
-                amount,
-                *ids,
-            )
+            Enrollment.objects.filter(pk__in=ids).update(answered=F("answered") + amount)
         slots.reopen(campaign, tasks)
     return added + len(answering)

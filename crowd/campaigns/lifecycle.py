@@ -12,7 +12,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from crowd.campaigns import snapshots
 from crowd.inference import StoppingRule
-from crowd.leasing import slots
+from crowd.leasing import lease_queries, slots
 from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Question, Task, Terms
 from kataribe.core import audit
 from kataribe.core.db import clock
@@ -159,7 +159,7 @@ def awaiting_update() -> list[int]:
     """Also brings back overdue leases where no worker is left to ask for them."""
     for campaign_id in Campaign.objects.filter(completed=None).values_list("pk", flat=True):
         slots.shorten_leases(campaign_id)
-        if slots.overdue(campaign_id):
+        if lease_queries.overdue(campaign_id):
             with slots.locked(campaign_id) as campaign:
                 slots.expire(campaign)
     changed = Campaign.objects.filter(~Q(changes_seen=F("changes")) | Q(pk__in=snapshots.campaigns_due()))

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
-from crowd.leasing import slots
+from crowd.leasing.lease_queries import FOLLOW_INDEXES, TOUCH_TASK, take_free_slot
 from crowd.models import Assignment, Check, Question
 from crowd.quality.exclusion import SHIFT
 from crowd.recruiting.visits import IDLE
-from kataribe.core.db.bulk import writing_briefly
-from kataribe.core.db.sql import Statement, by_id, execute, execute_together, fetch, stamp
+from kataribe.core.db import locks
+from kataribe.core.db.bulk import writing
+from kataribe.core.db.sql import Statement, execute, execute_together, fetch, stamp
 
 STATUSES = ("saved", "surplus", "replaced", "unchanged", "closed", "unknown", "invalid", "not_stored")
 _HELD, _LAPSED, _COUNTED, _SURPLUS = map(int, list(Assignment.State)[:4])
@@ -63,12 +64,12 @@ _COUNT_IN_VISIT = """
     WHERE id = %s
 """
 _LABEL = "UPDATE crowd_assignment SET label = %s, revision = %s"
-_FILL_SLOT = f"{slots.TOUCH_TASK}, answered = answered + 1, held = held - 1 WHERE id = %s"
+_FILL_SLOT = f"{TOUCH_TASK}, answered = answered + 1, held = held - 1 WHERE id = %s"
 
 
 def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> list[dict[str, Any]]:
-    with writing_briefly(campaign_id):
-        # This takes the campaign's lock and calls for an update in one statement.
+    """Store all of the answers or none, and return the status of each."""
+    with writing(), locks.hold(locks.Lock.CAMPAIGN, [campaign_id], **FOLLOW_INDEXES):
         execute("UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s", campaign_id)
         rows = (row for pk in {answer.id for answer in answers} for row in fetch(_LEASES, pk, enrollment_id))
         leases = {row[0]: _Lease(*row) for row in rows}
@@ -118,14 +119,14 @@ def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
         return "unchanged" if label == lease.label else "closed"
     else:
         status = "unchanged" if label == lease.label else "replaced"
-        execute(f"{slots.TOUCH_TASK} WHERE id = %s", lease.task)
+        execute(f"{TOUCH_TASK} WHERE id = %s", lease.task)
         execute(f"{_LABEL} WHERE id = %s", label, revision, lease.id)
     lease.label, lease.revision = label, revision
     return status
 
 
 def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
-    """Set the state that a first answer will have. Returns the counters' changes."""
+    """Set the state that a first answer will have. Return the statements that count it."""
     counts: list[Statement] = []
     held, lease.state = lease.state == _HELD, _COUNTED
     if lease.task is None:
@@ -134,7 +135,7 @@ def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
         lease.state = _SURPLUS + SHIFT
     elif held:
         counts.append((_FILL_SLOT, lease.task))
-    elif not slots.take_free_slot(lease.task):
+    elif not take_free_slot(lease.task):
         lease.state = _SURPLUS
     if lease.kind != Check.Kind.PRACTICE:
         counts.append(("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id))
@@ -147,6 +148,5 @@ def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
 def _feedback(lease: _Lease) -> dict[str, Any]:
     if lease.kind != Check.Kind.PRACTICE or lease.check is None:
         return {}
-    check = by_id(Check, lease.check)
-    check.question = by_id(Question, check.question_id)
+    check = Check.objects.select_related("question").get(pk=lease.check)
     return {"feedback": {"right": lease.label == check.label, "answer": check.answer, "why": check.feedback}}

@@ -1,4 +1,4 @@
-"""The statements of a lease. They run for every few answers, so they are plain SQL.
+"""The statements that hand out tasks. They run for every few answers, so they are hand-written SQL.
 
 States are written as numbers (0 held, 1 lapsed, 2 counted), since only then do the partial indexes apply.
 PostgreSQL's statistics may know of no lease at all, so each statement leaves it one good plan: joins are
@@ -9,17 +9,28 @@ import json
 from datetime import datetime
 from functools import lru_cache
 from itertools import chain, groupby
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
+
+from django.db.models import Model
+from django.utils import timezone
 
 from crowd.models import Enrollment
 from kataribe.core.db.sql import Statement, execute, execute_together, fetch, marks, stamp
 
+Row = TypeVar("Row", bound=Model)
+
 LOOK_AHEAD = 60
+_EXPIRY_BATCH = 500
 _QUOTES = {"ja": "「{}」", "en": "“{}”"}
 
-Offer = tuple[int, int, str]  # A task, its question and its language.
-Pick = tuple[int | None, int | None]  # A task or a check.
-
+# PostgreSQL plans by statistics that know nothing of a campaign published a moment ago, and would then read
+# a million tasks for each lease. JIT is off because a forbidden step that cannot be avoided looks costly.
+FOLLOW_INDEXES = {
+    "plan_cache_mode": "force_generic_plan",
+    "jit": "off",
+    **{f"enable_{step}": "off" for step in ("seqscan", "bitmapscan", "sort", "hashjoin", "mergejoin")},
+}
+TOUCH_TASK = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
 # As a value and not as EXISTS, which PostgreSQL might answer by reading all of the worker's answers first.
 _NEW_TO_WORKER = """
     CASE WHEN %s IN ('', t.language)
@@ -37,8 +48,41 @@ _ADVANCE = 'UPDATE crowd_enrollment SET "cursor" = %s WHERE id = %s'
 _parse = lru_cache(maxsize=256)(json.loads)
 
 
+class Offer(NamedTuple):
+    """A task that has a free slot for the worker."""
+
+    task: int
+    question: int
+    language: str
+
+
+class Pick(NamedTuple):
+    """The task or the check that is to be leased."""
+
+    task: int | None = None
+    check: int | None = None
+
+
+def token_holder(enrollment_id: int) -> tuple[str, int, int] | None:
+    """Return an enrolment's digest, campaign and worker, unless the worker's account is disabled."""
+    statement = """
+        SELECT w.digest, e.campaign_id, w.id
+        FROM crowd_enrollment e LEFT JOIN crowd_worker w ON w.id = e.worker_id WHERE e.id = %s
+        AND (w.user_id IS NULL OR (SELECT is_active FROM core_user WHERE id = w.user_id))
+    """
+    return next(iter(fetch(statement, enrollment_id)), None)
+
+
+def load(model: type[Row], pk: int) -> Row:
+    """Return a row by its key, without the cost of compiling a query."""
+    meta = model._meta
+    for row in model._default_manager.raw(f"SELECT * FROM {meta.db_table} WHERE {meta.pk.column} = %s", [pk]):
+        return row
+    raise model.DoesNotExist  # type: ignore[attr-defined]
+
+
 def renew(enrollment: Enrollment, expires: datetime) -> int:
-    """Returns how many leases the worker holds."""
+    """Extend the worker's leases, and return how many they hold."""
     statement = (
         f"UPDATE crowd_assignment SET expires = %s WHERE id IN (SELECT id FROM crowd_assignment a {_HELD})"
     )
@@ -46,7 +90,7 @@ def renew(enrollment: Enrollment, expires: datetime) -> int:
 
 
 def ahead(enrollment: Enrollment, address_share: int) -> list[Offer]:
-    """The next tasks with a free slot for this worker."""
+    """Return the next tasks with a free slot for this worker."""
     share = [enrollment.address, address_share] if address_share < 100 else []
     campaign = [enrollment.campaign_id] * 2
     statement = f"""
@@ -59,17 +103,17 @@ def ahead(enrollment: Enrollment, address_share: int) -> list[Offer]:
         last = fetch("SELECT MAX(id) FROM crowd_task")[0][0] or 0
         if last != enrollment.cursor:
             execute(_ADVANCE, last, enrollment.pk)
-    return offered
+    return list(map(Offer._make, offered))
 
 
 def take(enrollment: Enrollment, picks: list[Pick], expires: datetime) -> int:
     """Lease these, in their order. A lapsed lease of the same worker is taken up again."""
     counts: list[Statement] = []
-    if tasks := [task for task, _ in picks if task]:
+    if tasks := [pick.task for pick in picks if pick.task]:
         counts.append((f"UPDATE crowd_task SET held = held + 1 WHERE id IN ({marks(tasks)})", *tasks))
         counts.append((_ADVANCE, tasks[-1], enrollment.pk))
     shared = (enrollment.campaign_id, enrollment.pk, enrollment.visit_id, stamp(expires))
-    for is_task, run in groupby(picks, key=lambda pick: pick[0] is not None):
+    for is_task, run in groupby(picks, key=lambda pick: pick.task is not None):
         rows = [(*pick, *shared) for pick in run]
         known = (
             "(task_id, enrollment_id)" if is_task else "(enrollment_id, known_id) WHERE known_id IS NOT NULL"
@@ -87,7 +131,7 @@ def take(enrollment: Enrollment, picks: list[Pick], expires: datetime) -> int:
 
 
 def others_hold_one(enrollment: Enrollment) -> bool:
-    """Whether an abandoned lease could still give this worker a task."""
+    """Return whether an abandoned lease could still give this worker a task."""
     statement = f"""
         SELECT 1 FROM crowd_assignment h LEFT JOIN crowd_task t ON t.id = h.task_id
         WHERE h.campaign_id = %s AND h.state = 0 AND h.known_id IS NULL AND {_NEW_TO_WORKER} LIMIT 1
@@ -96,13 +140,30 @@ def others_hold_one(enrollment: Enrollment) -> bool:
 
 
 def one_is_unanswered(enrollment: Enrollment) -> bool:
+    """Return whether an open task, full or not, is new to this worker."""
     statement = (
         f"SELECT 1 FROM crowd_task t WHERE t.campaign_id = %s AND t.status = 0 AND {_NEW_TO_WORKER} LIMIT 1"
     )
     return bool(fetch(statement, enrollment.campaign_id, enrollment.language, enrollment.pk))
 
 
+def overdue(campaign_id: int) -> list[int]:
+    """Return a batch of the leases whose time has run out."""
+    statement = f"""
+        SELECT id FROM crowd_assignment WHERE campaign_id = %s AND state = 0 AND expires <= %s
+        ORDER BY expires LIMIT {_EXPIRY_BATCH}
+    """
+    return [pk for (pk,) in fetch(statement, campaign_id, stamp(timezone.now()))]
+
+
+def take_free_slot(task_id: int) -> bool:
+    """Count an answer whose lease has lapsed, if its task still has room."""
+    statement = f"{TOUCH_TASK}, answered = answered + 1 WHERE id = %s AND quota > answered + held"
+    return bool(execute(statement, task_id))
+
+
 def held(enrollment: Enrollment) -> list[dict[str, Any]]:
+    """Return the questions that the worker holds, as the worker page shows them."""
     statement = f"""
         SELECT a.id, q.wording, q.choices, COALESCE(t.language, k.language), i.text, i.start, i."end"
         FROM crowd_assignment a

@@ -8,10 +8,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from crowd.leasing import lease_queries, slots
+from crowd.leasing.lease_queries import FOLLOW_INDEXES, Offer, Pick, load
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Terms, Visit
 from crowd.quality import mixing, practice, rules
 from crowd.recruiting import visits
-from kataribe.core.db.sql import by_id, update
+from kataribe.core.db import locks
+from kataribe.core.db.bulk import writing
+from kataribe.core.db.rows import update
 
 BATCH = 10
 
@@ -28,29 +31,31 @@ class Lease:
 
 
 def lease(enrollment_id: int, campaign_id: int) -> Lease:
-    """The worker's held questions, renewed and topped up. Asking again costs nothing."""
-    with slots.locked_briefly(campaign_id) as campaign:
-        enrollment = by_id(Enrollment, enrollment_id)
-        turn = _Turn(campaign, enrollment)
+    """Return the worker's held questions, renewed and topped up. Asking again costs nothing."""
+    with writing(), locks.hold(locks.Lock.CAMPAIGN, [campaign_id], **FOLLOW_INDEXES):
+        enrollment = load(Enrollment, enrollment_id)
+        turn = _Turn(load(Campaign, campaign_id), enrollment)
         if enrollment.visit_id is None:
             return turn.unlimited()
-        return turn.in_visit(by_id(Visit, enrollment.visit_id), by_id(Terms, campaign_id))
+        return turn.in_visit(load(Visit, enrollment.visit_id), load(Terms, campaign_id))
 
 
 def finish_if_done(campaign: Campaign, enrollment: Enrollment, visit: Visit) -> None:
-    """For a worker who moves on to another visit: the call that would have closed this one may be lost."""
+    """Close the visit that a worker is leaving, since the call that would have closed it may be lost."""
     if visit.state == Visit.State.WORKING:
-        _Turn(campaign, enrollment).finish_if_done(visit, by_id(Terms, campaign.pk))
+        _Turn(campaign, enrollment).finish_if_done(visit, load(Terms, campaign.pk))
 
 
 class _Turn:
+    """One call of a worker, under the campaign's lock."""
+
     def __init__(self, campaign: Campaign, enrollment: Enrollment) -> None:
         self.campaign, self.enrollment = campaign, enrollment
         self.now = timezone.now()
         self.expires: datetime = self.now + timedelta(seconds=settings.KATARIBE_LEASE_SECONDS)
 
     def unlimited(self) -> Lease:
-        """For a trusted campaign or a named annotator."""
+        """Lease without visits, as for a trusted campaign or a named annotator."""
         answered = self.enrollment.answered
         if self.enrollment.stopped:
             return Lease("done", answered)
@@ -58,7 +63,7 @@ class _Turn:
             return Lease("done" if self.campaign.completed else "wait", answered, paused=True)
         holding, offered = self._look()
         taken = lease_queries.take(
-            self.enrollment, [(task, None) for task, _, _ in offered[: BATCH - holding]], self.expires
+            self.enrollment, [Pick(offer.task) for offer in offered[: BATCH - holding]], self.expires
         )
         if not holding and not taken:
             return Lease("wait" if self._more_may_come() else "done", answered)
@@ -86,7 +91,7 @@ class _Turn:
                 return Lease("wait", visit.answered) if waits else self._over(visit, terms)
             visits.begin(terms, enrollment, visit)
         if visit.state == Visit.State.PRACTICE:
-            language = enrollment.language or (offered[0][2] if offered else campaign.languages[0])
+            language = enrollment.language or (offered[0].language if offered else campaign.languages[0])
             practice.step(campaign, enrollment, visit, language, self.expires)
             if visit.ended:
                 return self._over(visit, terms)
@@ -122,7 +127,7 @@ class _Turn:
         elif visits.is_left(visit) and not visits.affordable(terms, visit):
             visits.end(self.campaign, visit, Visit.State.ABANDONED)
 
-    def _work(self, visit: Visit, terms: Terms, holding: int, offered: list[lease_queries.Offer]) -> Lease:
+    def _work(self, visit: Visit, terms: Terms, holding: int, offered: list[Offer]) -> Lease:
         left = visit.length - visit.answered
         if not self.campaign.paused:
             picks = mixing.mix(
@@ -138,7 +143,7 @@ class _Turn:
         return Lease("wait", visit.answered, remaining=left, paused=self.campaign.paused)
 
     def _without_work(self, visit: Visit) -> Visit.State | None:
-        """How a visit that has no question ends, or None while it waits for one."""
+        """Return how a visit that has no question ends, or None while it waits for one."""
         if visit.active and visit.active > self.now:  # The clock was set back.
             update(visit, active=self.now)
         campaign, active = self.campaign, visit.active or self.now
@@ -149,7 +154,7 @@ class _Turn:
         if active > self.now - visits.LONGEST_WAIT:
             return None
         # Somebody who is paid by the visit is not kept waiting for work. But it is known that none came
-        # only once a pass has acted on every answer given until then.
+        # only once an update has acted on every answer given until then.
         if visit.overdue is None or not active <= visit.overdue <= self.now:
             update(visit, overdue=self.now, awaited=campaign.changes)
         assert visit.overdue is not None and visit.awaited is not None
@@ -158,15 +163,15 @@ class _Turn:
         return Visit.State.INTERRUPTED if visit.overdue < self.now - visits.LONGEST_DELAY else None
 
     def _left_questions(self, visit: Visit) -> bool:
-        """Whether the worker was given tasks in this visit that they have not answered."""
+        """Return whether the worker was given tasks in this visit that they have not answered."""
         given = Assignment.objects.filter(enrollment=self.enrollment, visit=visit, task__isnull=False)
         return given.filter(label=None).exists()
 
     def _over(self, visit: Visit, terms: Terms) -> Lease:
         return Lease("done", visit.answered, ending=visits.ending(terms, self.enrollment, visit))
 
-    def _look(self, address_share: int = 100) -> tuple[int, list[lease_queries.Offer]]:
-        """Renew the worker's leases; returns their number, and the tasks next on offer."""
+    def _look(self, address_share: int = 100) -> tuple[int, list[Offer]]:
+        """Renew the worker's leases, and return their number and the tasks next on offer."""
         holding = lease_queries.renew(self.enrollment, self.expires)
         offered = lease_queries.ahead(self.enrollment, address_share)
         # While work is plentiful, the job worker takes overdue leases back in batches.

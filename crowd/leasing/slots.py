@@ -1,12 +1,11 @@
 """The accounting of a task's slots. All of it happens under the campaign's lock.
 
-A transaction locks a campaign before any row that belongs to it, and several only by `locked_together`.
-
+A transaction locks a campaign before it changes any row that belongs to it.
 A worker's cursor promises that no earlier task is on offer to them, so freeing a slot ends in `reopen`.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
@@ -15,65 +14,44 @@ from django.conf import settings
 from django.db.models import Expression, F, QuerySet, Value
 from django.utils import timezone
 
+from crowd.leasing import lease_queries
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Task
-from kataribe.core.db.bulk import by_amount, writing, writing_briefly
-from kataribe.core.db.sql import by_id, execute, fetch, stamp, update
+from kataribe.core.db import locks
+from kataribe.core.db.bulk import by_amount, writing
+from kataribe.core.db.rows import update
 
-_EXPIRY_BATCH = 500
 _CLOCKS_DIFFER = timedelta(seconds=30)
-TOUCH_TASK = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
 
 
 @contextmanager
 def locked(campaign_id: int, bulk: bool = False) -> Iterator[Campaign]:
-    with writing(bulk):
-        yield by_id(Campaign, campaign_id, lock=True)
-
-
-@contextmanager
-def locked_together(campaign_ids: Iterable[int]) -> Iterator[dict[int, Campaign]]:
-    """Lock campaigns in the order of their ids, so that no two transactions wait for each other."""
-    with writing():
-        campaigns = Campaign.objects.filter(pk__in=list(campaign_ids)).order_by("pk")
-        yield {campaign.pk: campaign for campaign in campaigns.select_for_update(no_key=True)}
-
-
-@contextmanager
-def locked_briefly(campaign_id: int) -> Iterator[Campaign]:
-    """For a worker's call, which touches few rows."""
-    with writing_briefly(campaign_id):
-        yield by_id(Campaign, campaign_id, lock=True)
+    """Open a transaction that holds the campaign's lock, and yield the campaign as it is now."""
+    with writing(bulk), locks.hold(locks.Lock.CAMPAIGN, [campaign_id]):
+        yield Campaign.objects.get(pk=campaign_id)
 
 
 def note_change(campaign: Campaign, **fields: Any) -> None:
-    """Calls for an update of the campaign."""
+    """Save these fields, and call for an update of the campaign."""
     update(campaign, **fields, changes=campaign.changes + 1)
-
-
-def overdue(campaign_id: int) -> list[int]:
-    statement = """
-        SELECT id FROM crowd_assignment WHERE campaign_id = %s AND state = 0 AND expires <= %s
-        ORDER BY expires LIMIT %s
-    """
-    return [pk for (pk,) in fetch(statement, campaign_id, stamp(timezone.now()), _EXPIRY_BATCH)]
 
 
 def shorten_leases(campaign_id: int) -> None:
     """After the clock was set back, leases end no later than one given now."""
     latest = timezone.now() + timedelta(seconds=settings.KATARIBE_LEASE_SECONDS)
-    statement = "SELECT 1 FROM crowd_assignment WHERE campaign_id = %s AND state = 0 AND expires > %s LIMIT 1"
-    if fetch(statement, campaign_id, stamp(latest + _CLOCKS_DIFFER)):
+    leases = Assignment.objects.filter(campaign=campaign_id, state=Assignment.State.HELD)
+    if leases.filter(expires__gt=latest + _CLOCKS_DIFFER).exists():
         with locked(campaign_id):
-            leases = Assignment.objects.filter(campaign=campaign_id, state=Assignment.State.HELD)
             leases.filter(expires__gt=latest).update(expires=latest)
 
 
 def expire(campaign: Campaign) -> bool:
-    lease_ids = overdue(campaign.pk)
+    """Take back a batch of overdue leases, and return whether that freed a slot."""
+    lease_ids = lease_queries.overdue(campaign.pk)
     return bool(lease_ids) and release(campaign, Assignment.objects.filter(pk__in=lease_ids))
 
 
 def release(campaign: Campaign, leases: QuerySet[Assignment]) -> bool:
+    """Take leases back and offer their slots again. Return whether there were any."""
     if task_ids := lapse(leases):
         reopen(campaign, Task.objects.filter(pk__in=task_ids))
     return bool(task_ids)
@@ -97,12 +75,12 @@ def _make_room(tasks: QuerySet[Task], room: Any) -> None:
 
 
 def _ids(tasks: QuerySet[Task]) -> list[int]:
-    """Not a subquery: believing that there are no leases, PostgreSQL would run it again for each one."""
+    """Read the ids first. PostgreSQL may believe that there are no leases, and rerun a subquery for each."""
     return list(tasks.values_list("pk", flat=True))
 
 
 def count_answers(campaign: Campaign, added: Mapping[int, int]) -> None:
-    """For answers that took no lease, and so may exceed the quota."""
+    """Count answers that took no lease, and so may exceed the quota."""
     for amount, task_ids in by_amount(added):
         group = Task.objects.filter(pk__in=task_ids)
         _make_room(group, F("quota") - amount)
@@ -124,15 +102,9 @@ def reopen(campaign: Campaign, tasks: QuerySet[Task]) -> None:
     if waiting := sorted(surplus.values_list("pk", "task")):
         note_change(campaign)
     for pk, task_id in waiting:
-        if take_free_slot(task_id):
+        if lease_queries.take_free_slot(task_id):
             Assignment.objects.filter(pk=pk).update(state=Assignment.State.COUNTED)
     if waiting:
         free = _ids(tasks.filter(HAS_FREE_SLOT))
     if first := min(free, default=0):
         Enrollment.objects.filter(campaign=campaign, cursor__gte=first).update(cursor=first - 1)
-
-
-def take_free_slot(task_id: int) -> bool:
-    """For an answer whose lease has lapsed."""
-    statement = f"{TOUCH_TASK}, answered = answered + 1 WHERE id = %s AND quota > answered + held"
-    return bool(execute(statement, task_id))

@@ -8,6 +8,7 @@ import numpy as np
 from crowd.answers import answer_arrays
 from crowd.inference.agreement import krippendorff_alpha
 from crowd.leasing import slots
+from crowd.leasing.check_queries import points
 from crowd.models import Assignment, Campaign, Enrollment, Question, Task
 from crowd.quality import rules
 from kataribe.core.db.bulk import by_amount
@@ -76,8 +77,8 @@ def _judge(
     confusion = np.bincount(cells, minlength=size * classes**2).reshape(size, classes, classes)
     # The answers to all questions are counted together, by their place, and so are the confused choices.
     confused = {place for question in questions.values() for place in question.confused}
-    points = list(map(rules.points, gold.labels, references[-1], repeat(confused)))
-    lead = np.bincount(gold.workers, points, size)
+    scores = list(map(points, gold.labels, references[-1], repeat(confused)))
+    lead = np.bincount(gold.workers, scores, size)
     reliabilities, faulty = {}, {}
     for pk, worker, stored, flags, stopped in campaign.enrollments.filter(worker__lt=size).values_list(
         "pk", "worker", "reliability", "flags", "stopped"
@@ -96,11 +97,11 @@ def _judge(
 def _record(confusion: list[list[int]], gold_lead: int, confused: set[int]) -> rules.TrackRecord:
     given = [sum(column) for column in zip(*confusion, strict=True)]
     favourite = given.index(max(given))
-    contested = [row for right, row in enumerate(confusion) if rules.points(favourite, right, confused) < 0]
+    contested = [row for right, row in enumerate(confusion) if points(favourite, right, confused) < 0]
     cells = [(label, right, count) for right, row in enumerate(confusion) for label, count in enumerate(row)]
     return rules.TrackRecord(
         gold_lead=gold_lead,
-        lead=sum(count * rules.points(label, right, confused) for label, right, count in cells if count),
+        lead=sum(count * points(label, right, confused) for label, right, count in cells if count),
         compared=sum(given),
         agreed=sum(count for label, right, count in cells if label == right),
         contested=sum(map(sum, contested)),

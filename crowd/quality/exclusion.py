@@ -15,7 +15,7 @@ from crowd.leasing import slots
 from crowd.models import Assignment, Campaign, Enrollment, Reason, Task, Visit
 from crowd.recruiting import visits
 from kataribe.core import audit
-from kataribe.core.db.sql import update
+from kataribe.core.db.rows import update
 from kataribe.core.files.exports import batched
 
 SHIFT = Assignment.State.EXCLUDED - Assignment.State.COUNTED  # From an answer's state to its excluded twin.

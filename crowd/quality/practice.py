@@ -7,10 +7,11 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from crowd.campaigns import lifecycle
+from crowd.leasing.check_queries import Asked, checks_asked
 from crowd.models import Assignment, Campaign, Check, Enrollment, Question, Reason, Visit
 from crowd.quality import rules
 from crowd.recruiting import visits
-from kataribe.core.db.sql import update
+from kataribe.core.db.rows import update
 
 QUESTIONS = 5
 TRIES = 2
@@ -20,7 +21,7 @@ _FAILED = Assignment.State.EXCLUDED
 
 def step(campaign: Campaign, enrollment: Enrollment, visit: Visit, language: str, expires: datetime) -> None:
     """Leave the worker holding what is left of the round, or take the visit out of practice."""
-    seen = [asked for asked in rules.checks_asked(enrollment) if asked.kind == Check.Kind.PRACTICE]
+    seen = [asked for asked in checks_asked(enrollment) if asked.kind == Check.Kind.PRACTICE]
     # A round is in one language, so a worker who changes theirs lets go of the other's questions.
     _rows([asked for asked in seen if asked.is_held]).update(state=Assignment.State.LAPSED)
     current = [asked for asked in seen if asked.language == language and asked.state != _FAILED]
@@ -49,12 +50,12 @@ def step(campaign: Campaign, enrollment: Enrollment, visit: Visit, language: str
     )
 
 
-def _rows(checks: list[rules.Asked]) -> QuerySet[Assignment]:
+def _rows(checks: list[Asked]) -> QuerySet[Assignment]:
     return Assignment.objects.filter(pk__in=[asked.assignment for asked in checks])
 
 
 def _choose(campaign: Campaign, enrollment: Enrollment, language: str, seen: list[int]) -> list[int]:
-    """About the campaign's own questions first, and varied enough that one answer for all cannot pass."""
+    """Choose a round, from the campaign's own questions first, that one answer for all cannot pass."""
     asked = set(lifecycle.questions(campaign).values_list("pk", flat=True))
     questions = Question.objects.only("choices", "confused").in_bulk()
     found = Check.objects.filter(kind=Check.Kind.PRACTICE, active=True, language=language)

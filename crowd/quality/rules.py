@@ -1,16 +1,14 @@
 """The rules that flag or stop a worker. docs/quality.md gives the reasoning behind each threshold."""
 
-import json
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from django.utils import timezone
 
+from crowd.leasing.check_queries import Asked, checks_asked
 from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms, Visit
 from crowd.quality import exclusion
-from kataribe.core.db.sql import fetch
 
 # A guesser gets a quarter right and a careless but honest worker three quarters, so each wrong answer beyond
 # the right ones triples the odds of guessing. At three they are 27 to 1.
@@ -21,13 +19,6 @@ ONE_KEY_MISSES = 3
 _ONE_KEY_TASKS = 20
 _INSISTENT_SHARE = 0.9
 _LEAST_FOR_SPEED = 20
-
-
-def points(given: int | None, right: int, confused: Container[int | None]) -> int:
-    """Score an answer. A swap between choices that careful people confuse counts neither way."""
-    if given == right:
-        return 1
-    return 0 if given in confused and right in confused else -1
 
 
 @dataclass
@@ -53,7 +44,7 @@ class TrackRecord:
 def apply(
     campaign: Campaign, terms: Terms, enrollment: Enrollment, faults: Iterable[Reason], gold_lead: int = 0
 ) -> None:
-    """Under the campaign's lock."""
+    """Flag or stop a worker for these faults, as the terms say. The caller holds the campaign's lock."""
     for fault in faults:
         action = getattr(terms, f"on_{fault}")
         if action == Terms.Action.NOTHING:
@@ -67,46 +58,13 @@ def apply(
             exclusion.exclude(campaign, enrollment, fault)
 
 
-class Asked(NamedTuple):
-    assignment: int
-    visit: int | None
-    state: int
-    given: int | None
-    check: int
-    question: int
-    language: str
-    kind: str
-    right: int
-    active: bool
-    confused: str  # The question's, as JSON.
-
-    @property
-    def points(self) -> int:
-        return points(self.given, self.right, json.loads(self.confused))
-
-    @property
-    def is_held(self) -> bool:
-        return self.state == Assignment.State.HELD
-
-
-def checks_asked(enrollment: Enrollment) -> list[Asked]:
-    """The checks that a worker was given, oldest first. `lease_queries` says why the SQL has this form."""
-    statement = """
-        SELECT a.id, a.visit_id, a.state, a.label, k.id, k.question_id, k.language, k.kind, k.label, k.active,
-            (SELECT confused FROM crowd_question WHERE id = k.question_id)
-        FROM crowd_assignment a LEFT JOIN crowd_check k ON k.id = a.known_id
-        WHERE a.enrollment_id IN (%s, %s) AND a.known_id IS NOT NULL ORDER BY a.enrollment_id, a.known_id
-    """
-    return [Asked(*row) for row in sorted(fetch(statement, enrollment.pk, enrollment.pk))]
-
-
 def answered(checks: list[Asked], kind: Check.Kind) -> list[Asked]:
-    """A retired check is held against nobody."""
+    """Return the answered checks of a kind. A retired check is held against nobody."""
     return [asked for asked in checks if asked.kind == kind and asked.active and asked.given is not None]
 
 
 def misses_with_one_key(gold: list[Asked]) -> int:
-    """How many gold questions the worker has missed since they last gave gold a different answer."""
+    """Count the gold questions that the worker has missed since they last gave gold a different answer."""
     run = takewhile(lambda asked: asked.given == gold[-1].given, reversed(gold))
     return sum(asked.points < 0 for asked in run)
 
@@ -121,7 +79,7 @@ def _presses_one_key(enrollment: Enrollment, visit: Visit, gold: list[Asked]) ->
 
 
 def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
-    """The rules that need only the worker's own answers, so that they act before a code is given."""
+    """Apply the rules that need only the worker's own answers, so that they act before a code is given."""
     checks = checks_asked(enrollment)
     gold = answered(checks, Check.Kind.GOLD)
     attention = [asked for asked in answered(checks, Check.Kind.ATTENTION) if asked.visit == visit.pk]

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from crowd.leasing import leases, slots
+from crowd.leasing import lease_queries, leases, slots
 from crowd.models import Assignment, Campaign, Enrollment, Link, Terms, Visit, Worker
 from crowd.models.terms import new_code
 from crowd.privacy import erasures
 from crowd.recruiting import networks, prolific, visits
 from kataribe.core.accounts.users import digest
-from kataribe.core.db.sql import fetch
 from kataribe.core.errors import InputError
 from kataribe.core.models import User
 
@@ -80,14 +79,10 @@ def identity_of(token: str) -> WorkerIdentity | None:
     number, _, secret = token.partition(".")
     if not (number.isascii() and number.isdigit() and len(number) < 19):
         return None
-    statement = """
-        SELECT w.digest, e.id, e.campaign_id, w.id
-        FROM crowd_enrollment e LEFT JOIN crowd_worker w ON w.id = e.worker_id WHERE e.id = %s
-        AND (w.user_id IS NULL OR (SELECT is_active FROM core_user WHERE id = w.user_id))
-    """
-    for stored, *ids in fetch(statement, int(number)):
+    if holder := lease_queries.token_holder(int(number)):
+        stored, campaign_id, worker_id = holder
         if constant_time_compare(stored, digest(secret)):
-            return WorkerIdentity(*ids)
+            return WorkerIdentity(int(number), campaign_id, worker_id)
     return None
 
 

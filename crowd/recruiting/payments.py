@@ -12,7 +12,9 @@ from crowd.models.people import new_pseudonym
 from crowd.privacy import erasures, pseudonyms
 from crowd.recruiting import claims, visits
 from kataribe.core import audit
-from kataribe.core.db.sql import update
+from kataribe.core.db import locks
+from kataribe.core.db.bulk import writing
+from kataribe.core.db.rows import update
 
 DECISIONS = {
     "approve": gettext_noop("Approved payment"),
@@ -42,7 +44,7 @@ def decide(visit: Visit, decision: str) -> None:
 def erase(worker: Worker) -> None:
     """Forget who a worker is, in every campaign. Their answers stay, under a new pseudonym."""
     campaign_ids = list(worker.enrollments.values_list("campaign", flat=True))
-    with slots.locked_together(campaign_ids):
+    with writing(), locks.hold(locks.Lock.CAMPAIGN, campaign_ids):
         theirs, platform_id = Visit.objects.filter(enrollment__worker=worker), worker.platform_id
         handed_in = Claim.objects.filter(campaign__in=campaign_ids, code__in=theirs.values("code"))
         first_to_claim = dict(handed_in.order_by("-pk").values_list("code", "person")).values()

@@ -14,7 +14,7 @@ from django.utils import timezone
 from crowd.leasing import slots
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Reason, Terms, Visit
 from crowd.recruiting import prolific
-from kataribe.core.db.sql import update
+from kataribe.core.db.rows import update
 
 IDLE = timedelta(hours=1)  # A visit left this long no longer holds a part of the budget.
 LONGEST_WAIT = timedelta(seconds=30)  # For work to come.

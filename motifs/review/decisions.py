@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from kataribe.core.db import locks
 from kataribe.core.errors import InputError
 from motifs.index import tree
 from motifs.models import Decision, Label, Review, Step, Tale, Verdict, Workspace
@@ -22,7 +23,7 @@ _STATES = {"accept": Label.State.ACCEPTED, "reject": Label.State.REJECTED}
 
 def lock(tale_id: int, revision: int | None = None) -> Tale:
     """Writes to one tale take turns. `revision` is that of the text which the writer saw."""
-    tale = Tale.objects.select_for_update().filter(pk=tale_id).first()
+    tale = locks.row(locks.Lock.TALE, Tale.objects.filter(pk=tale_id))
     if tale is None:
         raise InputError("The tale has been deleted.")
     if revision not in (None, tale.revision):

@@ -6,15 +6,16 @@ from django.utils.translation import gettext_noop
 from annotation.dictionary.build import publishing
 from annotation.models import DeletedRelease, Release
 from kataribe.core import audit
+from kataribe.core.db import locks
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import message
 
 
 @transaction.atomic
+@locks.hold(locks.Lock.RELEASE_NUMBERS)
 def delete(release: Release) -> None:
     """It is gone at once. A job clears its rows away, which takes seconds for a large one."""
-    publishing.lock_numbers()
     unpublished = Release.objects.published().filter(pk=release.pk).update(number=None)
     if unpublished and release.number is not None:
         DeletedRelease(number=release.number).save()

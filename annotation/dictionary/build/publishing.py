@@ -16,6 +16,7 @@ from annotation.dictionary.query import arrays
 from annotation.frames import sentences
 from annotation.models import LEXICON_NUMBER, DeletedRelease, Entry, Feature, Origin, Release, Sentence
 from crowd.inference.agreement import alpha_of_votes
+from kataribe.core.db import locks
 from kataribe.core.db.bulk import CHUNK_ROWS, chunks, insert, writing
 from kataribe.core.jobs.progress import Progress
 
@@ -55,19 +56,13 @@ def write_entries(columns: Mapping[str, NDArray[Any]], order: NDArray[Any], prog
 def publish(release: Release, progress: Progress) -> Release:
     """Give a draft its number. If the same dictionary got there first, return that one instead."""
     arrays.pack(release)
-    with transaction.atomic():
+    with transaction.atomic(), locks.hold(locks.Lock.RELEASE_NUMBERS):
         progress.confirm()
-        lock_numbers()
         twin = with_digest(release.digest) or _latest_with(release.content)
         outdated = [release] if twin else _number(release)
     for old in outdated:
         discard(old)
     return twin or release
-
-
-def lock_numbers() -> None:
-    """Everyone locks the same row, so numbers are given and taken back one at a time."""
-    Feature.objects.select_for_update(no_key=True).first()
 
 
 def _latest_with(content: str) -> Release | None:

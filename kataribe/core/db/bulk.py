@@ -1,6 +1,5 @@
 """Bulk reads and writes in short pieces, so that neither holds up a worker's answer."""
 
-import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,7 +11,8 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
 
-from kataribe.core.db.sql import execute, fetch, follow_indexes, marks
+from kataribe.core.db import locks
+from kataribe.core.db.sql import execute, fetch, marks
 from kataribe.core.files.exports import batched
 
 CHUNK_ROWS = 5000
@@ -22,42 +22,25 @@ Amount = TypeVar("Amount")
 _WORTH_TRYING_COPY = 20
 _ROWS_A_STATEMENT = 250
 _PAGES_UNNOTICED = 100
-_AWAITED = (
-    "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid)) LIMIT 1"
-)
 _POLL_SECONDS = 0.11  # Just over the longest that a writer waiting for SQLite sleeps.
-_writers = threading.RLock()
-_turns: dict[int, threading.Lock] = {}
 _last_pause: dict[str, Any] = {}
 
 
 @contextmanager
 def writing(bulk: bool = False) -> Iterator[None]:
-    """A short transaction. SQLite makes waiting writers poll, which starves some, so threads queue here.
-
-    `bulk` marks one of a long run of transactions.
-    """
+    """Open a short transaction. With `bulk` it is one of a long run, and lets other writers in afterwards."""
     # A thread that already has SQLite's lock must not wait for one that is waiting for it.
     outermost = not connection.in_atomic_block
     queued = outermost and connection.vendor == "sqlite"
-    with _writers if queued else nullcontext(), transaction.atomic():
+    with locks.sqlite_turn() if queued else nullcontext(), transaction.atomic():
         started = time.monotonic()
         yield
         seconds = time.monotonic() - started
-        awaited = bulk and outermost and not queued and fetch(_AWAITED)
+        awaited = bulk and outermost and not queued and locks.is_awaited()
     if queued and bulk:
         _give_way(seconds)
-    elif awaited:  # Only one thread of each process waits in PostgreSQL. More are queued behind it.
+    elif awaited:
         time.sleep(seconds)
-
-
-@contextmanager
-def writing_briefly(row_id: int) -> Iterator[None]:
-    """A transaction on few rows that first locks this one. Waiting here costs less than in PostgreSQL."""
-    turn = nullcontext() if connection.in_atomic_block else _turns.setdefault(row_id, threading.Lock())
-    with turn, writing():
-        follow_indexes()
-        yield
 
 
 def _give_way(seconds: float) -> None:
@@ -69,7 +52,7 @@ def _give_way(seconds: float) -> None:
 
 
 def chunks(queryset: QuerySet[Any], *fields: str, size: int = CHUNK_ROWS) -> Iterator[list[tuple[Any, ...]]]:
-    """Rows of (pk, *fields) in key order. No cursor stays open between chunks."""
+    """Yield lists of (pk, *fields) in key order. No cursor stays open between chunks."""
     rows = queryset.order_by("pk").values_list("pk", *fields)
     chunk = list(rows[:size])
     while chunk:
@@ -90,7 +73,10 @@ def insert(
     skip_known: bool = False,
     **same: int,
 ) -> int:
-    """`bulk_create` for rows of plain values, with the `same` numbers in each. Returns the number added."""
+    """Add rows of plain values, with the `same` numbers in each, and return how many were added.
+
+    This is several times faster than `bulk_create`, which builds an object for each row.
+    """
     ops, rows = connection.ops, list(rows)
     columns = {field.name: ops.quote_name(str(field.column)) for field in model._meta.concrete_fields}
     table = (
@@ -126,7 +112,7 @@ def _copy(table: str, rows: list[Sequence[Any]], same: tuple[int, ...]) -> None:
 
 
 def refresh_statistics(model: type[Model], growth: float = 1) -> None:
-    """PostgreSQL notices a bulk load up to a minute late, and meanwhile sorts all of it for each chunk."""
+    """Tell PostgreSQL of a bulk load. It would notice a minute late, and till then sort it for each chunk."""
     if connection.vendor == "postgresql":
         table = model._meta.db_table
         pages = "SELECT pg_relation_size(oid) / 8192, relpages FROM pg_class WHERE oid = CAST(%s AS regclass)"
@@ -137,7 +123,7 @@ def refresh_statistics(model: type[Model], growth: float = 1) -> None:
 
 
 def by_amount(amounts: Mapping[int, Amount]) -> Iterable[tuple[Amount, list[int]]]:
-    """Ids grouped by their amount, since one UPDATE serves each group."""
+    """Group ids by their amount, since one UPDATE serves each group."""
     groups = defaultdict(list)
     for pk, amount in amounts.items():
         groups[amount].append(pk)

@@ -16,6 +16,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods
 
 from kataribe.core.accounts.access import allow
+from kataribe.core.db import locks
 from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
@@ -138,8 +139,8 @@ def decide(
 
 def confirm(held: HeldImport, **arguments: Any) -> HttpResponse:
     """However often the button is pressed, there is one job."""
-    with writing():
-        held = get_object_or_404(HeldImport.objects.select_for_update(), pk=held.pk)
+    with writing(), locks.hold(locks.Lock.IMPORT, [held.pk]):
+        held = get_object_or_404(HeldImport, pk=held.pk)
         if held.job is None:
             arguments = {**held.arguments, **arguments}
             if encoding := held.preview.get("encoding"):

@@ -1,17 +1,15 @@
 """Handing out the jobs that wait in the database, and taking back those that fell silent."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from django.utils import timezone, translation
 
 from kataribe.core import audit
-from kataribe.core.db import clock
-from kataribe.core.db.sql import fetch
+from kataribe.core.db import clock, locks
 from kataribe.core.errors import InputError
 from kataribe.core.imports import uploads
 from kataribe.core.jobs import registry
@@ -21,7 +19,6 @@ from kataribe.core.models import Job
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-_PERIODIC_LOCK = 0x4B415441  # Any number that nothing else locks.
 
 
 def awaits_own_process(job_id: int) -> bool:
@@ -48,8 +45,7 @@ def take_due(lane: str, periodic: bool = True) -> list[int]:
     """The jobs to send to a worker now. One that still waits is sent again later: messages get lost."""
     if periodic and lane == Job.Lane.QUICK:
         _run_periodic()
-    # Asked several times a second and nearly always in vain, so without the ORM.
-    if not fetch("SELECT 1 FROM core_job WHERE state IN ('queued', 'running') LIMIT 1"):
+    if not Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
         return []
     now, patience = timezone.now(), timedelta(seconds=settings.KATARIBE_JOB_STALE_SECONDS)
     running = Job.objects.filter(state=Job.State.RUNNING)
@@ -71,7 +67,7 @@ def put_back(job_ids: list[int]) -> None:
 
 
 def _run_periodic() -> None:
-    with _turn() as mine:
+    with locks.periodic_turn() as mine:
         for hook in registry.hooks() if mine else ():
             try:
                 hook()
@@ -79,26 +75,6 @@ def _run_periodic() -> None:
                 raise
             except Exception:  # A fault in one app must not stop every job.
                 logger.exception("%s failed", hook.__name__)
-
-
-@contextmanager
-def _turn() -> Iterator[bool]:
-    """True in one dispatcher at a time. The lock goes with its process, however that ends.
-
-    It is not a transaction, which would keep the lock of each campaign that the turn touches until its end.
-    """
-    if connection.vendor == "postgresql":
-        [(mine,)] = fetch("SELECT pg_try_advisory_lock(%s)", _PERIODIC_LOCK)
-        try:
-            yield mine
-        finally:
-            if mine:
-                fetch("SELECT pg_advisory_unlock(%s)", _PERIODIC_LOCK)
-        return
-    from filelock import FileLock
-
-    with FileLock(settings.KATARIBE_HOME / ".periodic.lock"):
-        yield True
 
 
 def _recover(job: Job) -> None:

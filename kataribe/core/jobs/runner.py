@@ -8,6 +8,7 @@ from typing import Any
 from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone, translation
 
+from kataribe.core.db import locks
 from kataribe.core.errors import InputError
 from kataribe.core.files.writing import is_disk_full
 from kataribe.core.imports import uploads
@@ -95,9 +96,9 @@ def run(job_id: int) -> None:
 
 
 def _will_pass(error: Exception) -> bool:
-    """A lost connection, a deadlock or a restart. Django may have reconnected since."""
+    """A lost connection, a deadlock, a busy lock or a restart. Django may have reconnected since."""
     state = getattr(error.__cause__, "sqlstate", "")  # Only PostgreSQL has one: None if it never answered.
-    passing = state is None or state.startswith(("08", "40", "57P"))
+    passing = state is None or state.startswith(("08", "40", "57P")) or locks.is_timeout(error)
     return passing and isinstance(error, OperationalError | InterfaceError)
 
 

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from kataribe.core import audit
 from kataribe.core.accounts import users
+from kataribe.core.db import locks
 from kataribe.core.errors import InputError
 from kataribe.core.models import AuditEvent, Role, User, fold_name
 from kataribe.core.web.forms import bound, errors_shown_on
@@ -47,9 +48,9 @@ class InviteForm(NameForm):
 def _lock_admins(request: HttpRequest) -> None:
     """Changes to accounts take turns, so two admins can neither remove each other nor take one name."""
     if request.method == "POST":
-        admins = User.objects.admins().select_for_update(no_key=True).order_by("pk")
-        if request.user not in list(admins):
-            raise PermissionDenied
+        with locks.hold(locks.Lock.ACCOUNTS):
+            if request.user not in User.objects.admins():
+                raise PermissionDenied
 
 
 def _show_link(request: HttpRequest, user: User, link: str) -> HttpResponse:

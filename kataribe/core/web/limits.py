@@ -15,6 +15,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 
 from kataribe.core.accounts import users
+from kataribe.core.db import locks
 from kataribe.core.files.writing import is_disk_full
 from kataribe.core.models import Role, fold_name
 from kataribe.core.web import addresses
@@ -100,6 +101,8 @@ def outage(error: Exception) -> str:
     if is_disk_full(error):
         _disk_full_until = monotonic() + 30
         message = gettext("The server's disk is full, so this was not stored. Try again later.")
+    elif locks.is_timeout(error):
+        message = gettext("The server is busy, so this was not stored. Try again in a moment.")
     elif isinstance(error, OperationalError | InterfaceError):
         message = gettext("The database does not answer. Try again in a moment.")
     else:

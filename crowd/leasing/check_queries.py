@@ -1,0 +1,75 @@
+"""The statements about a worker's checks. `lease_queries` says why the SQL has this form."""
+
+import json
+from collections.abc import Container
+from typing import NamedTuple
+
+from crowd.models import Assignment, Check, Enrollment
+from kataribe.core.db.sql import fetch
+
+_SAME_CHOICES = """
+    (SELECT choices FROM crowd_question WHERE id = k.question_id)
+    = (SELECT choices FROM crowd_question WHERE id = %s) AND
+"""
+
+
+def points(given: int | None, right: int, confused: Container[int | None]) -> int:
+    """Score an answer. A swap between choices that careful people confuse counts neither way."""
+    if given == right:
+        return 1
+    return 0 if given in confused and right in confused else -1
+
+
+class Asked(NamedTuple):
+    """A check that a worker was given, with their answer and the right one."""
+
+    assignment: int
+    visit: int | None
+    state: int
+    given: int | None
+    check: int
+    question: int
+    language: str
+    kind: str
+    right: int
+    active: bool
+    confused: str  # The question's, as JSON.
+
+    @property
+    def points(self) -> int:
+        return points(self.given, self.right, json.loads(self.confused))
+
+    @property
+    def is_held(self) -> bool:
+        return self.state == Assignment.State.HELD
+
+
+def checks_asked(enrollment: Enrollment) -> list[Asked]:
+    """Return the checks that a worker was given, oldest first."""
+    statement = """
+        SELECT a.id, a.visit_id, a.state, a.label, k.id, k.question_id, k.language, k.kind, k.label, k.active,
+            (SELECT confused FROM crowd_question WHERE id = k.question_id)
+        FROM crowd_assignment a LEFT JOIN crowd_check k ON k.id = a.known_id
+        WHERE a.enrollment_id IN (%s, %s) AND a.known_id IS NOT NULL ORDER BY a.enrollment_id, a.known_id
+    """
+    return [Asked(*row) for row in sorted(fetch(statement, enrollment.pk, enrollment.pk))]
+
+
+def unseen_checks(
+    enrollment: Enrollment, kind: str, question: int, language: str, any_question: bool = False
+) -> dict[int, tuple[int, list[int]]]:
+    """Return the label and the confused choices of each check that the worker has not seen."""
+    about = [question] if kind == Check.Kind.GOLD else []
+    same = _SAME_CHOICES if any_question else "k.question_id = %s AND"
+    # Values and not EXISTS, so that the cost never grows with the worker's answers.
+    statement = f"""
+        SELECT k.id, k.label, (SELECT confused FROM crowd_question WHERE id = k.question_id)
+        FROM crowd_check k
+        WHERE {same if about else ""} k.kind = %s AND k.language = %s AND k.active
+        AND (SELECT 1 FROM crowd_assignment WHERE enrollment_id IN (%s, %s) AND known_id = k.id AND state <> 1
+             ORDER BY enrollment_id, known_id LIMIT 1) IS NULL
+        AND (SELECT MAX((SELECT 1 FROM crowd_assignment WHERE task_id = t.id AND enrollment_id = %s))
+             FROM crowd_task t WHERE t.item_id = k.item_id AND t.question_id = k.question_id) IS NULL
+    """
+    rows = fetch(statement, *about, str(kind), language, *[enrollment.pk] * 3)
+    return {pk: (label, json.loads(confused)) for pk, label, confused in sorted(rows)}
