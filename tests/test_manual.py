@@ -12,6 +12,7 @@ import polib
 import pytest
 from django.core.management import get_commands, load_command_class
 
+from kataribe.core.models import Job, User
 from tests.annotation.anaphora.samples import jwsc
 from tests.motifs.helpers import BEAR, INDEX, ROPE, jsonl
 from tests.support.app import FRAMES, answers_csv
@@ -38,14 +39,12 @@ FILES = {
     "backup": "kept.zip",
     "evaluate_anaphora": "labelled.txt",
 }  # What FILE stands for; otherwise a table.
-A_USER_AND_JOBS = """
-from kataribe.core.jobs import queue
-from kataribe.core.models import Job, User
-from motifs.suggestions.runs import refit
-User.objects.create_user("c")
-for lane in Job.Lane.values:
-    queue.enqueue(refit, "Nothing to do", lane=lane)
-"""
+
+
+def add_a_user_and_a_job_in_each_lane():
+    User.objects.create_user("c")
+    for lane in Job.Lane.values:
+        Job.objects.create(kind="learn_from_decisions", lane=lane)
 
 
 def shown(page):
@@ -118,7 +117,7 @@ def test_a_guides_commands_run(page, app, monkeypatch):
 def test_the_commands_for_running_an_installation_run(installation):
     found = (command for page in PAGES for command in shown(page) if command[0] in OPERATIONS)
     commands = dict.fromkeys(tuple(re.sub(r".*\.zip", "a.zip", word) for word in each) for each in found)
-    installation.python(A_USER_AND_JOBS)
+    installation.call(add_a_user_and_a_job_in_each_lane)
     for number, (name, *rest) in enumerate(commands):
         if name in ("serve", "start"):
             assert installation.serve(*rest, command=name).call("GET", "/login/").status_code == 200

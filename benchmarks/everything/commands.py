@@ -7,6 +7,8 @@ import subprocess
 import time
 from pathlib import Path
 
+from django.core.management import get_commands
+
 from benchmarks.everything.report import record
 from benchmarks.scene import FEATURES
 from tests.support.processes import Installation, eventually
@@ -52,10 +54,6 @@ import_tales tales.jsonl
 import_labels decisions.csv
 """.strip().splitlines()
 _START_ONLY = {"worker"}  # It runs until it is stopped; `serve` includes it.
-_LIST = """
-from django.core.management import get_commands
-print(*(name for name, app in get_commands().items() if not app.startswith(("django", "axes"))))
-"""
 _POTATO = """
 import csv, time
 from potato.psychometrics.irt import IRTModel
@@ -64,6 +62,10 @@ started = time.process_time()
 IRTModel().fit(triples)
 print(time.process_time() - started)
 """
+
+
+def _own_commands() -> list[str]:
+    return [name for name, app in get_commands().items() if not app.startswith(("django", "axes"))]
 
 
 def _time(site: Installation, arguments: list[str]) -> dict[str, object]:
@@ -80,7 +82,7 @@ def _time(site: Installation, arguments: list[str]) -> dict[str, object]:
 
 
 def measure(site: Installation, data: Path, only: str, potato: str | None) -> None:
-    ours = set(site.python(_LIST).split()) - {"makemessages"}
+    ours = set(site.call(_own_commands)) - {"makemessages"}
     for name in sorted(ours):
         if re.search(only, f"{name} --help"):
             record("start-up", f"{name} --help", **_time(site, [name, "--help"]))

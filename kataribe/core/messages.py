@@ -37,4 +37,4 @@ def in_every_language(text: Text) -> dict[str, str]:
 
 def in_readers_language(versions: dict[str, str]) -> str:
     """Return the reader's version of a stored message, or else any that there is."""
-    return versions.get(translation.get_language()) or next(iter(versions.values()), "")
+    return versions.get(translation.get_language() or "") or next(iter(versions.values()), "")

@@ -4,12 +4,19 @@ Each page is seen once, in turn in one of the eight looks. Set KATARIBE_SCREENSH
 all of them, in an empty installation too, and to keep the pictures.
 """
 
-import json
 from importlib.util import find_spec
 from itertools import cycle, product
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
+from annotation import features
+from annotation.models import Entry
+from crowd.models import Campaign
+from kataribe.core.accounts import users
+from kataribe.core.models import Job, User
+from motifs.index import storing
 from tests.browser.looking import PICTURES, faults
 from tests.core.test_routes import routes
 from tests.support.app import FRAMES
@@ -17,7 +24,7 @@ from tests.support.processes import eventually
 
 LANGUAGES = ["ja", "en"]
 SCREENS = list(product([360, 1280], ["light", "dark"]))
-# Where 1 for every argument finds nothing, or not the fullest page. _STOCK makes the others.
+# Where 1 for every argument finds nothing, or not the fullest page. `stock` makes the others.
 ADDRESSES = {
     "edit_feature": "/features/hunger/edit/",
     "estimate": None,  # A part of new_campaign.
@@ -28,41 +35,32 @@ ADDRESSES = {
     "release_difference": "/dictionary/2/difference/",
     "setup": None,  # Seen on signing up.
 }
-_STOCK = """
-import json
-from importlib.util import find_spec
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
-from annotation import features
-from annotation.models import Entry
-from crowd.models import Campaign
-from kataribe.core import accounts
-from kataribe.core.models import Job, User
-from motifs.index import storing
-
-wording = {"name": "hunger", "question": "{word}?", "explanation": "x", "increase": "+", "decrease": "-"}
-features.save("hunger", "other", {"en": wording, "ja": wording})
-storing.save_local("K1021.901", "A local motif.")
-admin = Client(headers={"Host": "localhost"})
-admin.force_login(User.objects.get())
-upload = SimpleUploadedFile("a.csv", b"task,worker,label\\n" + b"1,somebody,yes\\n" * 10_000)
-found = {
-    "held_import": admin.post("/campaigns/1/import/", {"upload": upload}).url,
-    "job": Job.objects.first().get_absolute_url(),
-    "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
-    "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",
-    "welcome": "/" + accounts.password_link(User.objects.create_user("invited")).split("/", 3)[3],
-    "apply_result": None,
-    "apply_missing": None,
-}
-if find_spec("ja_ginza"):
-    text = SimpleUploadedFile("a.txt", "母は娘を褒めた。父は肉を燻した。".encode())
-    job = admin.post("/api/v1/use/apply-file/", {"file": text}).json()["id"]
-    found |= {"apply_result": f"/use/results/{job}/", "apply_missing": f"/use/results/{job}/missing/"}
-print(json.dumps(found))
-"""
 # Rows repeat, and axe's time grows with them.
 _REPEATS = "tbody tr:nth-child(n+7), tbody:nth-of-type(n+4), .case:nth-of-type(n+3)"
+
+
+def stock():
+    """Adds what the demo lacks, and returns the addresses of its pages."""
+    wording = {"name": "hunger", "question": "{word}?", "explanation": "x", "increase": "+", "decrease": "-"}
+    features.save("hunger", "other", {"en": wording, "ja": wording})
+    storing.save_local("K1021.901", "A local motif.")
+    admin = Client(headers={"Host": "localhost"})
+    admin.force_login(User.objects.get())
+    upload = SimpleUploadedFile("a.csv", b"task,worker,label\n" + b"1,somebody,yes\n" * 10_000)
+    found = {
+        "held_import": admin.post("/campaigns/1/import/", {"upload": upload}).url,
+        "job": Job.objects.first().get_absolute_url(),
+        "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
+        "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",
+        "welcome": "/" + users.password_link(User.objects.create_user("invited")).split("/", 3)[3],
+        "apply_result": None,
+        "apply_missing": None,
+    }
+    if find_spec("ja_ginza"):
+        text = SimpleUploadedFile("a.txt", "母は娘を褒めた。父は肉を燻した。".encode())
+        job = admin.post("/api/v1/use/apply-file/", {"file": text}).json()["id"]
+        found |= {"apply_result": f"/use/results/{job}/", "apply_missing": f"/use/results/{job}/missing/"}
+    return found
 
 
 @pytest.fixture
@@ -115,7 +113,7 @@ def test_every_page_of_the_demo(site, new_page):
     assert tour.page.locator(".simulated").is_visible()
     site.home /= "demo"
     site.env["KATARIBE_HOME"] = str(site.home)
-    stocked = json.loads(site.python(_STOCK))
+    stocked = site.call(stock)
     eventually(lambda: not site.query("SELECT 1 FROM core_job WHERE state != 'done' AND NOT routine"))
     missed = tour.see_all(ADDRESSES | stocked)
     tour.see("not-found", "/nowhere/")

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from crowd.models import Link, Terms
 from tests.browser.looking import faults
 from tests.crowd.recruiting.test_prolific import published_keys, signed
 from tests.support.app import careful
@@ -20,16 +21,12 @@ def site(installation, loopback):
     return installation
 
 
-def prepare(site, platform):
+def prepare(platform):
     """Returns a single-use link's invitation and code."""
-    script = f"""
-from crowd.models import Link, Terms
-Terms.objects.update(platform={platform!r}, visit_length=3)
-Terms.objects.update(code_finished="DONE", code_declined="NO", code_practice="FAIL")
-link = Link.objects.create(campaign_id=1)
-print(link.invite, link.code)
-"""
-    return site.run("shell", "-v0", "-c", script).split()
+    Terms.objects.update(platform=platform, visit_length=3)
+    Terms.objects.update(code_finished="DONE", code_declined="NO", code_practice="FAIL")
+    link = Link.objects.create(campaign_id=1)
+    return link.invite, link.code
 
 
 class Person:
@@ -62,7 +59,7 @@ class Person:
 
 
 def test_a_signed_prolific_visit_ends_in_its_redirect_and_the_next_hears_of_the_cap(site, new_page):
-    prepare(site, "prolific")
+    site.call(prepare, "prolific")
     site.query("UPDATE crowd_terms SET signed_links = true, pay = 1, budget = 1")
     page = new_page()
     assert page.goto(site.link + ARRIVAL).status == 403
@@ -83,7 +80,7 @@ def test_a_signed_prolific_visit_ends_in_its_redirect_and_the_next_hears_of_the_
 
 
 def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page):
-    prepare(site, "prolific")
+    site.call(prepare, "prolific")
     person = Person(new_page(), site.link + ARRIVAL)
     person.page.get_by_role("button", name="I do not agree").click()
     expect(person.page.get_by_role("link", name="Return to Prolific")).to_have_attribute(
@@ -105,7 +102,7 @@ def test_declining_and_failing_the_practice_have_their_own_codes(site, new_page)
 
 
 def test_a_single_use_link_shows_its_code_again_but_only_to_its_worker(site, new_page):
-    invite, code = prepare(site, "yahoo")
+    invite, code = site.call(prepare, "yahoo")
     page = new_page()
     page.add_init_script(
         "Storage.prototype.setItem = () => { throw new Error('as in some in-app browsers'); }"
@@ -132,7 +129,7 @@ def test_a_single_use_link_shows_its_code_again_but_only_to_its_worker(site, new
 
 def test_on_a_phone_feedback_and_code_are_accessible_and_a_code_outlasts_asking_for_more(site, new_page):
     pytest.importorskip("axe_playwright_python")
-    prepare(site, "link")
+    site.call(prepare, "link")
     person = Person(page := new_page(phone=True, color_scheme="dark"), site.link)
     person.begin()
     person.answer()

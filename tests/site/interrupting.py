@@ -1,10 +1,9 @@
 """Runs every kind of job in processes that are killed or frozen at chosen statements.
 
-It is a program, started through `kataribe shell`, and prints what the installation holds afterwards.
+`quick_jobs` and `slow_jobs` run in a process of the installation, and return what it holds afterwards.
 """
 
 import itertools
-import json
 import os
 import pkgutil
 import signal
@@ -84,17 +83,20 @@ def doubled(job, pace):
         os.waitpid(pid, 0)
 
 
+WAYS = {"undisturbed": undisturbed, "killed": killed, "doubled": doubled}
+
+
 def _run_all(jobs, way, pace):
     queue.MAX_ATTEMPTS = 1000
     for job in jobs:
-        way(job, pace)
+        WAYS[way](job, pace)
         job.refresh_from_db()
         assert job.state == "done", (job.title, job.error)
 
 
 def _load_once():
     """What every attempt would otherwise spend its time on."""
-    for module in pkgutil.iter_modules(ranking.__path__, "motifs.ranking."):
+    for module in pkgutil.walk_packages(ranking.__path__, "motifs.ranking."):
         import_module(module.name)
     import_module("sklearn.linear_model")
     ranking.language_of("De vos en de beer.", "")
@@ -104,11 +106,11 @@ def _load_once():
 def quick_jobs(way, translator):
     _load_once()
     _run_all(itertools.chain(every_job.of_the_dictionary(), every_job.of_the_tales(translator)), way, 1.25)
-    print(json.dumps(every_job.held_after_quick_ones()))
+    return every_job.held_after_quick_ones()
 
 
 def slow_jobs(way):
     _load_once()
     parser.parse(["読む"])
     _run_all(every_job.slow_ones(), way, 2.5)
-    print(json.dumps(every_job.held_after_slow_ones()))
+    return every_job.held_after_slow_ones()

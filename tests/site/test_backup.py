@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import random
@@ -5,34 +6,55 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
-
-from kataribe.site.backup import layout
-from tests.site.crowds import Crowd, check_slots, open_campaign
-from tests.support.processes import Installation
-
-KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
-FILL = """
-from django.core.files.uploadedfile import SimpleUploadedFile
-from annotation import demo, frames, generation
-from kataribe.core.models import User
-from motifs import demo as tales
-generation.load_starter(); demo.fill(); tales.fill()
-User.objects.create_user("語り部", first_name="tab\\t\\\\N 'quote'\\n😀")
-frames.IMPORTER.start([SimpleUploadedFile("waiting.csv", "verb,case,word,count\\n蹴る,ga,姉,1".encode())])
-"""
-# Through the ORM, so that the comparison owes nothing to the backup's own format.
-CONTENTS = """
-import hashlib, json
 from django.apps import apps
-plain = lambda value: bytes(value).hex() if isinstance(value, (bytes, memoryview)) else str(value)
-for model in apps.get_models(include_auto_created=True):
-    if model.__name__ not in ("AuditEvent", "Heartbeat", "SentForm", "SharedKey", "UploadPart"):
-        rows = list(model._base_manager.order_by("pk").values_list())
-        text = json.dumps(sorted(json.dumps(row, default=plain, sort_keys=True) for row in rows))
-        print(model.__name__, len(rows), hashlib.sha256(text.encode()).hexdigest())
-"""
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation import demo
+from annotation.frames import frame_import, generation
+from crowd.models import Campaign
+from kataribe.core.jobs import runner
+from kataribe.core.models import Job, User
+from kataribe.site.backup import layout, saving, snapshots
+from motifs import demo as motifs_demo
+from tests.site.crowds import Crowd, check_slots, open_campaign
+from tests.support.processes import Installation, secret_key
+
+NOT_KEPT = ("AuditEvent", "Heartbeat", "SentForm", "SharedKey", "UploadPart")
+
+
+def fill():
+    generation.load_starter()
+    demo.fill()
+    motifs_demo.fill()
+    User.objects.create_user("語り部", first_name="tab\t\\N 'quote'\n😀")
+    waiting = SimpleUploadedFile("waiting.csv", "verb,case,word,count\n蹴る,ga,姉,1".encode())
+    frame_import.IMPORTER.start([waiting])
+
+
+def plain(value):
+    return bytes(value).hex() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def contents():
+    """Reads through the ORM, so that the comparison owes nothing to the backup's own format."""
+    found = {"secret key": settings.SECRET_KEY}
+    for model in apps.get_models(include_auto_created=True):
+        if model.__name__ not in NOT_KEPT:
+            rows = model._base_manager.values_list()
+            lines = sorted(json.dumps(row, default=plain, sort_keys=True) for row in rows)
+            found[model._meta.label] = len(lines), hashlib.sha256("\n".join(lines).encode()).hexdigest()
+    return found
+
+
+def finish_the_waiting_job():
+    job = Job.objects.get(kind="import_frames")
+    runner.run(job.pk)
+    job.refresh_from_db()
+    return job.state
 
 
 @pytest.fixture(scope="module")
@@ -40,37 +62,32 @@ def original(tmp_path_factory):
     site = Installation(tmp_path_factory.mktemp("original"))
     site.env.update(KATARIBE_ENGLISH_MODEL="none", KATARIBE_MULTILINGUAL_MODEL="none")
     site.run("migrate")
-    site.python(FILL)
+    site.call(fill)
     (site.home / "notes.txt").write_text("mine")
     site.run("backup", "-o", site.home / "earlier.zip")
     site.backup = site.folder / "backup.zip"
     site.run("backup", "-o", site.backup)
-    site.contents = site.python(CONTENTS)
+    site.contents = site.call(contents)
     return site
 
 
 def test_everything_comes_back_in_postgresql_and_then_in_sqlite(original, deployment):
     deployment.run("restore", original.backup)
-    assert deployment.python(CONTENTS) == original.contents
+    assert deployment.call(contents) == original.contents
     assert sorted(path.name for path in deployment.home.glob("*.*") if path.name[0] != ".") == ["notes.txt"]
     assert original.backup.stat().st_mode & 0o077 == 0
 
     elsewhere = deployment.machine("elsewhere")
-    assert elsewhere.python(KEY) == original.python(KEY)
+    assert elsewhere.call(secret_key) == original.contents["secret key"]
     elsewhere.run("backup", "-o", back := elsewhere.folder / "back.zip")
     laptop = deployment.machine("laptop")
     del laptop.env["DATABASE_URL"]
     laptop.run("restore", back)
-    assert laptop.python(CONTENTS) == original.contents
-    assert laptop.python(KEY) == original.python(KEY)
+    assert laptop.call(contents) == original.contents
 
     # New rows get new ids, and the job that waited finds its file.
-    finish = """
-from kataribe.core.jobs import runner
-from kataribe.core.models import Job
-job = Job.objects.get(title="Import frames"); runner.run(job.pk); job.refresh_from_db(); print(job.state)"""
     for site in (elsewhere, laptop):
-        assert site.python(finish) == "done"
+        assert site.call(finish_the_waiting_job) == "done"
         site.publish(name="after")
 
 
@@ -86,7 +103,7 @@ def rewritten(backup, target, change):
 def test_only_a_whole_backup_replaces_data_and_only_when_told(original, any_installation):
     site = any_installation
     site.sentences()
-    before = site.python(CONTENTS), site.python(KEY)
+    before = site.call(contents)
     assert "Add --overwrite" in site.attempt("restore", original.backup).stderr
 
     def from_the_future(members):
@@ -112,12 +129,12 @@ def test_only_a_whole_backup_replaces_data_and_only_when_told(original, any_inst
         result = site.attempt("restore", file, "--overwrite")
         assert result.stderr.startswith("CommandError"), result.stderr
         assert message in result.stderr
-    assert (site.python(CONTENTS), site.python(KEY)) == before
+    assert site.call(contents) == before
     assert not (site.home / "notes.txt").exists()
     assert not (site.folder / "escaped").exists()
 
     site.run("restore", original.backup, "--overwrite")
-    assert site.python(CONTENTS) == original.contents
+    assert site.call(contents) == original.contents
 
 
 def test_a_backup_from_before_later_migrations_restores(any_installation):
@@ -141,7 +158,7 @@ def test_a_ruined_database_file_can_be_restored_over(original, installation):
     (installation.home / "kataribe.sqlite3").write_bytes(b"not a database" * 1000)
     assert "Add --overwrite" in installation.attempt("restore", original.backup).stderr
     installation.run("restore", original.backup, "--overwrite")
-    assert installation.python(CONTENTS) == original.contents
+    assert installation.call(contents) == original.contents
 
 
 def test_a_backup_made_while_people_answer_is_of_one_moment(any_installation):
@@ -158,24 +175,24 @@ def test_a_backup_made_while_people_answer_is_of_one_moment(any_installation):
     assert earlier <= {pk for (pk,) in copy.query("SELECT id FROM crowd_assignment WHERE label IS NOT NULL")}
 
 
+def back_up_while_rows_change():
+    def write(step, done=0, total=0):
+        if step.startswith("Copying"):
+            User.objects.create(username=f"u{done}")
+            User.objects.filter(username=f"u{done - 2}").delete()
+            Campaign.objects.update(name=f"u{done}")
+
+    snapshots._CHANGES_A_STEP = 7
+    saving.save(Path("live.zip"), write)
+
+
 def test_rows_changed_between_the_steps_of_a_copy_are_copied_again(installation):
     installation.sentences()
     installation.publish()
-    installation.python("""
-from pathlib import Path
-from crowd.models import Campaign
-from kataribe.core.models import AuditEvent, User
-from kataribe.site.backup import saving, snapshots
-snapshots._CHANGES_A_STEP = 7
-def write(step, done=0, total=0):
-    if step.startswith("Copying"):
-        User.objects.create(username=f"u{done}")
-        User.objects.filter(username=f"u{done - 2}").delete()
-        Campaign.objects.update(name=f"u{done}")
-saving.save(Path("live.zip"), write)""")
+    installation.call(back_up_while_rows_change)
     copy = installation.machine("copy")
     copy.run("restore", installation.folder / "live.zip")
-    assert copy.python(CONTENTS) == installation.python(CONTENTS)
+    assert copy.call(contents) == installation.call(contents)
     assert installation.query("SELECT name FROM sqlite_master WHERE name LIKE 'backup%'") == []
 
 

@@ -3,24 +3,17 @@
 import gzip
 import io
 import json
+import resource
 import tarfile
 import zipfile
 
 import openpyxl
+import pytest
+from django.core.management import CommandError, call_command
 
 from tests.support.app import FRAMES
 
 CAP = 2**30
-IMPORT = """
-import json, resource
-from django.core.management import CommandError, call_command
-resource.setrlimit(resource.RLIMIT_AS, ({cap}, {cap}))
-for arguments in {calls!r}:
-    try:
-        call_command(*arguments)
-    except CommandError as error:
-        print(error)
-"""
 BLOCK = bytes(2**24)
 
 
@@ -55,6 +48,16 @@ def huge_tar():
     return gzip.compress(header.tobuf()) + gzip.compress(BLOCK) * 128
 
 
+def refusals_under_the_cap(calls):
+    resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
+    messages = []
+    for arguments in calls:
+        with pytest.raises(CommandError) as refusal:
+            call_command(*arguments)
+        messages.append(str(refusal.value))
+    return messages
+
+
 def test_each_is_refused_with_its_limit_and_stores_nothing(installation):
     site = installation
     site.env.update(OPENBLAS_NUM_THREADS="1", MALLOC_ARENA_MAX="2")
@@ -77,7 +80,7 @@ def test_each_is_refused_with_its_limit_and_stores_nothing(installation):
         ("import_tales", site.file(json.dumps({"id": "a", "text": "a " * 10**6}), ".jsonl"), "500"),
     ]
     calls = [(command, str(path)) for command, path, _ in cases]
-    messages = site.python(IMPORT.format(cap=CAP, calls=calls)).splitlines()
+    messages = site.call(refusals_under_the_cap, calls)
     for (_, path, limit), message in zip(cases, messages, strict=True):
         assert message.startswith(str(path))
         assert limit in message

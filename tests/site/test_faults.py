@@ -7,11 +7,15 @@ import signal
 
 import psycopg
 import pytest
+from django.db import connection
 
+from annotation.frames import generation
+from kataribe.core.jobs import runner
+from motifs.suggestions import engine
 from tests.motifs.helpers import INDEX, ROPE, add_tales
 from tests.site.crowds import Crowd, open_campaign
 from tests.support.app import FRAMES
-from tests.support.processes import eventually
+from tests.support.processes import eventually, secret_key, start_job
 
 
 def upload(server, token):
@@ -41,23 +45,24 @@ def test_answers_and_decisions_survive_a_killed_web_server(any_installation):
     assert sorted(row["motif"] for row in site.table("export_labels")) == ["D672", "F51"]
 
 
+def ready_models():
+    return [model["kind"] for model in engine.status()["models"] if model["ready"]]
+
+
+@pytest.mark.skipif("HF_HUB_OFFLINE" in os.environ, reason="HF_HUB_OFFLINE forbids downloading the model")
 def test_a_worker_killed_while_a_model_reads_the_index_is_replaced(installation):
     site = installation
     site.env.update(KATARIBE_JOB_STALE_SECONDS="3", KATARIBE_MULTILINGUAL_MODEL="none")
     captions = "".join(f"A1.{n}.\tThe fox outwits {n} bears at the well.\n" for n in range(1, 9000))
     site.run("import_tmi", site.file(captions, ".txt"))
-    site.python("from motifs import jobs; jobs.prepare_models()")
+    site.call(start_job, "prepare_models")
     worker, _ = site.start("worker", "--lane", "bulk")
-    begun = "SELECT error FROM core_job WHERE step LIKE '%index%' OR state = 'failed'"
-    if error := eventually(lambda: site.query(begun))[0][0]:
-        pytest.skip(error)
+    begun = "SELECT state FROM core_job WHERE step LIKE '%index%' OR state = 'failed'"
+    assert eventually(lambda: site.query(begun)) == [("running",)]
     worker.kill()
     site.start("worker", "--lane", "bulk")
     eventually(lambda: site.query("SELECT state, attempt FROM core_job") == [("done", 2)])
-    ready = (
-        "from motifs.suggestions import engine as e; print(e.encoders(download=False).is_ready(e.index()))"
-    )
-    assert site.python(ready) == "True"
+    assert site.call(ready_models) == ["english"]
 
 
 def test_answering_goes_on_without_redis_and_jobs_resume_with_it(deployment, redis_server):
@@ -145,20 +150,23 @@ def test_a_full_disk_under_postgresql_refuses_plainly_and_loses_nothing(small_di
             owner.execute(f"DROP TABLESPACE {name}")
 
 
+def generate_on_a_full_disk_and_again():
+    ends = []
+    for pages in (1, 10**6):  # SQLite raises the most pages to those that it has.
+        job = generation.generate.start()
+        connection.cursor().execute(f"PRAGMA max_page_count = {pages}")
+        runner.run(job.pk)
+        job.refresh_from_db()
+        ends.append((job.state, job.error))
+    return ends
+
+
 def test_a_job_that_fills_the_disk_fails_visibly_and_can_be_run_again(installation):
     rows = "".join(f"叩く,ga,兄{number},1,f{number}\n" for number in range(5000))
     installation.run("import_frames", installation.file("verb,case,word,count,frame\n" + rows))
-    output = installation.python(
-        "from django.db import connection; from annotation import jobs\n"
-        "from kataribe.core.jobs import runner\n"
-        "for pages in (1, 10**6):\n"  # SQLite raises the most pages to those that it has.
-        "    job = jobs.generate(None, 'joint')\n"
-        "    connection.cursor().execute(f'PRAGMA max_page_count = {pages}')\n"
-        "    runner.run(job.pk); job.refresh_from_db(); print(job.state, job.error)"
-    )
-    assert output.splitlines() == [
-        "failed The server's disk is full. Make room, then start the job again.",
-        "done",
+    assert installation.call(generate_on_a_full_disk_and_again) == [
+        ["failed", "The server's disk is full. Make room, then start the job again."],
+        ["done", ""],
     ]
     assert len(installation.table("export_sentences")) == 5000
 
@@ -172,8 +180,7 @@ def test_machines_that_share_only_the_services_work_as_one(deployment):
     back.start("worker", "--lane", "quick")
     wait_for(servers[1], token, job)
 
-    key = "from django.conf import settings; print(settings.SECRET_KEY)"
-    assert first.python(key) == second.python(key)
+    assert first.call(secret_key) == second.call(secret_key)
 
     deployment.run("generate_sentences")
     invite = deployment.publish(answers=2)

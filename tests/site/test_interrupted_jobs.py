@@ -4,21 +4,22 @@ from functools import cache
 
 import pytest
 
+from tests.site.interrupting import quick_jobs, slow_jobs
 from tests.support.processes import Installation
 
 
-def holdings(site, call):
+def holdings(site, *call):
     site.env.update(KATARIBE_ENGLISH_MODEL="none", KATARIBE_MULTILINGUAL_MODEL="none", no_proxy="127.0.0.1")
-    return json.loads(site.python(f"from tests.site.interrupting import *; {call}"))
+    return site.call(*call)
 
 
 @pytest.fixture(scope="module")
 def expected(tmp_path_factory, migrated_home):
     @cache
-    def held_after(call):
+    def held_after(jobs, *arguments):
         site = Installation(tmp_path_factory.mktemp("undisturbed"))
         shutil.copytree(migrated_home, site.home)
-        found = holdings(site, call.format("undisturbed"))
+        found = holdings(site, jobs, "undisturbed", *arguments)
         assert all(found.values())
         return found
 
@@ -32,11 +33,10 @@ def translator(loopback):
 
 @pytest.mark.parametrize("way", ["killed", "doubled"])
 def test_interrupted_jobs_leave_what_undisturbed_ones_do(any_installation, expected, translator, way):
-    call = f"quick_jobs({{}}, {translator!r})"
-    assert holdings(any_installation, call.format(way)) == expected(call)
+    assert holdings(any_installation, quick_jobs, way, translator) == expected(quick_jobs, translator)
 
 
 @pytest.mark.parametrize(("way", "site"), [("killed", "installation"), ("doubled", "deployment")])
 def test_so_do_the_slow_jobs(request, expected, way, site):
     pytest.importorskip("ginza")
-    assert holdings(request.getfixturevalue(site), f"slow_jobs({way})") == expected("slow_jobs({})")
+    assert holdings(request.getfixturevalue(site), slow_jobs, way) == expected(slow_jobs)

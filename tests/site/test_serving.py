@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -7,7 +8,7 @@ from contextlib import ExitStack
 
 import requests
 
-from tests.support.processes import ROOT, Installation, Server, eventually
+from tests.support.processes import ROOT, Installation, Server, eventually, start_job
 
 
 def children(pid):
@@ -96,8 +97,7 @@ def test_a_job_whose_worker_is_killed_is_finished_by_the_next(installation):
     installation.env["KATARIBE_JOB_STALE_SECONDS"] = "3"
     rows = "".join(f"叩く,ga,兄{number},1,f{number}\n" for number in range(15_000))
     installation.run("import_frames", installation.file("verb,case,word,count,frame\n" + rows))
-    enqueue = "from annotation import jobs; jobs.generate(None, 'joint')"
-    installation.run("shell", "-c", enqueue)
+    installation.call(start_job, "generate_sentences")
     server = installation.serve()
     eventually(lambda: installation.query("SELECT state FROM core_job") == [("running",)])
     for worker in children(server.process.pid):
@@ -127,9 +127,7 @@ def test_a_wheel_serves_outside_the_checkout(tmp_path):
     site.env["PYTHONPATH"] = str(target)
     try:
         server = site.serve(command="start")
-        assert str(target) in site.run(
-            "shell", "-c", "from django.conf import settings; print(settings.ASSETS)"
-        )
+        assert str(target) in re.search("^ASSETS = .*", site.run("diffsettings"), re.MULTILINE)[0]
         invite = site.publish("--language", "ja", answers=1)
         assert "はじめる" in requests.get(f"{server.url}/join/{invite}/").text
         assert requests.get(f"{server.url}/static/js/work.js").ok

@@ -9,14 +9,13 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
-from pathlib import Path
 
 import pytest
 import requests
 
 from tests.support.app import Commands, Worker
+from tests.support.calling import ROOT, call_apart
 
-ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
@@ -32,6 +31,25 @@ def new_session():
     session = requests.Session()
     session.trust_env = False
     return session
+
+
+def new_admin_token():
+    from kataribe.core.accounts import users
+    from kataribe.core.models import User
+
+    return users.issue_token(User.objects.create_user("admin", role="admin"), "tests")
+
+
+def secret_key():
+    from django.conf import settings
+
+    return settings.SECRET_KEY
+
+
+def start_job(name):
+    from kataribe.core.jobs import registry
+
+    return registry.named(name).start().pk
 
 
 class Server:
@@ -92,8 +110,10 @@ class Installation(Commands):
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    def python(self, code):
-        return self.run("shell", "-v", 0, "-c", code).strip()
+    def call(self, function, *arguments):
+        """Runs a function of a test module in a process of this installation, and returns its result."""
+        env = self.env | {"DJANGO_SETTINGS_MODULE": "kataribe.site.settings"}
+        return call_apart(function, *arguments, env=env, cwd=self.folder)
 
     def query(self, statement):
         if "DATABASE_URL" in self.env:
@@ -107,11 +127,7 @@ class Installation(Commands):
             return cursor.fetchall() if cursor.description else []
 
     def admin_token(self):
-        return self.python(
-            "from kataribe.core import models; from kataribe.core.accounts import users\n"
-            "admin = models.User.objects.create_user('admin', role='admin')\n"
-            "print(users.issue_token(admin, 'tests'))"
-        )
+        return self.call(new_admin_token)
 
     def machine(self, name):
         """Another one, which shares nothing but the addresses of the database and Redis."""

@@ -7,7 +7,6 @@ every `jobs.py`, so a command imports no more than it uses. Changing a name take
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
 from typing import Any, Generic, ParamSpec, Protocol
 
 from django.db.models import Q, QuerySet
@@ -81,7 +80,7 @@ class _Decorator(Protocol):
 
 def job(name: str, title: str, **options: Any) -> _Decorator:
     """Register the decorated function. The options are the other fields of `JobKind`."""
-    return partial(JobKind, name=name, title=title, **options)
+    return lambda work: JobKind(work, name, title, **options)
 
 
 def periodic(hook: Hook) -> Hook:

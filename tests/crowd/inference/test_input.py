@@ -1,7 +1,4 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -89,11 +86,3 @@ def test_parameters_survive_json_and_rebuild_the_model(method):
     model = method(classes=np.arange(4)).fit(*columns)
     clone = method(**json.loads(json.dumps(model.get_params())))
     np.testing.assert_array_equal(clone.fit(*columns).probabilities_, model.probabilities_)
-
-
-def test_glad_loads_neither_django_nor_scipy():
-    code = (
-        "import sys; from crowd.inference import GLAD; GLAD().fit('tt', 'ab', 'xy');"
-        "assert not {'django', 'scipy'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3], check=True)

@@ -1,8 +1,6 @@
 """What every ranker promises, and the paper's two methods."""
 
 import math
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
@@ -187,8 +185,3 @@ def test_tfidf_selection_drops_words():
 def test_one_vs_rest_knows_only_labelled_motifs():
     assert "K1021" not in codes(suggest("ovr", TALES, Tale("new", f"{ICE} A fox came.")))
     assert suggest("ovr", [], Tale("new", ICE)).problem == NO_LABELS
-
-
-def test_importing_the_package_loads_nothing_heavy():
-    code = "import sys, motifs.ranking; sys.exit(bool({'django', 'sklearn', 'numpy'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.motifs.helpers import PASSWORD
+from tests.motifs.helpers import PASSWORD, stock_the_desk
 from tests.motifs.review.test_browser import SELECT
 from tests.support.processes import Installation
 
@@ -18,7 +18,7 @@ def site(tmp_path_factory, migrated_home):
     site = Installation(tmp_path_factory.mktemp("desk"))
     site.env.update(KATARIBE_ENGLISH_MODEL="none", KATARIBE_MULTILINGUAL_MODEL="none")
     shutil.copytree(migrated_home, site.home)
-    site.python("from tests.motifs.helpers import stock_the_desk; stock_the_desk()")
+    site.call(stock_the_desk)
     site.url = site.serve().url
     yield site
     site.stop()
