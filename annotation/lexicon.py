@@ -7,10 +7,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from annotation.dictionary.columns import MODEL_LABELLED, NewDictionary, NewEntry
 from annotation.language.cases import CASES
 from annotation.language.sentences import japanese_sentence
 
-SOURCE = "model-labelled"
 _EMOTIONS = ("joy", "trust", "surprise", "disgust", "fear", "sadness", "anger", "anticipation")
 _SENSATIONS = ("pain", "sleepiness", "tiredness")
 _RELATIONS = ("contact", "influence", "power", "possession", "social_relation")
@@ -19,6 +19,7 @@ FEATURES = (*_EMOTIONS, "polarity", *_SENSATIONS, *_RELATIONS)
 _NEED_A_MIND = frozenset((*_EMOTIONS, *_SENSATIONS, "power", "social_relation"))
 _SIGNS = {"+": "increase", "-": "decrease"}
 _LABELS = ("increase", "decrease", "no_change", "not_applicable")
+_CERTAIN = {chosen: tuple(float(label == chosen) for label in _LABELS) for chosen in _LABELS}
 
 
 @dataclass(frozen=True)
@@ -58,26 +59,41 @@ def _participant(cell: str) -> Participant:
     return Participant(noun.removesuffix("*"), noun.endswith("*"), {c[1:]: _SIGNS[c[0]] for c in changes})
 
 
-def rows() -> Iterator[dict[str, Any]]:
-    """As the long export of a release. The one answer of each entry is the model's."""
+def load() -> NewDictionary:
+    """Return the lexicon, for storing or for applying. The one answer of each entry is the model's."""
+    dictionary = NewDictionary()
     for sense in senses():
         words = {case: participant.word for case, participant in sense.participants.items()}
-        sentence = japanese_sentence(sense.verb, words)
-        starts = {argument.case: argument.start for argument in sentence.arguments}
+        written = japanese_sentence(sense.verb, words)
+        spans = {argument.case: argument for argument in written.arguments}
+        sentence = dictionary.sentence(written.text, sense.frame, sense.verb, "ja")
         for case, participant in sense.participants.items():
+            sentence.arguments[case] = spans[case]
             for feature in FEATURES:
-                chosen = participant.label(feature, alone=len(words) == 1)
-                yield {
-                    "sentence": sentence.text,
-                    "frame": sense.frame,
-                    "case": case,
-                    "word": participant.word,
-                    "feature": feature,
-                    **{label: float(label == chosen) for label in _LABELS},
-                    "answers": 1,
-                    "language": "ja",
-                    "verb": sense.verb,
-                    "start": starts[case],
-                    "end": starts[case] + len(participant.word),
-                    "source": SOURCE,
-                }
+                shares = _CERTAIN[participant.label(feature, alone=len(words) == 1)]
+                dictionary.entries.append(
+                    NewEntry(sentence.place, case, feature, shares, 1, None, MODEL_LABELLED)
+                )
+    return dictionary
+
+
+def rows() -> Iterator[dict[str, Any]]:
+    """Yield each entry as a row of a release's long export."""
+    dictionary = load()
+    for entry in dictionary.entries:
+        sentence = dictionary.sentences[entry.sentence]
+        argument = sentence.arguments[entry.case]
+        yield {
+            "sentence": sentence.text,
+            "frame": sentence.frame,
+            "case": entry.case,
+            "word": argument.word,
+            "feature": entry.feature,
+            **dict(zip(_LABELS, entry.probabilities, strict=True)),
+            "answers": entry.answers,
+            "language": sentence.language,
+            "verb": sentence.verb,
+            "start": argument.start,
+            "end": argument.end,
+            "source": entry.source,
+        }

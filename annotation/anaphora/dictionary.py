@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -11,11 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation import lexicon
 from annotation.anaphora.parsing import parser, voice
 from annotation.anaphora.parsing.nouns import is_feeling
 from annotation.anaphora.parsing.parser import Vector
 from annotation.anaphora.parsing.voice import Event, Participant
+from annotation.dictionary.columns import DictionarySentence, Entries, NewDictionary, NewEntry
 from annotation.language.cases import CASES, PARTICLES, parse_case
+from annotation.language.records import Argument
 from kataribe.core.errors import InputError
 
 ESTIMATE = "estimate"
@@ -84,10 +87,12 @@ class Frame:
 
 
 class Dictionary:
-    """Built from the rows of a release's long export. Rows in other languages than Japanese are skipped."""
+    """It is built from the rows of a release's long export, and skips those that are not Japanese."""
 
     def __init__(self, rows: Iterable[Mapping[str, Any]], name: str = "") -> None:
-        self._hold(*_read(rows), name)
+        given = _read(rows)
+        entries = given.columns()
+        self._hold(entries.feature_keys.tolist(), frames_of(given.sentences, entries), name)
 
     def _hold(self, features: Iterable[str], frames: Iterable[Frame], name: str) -> None:
         self.name, self.features = name, tuple(features)
@@ -108,9 +113,8 @@ class Dictionary:
 
     @classmethod
     def starter(cls) -> "Dictionary":
-        from annotation import lexicon
-
-        return cls(lexicon.rows(), "starter")
+        given = lexicon.load()
+        return cls.of_frames(lexicon.FEATURES, frames_of(given.sentences, given.columns()), "starter")
 
     def filled_from(self, other: "Dictionary") -> "Dictionary":
         """With the other's frames for the verbs that this one lacks."""
@@ -205,46 +209,43 @@ class Dictionary:
         }
 
 
-def _read(rows: Iterable[Mapping[str, Any]]) -> tuple[list[str], list[Frame]]:
-    features: dict[str, int] = {}
-    about: dict[tuple[str, str], tuple[int, str, set[str], dict[str, str]]] = {}
-    places, chances = [], []
-    unsure = defaultdict(set)
+def _read(rows: Iterable[Mapping[str, Any]]) -> NewDictionary:
+    """Take from each row what applying needs. Only the chances of a rise and a fall matter."""
+    given = NewDictionary()
     for row in rows:
-        if row.get("language", "ja") != "ja":
-            continue
-        key = (row["sentence"], row["frame"])
-        if key not in about:
-            about[key] = (len(about), row.get("verb") or row["frame"].partition(":")[0], set(), {})
-        number, _, sources, words = about[key]
-        sources.add(row.get("source", ""))
-        words[row["case"]] = row["word"]
-        if row.get("unsure") == "yes":
-            unsure[number].add((row["case"], row["feature"]))
-        places.append((number, CASES.index(row["case"]), features.setdefault(row["feature"], len(features))))
-        chances.append((float(row["increase"]), float(row["decrease"])))
-    if not places:
-        return [], []
-    values = laid_out(len(about), len(features), np.array(places).T, np.array(chances))
-    return list(features), [
-        Frame(
-            verb,
-            frame,
-            sentence,
-            ", ".join(sorted(sources - {""})),
-            values[number],
-            words,
-            unsure=frozenset(unsure[number]),
-        )
-        for (sentence, frame), (number, verb, sources, words) in about.items()
-    ]
+        if row.get("language", "ja") == "ja":
+            case, verb = row["case"], row.get("verb") or row["frame"].partition(":")[0]
+            sentence = given.sentence(row["sentence"], row["frame"], verb, "ja")
+            sentence.arguments[case] = Argument(case, row["word"], 0, 0)
+            shares = float(row["increase"]), float(row["decrease"]), 0, 0
+            source, unsure = row.get("source", ""), row.get("unsure") == "yes"
+            given.entries.append(
+                NewEntry(sentence.place, case, row["feature"], shares, None, None, source, unsure=unsure)
+            )
+    return given
 
 
-def laid_out(frames: int, features: int, places: Iterable[NDArray[Any]], chances: NDArray[Any]) -> Values:
-    """Each frame's values, from each entry's frame, case and feature and its chances of a rise and a fall."""
-    values = np.zeros((frames, len(CASES), features, 3), np.float32)
-    values[tuple(places)] = np.column_stack([chances, (1 - chances.sum(axis=1)).clip(0)])
-    return values
+def frames_of(sentences: Sequence[DictionarySentence], entries: Entries) -> Iterator[Frame]:
+    """Yield a frame for each Japanese sentence of a dictionary."""
+    keys, names, chances = (
+        entries.feature_keys.tolist(),
+        entries.source_names.tolist(),
+        entries.probabilities[:, :2],
+    )
+    values = np.zeros((len(sentences), len(CASES), len(keys), 3), np.float32)
+    cells = entries.sentence, entries.case, entries.feature
+    values[cells] = np.column_stack([chances, (1 - chances.sum(axis=1)).clip(0)])
+    sources, unsure = defaultdict(set), defaultdict(set)
+    for pair in np.unique(entries.sentence.astype(np.int64) * len(names) + entries.source).tolist():
+        place, code = divmod(pair, len(names))
+        sources[place].update(names[code].split())
+    for place, case, feature in zip(*(column[entries.unsure].tolist() for column in cells), strict=True):
+        unsure[place].add((CASES[case], keys[feature]))
+    for sentence, own, asked in zip(sentences, values, values.any(axis=(2, 3)).tolist(), strict=True):
+        if sentence.language == "ja":
+            words = {case: one.word for case, one in sentence.arguments.items() if asked[CASES.index(case)]}
+            source, doubted = ", ".join(sorted(sources[sentence.place])), frozenset(unsure[sentence.place])
+            yield Frame(sentence.verb, sentence.frame, sentence.text, source, own, words, unsure=doubted)
 
 
 def likeliest(values: Values) -> NDArray[np.intp]:

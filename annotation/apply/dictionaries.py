@@ -1,22 +1,15 @@
-"""Which dictionary to use: the starter lexicon, or a release."""
+"""Loading the dictionary to apply: the starter lexicon, or a release."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
-from itertools import chain, groupby
-from operator import itemgetter
+from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from annotation.anaphora import Dictionary
-from annotation.anaphora.dictionary import Frame, Values, laid_out
+from annotation.anaphora.dictionary import frames_of
 from annotation.anaphora.parsing import parser
-from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays, lookup
-from annotation.language import CASES
-from annotation.models import LEXICON_NUMBER, Release
+from annotation.models import LEXICON_NUMBER
 from kataribe.core.errors import InputError
 
 
@@ -35,41 +28,18 @@ def _starter() -> Dictionary:
 @lru_cache(maxsize=4)
 def _of_release(number: int, created: datetime, with_lexicon: bool) -> Dictionary:
     """A release never changes. Its date is in the key because a restore can reuse its number."""
-
     if with_lexicon:
         try:
             return _of_release(number, created, False).filled_from(_starter())
         except InputError:  # It has no Japanese entry, so the lexicon gives everything.
             return Dictionary.of_frames(_starter().features, chain(*_starter().frames.values()), str(number))
     release = lookup.numbered(number)
-    data = arrays.of(release)
-    chances = data.probabilities[:, :2].astype(np.float64).round(6)
-    where = data.sentence, data.case, arrays.feature_places(release)
-    values = laid_out(len(data.sentence_ids), len(release.features), where, chances)
-    return Dictionary.of_frames(release.features, _frames(release, values), str(number))
-
-
-def _frames(release: Release, values: Values) -> Iterator[Frame]:
-    data = arrays.of(release)
-    sources = data.sources_by(data.sentence, len(data.sentence_ids))
-    unsure = defaultdict(set)
-    doubted = (
-        column[data.unsure].tolist() for column in (data.sentence, data.case, arrays.feature_places(release))
-    )
-    for place, case, feature in zip(*doubted, strict=True):
-        unsure[place].add((CASES[case], release.features[feature]))
-    by_sentence = groupby(exporting.arguments_of(release), itemgetter(1))
-    for place, ((_, group), own) in enumerate(zip(by_sentence, values, strict=True)):
-        arguments = list(group)
-        _, _, text, frame, _, _, language, verb, _ = arguments[0]
-        if language == "ja":
-            words = {row[4]: row[5] for row in arguments if own[CASES.index(row[4])].any()}
-            source = ", ".join(sorted(sources[place].split()))
-            yield Frame(verb, frame, text, source, own, words, unsure=frozenset(unsure[place]))
+    frames = frames_of(arrays.sentences(release), arrays.of(release))
+    return Dictionary.of_frames(release.features, frames, str(number))
 
 
 def about(dictionary: Dictionary, estimate: bool = True) -> dict[str, Any]:
-    """What every result says of where its values came from."""
+    """Return what every result says about the source of its values."""
     return {
         "release": int(dictionary.name) if dictionary.name.isdigit() else None,
         "sources": dictionary.sources,

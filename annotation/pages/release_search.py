@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from annotation import features
 from annotation.dictionary.query import coverage, event_search
 from annotation.dictionary.query.difference import Difference, Status
 from annotation.dictionary.query.listing import Listing
@@ -43,9 +42,8 @@ class EffectForm(forms.Form):
         if not self.is_valid():
             return Listing(0, lambda part: [])
         given = self.cleaned_data
-        ids = features.ids()
         effects = [
-            event_search.Effect(given[f"case{row}"], ids[key], given[f"change{row}"] or "increase")
+            event_search.Effect(given[f"case{row}"], key, given[f"change{row}"] or "increase")
             for row in _EFFECT_ROWS
             if (key := given[f"feature{row}"])
         ]

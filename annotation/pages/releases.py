@@ -128,4 +128,5 @@ def export(request: HttpRequest, number: int, layout: str, file_type: str) -> Ht
     form = SearchForm(release, request.GET)
     if layout not in exporting.LAYOUTS or not form.is_valid():
         raise Http404
-    return download(exporting.export(release, layout, **{**form.cleaned_data, "order": ""}), file_type)
+    del form.cleaned_data["order"]
+    return download(exporting.export(release, layout, **form.cleaned_data), file_type)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 from annotation.changes import CHANGES
 from annotation.dictionary.build import fitting, publishing
 from annotation.dictionary.build.pooling import NO_GOLD, Pool, PooledCampaign, gather
-from annotation.models import VOTES, Argument, Feature, Origin, PendingRelease, Release, Reliability, Survey
+from annotation.models import VOTES, Argument, Origin, PendingRelease, Release, Reliability, Survey
 from crowd.answers import answer_arrays, provenance
 from kataribe.core.db.bulk import insert, scan, writing
 from kataribe.core.errors import InputError
@@ -88,31 +88,28 @@ def _release(pool: Pool, previous: Release | None, progress: Progress) -> Outcom
 
 def _write(pool: Pool, content: str, progress: Progress) -> Release:
     fit, votes = fitting.fit(pool, progress), pool.votes()
-    owners = answer_arrays.as_array(list(scan(Argument.objects.all(), "sentence")), 2)
-    sentences = owners[np.searchsorted(owners[:, 0], pool.arguments), 1]
-    asked = Feature.objects.filter(pk__in=np.unique(pool.features).tolist())
+    argument_ids, owners = answer_arrays.as_array(list(scan(Argument.objects.all(), "sentence")), 2).T
+    sentences = owners[np.searchsorted(argument_ids, pool.arguments)]
     sources = [pool.source_names[code] for code in np.flatnonzero(np.bincount(pool.sources))]
     release = publishing.draft(
+        pool.features,
+        votes,
+        sources,
         method=fit.method,
         parameters=fit.parameters,
         campaigns={part.campaign.name: part.campaign.changes for part in pool.parts},
         methods=_methods(pool),
         unfinished=pool.unfinished,
         content=content,
-        features=list(asked.values_list("question__key", flat=True)),
         gold_scores=fitting.gold_scores(pool, progress),
-        agreement=publishing.agreement(pool.features, votes),
-        **publishing.marks(sources),
         converged=fit.converged,
         iterations=fit.iterations,
         sentence_count=len(np.unique(sentences)),
-        entry_count=len(pool),
         answer_count=len(pool.answers),
         worker_count=np.count_nonzero(np.bincount(pool.answers.workers)),
     )
     answers, settled = votes.sum(axis=1), pool.gold != NO_GOLD
     columns = {
-        "release": np.full(len(pool), release.pk),
         "argument": pool.arguments,
         "feature": pool.features,
         **dict(zip(CHANGES, fit.probabilities.round(_DECIMALS).T, strict=True)),
@@ -127,7 +124,7 @@ def _write(pool: Pool, content: str, progress: Progress) -> Release:
         origins = provenance.by_group(pool.answers.tasks, pool.sources, pool.source_names, len(pool))
         columns["origin"] = np.array(origins, object)
         columns["origin"][settled] = Origin.SETTLED.value
-    publishing.write_entries(columns, np.argsort(sentences, kind="stable"), progress)
+    publishing.write_entries(release, columns, sentences, progress)
     _write_workers(release, pool, fit)
     return release
 

@@ -1,116 +1,70 @@
 """Storing a dictionary that was not made from answers here: an imported one, or the lexicon."""
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext
 
-from annotation import language
+from annotation import features, language
 from annotation.changes import CHANGES
 from annotation.dictionary.build import publishing
+from annotation.dictionary.columns import Array, DictionarySentence, NewDictionary, nullable
 from annotation.frames import sentences
-from annotation.language import Argument as Span
-from annotation.models import VOTES, Argument, Feature, Origin, Release
+from annotation.models import VOTES, Argument, Origin, Release
 from kataribe.core.db.bulk import writing
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import Progress
 
 
-@dataclass
-class ExternalSentence:
-    """A sentence, with the arguments met so far."""
-
-    place: int
-    text: str
-    frame: str
-    verb: str
-    language: str
-    arguments: dict[str, Span] = field(default_factory=dict)
-
-
-class ExternalEntry(NamedTuple):
-    """An entry. `event` is its event's place."""
-
-    event: int
-    case: str
-    feature: str
-    probabilities: tuple[float, ...]
-    answers: int | None
-    difficulty: float | None
-    source: str
-    votes: tuple[int, ...] | None = None
-    unsure: bool = False
-
-
-@dataclass
-class ExternalDictionary:
-    events: dict[tuple[str, str, str], ExternalSentence] = field(default_factory=dict)
-    entries: list[ExternalEntry] = field(default_factory=list)
-
-    def event(self, text: str, frame: str, verb: str, language: str, edition: str = "") -> ExternalSentence:
-        key = text, frame, edition
-        if key not in self.events:
-            self.events[key] = ExternalSentence(len(self.events), text, frame, verb, language)
-        return self.events[key]
-
-
-def store(dictionary: ExternalDictionary, progress: Progress, **fields: Any) -> Release:
-    """It gets sentences of its own, so it shares nothing with what campaigns ask."""
-    by_field = zip(*dictionary.entries, strict=True)
-    events, cases, keys, shares, answers, difficulties, sources, votes, unsure = by_field
-    ids = dict(Feature.objects.filter(question__key__in=set(keys)).values_list("question__key", "pk"))
-    features = np.array([ids[key] for key in keys])
-    voted = np.array([counts is not None for counts in votes])
-    counts = np.array([counts or (0,) * len(CHANGES) for counts in votes])
+def store(dictionary: NewDictionary, progress: Progress, **fields: Any) -> Release:
+    """The release gets sentences of its own, so it shares nothing with what campaigns ask."""
+    entries, ids = dictionary.columns(), features.ids()
+    feature_ids = np.array([ids[key] for key in entries.feature_keys])[entries.feature]
+    has_votes = not np.isnan(entries.votes).all()
     release = publishing.draft(
-        features=list(ids),
-        **publishing.marks(sources),
-        agreement=publishing.agreement(features, counts) if voted.any() else {},
-        sentence_count=len(dictionary.events),
-        entry_count=len(keys),
-        answer_count=sum(
-            entry.answers or 0 for entry in dictionary.entries if entry.votes or entry.source != Origin.MODEL
-        ),
+        feature_ids,
+        np.nan_to_num(entries.votes).astype(int) if has_votes else None,
+        entries.source_names.tolist(),
+        sentence_count=len(dictionary.sentences),
+        answer_count=int(entries.counted_answers.sum()),
         **fields,
     )
-    arguments = _store_sentences(list(dictionary.events.values()), release, progress)
-    probabilities, origins = np.array(shares), np.array(sources, object)
+    argument_ids = _store_sentences(dictionary.sentences, release, progress)
+    origins = entries.source_names.astype(object)[entries.source]
     columns = {
-        "release": np.full(len(keys), release.pk),
-        "argument": np.array([arguments[pair] for pair in zip(events, cases, strict=True)]),
-        "feature": features,
-        **dict(zip(CHANGES, probabilities.T, strict=True)),
-        "likeliest": probabilities.argmax(axis=1),
-        "answers": np.array(answers, object),
-        "difficulty": np.array(difficulties, object),
+        "argument": argument_ids[entries.sentence, entries.case],
+        "feature": feature_ids,
+        **dict(zip(CHANGES, entries.probabilities.T, strict=True)),
+        "likeliest": entries.probabilities.argmax(axis=1),
+        "answers": nullable(entries.answers, int),
+        "difficulty": nullable(entries.difficulty),
         "settled": origins == Origin.SETTLED.value,
-        "doubted": np.array(unsure),
+        "doubted": entries.unsure,
         "origin": origins,
     }
-    if voted.any():
-        columns.update(zip(VOTES, np.where(voted, counts.T.astype(object), np.array(None)), strict=True))
-    publishing.write_entries(columns, np.argsort(events, kind="stable"), progress)
+    if has_votes:
+        columns.update(zip(VOTES, nullable(entries.votes.T, int), strict=True))
+    publishing.write_entries(release, columns, entries.sentence, progress)
     return publishing.publish(release, progress)
 
 
-def _store_sentences(
-    events: list[ExternalSentence], release: Release, progress: Progress
-) -> dict[tuple[int, str], int]:
-    """Returns the id of each argument, by its event's place and its case."""
-    ids = {}
-    for batch in batched(events, 500):
-        progress(gettext("Storing sentences"), batch[0].place, len(events))
+def _store_sentences(given: list[DictionarySentence], release: Release, progress: Progress) -> Array:
+    """Return the id of each argument, by its sentence's place and its case's."""
+    ids = np.zeros((len(given), len(language.CASES)), np.int64)
+    for batch in batched(given, 500):
+        progress(gettext("Storing sentences"), batch[0].place, len(given))
         drafts = [
             (
-                language.Sentence(event.text, tuple(event.arguments.values())),
-                {"language": event.language, "verb": event.verb, "frame": event.frame, "release": release},
+                language.Sentence(one.text, tuple(one.arguments.values())),
+                {"language": one.language, "verb": one.verb, "frame": one.frame, "release": release},
             )
-            for event in batch
+            for one in batch
         ]
-        with writing(bulk=len(events) > len(batch)):
+        with writing(bulk=len(given) > len(batch)):
             stored = sentences.store(drafts)
-        places = {sentence.pk: event.place for sentence, event in zip(stored, batch, strict=True)}
-        arguments = Argument.objects.filter(sentence__in=places).values_list("sentence", "case", "pk")
-        ids.update({(places[sentence], case): pk for sentence, case, pk in arguments})
+        places = {sentence.pk: place for place, sentence in enumerate(stored, batch[0].place)}
+        for sentence, case, pk in Argument.objects.filter(sentence__in=places).values_list(
+            "sentence", "case", "pk"
+        ):
+            ids[places[sentence], language.CASES.index(case)] = pk
     return ids

@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext
-from numpy.typing import NDArray
 
+from annotation.dictionary.columns import Array
 from annotation.dictionary.query import arrays
 from annotation.frames import sentences
 from annotation.models import LEXICON_NUMBER, DeletedRelease, Entry, Feature, Origin, Release, Sentence
@@ -21,36 +21,45 @@ from kataribe.core.db.bulk import CHUNK_ROWS, chunks, insert, writing
 from kataribe.core.jobs.progress import Progress
 
 
-def draft(**fields: Any) -> Release:
-    """A release without a number, which nothing shows. Those of runs that died go now."""
+def draft(feature_ids: Array, votes: Array | None, sources: Iterable[str], **fields: Any) -> Release:
+    """Create a release without a number, which nothing shows, for entries with these features and votes.
+
+    The drafts of runs that died are deleted first.
+    """
     for abandoned in Release.objects.filter(number=None, created__lt=timezone.now() - timedelta(days=1)):
         discard(abandoned)
-    return Release.objects.create(**fields)
+    keys = dict(
+        Feature.objects.filter(pk__in=np.unique(feature_ids).tolist()).values_list("pk", "question__key")
+    )
+    if votes is not None:
+        by_feature = {key: _alpha(votes[feature_ids == pk]) for pk, key in keys.items()}
+        fields["agreement"] = {"overall": _alpha(votes), "features": by_feature}
+    named = set(re.findall(r"[\w-]+", " ".join(sources)))  # One cell may name several sources.
+    return Release.objects.create(
+        features=list(keys.values()),
+        entry_count=len(feature_ids),
+        simulated=Origin.SIMULATED in named,
+        model_labelled=Origin.MODEL in named,
+        **fields,
+    )
 
 
-def marks(sources: Iterable[str]) -> dict[str, bool]:
-    """The fields of a release with these sources. A cell may name several."""
-    named = set(re.findall(r"[\w-]+", " ".join(set(sources))))
-    return {"simulated": Origin.SIMULATED in named, "model_labelled": Origin.MODEL in named}
+def _alpha(votes: Array) -> float | None:
+    found = alpha_of_votes(votes)
+    return None if found is None else round(found, 4)
 
 
-def agreement(feature_ids: NDArray[Any], votes: NDArray[Any]) -> dict[str, Any]:
-    def alpha(counts: NDArray[Any]) -> float | None:
-        found = alpha_of_votes(counts)
-        return None if found is None else round(found, 4)
-
-    keys = Feature.objects.filter(pk__in=np.unique(feature_ids).tolist()).values_list("pk", "question__key")
-    return {"overall": alpha(votes), "features": {key: alpha(votes[feature_ids == pk]) for pk, key in keys}}
-
-
-def write_entries(columns: Mapping[str, NDArray[Any]], order: NDArray[Any], progress: Progress) -> None:
-    """The order must keep a sentence's entries together: exports rely on that."""
+def write_entries(
+    release: Release, columns: Mapping[str, Array], sentences: Array, progress: Progress
+) -> None:
+    """Store columns named like `Entry`'s fields, sentence by sentence. Exports rely on that order."""
+    order = np.argsort(sentences, kind="stable")
     for start in range(0, len(order), CHUNK_ROWS):
         progress(gettext("Writing the release"), start, len(order))
         part = order[start : start + CHUNK_ROWS]
         rows = list(zip(*(column[part].tolist() for column in columns.values()), strict=True))
         with writing(bulk=len(order) > CHUNK_ROWS):
-            insert(Entry, list(columns), rows)
+            insert(Entry, list(columns), rows, release=release.pk)
 
 
 def publish(release: Release, progress: Progress) -> Release:
@@ -71,7 +80,7 @@ def _latest_with(content: str) -> Release | None:
 
 
 def _number(release: Release) -> list[Release]:
-    """Returns what it displaces: a new edition of the lexicon takes the place of the old."""
+    """Number the release, and return what it displaces: a new lexicon takes the place of the old."""
     if release.kind == Release.Kind.LEXICON:
         release.number = LEXICON_NUMBER
     else:

@@ -15,9 +15,8 @@ from django.template.loader import render_to_string
 
 from annotation.changes import CHANGES
 from annotation.dictionary.exchange import cards, exporting
-from annotation.dictionary.query import arrays, lookup
+from annotation.dictionary.query import arrays
 from annotation.models import VOTES, Case, Release
-from kataribe.core.db.bulk import scan
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.web.responses import attachment
 
@@ -31,7 +30,7 @@ _HUB_LICENCES = {name: name.lower() for name in cards.LICENCES} | {"ODC-By-1.0":
 
 
 class _Outlet(io.RawIOBase):
-    """What has been written and not yet sent."""
+    """It holds what the archive has written until that is sent."""
 
     def __init__(self) -> None:
         self.blocks: list[bytes] = []
@@ -46,7 +45,7 @@ class _Outlet(io.RawIOBase):
 
 
 def stream(release: Release, progress: Progress = SILENT) -> Iterator[bytes]:
-    """Its members are undated, so the same release gives the same bytes."""
+    """Yield the bundle. Its members are undated, so the same release gives the same bytes."""
     outlet, checksum, table = _Outlet(), sha256(), exporting.export(release)
     with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         with archive.open(TABLE, "w") as member:
@@ -74,24 +73,23 @@ def download(release: Release) -> StreamingHttpResponse:
 
 
 def _matrix(release: Release) -> bytes:
-    data = arrays.of(release)
-    shape = len(data.sentence_ids), len(Case), len(release.features), len(CHANGES)
+    entries = arrays.of(release)
+    shape = len(entries.sentence_ids), len(Case), len(release.features), len(CHANGES)
     matrix = np.full(shape, np.nan, np.float32)
     unsure, source = np.zeros(shape[:3], bool), np.full(shape[:3], -1, np.int32)
-    cells = data.sentence, data.case, arrays.feature_places(release)
-    matrix[cells], unsure[cells], source[cells] = data.probabilities, data.unsure, data.source
-    about = {pk: rest for pk, *rest in scan(lookup.sentences_for(release), "text", "frame", "verb")}
-    texts, frames, verbs = zip(*map(about.__getitem__, data.sentence_ids.tolist()), strict=True)
+    cells = entries.sentence, entries.case, entries.feature
+    matrix[cells], unsure[cells], source[cells] = entries.probabilities, entries.unsure, entries.source
+    sentences = arrays.sentences(release)
     file = io.BytesIO()
     np.savez_compressed(
         file,
         matrix=matrix.reshape(len(matrix), -1),
         unsure=unsure.reshape(len(matrix), -1),
         source=source.reshape(len(matrix), -1),
-        sources=data.source_names,
-        sentences=texts,
-        frames=frames,
-        verbs=verbs,
+        sources=entries.source_names,
+        sentences=[sentence.text for sentence in sentences],
+        frames=[sentence.frame for sentence in sentences],
+        verbs=[sentence.verb for sentence in sentences],
         columns=exporting.wide_columns(release),
         cases=Case.values,
         features=release.features,
@@ -122,12 +120,12 @@ def _readme(card: dict[str, Any], columns: Sequence[str]) -> str:
 
 
 def _as_text(typed: str) -> str:
-    """One line that Markdown shows as it was typed, with no HTML, link or heading."""
+    """Return one line that Markdown shows as it was typed, with no HTML, link or heading."""
     return _MARKUP.sub(r"\\\g<0>", html.escape(" ".join(typed.split()), quote=False))
 
 
 def _citation_file(card: dict[str, Any]) -> str:
-    """Citation File Format 1.2. A JSON value is also a YAML value."""
+    """Write Citation File Format 1.2. A JSON value is also a YAML value."""
     fields = {
         "cff-version": "1.2.0",
         "message": f"Please cite: {cards.citation(card)}",

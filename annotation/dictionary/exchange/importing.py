@@ -12,6 +12,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.dictionary.build import external_release, publishing
+from annotation.dictionary.columns import NewDictionary
 from annotation.dictionary.exchange import bundle, cards, exporting, table_reading
 from annotation.dictionary.exchange.bundle_features import BundleFeatures
 from annotation.models import CHANGE_NAMES, Case, Release
@@ -90,11 +91,13 @@ def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
     return tables[0], card
 
 
-def _digest(dictionary: external_release.ExternalDictionary, card: dict[str, Any] | None) -> str:
+def _digest(dictionary: NewDictionary, card: dict[str, Any] | None) -> str:
     digest = sha256(json.dumps(card, sort_keys=True).encode())
-    for event in dictionary.events.values():
-        places = sorted((a.case, a.start, a.end) for a in event.arguments.values())
-        digest.update(json.dumps([event.text, event.frame, event.verb, event.language, places]).encode())
+    for sentence in dictionary.sentences:
+        places = sorted((a.case, a.start, a.end) for a in sentence.arguments.values())
+        digest.update(
+            json.dumps([sentence.text, sentence.frame, sentence.verb, sentence.language, places]).encode()
+        )
     for batch in batched(dictionary.entries, 5000):
         # An entry that is not marked unsure hashes as in a table without that column.
         digest.update(json.dumps([entry if entry.unsure else entry[:-1] for entry in batch]).encode())
@@ -109,7 +112,7 @@ def _look(source: Source) -> Iterator[Record]:
     reader = table_reading.Reader(source, lambda name: name if source.packed else key_for(name))
     for cells, values in reader:
         yield {
-            gettext("Sentence"): cells.event[0],
+            gettext("Sentence"): cells.sentence.text,
             gettext("Participant"): f"{cells.word} · {Case(values.case).label}",
             gettext("Feature"): values.feature,
             **dict(zip(map(str, CHANGE_NAMES.values()), values.probabilities, strict=True)),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,12 +16,12 @@ from kataribe.core.files.tables import Column, MissingColumnsError, Row, Table, 
 from kataribe.core.sources import Source
 
 _SOURCE = Column("source", required=False, aliases=("出どころ", "出典"))
-_EVENT = (
+_SENTENCE = (
     *(spellings.SENTENCE, spellings.FRAME, replace(spellings.VERB, required=False), spellings.LANGUAGE),
     Column(EDITION, required=False),
 )
 _LONG = (
-    *(*_EVENT, spellings.CASE, spellings.WORD),
+    *(*_SENTENCE, spellings.CASE, spellings.WORD),
     Column("start", required=False, aliases=("開始位置",)),
     Column("feature", aliases=("特徴",)),
     Column("increase", aliases=("増加", "増える")),
@@ -37,11 +37,19 @@ _WIDE_VALUE = re.compile(f"({'|'.join(CASES)})(.+)({'|'.join(map(fold, CHANGES))
 _NO_COUNTS = ("",) * (1 + len(VOTES))
 
 
-class Cells(NamedTuple):
-    """As typed. One that the table lacks is empty."""
+class SentenceCells(NamedTuple):
+    text: str
+    frame: str
+    verb: str
+    language: str
+    edition: str
+
+
+class EntryCells(NamedTuple):
+    """The cells of one entry as they were typed. A cell that the table lacks is empty."""
 
     row: int
-    event: tuple[str, ...]  # The sentence, frame, verb, language and edition.
+    sentence: SentenceCells
     case: str
     word: str
     start: str
@@ -53,7 +61,7 @@ class Cells(NamedTuple):
     unsure: str
 
 
-def entries(source: Source) -> Iterator[Cells]:
+def entries(source: Source) -> Iterator[EntryCells]:
     try:
         return _long(read_table(source, _LONG))
     except MissingColumnsError:
@@ -62,15 +70,27 @@ def entries(source: Source) -> Iterator[Cells]:
         raise
 
 
-def _long(table: Table) -> Iterator[Cells]:
-    pick = itemgetter(*(table.positions.get(column.name, -1) for column in _LONG))
+def _long(table: Table) -> Iterator[EntryCells]:
+    def picker(*names: str) -> Callable[[list[str]], tuple[str, ...]]:
+        return itemgetter(*(table.positions.get(name, -1) for name in names))
+
+    sentence = picker(*(column.name for column in _SENTENCE))
+    subject = picker(spellings.CASE.name, spellings.WORD.name, "start", "feature")
+    shares, counts, notes = (
+        picker(*CHANGES),
+        picker("answers", *VOTES),
+        picker("difficulty", "source", "unsure"),
+    )
     for row in table:
-        own = pick([*row.cells, ""])
-        yield Cells(row.number, own[:5], own[5], own[6], own[7], own[8], own[9:13], own[13:18], *own[18:])
+        cells = [*row.cells, ""]  # A column that the table lacks is read from the last place.
+        (case, word, start, feature), about = subject(cells), SentenceCells._make(sentence(cells))
+        yield EntryCells(
+            row.number, about, case, word, start, feature, shares(cells), counts(cells), *notes(cells)
+        )
 
 
 def _blocks(source: Source) -> dict[tuple[str, str], list[str]]:
-    """The four columns of each case and feature that a header in the wide layout names."""
+    """Return the four columns of each case and feature that a header in the wide layout names."""
     try:
         found = [_WIDE_VALUE.fullmatch(fold(name)) for name in header_of(source)]
     except InputError:
@@ -78,10 +98,10 @@ def _blocks(source: Source) -> dict[tuple[str, str], list[str]]:
     return {(one[1], one[2]): [f"{one[1]}_{one[2]}_{change}" for change in CHANGES] for one in found if one}
 
 
-def _wide(source: Source, blocks: dict[tuple[str, str], list[str]]) -> Iterator[Cells]:
+def _wide(source: Source, blocks: dict[tuple[str, str], list[str]]) -> Iterator[EntryCells]:
     cases = dict.fromkeys(case for case, _ in blocks)
     columns = [
-        *(*_EVENT, _SOURCE),
+        *(*_SENTENCE, _SOURCE),
         *(Column(name, required=False) for name in BY_ENTRY),
         *(Column(f"{case}_start", required=False) for case in cases),
         *(Column(name, may_be_empty=True) for names in (cases, *blocks.values()) for name in names),
@@ -89,7 +109,7 @@ def _wide(source: Source, blocks: dict[tuple[str, str], list[str]]) -> Iterator[
     table = read_table(source, columns)
     picks = {block: itemgetter(*map(table.positions.__getitem__, names)) for block, names in blocks.items()}
     for row in table:
-        event = tuple(row[column.name] for column in _EVENT)
+        sentence = SentenceCells._make(row[column.name] for column in _SENTENCE)
         sources, unsure = _entry_sources(row), set(map(fold, row["unsure"].split()))
         for (case, feature), pick in picks.items():
             if any(shares := pick(row.cells)):
@@ -97,11 +117,11 @@ def _wide(source: Source, blocks: dict[tuple[str, str], list[str]]) -> Iterator[
                     raise row.error("The column “{column}” is empty.", column=case)
                 place = row[case], row[f"{case}_start"]
                 said = sources.get(case + feature, row["source"]), "yes" if case + feature in unsure else ""
-                yield Cells(row.number, event, case, *place, feature, shares, _NO_COUNTS, "", *said)
+                yield EntryCells(row.number, sentence, case, *place, feature, shares, _NO_COUNTS, "", *said)
 
 
 def _entry_sources(row: Row) -> dict[str, str]:
-    """By folded case and feature."""
+    """Return the source of each entry of a row, by its folded case and feature."""
     try:
         sources = json.loads(row["entry_sources"] or "{}")
     except (ValueError, RecursionError):

@@ -10,9 +10,9 @@ from django.utils.translation import gettext
 
 from annotation import language
 from annotation.changes import CHANGES
-from annotation.dictionary.build.external_release import ExternalDictionary, ExternalEntry, ExternalSentence
+from annotation.dictionary.columns import DictionarySentence, NewDictionary, NewEntry
 from annotation.dictionary.exchange import layouts
-from annotation.dictionary.exchange.layouts import Cells
+from annotation.dictionary.exchange.layouts import EntryCells, SentenceCells
 from annotation.frames import sentences
 from annotation.language.cases import parse_case
 from annotation.language.spellings import composed, language_of, parse_language
@@ -33,8 +33,8 @@ _folded = lru_cache(maxsize=1024)(fold)
 _case = lru_cache(maxsize=64)(parse_case)
 
 
-def read(source: Source, feature_key: Callable[[str], str | None], progress: Progress) -> ExternalDictionary:
-    """`feature_key` leads from what the table calls a feature to its key here."""
+def read(source: Source, feature_key: Callable[[str], str | None], progress: Progress) -> NewDictionary:
+    """Read a whole table. `feature_key` gives the key here of what the table calls a feature."""
     reader = Reader(source, feature_key)
     for count, _ in enumerate(reader):
         if count >= MAX_ENTRIES:
@@ -52,10 +52,12 @@ def read(source: Source, feature_key: Callable[[str], str | None], progress: Pro
 class Reader:
     def __init__(self, source: Source, feature_key: Callable[[str], str | None]) -> None:
         self.source, self.feature_key = source, lru_cache(maxsize=1024)(feature_key)
-        self.dictionary = ExternalDictionary()
-        self.events: dict[tuple[str, ...], ExternalSentence] = {}
-        self.words: dict[int, dict[str, Cells]] = {}  # By event and case, the entry that first gave the word.
-        self.entries: dict[tuple[int, str, str], tuple[ExternalEntry, int]] = {}
+        self.dictionary = NewDictionary()
+        self.sentences: dict[SentenceCells, DictionarySentence] = {}
+        self.words: dict[
+            int, dict[str, EntryCells]
+        ] = {}  # By sentence and case, the entry that first gave the word.
+        self.entries: dict[tuple[int, str, str], tuple[NewEntry, int]] = {}
         self.row = 0
 
     @contextmanager
@@ -68,17 +70,20 @@ class Reader:
                 error.source, error.row = self.source.name, error.row or self.row
             raise
 
-    def __iter__(self) -> Iterator[tuple[Cells, ExternalEntry]]:
+    def __iter__(self) -> Iterator[tuple[EntryCells, NewEntry]]:
         with self._located():
             for cells in layouts.entries(self.source):
                 self.row = cells.row
                 yield cells, self._add(cells)
 
-    def _add(self, cells: Cells) -> ExternalEntry:
-        event, case = self.events.get(cells.event) or self._event(cells.event), _case(cells.case)
+    def _add(self, cells: EntryCells) -> NewEntry:
+        sentence, case = (
+            self.sentences.get(cells.sentence) or self._sentence(cells.sentence),
+            _case(cells.case),
+        )
         if not case:
             raise InputError("“{case}” is not a case. Write ga, wo or ni.", case=cells.case)
-        first = self.words[event.place].setdefault(case, cells)
+        first = self.words[sentence.place].setdefault(case, cells)
         if first.word != cells.word:
             raise InputError("Row {other} gives this sentence another word in this case.", other=first.row)
         feature = self.feature_key(cells.feature)
@@ -93,15 +98,15 @@ class Reader:
         shares, unsure = _shares(cells.shares), _UNSURE.get(_folded(cells.unsure))
         if unsure is None:
             raise InputError("The column “unsure” holds “{value}”, not yes or no.", value=cells.unsure)
-        values = ExternalEntry(event.place, case, feature, shares, answers, difficulty, source, votes, unsure)
-        earlier, row = self.entries.setdefault((event.place, case, feature), (values, cells.row))
+        values = NewEntry(sentence.place, case, feature, shares, answers, difficulty, source, votes, unsure)
+        earlier, row = self.entries.setdefault((sentence.place, case, feature), (values, cells.row))
         if earlier is values:
             self.dictionary.entries.append(values)
         elif earlier != values:
             raise InputError("Row {other} gives this entry other values.", other=row)
         return values
 
-    def _event(self, cells: tuple[str, ...]) -> ExternalSentence:
+    def _sentence(self, cells: SentenceCells) -> DictionarySentence:
         text, frame, verb, typed, edition = cells
         verb = verb or re.split("[:/]", frame)[0]
         if not verb:
@@ -113,26 +118,28 @@ class Reader:
         code = parse_language(typed) if typed else language_of(text)
         if not code:
             raise InputError("The language “{language}” is not ja or en.", language=typed)
-        event = self.events[cells] = self.dictionary.event(text, frame or verb, verb, code, edition)
-        if (event.verb, event.language) != (verb, code):
+        sentence = self.sentences[cells] = self.dictionary.sentence(text, frame or verb, verb, code, edition)
+        if (sentence.verb, sentence.language) != (verb, code):
             raise InputError("An earlier row gives this sentence another verb or language.")
-        self.words.setdefault(event.place, {})
-        return event
+        self.words.setdefault(sentence.place, {})
+        return sentence
 
     def place_words(self) -> None:
         with self._located():
-            for event in self.dictionary.events.values():
-                words = self.words[event.place]
+            for sentence in self.dictionary.sentences:
+                words = self.words[sentence.place]
                 joined = {case: cells._replace(word=composed(cells.word)) for case, cells in words.items()}
                 try:
-                    arguments = _arguments(composed(event.text), joined)
-                    event.text, event.frame, event.verb = map(composed, (event.text, event.frame, event.verb))
+                    arguments = _arguments(composed(sentence.text), joined)
+                    sentence.text, sentence.frame, sentence.verb = map(
+                        composed, (sentence.text, sentence.frame, sentence.verb)
+                    )
                 except InputError:  # The offsets may count the marks apart.
-                    arguments = _arguments(event.text, words)
-                event.arguments = {argument.case: argument for argument in arguments}
+                    arguments = _arguments(sentence.text, words)
+                sentence.arguments = {argument.case: argument for argument in arguments}
 
 
-def _arguments(text: str, words: dict[str, Cells]) -> list[language.Argument]:
+def _arguments(text: str, words: dict[str, EntryCells]) -> list[language.Argument]:
     for cells in words.values():
         if cells.word not in text:
             raise InputError("“{word}” is not in the sentence.", row=cells.row, word=cells.word)
@@ -152,7 +159,7 @@ def _arguments(text: str, words: dict[str, Cells]) -> list[language.Argument]:
     return found
 
 
-def _searched(text: str, words: dict[str, Cells]) -> list[language.Argument]:
+def _searched(text: str, words: dict[str, EntryCells]) -> list[language.Argument]:
     first = next(iter(words.values()))
     # Brackets are part of an imported text, not marks to take out.
     masked = str.maketrans("【】", "\ufffc\ufffd")
@@ -210,7 +217,7 @@ def _shares(cells: tuple[str, ...]) -> tuple[float, ...]:
 
 @lru_cache(maxsize=4096)
 def _counts(cells: tuple[str, ...], least: int) -> tuple[int | None, tuple[int, ...] | None]:
-    """The answers and the votes."""
+    """Return the number of answers and the votes."""
     stated, *voted = cells
     votes = tuple(_whole(cell or "0", name) for cell, name in zip(voted, VOTES, strict=True))
     answers = _whole(stated, "answers", least) if stated else sum(votes) or None

@@ -1,129 +1,138 @@
-"""A release as arrays. Reading 250,000 rows takes the database most of a second; these take milliseconds."""
+"""The cache of a release's entries as arrays, which every search, comparison and export reads.
+
+Reading 250,000 rows takes the database most of a second. The arrays load in milliseconds.
+"""
 
 import io
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from annotation import features
+from annotation import features, language
 from annotation.changes import CHANGES
+from annotation.dictionary.columns import MODEL_LABELLED, Array, DictionarySentence, Entries, coded
 from annotation.dictionary.confidence import SURE_FROM, confidences
-from annotation.models import VOTES, Argument, Case, Entry, Origin, PackedEntries, Release
+from annotation.models import VOTES, Argument, PackedEntries, Release
 from crowd.answers import provenance
 from kataribe.core.db.bulk import CHUNK_ROWS, chunks
+from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 
-Array = NDArray[Any]
+# The fields of `Entry` that the cache is made from. A null becomes NaN.
+_STORED = {
+    **dict.fromkeys(("argument", "feature", "likeliest"), np.int64),
+    **dict.fromkeys(("settled", "doubted"), bool),
+    **dict.fromkeys((*CHANGES, "answers", *VOTES, "difficulty"), float),
+    "origin": object,
+}
 
 
 @dataclass(frozen=True)
-class Arrays:
-    """But for `sentence_ids` and `source_names`, each has an element an entry, in the order of `key`."""
+class StoredEntries(Entries):
+    """A release's entries, in the order of `key`."""
 
-    sentence_ids: Array
-    source_names: Array
+    sentence_ids: Array  # The id of the sentence at each place.
+    id: Array
     key: Array  # A hash of text, case, word and feature: the same in every release that has the entry.
-    entry: Array
-    sentence: Array  # A place in `sentence_ids`.
-    case: Array
-    feature: Array
-    likeliest: Array
-    top: Array  # The probability of the likeliest answer.
+    likeliest: Array  # A place in CHANGES.
     confidence: Array
-    answers: Array  # A model's bare label is not one.
-    source: Array  # A place in `source_names`.
-    probabilities: Array
 
     @property
     def changing(self) -> Array:
         """Whether the likeliest answer is a rise or a fall."""
         return self.likeliest < CHANGES.index("no_change")
 
-    @property
-    def unsure(self) -> Array:
-        return self.confidence < np.float32(SURE_FROM)
-
     def sources_by(self, groups: Array, size: int) -> list[str]:
-        """The sources of each group's entries, such as each sentence's."""
+        """Return the sources of each group's entries, such as each sentence's."""
         return provenance.by_group(groups, self.source, self.source_names.tolist(), size)
 
 
-def of(release: Release) -> Arrays:
+def of(release: Release) -> StoredEntries:
     return _load(release.pk, release.created)
 
 
-def feature_places(release: Release) -> Array:
-    """For each entry, the place of its feature among the release's."""
-    ids = features.ids()
-    places = np.zeros(max(ids.values()) + 1, np.intp)
-    places[[ids[key] for key in release.features]] = range(len(release.features))
-    return places[of(release).feature]
-
-
 @lru_cache(maxsize=4)
-def _load(pk: int, created: datetime) -> Arrays:
-    """`created` is part of the key because a restored database can give an id to another release."""
-    data = PackedEntries.objects.filter(pk=pk).values_list("data", flat=True).first()
-    with np.load(io.BytesIO(data or pack(Release.objects.get(pk=pk)))) as stored:
-        return Arrays(**stored)
+def _load(pk: int, created: datetime) -> StoredEntries:
+    """The cache is made anew if it is missing or lacks a column.
+
+    `created` is part of the key because a restored database can give an id to another release.
+    """
+    if data := PackedEntries.objects.filter(pk=pk).values_list("data", flat=True).first():
+        with np.load(io.BytesIO(data)) as stored:
+            if set(stored) == {column.name for column in fields(StoredEntries)}:
+                return StoredEntries(**stored)
+    return pack(Release.objects.get(pk=pk))
 
 
-def pack(release: Release) -> bytes:
-    table, source, source_names = _read(release)
-    numbers, probabilities, votes = np.hsplit(table, [-2 * len(CHANGES), -len(CHANGES)])
-    entry, argument, feature, likeliest, settled, doubted = numbers[:, :-1].astype(np.int64).T
-    answers = numbers[:, -1]
-    by_model = (source_names == Origin.MODEL.value)[source] & np.isnan(votes[:, 0])
-    confidence = confidences(probabilities, votes, answers, doubted > 0, (settled > 0) | by_model)
-    argument_ids, place = np.unique(argument, return_inverse=True)
+def sentences(release: Release) -> list[DictionarySentence]:
+    """Return the sentences that the release's entries refer to by place."""
+    ids, found = of(release).sentence_ids.tolist(), dict[int, DictionarySentence]()
+    about = ("sentence__text", "sentence__frame", "sentence__verb", "sentence__language")
+    for batch in batched(ids, CHUNK_ROWS):
+        arguments = Argument.objects.filter(sentence__in=batch).order_by("sentence_id")
+        for pk, case, word, start, *sentence in arguments.values_list(
+            "sentence", "case", "word", "start", *about
+        ):
+            if pk not in found:
+                found[pk] = DictionarySentence(len(found), *sentence)
+            found[pk].arguments[case] = language.Argument(case, word, start, start + len(word))
+    if len(found) < len(ids):
+        raise InputError("The release was deleted while it was being read.")
+    return list(found.values())
+
+
+def pack(release: Release) -> StoredEntries:
+    """Make the cache from the release's rows, and store it."""
+    row_type = np.dtype([("id", np.int64), *_STORED.items()])
+    rows = np.concatenate([np.array(chunk, row_type) for chunk in chunks(release.entries.all(), *_STORED)])
+    if len(rows) < release.entry_count:
+        raise InputError("The release was deleted while it was being read.")
+    usual = np.array([release.source_of(), release.source_of(settled=True)], object)[rows["settled"] * 1]
+    source_names, source = coded(np.where(rows["origin"] == "", usual, rows["origin"]).tolist())
+    probabilities, votes = (np.column_stack([rows[name] for name in names]) for names in (CHANGES, VOTES))
+    given = rows["settled"] | ((source_names == MODEL_LABELLED)[source] & np.isnan(votes[:, 0]))
+    confidence = confidences(probabilities, votes, rows["answers"], rows["doubted"], given)
+    argument_ids, argument = np.unique(rows["argument"], return_inverse=True)
     owners, cases, hashes = _describe(argument_ids.tolist())
     sentence_ids, sentence = np.unique(owners, return_inverse=True)
+    feature_ids = list(map(features.ids().__getitem__, release.features))  # They ascend.
     columns = {
-        "key": hashes[place] + feature.astype(np.uint64),
-        "entry": entry,
-        "sentence": sentence[place].astype(np.int32),
-        "case": cases[place],
-        "feature": feature.astype(np.int32),
-        "likeliest": likeliest.astype(np.int8),
-        "top": probabilities.max(axis=1).astype(np.float32),
-        "confidence": confidence.astype(np.float32),
-        "answers": (np.nan_to_num(answers) * ~by_model).astype(np.int32),
+        "id": rows["id"],
+        "key": hashes[argument] + rows["feature"].astype(np.uint64),
+        "sentence": sentence[argument].astype(np.int32),
+        "case": cases[argument],
+        "feature": np.searchsorted(feature_ids, rows["feature"]).astype(np.int32),
         "source": source,
-        "probabilities": probabilities.astype(np.float32),
+        "probabilities": probabilities,
+        "likeliest": rows["likeliest"].astype(np.int8),
+        "answers": rows["answers"].astype(np.float32),
+        "votes": votes.astype(np.float32),
+        "difficulty": rows["difficulty"],
+        "confidence": confidence.astype(np.float32),
+        "unsure": confidence < SURE_FROM,
     }
-    order = np.argsort(columns["key"])
-    file = io.BytesIO()
-    ordered: dict[str, Any] = {name: column[order] for name, column in columns.items()}
-    np.savez(file, sentence_ids=sentence_ids, source_names=source_names, **ordered)
-    PackedEntries.objects.bulk_create(
-        [PackedEntries(release=release, data=file.getvalue())], ignore_conflicts=True
+    order, file = np.argsort(columns["key"]), io.BytesIO()
+    entries = StoredEntries(
+        feature_keys=np.array(release.features),
+        source_names=source_names,
+        sentence_ids=sentence_ids,
+        **{name: column[order] for name, column in columns.items()},
     )
-    return file.getvalue()
-
-
-def _read(release: Release) -> tuple[Array, Array, Array]:
-    """The entries' numbers with NaN for what is unknown, each one's source, and the sources' names."""
-    fields = ("argument", "feature", "likeliest", "settled", "doubted", "answers", *CHANGES, *VOTES)
-    usual, places = (release.source_of(), release.source_of(settled=True)), dict[str, int]()
-    tables, sources = [], []
-    for chunk in chunks(Entry.objects.filter(release=release), *fields, "origin"):
-        *numbers, origins = zip(*chunk, strict=True)
-        tables.append(np.array(numbers, np.float64).T)
-        for origin, settled in zip(origins, numbers[1 + fields.index("settled")], strict=True):
-            sources.append(places.setdefault(origin or usual[settled], len(places)))
-    return np.concatenate(tables), np.array(sources, np.int32), np.array(list(places))
+    np.savez(file, **vars(entries))
+    packed = PackedEntries(release=release, data=file.getvalue())
+    PackedEntries.objects.bulk_create(
+        [packed], update_conflicts=True, update_fields=["data"], unique_fields=["release"]
+    )
+    return entries
 
 
 def _describe(argument_ids: list[int]) -> tuple[Array, Array, Array]:
-    """Each argument's sentence, case and hash."""
+    """Return each argument's sentence, case and hash."""
     owners, cases, hashes = [], [], []
-    places = {case: place for place, case in enumerate(Case.values)}
     seen: Counter[str] = Counter()  # An imported dictionary may have one text under two frames.
     for batch in batched(argument_ids, CHUNK_ROWS):
         arguments = Argument.objects.filter(pk__in=batch).order_by("pk")
@@ -131,6 +140,6 @@ def _describe(argument_ids: list[int]) -> tuple[Array, Array, Array]:
             name = f"{text}\0{case}\0{word}"
             seen[name] += 1
             owners.append(sentence)
-            cases.append(places[case])
+            cases.append(language.CASES.index(case))
             hashes.append(blake2b(f"{name}\0{seen[name]}".encode(), digest_size=8).digest())
     return np.array(owners), np.array(cases, np.int8), np.frombuffer(b"".join(hashes), "<u8")

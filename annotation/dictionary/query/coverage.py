@@ -41,31 +41,34 @@ class Coverage:
 
 
 def by_feature(release: Release) -> list[Coverage]:
-    """Every feature, also those that the release lacks."""
-    data, every = arrays.of(release), list(features.every())
-    size = max(feature.pk for feature in every) + 1
-    covered = np.zeros((size, len(data.sentence_ids)), bool)
-    covered[data.feature, data.sentence] = True
+    """Return a row for every feature, also for those that the release lacks."""
+    entries, lacking = arrays.of(release), len(release.features)
+    size = lacking + 1  # The last place has no entries.
+    covered = np.zeros((size, len(entries.sentence_ids)), bool)
+    covered[entries.feature, entries.sentence] = True
     sentences = covered.sum(axis=1).tolist()
-    cells = data.feature * len(CHANGES) + data.likeliest
+    cells = entries.feature * len(CHANGES) + entries.likeliest
     changes = np.bincount(cells, minlength=size * len(CHANGES)).reshape(size, -1).tolist()
-    answers = np.bincount(data.feature, data.answers, size)
-    unsure = np.bincount(data.feature[data.unsure], minlength=size)
-    sources = data.sources_by(data.feature, size)
-    return [
-        Coverage(
+    answers = np.bincount(entries.feature, entries.counted_answers, size)
+    unsure = np.bincount(entries.feature[entries.unsure], minlength=size)
+    sources = entries.sources_by(entries.feature, size)
+
+    def row(feature: Feature) -> Coverage:
+        key = feature.question.key
+        at = release.features.index(key) if key in release.features else lacking
+        return Coverage(
             feature,
-            sentences=sentences[feature.pk],
-            share=round(sentences[feature.pk] / release.sentence_count, 4),
-            entries=sum(changes[feature.pk]),
-            answers=int(answers[feature.pk]),
-            unsure=int(unsure[feature.pk]) if release.answer_count or not release.model_labelled else None,
-            alpha=release.agreement.get("features", {}).get(feature.question.key),
-            source=sources[feature.pk] or release.source_of(),
-            **dict(zip(CHANGES, changes[feature.pk], strict=True)),
+            sentences=sentences[at],
+            share=round(sentences[at] / release.sentence_count, 4),
+            entries=sum(changes[at]),
+            answers=int(answers[at]),
+            unsure=int(unsure[at]) if release.answer_count or not release.model_labelled else None,
+            alpha=release.agreement.get("features", {}).get(key),
+            source=sources[at] or release.source_of(),
+            **dict(zip(CHANGES, changes[at], strict=True)),
         )
-        for feature in every
-    ]
+
+    return [row(feature) for feature in features.every()]
 
 
 def export(release: Release) -> Export:

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from annotation import features
 from annotation.changes import CHANGES, SPELLINGS
+from annotation.dictionary.columns import Array
 from annotation.dictionary.confidence import SURE_FROM
 from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays, lookup
@@ -28,7 +29,7 @@ class Effect(NamedTuple):
     """A condition on a sentence. An empty case means any participant."""
 
     case: str
-    feature: int
+    feature: str
     change: str
 
 
@@ -50,7 +51,7 @@ class FoundSentence:
 
 
 def parse_effects(texts: Sequence[str]) -> list[Effect]:
-    """From `wo:fear:increase`, or `fear:increase` for any participant."""
+    """Read effects that are written like `wo:fear:increase`, or `fear:increase` for any participant."""
     if len(texts) > MAX_EFFECTS:
         raise InputError("Search for at most {most} effects at once.", most=MAX_EFFECTS)
     effects, known = [], features.names()
@@ -61,33 +62,34 @@ def parse_effects(texts: Sequence[str]) -> list[Effect]:
         feature = known.find(name)
         if case is None or change is None or feature is None:
             raise InputError("“{text}” is not an effect. Write one like wo:fear:increase.", text=text)
-        effects.append(Effect(case, feature.pk, change))
+        effects.append(Effect(case, feature.key, change))
     return effects
 
 
 def find(release: Release, search: str = "", effects: Sequence[Effect] = ()) -> Listing[FoundSentence]:
-    """Sentences where each effect is the likeliest answer. The score is the lowest of their confidences."""
-    data = arrays.of(release)
-    scores = lookup.matching(release, search).astype(np.float64)
+    """Find the sentences where each effect is the likeliest answer. The lowest confidence is the score."""
+    entries = arrays.of(release)
+    scores = lookup.matching_sentences(release, search).astype(np.float64)
     for effect in effects:
-        found = (data.feature == effect.feature) & (data.likeliest == CHANGES.index(effect.change))
+        found = entries.has_feature(effect.feature) & (entries.likeliest == CHANGES.index(effect.change))
         if effect.case:
-            found &= data.case == Case.values.index(effect.case)
+            found &= entries.case == Case.values.index(effect.case)
         best = np.zeros_like(scores)
-        np.maximum.at(best, data.sentence[found], data.confidence[found])
+        np.maximum.at(best, entries.sentence[found], entries.confidence[found])
         scores = np.minimum(scores, best)
     unsure = scores < np.float32(SURE_FROM) if effects else None
     return _ranked(release, scores, scored=bool(effects), unsure=unsure)
 
 
 def similar(release: Release, sentence: Sentence) -> Listing[FoundSentence]:
-    """By the cosine of their effects: increase less decrease, where either is the likeliest answer."""
-    data = arrays.of(release)
-    at = np.flatnonzero(data.changing)
-    owners, cells = data.sentence[at], data.feature[at] * len(Case) + data.case[at]
-    values = (data.probabilities[at, 0] - data.probabilities[at, 1]).astype(np.float64)
-    values *= data.confidence[at] / data.top[at]  # An unsure effect weighs less.
-    place, count = np.searchsorted(data.sentence_ids, sentence.pk), len(data.sentence_ids)
+    """Rank the other sentences by the cosine of their effects. An effect is increase less decrease."""
+    entries = arrays.of(release)
+    at = np.flatnonzero(entries.changing)
+    owners, cells = entries.sentence[at], entries.feature[at] * len(Case) + entries.case[at]
+    increase, decrease = (entries.probabilities[at, change].astype(np.float32) for change in (0, 1))
+    values = (increase - decrease).astype(np.float64)
+    values *= entries.confidence[at] / np.maximum(increase, decrease)  # An unsure effect weighs less.
+    place, count = np.searchsorted(entries.sentence_ids, sentence.pk), len(entries.sentence_ids)
     wanted = np.zeros(cells.max(initial=0) + 1)
     wanted[cells[owners == place]] = values[owners == place]
     lengths = np.sqrt(np.bincount(owners, values**2, count))
@@ -97,10 +99,10 @@ def similar(release: Release, sentence: Sentence) -> Listing[FoundSentence]:
 
 
 def entries_of(release: Release, sentence: Sentence) -> QuerySet[Entry]:
-    data = arrays.of(release)
-    ids = data.entry[data.sentence == np.searchsorted(data.sentence_ids, sentence.pk)].tolist()
-    entries = Entry.objects.filter(pk__in=ids).select_related("argument__sentence", "feature__question")
-    return entries.prefetch_related("release").order_by("argument__start", "feature")
+    entries = arrays.of(release)
+    ids = entries.id[entries.sentence == np.searchsorted(entries.sentence_ids, sentence.pk)].tolist()
+    found = Entry.objects.filter(pk__in=ids).select_related("argument__sentence", "feature__question")
+    return found.prefetch_related("release").order_by("argument__start", "feature")
 
 
 def sentence_in(release: Release, **filters: object) -> Sentence | None:
@@ -122,25 +124,27 @@ def export(release: Release, events: Listing[FoundSentence]) -> Export:
 
 
 def _ranked(
-    release: Release, scores: arrays.Array, scored: bool, unsure: arrays.Array | None = None
+    release: Release, scores: Array, scored: bool, unsure: Array | None = None
 ) -> Listing[FoundSentence]:
-    data, scores = arrays.of(release), scores.round(6)
+    entries, scores = arrays.of(release), scores.round(6)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]
-    names = {feature.pk: (feature.question.key, str(feature)) for feature in features.every()}
-    cases, count = Case.values, len(data.sentence_ids)
-    sources, doubtful = data.sources_by(data.sentence, count), data.unsure
-    flagged = np.bincount(data.sentence[doubtful], minlength=count) > 0 if unsure is None else unsure
+    names = {feature.question.key: str(feature) for feature in features.every()}
+    cases, count = Case.values, len(entries.sentence_ids)
+    sources = entries.sources_by(entries.sentence, count)
+    flagged = np.bincount(entries.sentence[entries.unsure], minlength=count) > 0 if unsure is None else unsure
 
     def read(part: slice) -> list[FoundSentence]:
         places = order[part]
-        at = np.flatnonzero(np.isin(data.sentence, places) & data.changing)
-        columns = (data.sentence, data.case, data.feature, data.likeliest, data.top, doubtful)
+        at = np.flatnonzero(np.isin(entries.sentence, places) & entries.changing)
+        tops = entries.probabilities[at].max(axis=1).astype(np.float32).tolist()
+        columns = (entries.sentence, entries.case, entries.feature, entries.likeliest, entries.unsure)
         changes = defaultdict(list)
-        for place, case, feature, change, top, doubt in sorted(
-            zip(*(c[at].tolist() for c in columns), strict=True)
+        for place, case, feature, change, doubt, top in sorted(
+            zip(*(c[at].tolist() for c in columns), tops, strict=True)
         ):
-            changes[place, cases[case]].append(Change(*names[feature], CHANGES[change], round(top, 6), doubt))
-        ids = data.sentence_ids[places].tolist()
+            key = release.features[feature]
+            changes[place, cases[case]].append(Change(key, names[key], CHANGES[change], round(top, 6), doubt))
+        ids = entries.sentence_ids[places].tolist()
         sentences = Sentence.everywhere.prefetch_related("arguments").in_bulk(ids)
         events = []
         for place, pk in zip(places.tolist(), ids, strict=True):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from annotation import features
 from annotation.changes import CHANGES
+from annotation.dictionary.columns import Array
 from annotation.dictionary.query import arrays
 from annotation.dictionary.query.listing import Listing
 from annotation.models import LEXICON_NUMBER, Case, Entry, Release, Sentence, SentenceQuerySet
@@ -14,7 +14,7 @@ ORDERS = ("strongest", "least-certain")
 
 
 def numbered(number: int | None) -> Release:
-    """Or, without a number, the latest crowd release."""
+    """Return the release with this number, or without a number the latest crowd release."""
     releases = (
         Release.objects.crowd() if number is None else Release.objects.published().filter(number=number)
     )
@@ -35,7 +35,7 @@ def numbered(number: int | None) -> Release:
 
 
 def named(name: str) -> Release:
-    """By its number, `latest` or `lexicon`."""
+    """Return the release that a user named by its number, as `latest` or as `lexicon`."""
     if name in ("latest", "lexicon"):
         return numbered(None if name == "latest" else LEXICON_NUMBER)
     if not name.isdecimal() or len(name) > 9:
@@ -44,40 +44,42 @@ def named(name: str) -> Release:
 
 
 def sentences_for(release: Release) -> SentenceQuerySet:
-    """Those that its entries can be about."""
+    """Return the sentences that the release's entries can be about."""
     return Sentence.everywhere.filter(release=None if release.kind == Release.Kind.CROWD else release)
 
 
-def entry_ids(
-    release: Release, search: str = "", feature: str = "", case: str = "", change: str = "", order: str = ""
-) -> arrays.Array:
-    """By sentence, unless ordered by confidence, which would take the database a second."""
-    data = arrays.of(release)
-    found = matching(release, search)[data.sentence]
+def matching_entries(
+    release: Release, search: str = "", feature: str = "", case: str = "", change: str = ""
+) -> Array:
+    """Return whether each entry in the release's cache passes every filter."""
+    entries = arrays.of(release)
+    found = matching_sentences(release, search)[entries.sentence]
     if feature:
-        found &= data.feature == features.ids().get(feature)
+        found &= entries.has_feature(feature)
     if case:
-        found &= data.case == Case.values.index(case)
+        found &= entries.case == Case.values.index(case)
     if change:
-        found &= data.likeliest == CHANGES.index(change)
-    sureness = (data.confidence[found] * 1_000_000).round().astype(np.int64)
+        found &= entries.likeliest == CHANGES.index(change)
+    return np.asarray(found)
+
+
+def listed(release: Release, order: str = "", **filters: str) -> Listing[Entry]:
+    """List the entries that pass the filters, by sentence unless one of ORDERS is given."""
+    entries, found = arrays.of(release), matching_entries(release, **filters)
+    sureness = (entries.confidence[found] * 1_000_000).round().astype(np.int64)
     ranks = {"strongest": 1_000_000 - sureness, "least-certain": sureness}.get(order, 0)
-    return np.sort(ranks << _ID_BITS | data.entry[found]) & (1 << _ID_BITS) - 1
-
-
-def listed(release: Release, **filters: str) -> Listing[Entry]:
-    ids = entry_ids(release, **filters)
+    ids = np.sort(ranks << _ID_BITS | entries.id[found]) & (1 << _ID_BITS) - 1
     return Listing(len(ids), lambda part: list(entries_by_id(ids[part].tolist()).values()))
 
 
 def entries_by_id(ids: list[int]) -> dict[int, Entry]:
-    """In the order given, with all that showing them needs."""
+    """Return the entries in the order given, with all that showing them needs."""
     found = Entry.objects.prefetch_related("release", "argument__sentence", "feature__question").in_bulk(ids)
     return {pk: found[pk] for pk in ids}
 
 
-def matching(release: Release, search: str) -> arrays.Array:
-    """Whether each of its sentences holds these words."""
+def matching_sentences(release: Release, search: str) -> Array:
+    """Return whether each of the release's sentences holds these words."""
     ids = arrays.of(release).sentence_ids
     if not search:
         return np.ones(len(ids), bool)

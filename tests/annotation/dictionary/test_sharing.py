@@ -300,9 +300,7 @@ def test_any_table_or_card_gives_a_result_or_an_input_error(app, crowd):
             line[chance.randrange(len(line))] = chance.choice(junk[:-1])
         source = Source.from_bytes("a.csv", "\n".join(map(",".join, lines)).encode())
         with suppress(InputError):
-            for event in table_reading.read(
-                source, {"joy": "joy", "pain": "pain"}.get, SILENT
-            ).events.values():
+            for event in table_reading.read(source, {"joy": "joy", "pain": "pain"}.get, SILENT).sentences:
                 assert all(event.text[a.start : a.end] == a.word for a in event.arguments.values())
             read += 1
         card = json.loads(files["card.json"])
