@@ -150,6 +150,7 @@ AXES_USERNAME_CALLABLE = "kataribe.core.web.limits.signing_in_as"
 AXES_LOCKOUT_CALLABLE = "kataribe.core.web.limits.locked_out"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+CAMPAIGN_URL = "campaign"  # The crowd links to a campaign's dashboard, which the annotation app serves.
 LOGIN_REDIRECT_URL = "overview"
 
 LANGUAGE_CODE = "en"
@@ -187,6 +188,7 @@ SPECTACULAR_SETTINGS = {
         "CaseEnum": "annotation.models.Case",
         "ModelEnum": "annotation.models.Method",
         "JobStateEnum": "kataribe.core.models.Job.State",
+        "RuleActionEnum": "crowd.models.Terms.Action",
     },
 }
 
