@@ -11,19 +11,21 @@ from django.utils.translation import gettext
 
 from annotation import features
 from annotation.campaigns import publishing, updates
+from annotation.campaigns.options import OptionsForm
 from annotation.changes import CHANGES
 from annotation.dictionary.build import aggregation
 from annotation.frames import editing
-from annotation.models import Argument, Case, Method, Sentence
+from annotation.models import Argument, Method, Sentence
 from crowd.campaigns import lifecycle
 from crowd.leasing import answering, leases
 from crowd.models import Assignment, Campaign, Terms, Visit, Worker
 from crowd.quality import settling
-from crowd.recruiting import joining, payments, visits
+from crowd.recruiting import claims, joining, visits
 from kataribe.core.db.rows import update
 from kataribe.core.jobs import runner
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.models import Job
+from kataribe.core.options import with_defaults
 
 _FEELINGS = ["joy", "fear", "anger", "pain", "tiredness"]
 _FEATURES = [*_FEELINGS, "temperature", "size", "polarity"]
@@ -39,8 +41,8 @@ def fill(progress: Progress = SILENT) -> Outcome:
         return Outcome(gettext("The demo is filled already. Its answers are simulated."))
     chance = random.Random(0)
     with transaction.atomic():
-        _simulate("Demo: 日本語", "ja", None, 150, chance)
-        _simulate("Demo: English", "en", lifecycle.default_minimum(10), 40, chance)
+        _simulate("Demo: 日本語", "ja", False, 150, chance)
+        _simulate("Demo: English", "en", True, 40, chance)
         Worker.objects.update(simulated=True)
         Job.objects.all().delete()
     for method in (Method.CALIBRATED, Method.GLAD):
@@ -48,7 +50,7 @@ def fill(progress: Progress = SILENT) -> Outcome:
     return Outcome(gettext("Filled the demo with simulated answers."))
 
 
-def _simulate(name: str, language: str, minimum: int | None, most_visits: int, chance: random.Random) -> None:
+def _simulate(name: str, language: str, adaptive: bool, most_visits: int, chance: random.Random) -> None:
     truth = _truth(language)
     chosen = list(
         Sentence.objects.filter(arguments__in={item for item, _ in truth}).values_list("pk", flat=True)
@@ -57,8 +59,9 @@ def _simulate(name: str, language: str, minimum: int | None, most_visits: int, c
     nonsense = editing.write(text, verb, language, words)
     truth[nonsense.item_id, features.SCREENING] = 1
     sentences = Sentence.objects.filter(pk__in=[*chosen, nonsense.pk])
-    plan = publishing.Plan(sentences, features.named(_FEATURES), Case.values, 10, True, minimum)
-    campaign = publishing.publish(name, plan).campaign
+    form = with_defaults(OptionsForm, {"name": name, "features": _FEATURES, "adaptive": adaptive})
+    form.full_clean()
+    campaign = publishing.publish(form.plan_for(sentences)).campaign
     # A simulated worker takes no time, so the speed rule has nothing to go by.
     terms = {"pay": 2, "currency": "USD", "fee": 30, "budget": 400, "on_speed": Terms.Action.NOTHING}
     lifecycle.set_terms(campaign, terms)
@@ -71,10 +74,9 @@ def _simulate(name: str, language: str, minimum: int | None, most_visits: int, c
     updates.update_campaign(campaign.pk)
     lifecycle.set_terms(campaign, {"on_speed": Terms.Action.FLAG})
     codes = campaign.visits.filter(state__in=Visit.PAYABLE).values_list("code", flat=True)
-    claims = [
-        (f"simulated-{number}", code) for number, code in enumerate([*codes[1:], codes[1], "KWRONGCODE"])
-    ]
-    payments.store_claims(campaign, claims)
+    handed_in = [*codes[1:], codes[1], "KWRONGCODE"]
+    rows = [claims.Handed(f"simulated-{number}", code) for number, code in enumerate(handed_in)]
+    claims.store(campaign, [claims.ResultFile("", rows)])
 
 
 def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random.Random) -> None:

@@ -13,9 +13,11 @@ from rest_framework.response import Response
 from annotation.anaphora import METHODS
 from annotation.api.campaigns import CampaignSerializer
 from annotation.apply import exports, gaps, jobs, results
+from annotation.campaigns.options import OptionsForm
 from kataribe.core.api.common import EncodingSerializer, file_action, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Job
+from kataribe.core.options import from_request, serializer_for
 from kataribe.core.web.responses import download
 
 _MAX_AT_ONCE = 3000  # Parsing this much takes about a second.
@@ -72,13 +74,8 @@ class MissingPredicateSerializer(serializers.Serializer[Any]):
     words = CaseWordsSerializer()
 
 
-class MissingCampaignSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
+class MissingCampaignSerializer(serializer_for(OptionsForm)):  # type: ignore[misc]
     missing = MissingPredicateSerializer(many=True, help_text="As a result lists them.")
-    features = serializers.ListField(child=serializers.CharField())
-    quota = serializers.IntegerField(default=10)
-    minimum = serializers.IntegerField(default=None, allow_null=True, help_text="Makes it adaptive.")
-    screening = serializers.BooleanField(default=True)
 
 
 def _upload(path: str, request: type[serializers.Serializer[Any]]) -> Callable[[Any], Any]:
@@ -123,8 +120,8 @@ class ApplyView(viewsets.ViewSet):
     @action(["post"], detail=False)
     def campaign(self, request: Request) -> Response:
         """Start a campaign for missing predicates."""
-        given = validated(MissingCampaignSerializer, request.data)
-        survey = gaps.start_campaign(feature_names=given.pop("features"), **given)
+        missing = validated(MissingCampaignSerializer, request.data)["missing"]
+        survey = gaps.start_campaign(from_request(OptionsForm, request.data), missing)
         return Response(CampaignSerializer(survey).data, status=201)
 
 

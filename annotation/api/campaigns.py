@@ -1,3 +1,5 @@
+"""The API for publishing a campaign and for its sentences and answers."""
+
 from typing import Any, cast
 
 from django.http import HttpResponseBase
@@ -9,32 +11,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import features
-from annotation.api.sentences import SelectionSerializer
 from annotation.campaigns import answer_import, membership, publishing, task_files
-from annotation.frames import sentences
-from annotation.models import Case, Member, Method, Survey
+from annotation.campaigns.options import AdditionForm, CampaignForm
+from annotation.models import Member, Method, Survey
 from crowd.campaigns import lifecycle, tallies
 from kataribe.core.api.common import UploadSerializer, file_action, paginated, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
+from kataribe.core.options import from_request, serializer_for
 from kataribe.core.web.responses import download
-
-
-class SentencesSerializer(SelectionSerializer):
-    limit = serializers.IntegerField(
-        min_value=1, max_value=10**9, default=None, allow_null=True, help_text="A spread sample."
-    )
-
-
-class NewCampaignSerializer(SentencesSerializer):
-    name = serializers.CharField()
-    features = serializers.ListField(child=serializers.CharField())
-    cases = serializers.ListField(child=serializers.ChoiceField(Case.choices), default=Case.values)
-    quota = serializers.IntegerField(default=10)
-    minimum = serializers.IntegerField(default=None, allow_null=True, help_text="Makes it adaptive.")
-    screening = serializers.BooleanField(default=True)
-    method = serializers.ChoiceField(Method.choices, required=False)
-    trusted = serializers.BooleanField(default=False)
 
 
 class CampaignSerializer(serializers.Serializer[Survey]):
@@ -88,23 +72,16 @@ class AnswersUploadSerializer(UploadSerializer):
     gold = serializers.BooleanField(default=False)
 
 
-def _selected(given: dict[str, Any]) -> Any:
-    return sentences.select(given["search"], given["language"], given["corpus"])
-
-
 class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
     serializer_class = CampaignSerializer
     queryset = Survey.objects.select_related("campaign").prefetch_related("features__question")
     http_method_names = ["get", "head", "post", "patch", "delete"]
     lookup_value_regex = "[0-9]+"
 
-    @extend_schema(request=NewCampaignSerializer, responses={201: CampaignSerializer})
+    @extend_schema(request=serializer_for(CampaignForm), responses={201: CampaignSerializer})
     def create(self, request: Request) -> Response:
         """Publish sentences. The state is `publishing` until the tasks are made."""
-        given = validated(NewCampaignSerializer, request.data)
-        settings = {name: given[name] for name in ("cases", "quota", "screening", "minimum", "limit")}
-        plan = publishing.Plan(_selected(given), features.named(given["features"]), **settings)
-        survey = publishing.publish(given["name"], plan, given.get("method", ""), given["trusted"])
+        survey = publishing.publish(from_request(CampaignForm, request.data).plan())
         return Response(CampaignSerializer(survey).data, status=201)
 
     def destroy(self, request: Request, pk: str) -> Response:
@@ -120,13 +97,15 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
         return paginated(self, members, MemberSerializer)
 
     @extend_schema(
-        request=SentencesSerializer,
+        request=serializer_for(AdditionForm),
         responses=inline_serializer("Added", {"added": serializers.IntegerField()}),
     )
     @members.mapping.post
     def add_sentences(self, request: Request, pk: str) -> Response:
-        given = validated(SentencesSerializer, request.data)
-        return Response({"added": membership.add(self.get_object(), _selected(given), given["limit"])})
+        """Add the sentences that the campaign does not have yet."""
+        survey = self.get_object()
+        plan = from_request(AdditionForm, request.data, survey=survey).plan()
+        return Response({"added": membership.add(survey, plan.sentences, plan.limit)})
 
     @extend_schema(request=VerdictSerializer, responses=MemberSerializer)
     @action(["post"], detail=True, url_path="sentences/(?P<sentence>[0-9]+)/verdict")

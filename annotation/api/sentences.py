@@ -21,13 +21,10 @@ from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.web.responses import download
 
 
-class SelectionSerializer(serializers.Serializer[Any]):
+class FilterSerializer(serializers.Serializer[Any]):
     search = serializers.CharField(default="", allow_blank=True)
     language = serializers.ChoiceField(settings.LANGUAGES, default="", allow_blank=True)
     corpus = serializers.PrimaryKeyRelatedField(queryset=Corpus.objects.all(), default=None, allow_null=True)
-
-
-class FilterSerializer(SelectionSerializer):
     excluded = serializers.BooleanField(default=False)
 
 

@@ -4,55 +4,46 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from annotation import features
 from annotation.campaigns import publishing
+from annotation.campaigns.options import OptionsForm, Plan
 from annotation.frames import editing
 from annotation.language.cases import PARTICLES
-from annotation.models import Case, Sentence, Survey
+from annotation.models import Sentence, Survey
 from kataribe.core.errors import InputError
 
 MAX_PREDICATES = 500
 
 
 @transaction.atomic
-def start_campaign(name: str, missing: Sequence[Mapping[str, Any]], **settings: Any) -> Survey:
+def start_campaign(form: OptionsForm, missing: Sequence[Mapping[str, Any]]) -> Survey:
     """Add each predicate's sentence and publish just those. A refusal leaves no sentence behind."""
-    return publishing.publish(name, _plan(missing, **settings))
+    return publishing.publish(form.plan_for(_store_sentences(missing)))
 
 
 @transaction.atomic
-def preview(
-    name: str, missing: Sequence[Mapping[str, Any]], **settings: Any
-) -> tuple[publishing.Plan, publishing.Estimate]:
+def preview(form: OptionsForm, missing: Sequence[Mapping[str, Any]]) -> tuple[Plan, publishing.Estimate]:
     """Return what `start_campaign` would publish, and store nothing."""
-    plan = _plan(missing, **settings)
-    estimate = publishing.preview(name, plan)
+    plan = form.plan_for(_store_sentences(missing))
+    estimate = publishing.preview(plan)
     transaction.set_rollback(True)
     return plan, estimate
 
 
-def _plan(
-    missing: Sequence[Mapping[str, Any]],
-    feature_names: list[str],
-    quota: int = 10,
-    screening: bool = True,
-    minimum: int | None = None,
-) -> publishing.Plan:
+def _store_sentences(missing: Sequence[Mapping[str, Any]]) -> QuerySet[Sentence]:
     if not 0 < len(missing) <= MAX_PREDICATES:
         raise InputError("A campaign takes 1 to {most} missing predicates.", most=MAX_PREDICATES)
-    asked = features.named(feature_names)
     stored = Sentence.objects.filter(superseded=False, text__in=[gap["sentence"] for gap in missing])
     known = dict(stored.values_list("text", "pk"))
     for gap in missing:
         if gap["sentence"] not in known:
             known[gap["sentence"]] = editing.write(_marked(gap), gap["predicate"], "ja", gap["words"]).pk
-    sentences = Sentence.objects.in_use().filter(pk__in=known.values())
-    return publishing.Plan(sentences, asked, Case.values, quota, screening, minimum)
+    return Sentence.objects.in_use().filter(pk__in=known.values())
 
 
 def _marked(gap: Mapping[str, Any]) -> str:
-    """Says which occurrence is meant where one word holds another, as in 犬が子犬を追う."""
+    """Mark the occurrence that is meant where one word holds another, as in 犬が子犬を追う."""
     text: str = gap["sentence"]
     marked, done = "", 0
     wanted = {word + PARTICLES[case]: word for case, word in gap["words"].items()}

@@ -90,10 +90,8 @@ def campaign(request: HttpRequest) -> HttpResponse:
         given = form.cleaned_data
         chosen = [form.missing[at] for at in sorted(set(given["chosen"]))]
         with errors_shown_on(form):
-            name, settings = given["name"], {key: given[key] for key in ("quota", "screening")}
-            settings |= {"feature_names": given["features"], "minimum": form.least()}
-            question = confirming.question(request, *gaps.preview(name, chosen, **settings), name=name)
-            return question or redirect(gaps.start_campaign(name, chosen, **settings).campaign)
+            question = confirming.question(request, *gaps.preview(form, chosen))
+            return question or redirect(gaps.start_campaign(form, chosen).campaign)
     return render(request, "annotation/apply/campaign.html", {"campaign_form": form})
 
 

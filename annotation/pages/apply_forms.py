@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from annotation.anaphora import application
 from annotation.anaphora.resolving import problems
 from annotation.apply import gaps, wording
+from annotation.campaigns.options import OptionsForm
 from annotation.models import Release
-from annotation.pages.campaign_forms import CampaignForm
 
 _LAYOUT = _(
     "A table with text, pronoun, candidate1, candidate2 and answer, or the five-line layout of the "
@@ -91,7 +91,7 @@ class EvaluationForm(DictionaryForm):
     language_model = _language_model()
 
 
-class MissingForm(CampaignForm):
+class MissingForm(OptionsForm):
     """The list travels in the form, since the result of a pasted text is kept nowhere."""
 
     listed = forms.CharField(widget=forms.HiddenInput)
@@ -103,8 +103,6 @@ class MissingForm(CampaignForm):
         listed = signing.dumps(self.missing, salt=__name__, compress=True)
         initial = {"listed": listed, "chosen": list(map(str, places)), "features": features}
         super().__init__(data, initial=initial, auto_id="campaign_%s")
-        for name in set(self.fields) - {*initial, "name", "quota", "adaptive", "minimum", "screening"}:
-            del self.fields[name]
         self.fields["name"].label = _("Campaign name")
         self.fields["chosen"].choices = [(at, at) for at in places]  # type: ignore[attr-defined]
 

@@ -1,3 +1,5 @@
+"""The pages that publish a campaign, show its dashboard and change it."""
+
 from contextlib import suppress
 
 from django import forms
@@ -10,15 +12,15 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.campaigns import membership, publishing, task_files, updates
+from annotation.campaigns.options import AdditionForm, CampaignForm, QuotaForm, SelectionForm
 from annotation.frames import sentences
 from annotation.models import Case, Member, Release, Sentence, Survey
 from annotation.pages import confirming
-from annotation.pages.campaign_forms import CampaignForm, PlanForm, QuotaForm, SentencesForm
-from annotation.pages.sentences import SelectionForm
 from crowd.campaigns import lifecycle, tallies
 from crowd.models import Campaign
 from crowd.pages import dashboard
 from kataribe.core.models import Job
+from kataribe.core.options import with_defaults
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import download, go_back, page_of, search_words
 from kataribe.core.web.sent_forms import repeatable
@@ -34,36 +36,21 @@ def campaign_list(request: HttpRequest) -> HttpResponse:
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    form = CampaignForm(*bound(request), initial=_first_selection(request))
+    as_filtered = {name: request.GET[name] for name in SelectionForm.base_fields if request.GET.get(name)}
+    form = CampaignForm(*bound(request), initial=as_filtered)
     if form.is_valid() and not confirming.goes_back(request):
         with errors_shown_on(form):
-            given, plan = form.cleaned_data, form.plan()
-            found = publishing.preview(given["name"], plan)
-            if question := confirming.question(request, plan, found, name=given["name"]):
-                return question
-            survey = publishing.publish(given["name"], plan, given["method"], given["trusted"])
-            return redirect(survey.campaign)
+            plan = form.plan()
+            question = confirming.question(request, plan, publishing.preview(plan))
+            return question or redirect(publishing.publish(plan).campaign)
     context = {"form": form, "any_sentence": sentences.select().exists()}
     return render(request, "annotation/campaign_form.html", context)
 
 
-def _first_selection(request: HttpRequest) -> dict[str, str]:
-    """As the list of sentences was filtered; or else one's own sentences, in one's language if any are."""
-    given = {name: request.GET[name] for name in SelectionForm.base_fields if request.GET.get(name)}
-    given.setdefault("corpus", _usual_corpus())
-    if SelectionForm(given).selected().filter(language=request.LANGUAGE_CODE).exists():
-        given.setdefault("language", request.LANGUAGE_CODE)
-    return given
-
-
-def _usual_corpus() -> str:
-    """Nobody should pay for the starter sentences without choosing them."""
-    return sentences.OWN if sentences.are_mixed() else ""
-
-
 @require_safe
 def estimate(request: HttpRequest) -> HttpResponse:
-    form = PlanForm(request.GET)
+    form = CampaignForm(request.GET)
+    form.fields["name"].required = False
     context = {"estimate": publishing.estimate(form.plan()) if form.is_valid() else None, "form": form}
     return render(request, "annotation/estimate.html", context)
 
@@ -117,13 +104,10 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 
 def change_quota(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = _survey(pk).campaign
-    initial = {"quota": campaign.quota, "adaptive": bool(campaign.minimum)}
-    form = QuotaForm(
-        *bound(request), initial={**initial, "minimum": campaign.minimum} if campaign.minimum else initial
-    )
+    form = QuotaForm(*bound(request), initial={"quota": campaign.quota, "minimum": campaign.minimum})
     if form.is_valid():
         with errors_shown_on(form):
-            lifecycle.set_quota(campaign, form.cleaned_data["quota"], form.least())
+            lifecycle.set_quota(campaign, **form.cleaned_data)
             messages.success(request, gettext("The quota is changed."))
             return redirect(campaign)
     return render(request, "annotation/quota_form.html", {"form": form, "campaign": campaign})
@@ -131,13 +115,11 @@ def change_quota(request: HttpRequest, pk: int) -> HttpResponse:
 
 def add_sentences(request: HttpRequest, pk: int) -> HttpResponse:
     survey = _survey(pk)
-    languages = survey.campaign.languages
     data = request.POST if request.method == "POST" else request.GET
-    usual = {"language": languages[0] if len(languages) == 1 else "", "corpus": _usual_corpus()}
-    form = SentencesForm(data or usual)
+    form = AdditionForm(data, survey=survey) if data else with_defaults(AdditionForm, {}, survey=survey)
     context: dict[str, object] = {"form": form, "campaign": survey.campaign}
     if form.is_valid():
-        plan = publishing.plan_to_add(survey, form.selected(), form.cleaned_data["limit"])
+        plan = form.plan()
         context["estimate"] = found = publishing.estimate(plan)
         if request.method == "POST" and not confirming.goes_back(request):
             if question := confirming.question(request, plan, found, campaign=survey.campaign):

@@ -5,7 +5,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.campaigns.publishing import Estimate, Plan
+from annotation.campaigns.options import Plan
+from annotation.campaigns.publishing import Estimate
 
 _OWN_FIELDS = ("csrfmiddlewaretoken", "confirmed", "shown", "change")
 

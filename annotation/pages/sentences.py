@@ -1,46 +1,21 @@
-from typing import Any
+"""The pages that list, generate and edit sentences."""
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
+from annotation.campaigns.options import SelectionForm
 from annotation.frames import editing, generation, sentences
 from annotation.language.spellings import language_of
-from annotation.models import Case, Corpus, Sentence, Verb
+from annotation.models import Case, Sentence, Verb
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import download, go_back, page_of
 from kataribe.core.web.sent_forms import repeatable
-
-
-class SelectionForm(forms.Form):
-    search = forms.CharField(label=_("Containing"), required=False, widget=forms.SearchInput)
-    language = forms.ChoiceField(
-        label=_("Language"), choices=[("", _("Any")), *settings.LANGUAGES], required=False
-    )
-    corpus = forms.ChoiceField(label=pgettext_lazy("corpus", "From"), required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        corpora = list(Corpus.objects.all())
-        starter = any(corpus.name == Corpus.STARTER for corpus in corpora)
-        self.fields["corpus"].choices = [  # type: ignore[attr-defined]
-            ("", _("Any")),
-            *([(sentences.OWN, _("All but the starter frames"))] if starter else []),
-            *((corpus.pk, str(corpus)) for corpus in corpora),
-        ]
-
-    def selected(self) -> QuerySet[Sentence]:
-        self.is_valid()
-        names = ("search", "language", "corpus", "excluded")
-        return sentences.select(
-            **{name: self.cleaned_data[name] for name in names if name in self.cleaned_data}
-        )
 
 
 class FilterForm(SelectionForm):

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from annotation.campaigns.updates import review
 from crowd.models import Assignment, Campaign, Check, Enrollment, Report, Task, Terms, Visit, Worker
-from crowd.recruiting import links, payments
+from crowd.recruiting import links
+from crowd.recruiting.claims import Handed, ResultFile, store
 from kataribe.core.db.bulk import insert
 from kataribe.core.db.sql import stamp
 from kataribe.core.jobs import runner
@@ -46,7 +47,8 @@ def answers() -> None:
         )
     claims = [(f"person-{visitor}", code) for visitor, code in zip(visitors, codes, strict=True)]
     mistaken = [(person, code[:-1]) for person, code in claims[::200]]
-    payments.store_claims(campaign, claims[: len(claims) * 95 // 100] + mistaken + claims[::300])
+    handed_in = claims[: len(claims) * 95 // 100] + mistaken + claims[::300]
+    store(campaign, [ResultFile("", [Handed(*pair) for pair in handed_in])])
     links.make_single_use(campaign, min(count, 20_000))
     for name, role in ("admin", "admin"), ("second", "folklorist"), ("third", "annotator"):
         User.objects.create_user(name, role=role)

@@ -1,16 +1,14 @@
 """What an admin does about pay: deciding on a visit, and erasing a worker."""
 
-from collections.abc import Iterable
-
 from django.db.models import Q, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext_noop
 
 from crowd.leasing import slots
-from crowd.models import Campaign, Claim, Enrollment, Visit, Worker
+from crowd.models import Claim, Enrollment, Visit, Worker
 from crowd.models.people import new_pseudonym
 from crowd.privacy import erasures, pseudonyms
-from crowd.recruiting import claims, visits
+from crowd.recruiting import visits
 from kataribe.core import audit
 from kataribe.core.db import locks
 from kataribe.core.db.bulk import writing
@@ -21,11 +19,6 @@ DECISIONS = {
     "refuse": gettext_noop("Refused payment"),
     "undo": gettext_noop("Took back a decision on payment"),
 }
-
-
-def store_claims(campaign: Campaign, pairs: Iterable[tuple[str, str]]) -> int:
-    """For people and codes that come from no file."""
-    return claims.store(campaign, [claims.ResultFile("", [claims.Handed(*pair) for pair in pairs])])
 
 
 def decide(visit: Visit, decision: str) -> None:

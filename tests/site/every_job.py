@@ -9,13 +9,13 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from annotation import features
 from annotation.apply import jobs as use_jobs
 from annotation.campaigns import answer_import, publishing, updates
+from annotation.campaigns.options import CampaignForm
 from annotation.dictionary.build import aggregation, lexicon_release
 from annotation.dictionary.exchange import importing
 from annotation.frames import corpora, frame_import, generation
-from annotation.models import Corpus, Release, Sentence, Verb
+from annotation.models import Corpus, Release, Verb
 from crowd.models import Campaign, Check, Claim, Enrollment, Task
 from crowd.quality import checks
 from crowd.recruiting import results
@@ -48,8 +48,10 @@ def of_the_dictionary():
     )
     yield generation.generate.start()
     yield corpora.remove.start(corpus_id=Corpus.objects.get(name="mistake.csv").pk)
-    plan = publishing.Plan(Sentence.objects.all(), features.named(["joy", "pain"]), ["ga", "wo"], 5, False)
-    campaign = publishing.publish("c", plan, trusted=True).pk
+    form = CampaignForm(
+        {"name": "c", "features": ["joy", "pain"], "cases": ["ga", "wo"], "quota": 5, "trusted": True}
+    )
+    campaign = publishing.publish(form.plan()).pk
     yield updates.update_campaign.start(campaign_id=campaign)
 
     label_of = {

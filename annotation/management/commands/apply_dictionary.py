@@ -6,8 +6,10 @@ from django.utils.translation import gettext
 
 from annotation.apply import exports, gaps, results
 from annotation.campaigns import updates
+from annotation.campaigns.options import FLAGS, OptionsForm
 from annotation.management.apply_command import DictionaryCommand
-from kataribe.core.commands import add_output, comma_list
+from kataribe.core.commands import add_output
+from kataribe.core.options import add_arguments, from_arguments
 from kataribe.core.sources import NamedPath
 
 
@@ -21,9 +23,7 @@ class Command(DictionaryCommand):
         add("--estimate", action="store_true", help="estimate missing entries from similar predicates")
         add("--missing", type=Path, metavar="FILE", help="write the predicates that the dictionary lacks")
         add("--campaign", metavar="NAME", help=f"start one for the {gaps.MAX_PREDICATES} commonest of them")
-        add("--features", type=comma_list, help="for the campaign (the dictionary's)")
-        add("--answers", type=int, default=10, help="answers per task in the campaign (10)")
-        add("--skip-screening", action="store_true", help="do not first ask whether each makes sense")
+        add_arguments(parser, OptionsForm, FLAGS)
         super().add_arguments(parser)
         add_output(parser)
 
@@ -44,12 +44,10 @@ class Command(DictionaryCommand):
                 gettext("No predicate is missing that a campaign could ask about, so none was started.")
             )
         elif options["campaign"]:
-            survey = gaps.start_campaign(
-                options["campaign"],
-                found["missing"][: gaps.MAX_PREDICATES],
-                feature_names=options["features"] or found["dictionary"]["features"],
-                quota=options["answers"],
-                screening=not options["skip_screening"],
+            features = options["features"] or found["dictionary"]["features"]
+            form = from_arguments(
+                OptionsForm, options | {"name": options["campaign"], "features": features}, FLAGS
             )
+            survey = gaps.start_campaign(form, found["missing"][: gaps.MAX_PREDICATES])
             self.report(updates.update_campaign, campaign_id=survey.pk)
             self.stdout.write(survey.campaign.link)

@@ -131,7 +131,7 @@ def test_a_refused_campaign_stores_nothing_and_keeps_the_list(app, admin, ginza)
     app.sentences()
     app.publish(name="taken")
     listed = admin.post("/use/", {"text": TEXT}).context["campaign_form"]["listed"].value()
-    form = {"listed": listed, "chosen": ["0"], "features": ["joy"], "quota": 3}
+    form = {"listed": listed, "chosen": ["0"], "features": ["joy"], "cases": ["ga", "wo"], "quota": 3}
     assert "子犬が犬を凝視する" in admin.post("/use/campaign/", {**form, "name": "taken"}).text
     assert admin.post("/use/campaign/", {**form, "name": "new", "listed": "x"}).status_code == 200
     assert "Publish this campaign?" in admin.post("/use/campaign/", {**form, "name": "new"}).text

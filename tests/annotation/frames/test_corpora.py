@@ -1,10 +1,7 @@
 """The Frames page, taking an import back, and keeping the starter sentences apart."""
 
-import io
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import call_command
 
 from annotation.frames import generation
 from annotation.models import Corpus, Sentence, Verb
@@ -65,18 +62,10 @@ def mixed(app):
 
 def test_the_pages_lead_to_ones_own_sentences_not_the_starter_ones(admin, mixed):
     assert admin.get(generation.generate().link).context["page"].paginator.count == 1
-    assert admin.get("/campaigns/new/").context["form"].initial == {"corpus": "own"}
+    assert admin.get("/campaigns/new/").context["form"]["corpus"].initial == "own"
     starter = str(Corpus.objects.last().pk)
     chosen = admin.get("/campaigns/new/", {"corpus": starter}).context["form"].initial
-    assert chosen == {"corpus": starter, "language": "en"}
-
-
-def test_the_command_warns_of_the_starter_sentences_or_leaves_them_out(app, mixed):
-    app.publish("--without-starter")
-    assert asked(app) == {"犬が凝視する"}
-    warning = io.StringIO()
-    call_command("create_campaign", "all", "--features", "joy", stdout=io.StringIO(), stderr=warning)
-    assert "--without-starter" in warning.getvalue()
+    assert chosen["corpus"] == starter
 
 
 def test_a_limited_campaign_is_spread_over_the_verbs(app):

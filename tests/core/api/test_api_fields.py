@@ -49,10 +49,10 @@ def test_every_route_refuses_an_unknown_parameter_and_field(app, admin):
 
 def test_a_campaign_with_unknown_fields_is_not_published(app, admin):
     app.sentences()
-    body = {"name": "c", "features": ["joy"], "sentences": [1], "budget": 5000, "adaptive": True}
+    body = {"name": "c", "features": ["joy"], "sentences": [1], "budget": 5000, "answers": 5}
     errors = admin.post("/api/v1/campaigns/", body, JSON).json()
-    assert list(errors) == ["sentences", "budget", "adaptive"]
-    assert "minimum" in errors["adaptive"][0]
+    assert list(errors) == ["sentences", "budget", "answers"]
+    assert "quota" in errors["answers"][0]
     assert not Campaign.objects.exists()
 
 

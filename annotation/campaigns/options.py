@@ -1,0 +1,206 @@
+"""A campaign's options, with their defaults and validation.
+
+The pages, the commands and the API all offer the fields of these forms. To add an option, declare its
+field here and give `Plan` an attribute of the same name.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from annotation import features
+from annotation.frames import sentences
+from annotation.language import parse_case
+from annotation.models import Case, Corpus, Feature, Method, Sentence, Survey
+from crowd.campaigns import lifecycle
+from crowd.inference import StoppingRule
+from kataribe.core.errors import InputError
+from kataribe.core.web.forms import errors_shown_on
+
+# The command-line flags that are not named after their field. Each command takes the name in its own way.
+FLAGS = {"name": "", "quota": "--answers", "minimum": "--min-answers", "screening": "--skip-screening"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is to be published: the sentences, and the valid options."""
+
+    name: str
+    sentences: QuerySet[Sentence]
+    features: Sequence[Feature]
+    cases: Sequence[str]
+    screening: bool
+    method: str
+    trusted: bool
+    quota: int
+    minimum: int | None
+    limit: int | None = None
+    earlier_tasks: int = 0
+
+
+class SelectionForm(forms.Form):
+    search = forms.CharField(label=_("Containing"), required=False, widget=forms.SearchInput)
+    language = forms.ChoiceField(
+        label=_("Language"), choices=[("", _("Any")), *settings.LANGUAGES], required=False
+    )
+    corpus = forms.ChoiceField(label=pgettext_lazy("corpus", "From"), required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["corpus"].choices = [  # type: ignore[attr-defined]
+            ("", _("Any")),
+            (sentences.OWN, _("All but the starter frames")),
+            *((corpus.pk, str(corpus)) for corpus in Corpus.objects.all()),
+        ]
+
+    def selected(self) -> QuerySet[Sentence]:
+        self.is_valid()
+        names = self.cleaned_data.keys() & {"search", "language", "corpus", "excluded"}
+        return sentences.select(**{name: self.cleaned_data[name] for name in names})
+
+
+class SentencesForm(SelectionForm):
+    limit = forms.IntegerField(
+        label=_("Most sentences"),
+        min_value=1,
+        max_value=10**9,
+        required=False,
+        help_text=_("A spread sample. Empty for all."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.is_bound:  # Nobody should pay for the starter sentences without choosing them.
+            self.initial.setdefault("corpus", sentences.OWN if sentences.are_mixed() else "")
+
+
+class AdditionForm(SentencesForm):
+    """The sentences to add to a campaign, whose other options stay."""
+
+    def __init__(self, *args: Any, survey: Survey, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.survey = survey
+        if len(languages := survey.campaign.languages) == 1:
+            self.initial.setdefault("language", languages[0])
+
+    def plan(self) -> Plan:
+        survey, campaign = self.survey, self.survey.campaign
+        return Plan(
+            name=campaign.name,
+            sentences=self.selected().exclude(members__survey=survey),
+            features=list(survey.features.all()),
+            cases=survey.cases,
+            screening=survey.screening,
+            method=survey.method,
+            trusted=campaign.trusted,
+            quota=campaign.quota,
+            minimum=campaign.minimum,
+            limit=self.cleaned_data["limit"],
+            earlier_tasks=campaign.tasks.filter(adaptive=True)[: StoppingRule.warm_up].count(),
+        )
+
+
+class QuotaForm(forms.Form):
+    """Once it is valid, `minimum` is set exactly if the campaign is adaptive."""
+
+    quota = forms.IntegerField(label=_("Answers per task"), initial=10)
+    adaptive = forms.BooleanField(
+        label=_("Adaptive: stop asking a task once its answer is clear"),
+        help_text=_("The answers per task are then the most that a doubtful task gets."),
+        required=False,
+    )
+    minimum = forms.IntegerField(
+        label=_("Fewest answers per task, if adaptive"),
+        help_text=_("Empty for 3, or for the answers per task if that is lower."),
+        required=False,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial.setdefault("adaptive", self.initial.get("minimum") is not None)
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if {"quota", "adaptive", "minimum"} <= given.keys():
+            if not given.pop("adaptive"):
+                given["minimum"] = None
+            elif given["minimum"] is None:
+                given["minimum"] = lifecycle.default_minimum(given["quota"])
+            with errors_shown_on(self):
+                lifecycle.check_quota(given["quota"], given["minimum"])
+
+
+class FeaturesField(forms.MultipleChoiceField):
+    """It takes keys, names in either language, groups, or `all`."""
+
+    def to_python(self, value: Any) -> list[Feature]:
+        try:
+            return features.named(super().to_python(value) or [])
+        except InputError as error:
+            raise forms.ValidationError(error.render(gettext)) from error
+
+    def valid_value(self, value: Any) -> bool:
+        return True
+
+
+class CasesField(forms.MultipleChoiceField):
+    """It takes any spelling of a case, such as ガ."""
+
+    def to_python(self, value: Any) -> list[str]:
+        return [parse_case(word) or word for word in super().to_python(value) or []]
+
+
+class OptionsForm(QuotaForm):
+    """The options of a campaign whose sentences are chosen elsewhere."""
+
+    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("Workers do not see it."))
+    features = FeaturesField(label=_("Features"), help_text=_("Keys, names or groups, or all."))
+    cases = CasesField(
+        label=_("Participants"),
+        choices=Case.choices,
+        initial=Case.values,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    screening = forms.BooleanField(
+        label=_("First ask whether each sentence makes sense"),
+        help_text=_("Only sentences that pass go on to the feature questions."),
+        initial=True,
+        required=False,
+    )
+    method = forms.ChoiceField(
+        label=_("Model for the release"),
+        choices=[("", _("GLAD, or calibrated if adaptive")), *Method.choices],
+        required=False,
+    )
+    trusted = forms.BooleanField(
+        label=_("Only our own people will answer"),
+        help_text=_(
+            "Then there is no consent step, practice, gold question, completion code or quality rule."
+        ),
+        required=False,
+    )
+
+    def feature_groups(self) -> list[tuple[str, list[Feature]]]:
+        ordered = sorted(features.every(), key=lambda feature: Feature.Group.values.index(feature.group))
+        return [(name, list(group)) for name, group in groupby(ordered, Feature.get_group_display)]
+
+    def other_fields(self) -> list[forms.BoundField]:
+        """Return the options that have no place of their own on a page."""
+        placed = {"name", "features", *QuotaForm.base_fields}
+        return [self[name] for name in OptionsForm.base_fields if name not in placed]
+
+    def plan_for(self, chosen: QuerySet[Sentence]) -> Plan:
+        given = {name: value for name, value in self.cleaned_data.items() if name in Plan.__annotations__}
+        return Plan(sentences=chosen, **given)
+
+
+class CampaignForm(SentencesForm, OptionsForm):
+    def plan(self) -> Plan:
+        return self.plan_for(self.selected())
