@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from kataribe.core.errors import InputError
 from kataribe.core.files import decoding
-from kataribe.core.sources import Source, check_xml_depth
+from kataribe.core.sources import Source, check_xml_depth, located
 
 MAX_TALE_CHARACTERS = 500_000
 
@@ -25,11 +25,8 @@ MOTIF_HEADINGS = re.compile(
 def read_xml(source: Source) -> Element:
     """Parse a file in the encoding that it declares, since the parser itself knows few."""
     found = _DECLARED.match(source.first(200).decode("ascii", "ignore"))
-    try:
+    with located(source.name):
         declared = decoding.named(found[1]) if found else ""
-    except InputError as error:
-        error.source = source.name
-        raise
     if declared.startswith("utf"):  # Editors leave this declaration as it is, whatever they save.
         declared = ""
     text = replace(source, encoding=declared or source.encoding).decode(source.read())

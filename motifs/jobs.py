@@ -21,10 +21,24 @@ from motifs.tales import editing, importing, reading
 
 _LONGEST_REST = timedelta(hours=1)
 
-INDEX = Importer(storing.import_index, index_reading.look, index_reading.template)
-TALES = Importer(importing.import_tales, reading.look, reading.template)
-LABELS = Importer(label_files.import_labels, label_reading.look, label_reading.template)
-WORDS = Importer(word_table.import_words, word_table.look, word_table.template)
+INDEX = Importer(
+    storing.import_index,
+    index_reading.read,
+    index_reading.describe,
+    index_reading.template,
+    index_reading.SUFFIXES,
+)
+TALES = Importer(
+    importing.import_tales, reading.read_upload, reading.describe, reading.template, reading.SUFFIXES
+)
+LABELS = Importer(
+    label_files.import_labels,
+    label_reading.read,
+    label_reading.describe,
+    label_reading.template,
+    label_reading.SUFFIXES,
+)
+WORDS = Importer(word_table.import_words, word_table.read, word_table.describe, word_table.template)
 
 # These modules declare the other jobs.
 _DECLARING = (demo, editing, engine, translation)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from annotation.anaphora import application
 from annotation.anaphora.parsing import parser
-from annotation.anaphora.resolving.problems import ProblemSet, each_problem, read_problems
+from annotation.anaphora.resolving.problems import Problem, ProblemSet, each_problem, read_problems
 from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
@@ -16,15 +16,15 @@ from kataribe.core.files.tables import TABLE_SUFFIXES
 from kataribe.core.imports.previews import Record
 from kataribe.core.sources import NamedPath, Source, table_sources
 
-_TEXTS = (".txt",)
-_PROBLEMS = (*_TEXTS, *TABLE_SUFFIXES)
+TEXTS = (".txt",)
+PROBLEMS = (*TEXTS, *TABLE_SUFFIXES)
 _DOCUMENTS = (".doc", ".docx", ".odt", ".pdf", ".rtf", ".xlsx")
 
 
 def text_in(file: NamedPath) -> str:
-    """A folder's or an archive's texts follow one another. A line end counts as one character."""
+    """Return a file's text, or the texts of a folder or an archive joined. Each line ends in a line feed."""
     text = ""
-    for source in table_sources([file], _TEXTS):
+    for source in table_sources([file], TEXTS):
         text += "\n" * bool(text) + _text(source)
         if len(text) > application.MAX_TEXT:
             break
@@ -38,26 +38,35 @@ def _text(source: Source) -> str:
 
 
 def problems_in(file: NamedPath, answers: bool = False) -> ProblemSet:
-    sources = table_sources([file], _PROBLEMS)
+    sources = table_sources([file], PROBLEMS)
     found = read_problems(next(sources), answers)
     if next(sources, None):
         raise InputError("It holds more than one file of problems. Give one at a time.", source=file.name)
     return found
 
 
-def look(source: Source, kind: str, **_: Any) -> Iterator[Record]:
-    if kind == "apply":
-        for _start, sentence in parser.sentences(_text(source) if source.is_among(_TEXTS) else ""):
-            yield {gettext("Sentence"): sentence}
-    elif source.is_among(_PROBLEMS):
-        for problem, answer, _group in each_problem(source, answers=kind == "evaluate"):
-            yield {
-                gettext("Japanese text"): problem.text,
-                gettext("Pronoun"): problem.pronoun,
-                gettext("One candidate"): problem.candidates[0],
-                gettext("The other candidate"): problem.candidates[1],
-                gettext("The right answer"): "" if answer is None else problem.candidates[answer],
-            }
+def read_sentences(source: Source, **_: Any) -> Iterator[str]:
+    return (sentence for _start, sentence in parser.sentences(_text(source)))
+
+
+def describe_sentence(sentence: str) -> Record:
+    return {gettext("Sentence"): sentence}
+
+
+def read_answered(source: Source, kind: str, **_: Any) -> Iterator[tuple[Problem, int | None]]:
+    """Yield each problem, with its answer's place if the job evaluates."""
+    return ((problem, answer) for problem, answer, _group in each_problem(source, kind == "evaluate"))
+
+
+def describe_problem(answered: tuple[Problem, int | None]) -> Record:
+    problem, answer = answered
+    return {
+        gettext("Japanese text"): problem.text,
+        gettext("Pronoun"): problem.pronoun,
+        gettext("One candidate"): problem.candidates[0],
+        gettext("The other candidate"): problem.candidates[1],
+        gettext("The right answer"): "" if answer is None else problem.candidates[answer],
+    }
 
 
 def template(**_: Any) -> Export:

@@ -40,15 +40,13 @@ def run(kind: str, progress: Progress, **arguments: Any) -> Outcome:
     return replace(outcome, link=reverse("apply_result", args=[progress.job_id]))
 
 
-IMPORTERS = {
-    "apply": Importer(JobKind(run, "apply_dictionary", gettext_noop("Apply the dictionary")), files.look),
-    "resolve": Importer(
-        JobKind(run, "resolve_anaphora", gettext_noop("Resolve anaphora")), files.look, files.template
-    ),
+_PROBLEMS = files.read_answered, files.describe_problem, files.template, files.PROBLEMS
+_TEXTS = files.read_sentences, files.describe_sentence, None, files.TEXTS
+IMPORTERS: dict[str, Importer[Any]] = {
+    "apply": Importer(JobKind(run, "apply_dictionary", gettext_noop("Apply the dictionary")), *_TEXTS),
+    "resolve": Importer(JobKind(run, "resolve_anaphora", gettext_noop("Resolve anaphora")), *_PROBLEMS),
     "evaluate": Importer(
-        JobKind(run, "evaluate_anaphora", gettext_noop("Evaluate anaphora resolution")),
-        files.look,
-        files.template,
+        JobKind(run, "evaluate_anaphora", gettext_noop("Evaluate anaphora resolution")), *_PROBLEMS
     ),
 }
 

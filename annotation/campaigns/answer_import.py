@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.campaigns import updates
 from annotation.campaigns.task_files import ABOUT, ABOUT_COLUMNS, TaskFinder, describe
-from crowd.answer_files.answer_tables import COUNTED, LABEL, TASK, WORKER, standing
-from crowd.answer_files.importing import UNASKED, AnswerBatch, spellings_by_question
+from crowd.answer_files.importing import UNASKED, AnswerBatch
+from crowd.answer_files.reading import COUNTED, LABEL, SOURCE, TIME, Answer, Layout
 from crowd.answers import provenance
 from crowd.campaigns import lifecycle
 from crowd.leasing import slots
 from crowd.models import Campaign, Task
 from kataribe.core.db.bulk import by_amount
-from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, plain_id, read_table
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import RECORDS_CHECKED, Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
@@ -25,16 +25,22 @@ from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message
 from kataribe.core.sources import NamedPath, Source, table_sources
 
-_SOURCE = Column("source", False, ("出どころ", "出典"))
-_COLUMNS = [TASK, WORKER, LABEL, *ABOUT_COLUMNS, COUNTED, _SOURCE, Column("time", False)]
-_GOLD_COLUMNS = [TASK, replace(LABEL, aliases=(*LABEL.aliases, "正解")), *ABOUT_COLUMNS, _SOURCE]
+_ANSWERS = Layout(about=ABOUT_COLUMNS, others=[COUNTED, SOURCE, TIME])
+_GOLD = Layout(
+    worker=Column("worker", required=False),
+    label=replace(LABEL, aliases=(*LABEL.aliases, "正解")),
+    about=ABOUT_COLUMNS,
+    others=[SOURCE],
+)
 
 
 def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     campaign = Campaign.objects.get(pk=campaign_id)
     added = 0
     while True:
-        batch = _read(campaign, files, progress)
+        batch, finder = AnswerBatch(campaign), TaskFinder(campaign)
+        for source in table_sources(files, TABLE_SUFFIXES):
+            batch.read(source, _ANSWERS, finder.find, progress)
         if (new := batch.store(progress)) or batch.excluded or batch.marked:
             updates.update_campaign(campaign_id, progress)
         added += new
@@ -45,23 +51,12 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
     return Outcome(joined([summary, *batch.notes()]), campaign.get_absolute_url())
 
 
-def _read(campaign: Campaign, files: Sequence[NamedPath], progress: Progress) -> AnswerBatch:
-    batch, finder = AnswerBatch(campaign), TaskFinder(campaign)
-    for source in table_sources(files, TABLE_SUFFIXES):
-        batch.read(
-            read_table(source, _COLUMNS, any_size=True), ["task", *ABOUT], finder.find, progress=progress
-        )
-    return batch
-
-
 def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     campaign = Campaign.objects.get(pk=campaign_id)
-    finder, spellings = TaskFinder(campaign), spellings_by_question()
+    task_of = partial(TaskFinder(campaign).find, may_be_unasked=False)
     gold: dict[int, int] = {}
     for source in table_sources(files, TABLE_SUFFIXES):
-        for row in read_table(source, _GOLD_COLUMNS):
-            task, question = finder.find(row, may_be_unasked=False)
-            label = spellings[question].place(row, row["label"])
+        for row, task, _, _, label in _GOLD.answers(source, task_of):
             if provenance.is_artificial(row["source"]):
                 raise row.error(
                     "Gold is an admin's answer, but this is “{value}”. Import it as an ordinary answer.",
@@ -69,8 +64,6 @@ def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress
                 )
             if gold.setdefault(task, label) != label:
                 raise row.error("An earlier row gives this task another label.")
-    if not gold:
-        raise InputError("The table has no rows under its header.", source=files[0].name)
     with slots.locked(campaign_id) as locked:
         for label, task_ids in by_amount(gold):
             Task.objects.filter(pk__in=task_ids).update(gold=label, changed=locked.changes + 1)
@@ -86,25 +79,27 @@ def import_tables(
     return (import_gold if gold else import_answers)(campaign_id, files, progress)
 
 
-def _look(source: Source, campaign_id: int, gold: bool) -> Iterator[Record]:
-    if not source.is_among(TABLE_SUFFIXES):
-        return
-    rows = list(islice(read_table(source, _GOLD_COLUMNS if gold else _COLUMNS), RECORDS_CHECKED))
+def _read(source: Source, campaign_id: int, gold: bool) -> Iterator[tuple[Answer, TaskFinder]]:
+    """Yield the first answers, loading only the tasks that they may mean."""
+    layout = _GOLD if gold else _ANSWERS
+    rows = list(islice(layout.table(source), RECORDS_CHECKED))
     finder = TaskFinder(Campaign.objects.get(pk=campaign_id), rows)
-    spellings = spellings_by_question()
-    for row in rows:
-        task, question = finder.find(row, may_be_unasked=not gold)
-        wording, label = finder.questions[question].local, spellings[question].place(row, row["label"])
-        about = (row["sentence"], "", row["word"]) if task == UNASKED else finder.items[finder.tasks[task][0]]
-        standing(row)
-        yield {
-            gettext("Task"): gettext("Not asked yet") if task == UNASKED else task,
-            gettext("Sentence"): about[0],
-            gettext("Word"): about[2],
-            gettext("Feature"): wording["name"],
-            gettext("Worker"): plain_id(row["worker"]),
-            gettext("The right answer") if gold else gettext("The answer"): wording["choices"][label],
-        }
+    for answer in islice(layout.answers(source, partial(finder.find, may_be_unasked=not gold)), len(rows)):
+        yield answer, finder
+
+
+def _describe(found: tuple[Answer, TaskFinder]) -> Record:
+    (row, task, question, worker, label), finder = found
+    wording = finder.questions[question].local
+    sentence, _, word = (row["sentence"], "", row["word"]) if task == UNASKED else finder.about(task)
+    return {
+        gettext("Task"): gettext("Not asked yet") if task == UNASKED else task,
+        gettext("Sentence"): sentence,
+        gettext("Word"): word,
+        gettext("Feature"): wording["name"],
+        gettext("Worker"): worker,
+        gettext("The answer") if worker else gettext("The right answer"): wording["choices"][label],
+    }
 
 
 def _template(campaign_id: int) -> Export:
@@ -115,4 +110,4 @@ def _template(campaign_id: int) -> Export:
     return Export("answers", ["task", "worker", "label", *ABOUT], rows)
 
 
-IMPORTER = Importer(import_tables, _look, _template)
+IMPORTER = Importer(import_tables, _read, _describe, _template)

@@ -1,8 +1,6 @@
 """Importing corpora and frame files."""
 
 import json
-import pickle
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,13 +13,14 @@ from annotation.frames import corpora
 from annotation.models import Case, Corpus, Evidence, Verb
 from kataribe.core.db.bulk import insert, writing
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export, batched
+from kataribe.core.files.exports import Export
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
+from kataribe.core.imports.spool import spooled
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message, reason
-from kataribe.core.sources import NamedPath, Source, walk
+from kataribe.core.sources import NamedPath, walk
 
 _CHUNK = 2000
 _MAX_VERB_LENGTH = 100
@@ -29,24 +28,17 @@ _MAX_VERB_LENGTH = 100
 
 @job("import_frames", gettext_noop("Import frames"))
 def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress = SILENT) -> Outcome:
-    """Read everything before storing anything, so that a fault in the last file stores nothing."""
-    with tempfile.TemporaryFile() as spool:
-        sizes = []
-        skipped: list[InputError] = []
-        for chunk in batched(_read(files, progress, skipped), _CHUNK):
-            pickle.dump(chunk, spool)
-            sizes.append(len(chunk))
-        spool.seek(0)
-        names = ", ".join(Path(file.name).name or file.name for file in files)
-        corpus = Corpus(name=(name or names)[:200])
-        added = 0
-        for number in range(len(sizes)):
-            progress(gettext("Storing frames"), number, len(sizes))
-            chunk = pickle.load(spool)
-            with writing(bulk=len(sizes) > 1):
+    """Store the files' evidence as one corpus, called `name` or else after the files."""
+    skipped: list[InputError] = []
+    names = ", ".join(Path(file.name).name or file.name for file in files)
+    corpus, added = Corpus(name=(name or names)[:200]), 0
+    with spooled(_read(files, progress, skipped), _CHUNK) as (count, chunks):
+        for number, chunk in enumerate(chunks):
+            progress(gettext("Storing frames"), number * _CHUNK, count)
+            with writing(bulk=count > _CHUNK):
                 added += _store(corpus, chunk)
     corpora.store_overviews(progress)
-    lines = [message("Read {read:,} verb uses and frames; {added:,} were new.", read=sum(sizes), added=added)]
+    lines = [message("Read {read:,} verb uses and frames; {added:,} were new.", read=count, added=added)]
     if skipped:
         note = gettext_noop(
             "Sentences skipped because they could not be read: {count:,}. The first: {reason}"
@@ -102,13 +94,12 @@ def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
     return added
 
 
-def _look(source: Source) -> Iterator[Record]:
-    for found in language.read_evidence(source):
-        nouns = {
-            str(case.label): ", ".join(filler.word for filler in found.fillers if filler.case == case)
-            for case in Case
-        }
-        yield {gettext("Verb"): found.verb, gettext("Frame"): found.frame, **nouns}
+def _describe(found: language.Evidence) -> Record:
+    nouns = {
+        str(case.label): ", ".join(filler.word for filler in found.fillers if filler.case == case)
+        for case in Case
+    }
+    return {gettext("Verb"): found.verb, gettext("Frame"): found.frame, **nouns}
 
 
 def _template() -> Export:
@@ -121,4 +112,4 @@ def _template() -> Export:
     return Export("frames", ["verb", "case", "word", "count"], rows)
 
 
-IMPORTER = Importer(import_frames, _look, _template)
+IMPORTER = Importer(import_frames, language.read_evidence, _describe, _template, suffixes=None)

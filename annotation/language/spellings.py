@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 from annotation.language.japanese.words import SCRIPT
-from kataribe.core.files.tables import Column, fold
+from annotation.language.records import LANGUAGES
+from kataribe.core.files.tables import Column
+from kataribe.core.languages import base_language
 
 _MARK = re.compile("[\u0300-\u036f\u3099\u309a]")
-_LANGUAGES = dict.fromkeys(("ja", "jp", "jpn", "jajp", "japanese", "日本語"), "ja")
-_LANGUAGES |= dict.fromkeys(("en", "eng", "enus", "engb", "english", "英語"), "en")
 
 SENTENCE = Column("sentence", aliases=("text", "文", "例文"))
 VERB = Column("verb", aliases=("predicate", "動詞", "述語", "用言"))
@@ -19,7 +19,7 @@ LANGUAGE = Column("language", required=False, aliases=("lang", "言語"))
 
 
 def parse_language(text: str) -> str | None:
-    return _LANGUAGES.get(fold(text))
+    return code if (code := base_language(text)) in LANGUAGES else None
 
 
 def language_of(text: str) -> str:
@@ -27,7 +27,7 @@ def language_of(text: str) -> str:
 
 
 def composed(text: str) -> str:
-    """Joins か and ゛, which macOS can save apart. Old forms of kanji, which NFC also changes, stay."""
+    """Join か and ゛, which macOS can save apart. Old forms of kanji, which NFC also changes, stay."""
     if not _MARK.search(text):
         return text
     return re.sub(f".{_MARK.pattern}+", lambda found: unicodedata.normalize("NFC", found[0]), text)

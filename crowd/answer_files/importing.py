@@ -1,7 +1,7 @@
 """Answers from a file: all checked first, then stored in short transactions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
 from crowd.answer_files import labels
-from crowd.answer_files.answer_tables import standing
+from crowd.answer_files.reading import Layout, TaskOf, source_of, standing
 from crowd.answers import answer_arrays, provenance
 from crowd.leasing import slots
 from crowd.models import (
@@ -21,7 +21,6 @@ from crowd.models import (
     Assignment,
     Campaign,
     Enrollment,
-    Question,
     Reason,
     Task,
     Worker,
@@ -32,9 +31,10 @@ from kataribe.core.db.bulk import CHUNK_ROWS, by_amount, insert
 from kataribe.core.db.sql import stamp
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
-from kataribe.core.files.tables import Row, Table, plain_id
+from kataribe.core.files.tables import Row
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.messages import Text, message
+from kataribe.core.sources import Source
 
 UNASKED = 0  # In place of a task, for a row that is to be left out.
 
@@ -45,17 +45,16 @@ _TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _FILE, _ROW = range(8)
 _LATEST = 2**32  # In seconds since 1970.
 
 
-def spellings_by_question() -> dict[int, labels.Spellings]:
-    return {question.pk: labels.Spellings(question) for question in Question.objects.all()}
-
-
 class AnswerBatch:
-    """With a platform, names are its ids, and each gets a pseudonym. A check is a negative task."""
+    """A batch holds the answers read from files until they are stored.
+
+    With a platform, workers' names are its ids, and each gets a pseudonym. A check is a negative task.
+    """
 
     def __init__(self, campaign: Campaign, platform: str = "") -> None:
         self.campaign = campaign
         self.field, self.prefix = ("platform_id", f"{platform}:") if platform else ("name", "")
-        self.spellings = spellings_by_question()
+        self.spellings = labels.spellings_by_question()
         self.workers: dict[str, int] = {}
         self.names = {} if platform else pseudonyms.names()
         self.sources = {provenance.CROWD: 0}
@@ -63,28 +62,14 @@ class AnswerBatch:
         self.excluded: set[str] = set()
         self.rows_read = self.unasked = self.erased = self.marked = 0
         self._files: list[str] = []
-        self._unmarked: list[
-            answer_arrays.Ints
-        ] = []  # Rows that give a stored answer the source that it lacks.
+        self._unmarked: list[answer_arrays.Ints] = []  # These give stored answers their source.
         self._blocks: list[answer_arrays.Ints] = []
 
-    def read(
-        self,
-        table: Table,
-        task_columns: Sequence[str],
-        task_of: Callable[[Row], tuple[int, int]],
-        worker: str = "worker",
-        label: str = "label",
-        progress: Progress = SILENT,
-    ) -> None:
-        """`task_of` gives a row's task and that task's question."""
-        before, step, time = self.rows_read, gettext("Reading answers"), table.positions.get("time")
+    def read(self, source: Source, layout: Layout, task_of: TaskOf, progress: Progress = SILENT) -> None:
+        table = layout.table(source)
+        step, time = gettext("Reading answers"), table.positions.get("time")
         places = {pk: spellings.places for pk, spellings in self.spellings.items()}
-        for lines, (asked, who, typed) in table.blocks(
-            (task_columns, task_of),
-            ([worker, "counted", "source"], lambda row: self._worker(row, row[worker])),
-            ([label], lambda row: row[label]),
-        ):
+        for lines, (asked, who, typed) in layout.blocks(table, task_of, self._worker, lambda row, text: text):
             block, questions = np.zeros((_ROW + 1, len(lines)), np.int64), [question for _, question in asked]
             block[_TASK] = [task for task, _ in asked]
             block[[_WORKER, _STATE, _SOURCE]] = answer_arrays.as_array(who, 3).T
@@ -99,14 +84,11 @@ class AnswerBatch:
             self.rows_read += len(lines)
             self.unasked += len(lines) - len(self._blocks[-1])
             progress(step, self.rows_read)
-        if self.rows_read == before:
-            raise InputError("The table has no rows under its header.", source=table.name)
         self._files.append(table.name)
 
-    def _worker(self, row: Row, typed: str) -> tuple[int, int, int]:
-        """The worker's place, the answer's state and its source's place."""
-        name, counted, source = plain_id(typed), standing(row), source_of(row)
-        name = self.names.get(name, name)
+    def _worker(self, row: Row, name: str) -> tuple[int, int, int]:
+        """Return the worker's place, the answer's state and its source's place."""
+        name, counted, source = self.names.get(name, name), standing(row), source_of(row)
         if len(name) > _MAX_NAME:
             raise row.error("A worker's name has at most {most} characters.", most=_MAX_NAME)
         if source not in self.sources and len(self.sources) > _MAX_SOURCES:
@@ -118,14 +100,12 @@ class AnswerBatch:
             self.real.add(name)
         if counted == "excluded":
             self.excluded.add(name)
-        place, state = (
-            self.workers.setdefault(name, len(self.workers)),
-            _SURPLUS if counted == "no" else _COUNTED,
-        )
+        place = self.workers.setdefault(name, len(self.workers))
+        state = _SURPLUS if counted == "no" else _COUNTED
         return place, state, self.sources.setdefault(source, len(self.sources))
 
     def new_rows(self, progress: Progress = SILENT) -> list[answer_arrays.Ints]:
-        """Without repeats and stored answers, in chunks of whole tasks."""
+        """Return the rows that are neither repeats nor stored already, in chunks of whole tasks."""
         self._blocks = [np.concatenate(self._blocks)]
         (rows,) = self._blocks
         if erased := erasures.among(self.campaign.pk if self.prefix else erasures.NAMES, self.workers):
@@ -151,7 +131,7 @@ class AnswerBatch:
         return [chunk for chunk in new if len(chunk)]
 
     def _new_among(self, rows: answer_arrays.Ints, stored: answer_arrays.AnswerArrays) -> answer_arrays.Ints:
-        """A contradiction is refused: either label may be meant."""
+        """Return the new rows. Two labels from one worker for one task are refused."""
         every, offset = stored.joined(answer_arrays.AnswerArrays(*rows.T[:_STATE])), len(stored)
         pairs = every.tasks * len(self.workers) + every.workers
         _, firsts, inverse = np.unique(pairs, return_index=True, return_inverse=True)
@@ -188,7 +168,7 @@ class AnswerBatch:
         return found
 
     def _enrol(self, names: list[str]) -> answer_arrays.Ints:
-        """The enrolment at each of these workers' places. A name is one person in every campaign."""
+        """Enrol these workers, and return the enrolments by place. A name is one person everywhere."""
         enrollments = np.zeros(len(self.workers), np.int64)
         for batch in batched(names, CHUNK_ROWS):
             with slots.locked(self.campaign.pk):
@@ -235,7 +215,7 @@ class AnswerBatch:
         return ids[places]
 
     def notes(self) -> list[Text]:
-        """What else happened, for the message at the end."""
+        """Return what else happened, for the message at the end."""
         unasked = gettext_noop("{count:,} were left out: this campaign does not ask their questions.")
         erased = gettext_noop("{count:,} were left out: their workers' identities have been erased.")
         marked = gettext_noop("{count:,} stored answers were given their source.")
@@ -246,7 +226,7 @@ class AnswerBatch:
         ]
 
     def _exclude(self) -> None:
-        """A file does not overrule an admin who has reinstated a worker."""
+        """Exclude the workers whom the files exclude, unless an admin has reinstated them."""
         for workers in batched(self._known(list(self.excluded)).values(), CHUNK_ROWS):
             for enrollment in self.campaign.enrollments.filter(
                 worker__in=workers, cleared=False, excluded=False
@@ -256,19 +236,8 @@ class AnswerBatch:
         exclusion.recount(self.campaign.pk)
 
 
-def source_of(row: Row) -> str:
-    try:
-        source = provenance.parse(row["source"]) or provenance.CROWD
-    except InputError as error:
-        error.source, error.row = row.table.name, row.number
-        raise
-    if source == provenance.SETTLED:
-        raise row.error("A settled answer is no worker's. Import it as gold.")
-    return source
-
-
 def _seconds(text: str) -> int:
-    """Since 1970. Zero for what is not a time with its zone, since other tables mean other things by it."""
+    """Return the seconds since 1970, or zero unless the cell holds a time with its zone."""
     with suppress(ValueError):
         time = datetime.fromisoformat(text.strip())
         if time.tzinfo and 0 < time.timestamp() < _LATEST:
@@ -277,7 +246,7 @@ def _seconds(text: str) -> int:
 
 
 def _by_task(rows: answer_arrays.Ints) -> Iterator[answer_arrays.Ints]:
-    """A task's rows keep their order and stay together, so that surplus takes no counted answer's slot."""
+    """Split the rows into chunks of whole tasks, so that surplus takes no counted answer's slot."""
     order = np.argsort(rows[:, _TASK], kind="stable")
     tasks = rows[order, _TASK]
     starts = np.unique(np.searchsorted(tasks, tasks[::CHUNK_ROWS])).tolist()
@@ -285,7 +254,7 @@ def _by_task(rows: answer_arrays.Ints) -> Iterator[answer_arrays.Ints]:
 
 
 def _mark_chunk(campaign_id: int, rows: answer_arrays.Ints) -> int:
-    """An answer that was given in the browser is the crowd's, whatever a file says."""
+    """Give stored answers their source. One given in the browser is the crowd's, whatever a file says."""
     wanted = {(row[_TASK], row[_WORKER]): row[_SOURCE] for row in rows.tolist()}
     imported = Assignment.objects.filter(task__in={task for task, _ in wanted}, visit=None)
     with slots.locked(campaign_id, bulk=True) as campaign:
@@ -299,7 +268,7 @@ def _mark_chunk(campaign_id: int, rows: answer_arrays.Ints) -> int:
 
 
 def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
-    """Rows of task, enrolment, label, state, time and source. A worker's earlier answer stands."""
+    """Store rows of task, enrolment, label, state, time and source. A worker's earlier answer stands."""
     now = timezone.now()
     times = {
         time: datetime.fromtimestamp(time, UTC) if time else now for time in {row[_TIME] for row in rows}

@@ -37,8 +37,12 @@ class Spellings:
         return self.places[label]
 
 
+def spellings_by_question() -> dict[int, Spellings]:
+    return {question.pk: Spellings(question) for question in Question.objects.all()}
+
+
 class QuestionNames:
-    """Finds a question by its key, or else by its name in any language."""
+    """This finds a question by its key, or else by its name in any language."""
 
     def __init__(self, questions: Iterable[Question]) -> None:
         self.by_key = {question.key: question for question in questions}
@@ -50,7 +54,7 @@ class QuestionNames:
                 self.names.setdefault(name, []).append(question)
 
     def find(self, word: str, row: Row | None = None) -> Question | None:
-        """A word that fits several is refused."""
+        """Return the question that a word names. A word that fits several is refused."""
         if word in self.by_key:
             return self.by_key[word]
         found = self.folded_keys.get(fold(word)) or self.names.get(fold(word), [])

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from crowd.answer_files.importing import AnswerBatch
+from crowd.answer_files.reading import Layout, TaskOf
 from crowd.leasing.lease_queries import worded
 from crowd.models import HAS_FREE_SLOT, Campaign, Check, Question, Terms
 from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import guard
-from kataribe.core.files.tables import Column, Row, fold, parse_number, read_table
+from kataribe.core.files.tables import Column, Row, fold, parse_number
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.sources import Source
 
@@ -35,7 +36,7 @@ class Template:
     encoding: str = "utf-8"
 
     def fields(self) -> tuple[list[str], list[int], int]:
-        """The columns, the places of those that show text, and the place of the choices."""
+        """Return the columns, the places of those that show text, and the place of the choices."""
         columns = self.header.strip().split("\t")
         texts = [at for at, name in enumerate(columns) if at > 2 and "ラベル" in name]
         radios = [at for at, name in enumerate(columns) if at > 2 and "ラジオボタン" in name]
@@ -47,7 +48,7 @@ class Template:
 
 
 def export(campaign: Campaign, language: str, template: Template) -> tuple[str, bytes]:
-    """The tasks that still want answers: a file's name and content. Past the row limit it is a zip."""
+    """Return the name and content of a file of the tasks that want answers. A large one is a zip."""
     header = "\t".join(template.fields()[0])
     files = []
     for lines in _files(campaign, language, template):
@@ -115,15 +116,27 @@ def _files(campaign: Campaign, language: str, template: Template) -> Iterator[li
 
 
 def id_space(terms: Terms) -> str:
-    """Fixed by the first import, so that changing the platform later does not count its workers twice."""
+    """Return the platform of the first import, so that changing it later counts no worker twice."""
     return str(terms.mappings.get("platform", terms.platform))
 
 
 def read_results(
     campaign: Campaign, sources: Iterable[Source], columns: dict[str, str], progress: Progress = SILENT
 ) -> AnswerBatch:
-    """From the columns with these names for the task, the person and the label."""
-    task, person, label = columns["task"], columns["person"], columns["label"]
+    """Read the answers in the columns with these names for the task, the person and the label."""
+    batch = AnswerBatch(campaign, platform=id_space(campaign.terms))
+    task_of = task_finder(campaign, columns["task"])
+    for source in sources:
+        batch.read(source, layout(**columns), task_of, progress)
+    return batch
+
+
+def layout(task: str, person: str, label: str) -> Layout:
+    return Layout(Column(task, holds_ids=True), Column(person, holds_ids=True), Column(label))
+
+
+def task_finder(campaign: Campaign, task: str) -> TaskOf:
+    """Return a function that finds the task, or the check such as c12, named in this column."""
     question_of = dict(scan(campaign.tasks.all(), "question"))
     question_of.update({-pk: question for pk, question in scan(Check.objects.all(), "question")})
 
@@ -134,10 +147,4 @@ def read_results(
             raise row.error("This campaign has no task “{task}”.", task=row[task])
         return int(number), question_of[number]
 
-    batch = AnswerBatch(campaign, platform=id_space(campaign.terms))
-    for source in sources:
-        table = read_table(
-            source, [Column(task, holds_ids=True), Column(person, holds_ids=True), Column(label)]
-        )
-        batch.read(table, [task], task_of, person, label, progress)
-    return batch
+    return task_of

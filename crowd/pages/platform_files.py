@@ -1,9 +1,7 @@
 """Files for a platform, and its result files: upload, choose the columns, preview, import."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from django import forms
@@ -19,29 +17,21 @@ from crowd.models import Campaign, Terms
 from crowd.pages.dashboard import campaign_or_404
 from crowd.recruiting import results as result_files
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, header_of, read_table
+from kataribe.core.files.tables import TABLE_SUFFIXES, fold, header_of
 from kataribe.core.imports import importer
-from kataribe.core.imports.previews import RECORDS_SHOWN, Excerpt, Start
+from kataribe.core.imports.previews import Excerpt, Start
 from kataribe.core.models import HeldImport
-from kataribe.core.sources import Source, table_sources
+from kataribe.core.sources import table_sources
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import attachment
 
 _CHECKED_WHOLE_BYTES = 2_000_000  # Of a larger upload the page checks the start, and the job the rest.
-_PERSON = (
-    _("The worker's id on the platform"),
-    ("worker", "ワーカー", "作業者", "ユーザー", "回答者", "ランサー", "participant"),
-)
-_FIELDS = {
-    "codes": {
-        "person": _PERSON,
-        "code": (_("The code that they entered"), ("completioncode", "code", "コード", "合言葉")),
-    },
-    "answers": {
-        "task": (_("The question's id"), ("設問id", "task", "タスク")),
-        "person": _PERSON,
-        "label": (_("The answer"), ("ラジオボタン", "label", "answer", "回答")),
-    },
+_FIELDS = {"codes": ("person", "code"), "answers": ("task", "person", "label")}
+_HINTS = {
+    "task": ("設問id", "task", "タスク"),
+    "person": ("worker", "ワーカー", "作業者", "ユーザー", "回答者", "ランサー", "participant"),
+    "label": ("ラジオボタン", "label", "answer", "回答"),
+    "code": ("completioncode", "code", "コード", "合言葉"),
 }
 
 
@@ -66,9 +56,9 @@ class UploadForm(forms.Form):
 class MappingForm(forms.Form):
     def __init__(self, kind: str, header: list[str], data: dict[str, Any]) -> None:
         super().__init__(data)
-        for name, (label, _hints) in _FIELDS[kind].items():
+        for name in _FIELDS[kind]:
             self.fields[name] = forms.ChoiceField(
-                label=label, choices=[("", "—"), *zip(header, header, strict=True)]
+                label=result_files.MEANINGS[name], choices=[("", "—"), *zip(header, header, strict=True)]
             )
 
     def clean(self) -> None:
@@ -113,10 +103,10 @@ def results(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
 
 def _guess(kind: str, header: Sequence[str], saved: dict[str, str]) -> dict[str, str]:
     chosen = {name: column for name, column in saved.items() if column in header}
-    for name, (_label, hints) in _FIELDS[kind].items():
+    for name in _FIELDS[kind]:
         likely = [
             column
-            for hint in hints
+            for hint in _HINTS[name]
             for column in header
             if hint in fold(column) and column not in chosen.values()
         ]
@@ -124,17 +114,9 @@ def _guess(kind: str, header: Sequence[str], saved: dict[str, str]) -> dict[str,
     return chosen
 
 
-@contextmanager
-def _start_of(held: HeldImport) -> Iterator[Source]:
-    """Of the first table. A member of an archive can be read only while the archive is being walked."""
-    for source in table_sources(importer.files_of(held), TABLE_SUFFIXES):
-        yield Start.of(source)
-        return
-
-
 def _header(held: HeldImport) -> list[str]:
-    with _start_of(held) as start:
-        return header_of(start)
+    sources = table_sources(importer.files_of(held), TABLE_SUFFIXES)  # An archive is open while this lives.
+    return header_of(Start.of(next(sources)))
 
 
 def _map_columns(request: HttpRequest, campaign: Campaign, kind: str, held: HeldImport) -> HttpResponse:
@@ -160,17 +142,9 @@ def _map_columns(request: HttpRequest, campaign: Campaign, kind: str, held: Held
 
 
 def _preview(campaign: Campaign, kind: str, held: HeldImport, columns: dict[str, str]) -> dict[str, Any]:
-    with _start_of(held) as start:
-        table = read_table(start, [Column(column, may_be_empty=True) for column in columns.values()])
-        rows = islice(table, RECORDS_SHOWN)
-        shown = [
-            {str(_FIELDS[kind][name][0]): row[column] for name, column in columns.items()} for row in rows
-        ]
-        if held.size > _CHECKED_WHOLE_BYTES:
-            result_files.check(campaign, kind, [start], columns)
-            return {"excerpt": Excerpt.of(start.name, shown)}
+    excerpts = result_files.IMPORTER.preview(held, columns=columns).excerpts
     sources = table_sources(importer.files_of(held), TABLE_SUFFIXES)
-    return {
-        "excerpt": Excerpt.of(start.name, shown),
-        "summary": result_files.check(campaign, kind, sources, columns),
-    }
+    summary = (
+        result_files.check(campaign, kind, sources, columns) if held.size <= _CHECKED_WHOLE_BYTES else ""
+    )
+    return {"excerpt": excerpts[0] if excerpts else Excerpt.of(held.name, []), "summary": summary}

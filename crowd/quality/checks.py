@@ -12,8 +12,7 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
-from crowd.answer_files.importing import spellings_by_question
-from crowd.answer_files.labels import QuestionNames
+from crowd.answer_files.labels import QuestionNames, spellings_by_question
 from crowd.models import Assignment, Campaign, Check, Item, Question, Task
 from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError
@@ -23,8 +22,9 @@ from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
+from kataribe.core.languages import base_language
 from kataribe.core.messages import message
-from kataribe.core.sources import NamedPath, Source, table_sources
+from kataribe.core.sources import NamedPath, Source, located, table_sources
 
 ATTENTION = "attention"
 _COLUMNS = [
@@ -37,7 +37,6 @@ _COLUMNS = [
     Column("origin", False),
     Column("status", False, ("状態",)),
 ]
-_LANGUAGES = {"japanese": "ja", "日本語": "ja", "jp": "ja", "english": "en", "英語": "en"}
 _KINDS = {"正解付き問題": "gold", "正解付き": "gold", "練習": "practice", "練習問題": "practice"}
 _ORIGINS = {Check.Origin.SHIPPED.value: "model-written", Check.Origin.CROWD.value: "crowd"}
 _ACTIVE = {"": True, "active": True, "retired": False}
@@ -71,7 +70,7 @@ def draft(
         if needs_word:
             raise InputError("Put 【】 around the one word that is asked about, in at most 300 characters.")
         raise InputError("This question is about the whole sentence: at most 300 characters, without 【】.")
-    language, kind = _LANGUAGES.get(fold(language), fold(language)), _KINDS.get(fold(kind), fold(kind))
+    language, kind = base_language(language), _KINDS.get(fold(kind), fold(kind))
     language = language or ("ja" if re.search("[ぁ-ヿ一-鿿]", marked) else "en")
     kind = Check.Kind.ATTENTION if question.key == ATTENTION else kind or Check.Kind.GOLD
     if language not in dict(settings.LANGUAGES) or (
@@ -99,11 +98,8 @@ def _read(source: Source) -> Iterator[tuple[Question, Draft]]:
         label = spellings[question.pk].place(row, row["label"])
         if (active := _ACTIVE.get(fold(row["status"]))) is None:
             raise row.error("The status “{status}” is neither active nor retired.", status=row["status"])
-        try:
+        with located(source.name, row.number):
             given = draft(question, row["sentence"], label, row["language"], row["kind"], row["feedback"])
-        except InputError as error:
-            error.source, error.row = source.name, row.number
-            raise
         yield question, given._replace(origin=origins.get(row["origin"].lower(), ""), active=active)
 
 
@@ -146,8 +142,6 @@ def store(drafts: Sequence[Draft], origin: str) -> int:
 @job("import_checks", gettext_noop("Import questions"))
 def import_checks(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     drafts = list(read(files))
-    if not drafts:
-        raise InputError("The table has no rows under its header.", source=files[0].name)
     summary = gettext_noop("Read {read:,} questions; {added:,} were new.")
     return Outcome(
         message(summary, read=len(drafts), added=store(drafts, Check.Origin.ADMIN)), reverse("checks")
@@ -158,15 +152,15 @@ def _marked(item: Item) -> str:
     return f"{item.before}【{item.word}】{item.after}" if item.word else item.text
 
 
-def _look(source: Source) -> Iterator[Record]:
-    for question, given in _read(source) if source.is_among(TABLE_SUFFIXES) else ():
-        yield {
-            gettext("Sentence"): _marked(Item(text=given.text, start=given.start, end=given.end)),
-            gettext("Feature"): question.local["name"],
-            gettext("The right answer"): question.local["choices"][given.label],
-            gettext("Kind"): Check.Kind(given.kind).label,
-            gettext("Language"): given.language,
-        }
+def _describe(check: tuple[Question, Draft]) -> Record:
+    question, given = check
+    return {
+        gettext("Sentence"): _marked(Item(text=given.text, start=given.start, end=given.end)),
+        gettext("Feature"): question.local["name"],
+        gettext("The right answer"): question.local["choices"][given.label],
+        gettext("Kind"): Check.Kind(given.kind).label,
+        gettext("Language"): given.language,
+    }
 
 
 def _template() -> Export:
@@ -177,7 +171,7 @@ def _template() -> Export:
     return Export("known-answers", _HEADER, rows)
 
 
-IMPORTER = Importer(import_checks, _look, _template)
+IMPORTER = Importer(import_checks, _read, _describe, _template)
 
 
 def export(checks: QuerySet[Check]) -> Export:

@@ -17,7 +17,7 @@ from crowd.privacy import erasures
 from crowd.recruiting import prolific
 from kataribe.core import audit
 from kataribe.core.db.bulk import writing
-from kataribe.core.files.tables import Column, fold, read_table
+from kataribe.core.files.tables import Column, Table, fold, read_table
 from kataribe.core.sources import Source
 
 _SUBMISSION_HEADINGS = ("submissionid", "sessionid")  # In Prolific's own file.
@@ -36,27 +36,31 @@ class ResultFile(NamedTuple):
 
 
 def of(campaign: Campaign) -> QuerySet[Claim]:
-    """The sum keeps SQLite off the index of hashes, through which it would read the rows in random order."""
+    """Return a campaign's claims. The sum keeps SQLite from reading them through the index of hashes."""
     return Claim.objects.alias(own=F("campaign") + 0).filter(own=campaign.pk)
 
 
 def prolific_ids(campaign: Campaign) -> set[str]:
-    """Those of the submissions that have begun a visit, and of their participants."""
+    """Return the ids of the submissions that have begun a visit, and of their participants."""
     named = campaign.visits.exclude(started=None).filter(submission__gt="")
     pairs = named.values_list("submission", "enrollment__worker__platform_id")
     return {part.removeprefix("prolific:") for pair in pairs for part in pair}
 
 
+def table(source: Source, person: str, code: str) -> Table:
+    """Return a file's table, given the names of its columns for the platform's id and the code."""
+    return read_table(source, [Column(person, holds_ids=True), Column(code, may_be_empty=True)])
+
+
 def read(source: Source, person: str, code: str) -> Iterator[Handed]:
-    """From the columns with these names for the platform's id and the code."""
-    table = read_table(source, [Column(person, holds_ids=True), Column(code, may_be_empty=True)])
-    places = [at for at, heading in enumerate(table.header) if fold(heading) in _SUBMISSION_HEADINGS]
-    for row in table:
+    rows = table(source, person, code)
+    places = [at for at, heading in enumerate(rows.header) if fold(heading) in _SUBMISSION_HEADINGS]
+    for row in rows:
         typed = unicodedata.normalize("NFKC", row[code]).upper()
         # People paste the words around a code too, or the codes of several visits.
         found = re.findall(CODE_PATTERN, typed) or [re.sub(r"[\s\-]", "", typed)[:200]]
         submission = next((row.cells[at] for at in places if prolific.is_id(row.cells[at])), "")
-        rest = "\t".join(cell for at, cell in enumerate(row.cells) if at not in table.positions.values())
+        rest = "\t".join(cell for at, cell in enumerate(row.cells) if at not in rows.positions.values())
         yield from (Handed(row[person][:200], one, submission, rest) for one in dict.fromkeys(found))
 
 
@@ -66,7 +70,7 @@ def forget(campaign: Campaign) -> None:
 
 
 def store(campaign: Campaign, files: Sequence[ResultFile]) -> int:
-    """Returns the number of new rows."""
+    """Store the files' new rows, and return how many there were."""
     rows = new_rows(campaign, files)
     with writing():
         Claim.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
@@ -74,7 +78,7 @@ def store(campaign: Campaign, files: Sequence[ResultFile]) -> int:
 
 
 def new_rows(campaign: Campaign, files: Sequence[ResultFile]) -> list[Claim]:
-    """What these files add. The same file again adds nothing, and a later download of it only its new rows.
+    """Return the rows to add: none for the same file again, and only the new ones for a later download.
 
     Any other file adds all of its rows, so a code that somebody hands in once more shows as reused.
     """
@@ -93,7 +97,7 @@ def new_rows(campaign: Campaign, files: Sequence[ResultFile]) -> list[Claim]:
 
 
 def _downloaded_before(rows: dict[str, str], uploads: list[dict[str, str]]) -> set[str]:
-    """The keys of the earlier files that this one holds whole."""
+    """Return the keys of the earlier files that this one holds whole."""
     held = {
         key: rest
         for upload in uploads

@@ -1,23 +1,31 @@
 """A platform's result files, of completion codes or of answers, read through a column mapping."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
 
 from crowd.answer_files import platform_files
 from crowd.models import Campaign
 from crowd.recruiting import claims
-from kataribe.core.errors import InputError
-from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.files.tables import TABLE_SUFFIXES, Row
+from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message
 from kataribe.core.sources import NamedPath, Source, table_sources
 
+MEANINGS = {
+    "task": _("The question's id"),
+    "person": _("The worker's id on the platform"),
+    "label": _("The answer"),
+    "code": _("The code that they entered"),
+}
+
 
 def check(campaign: Campaign, kind: str, sources: Iterable[Source], columns: dict[str, str]) -> str:
-    """What an import would do. Stores nothing."""
+    """Say what an import would do, and store nothing."""
     if kind == "answers":
         batch = platform_files.read_results(campaign, sources, columns)
         summary = gettext("Answers: {read:,}, of which new: {added:,}. Workers: {workers:,}.").format(
@@ -62,9 +70,22 @@ def import_results(
 
 
 def _files(sources: Iterable[Source], columns: dict[str, str]) -> list[claims.ResultFile]:
-    files = []
-    for source in sources:
-        if not (rows := list(claims.read(source, **columns))):
-            raise InputError("The table has no rows under its header.", source=source.name)
-        files.append(claims.ResultFile(source.name, rows))
-    return files
+    return [claims.ResultFile(source.name, list(claims.read(source, **columns))) for source in sources]
+
+
+def _read(source: Source, campaign_id: int, kind: str, columns: dict[str, str]) -> Iterator[dict[str, str]]:
+    """Yield the chosen cells of each row, by what they mean."""
+    rows: Iterable[Row]
+    if kind == "answers":
+        task_of = platform_files.task_finder(Campaign.objects.get(pk=campaign_id), columns["task"])
+        rows = (answer.row for answer in platform_files.layout(**columns).answers(source, task_of))
+    else:
+        rows = claims.table(source, **columns)
+    return ({name: row[column] for name, column in columns.items()} for row in rows)
+
+
+def _describe(cells: dict[str, str]) -> dict[str, str]:
+    return {str(MEANINGS[name]): cell for name, cell in cells.items()}
+
+
+IMPORTER = Importer(import_results, _read, _describe)

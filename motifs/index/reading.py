@@ -42,8 +42,9 @@ class IndexRow:
     heading: bool = False  # From a table of contents: it gives way to the motif's own entry.
 
 
-def read(source: Source, skipped: list[str]) -> list[IndexRow]:
-    """Lines and rows that hold no motif are named in `skipped`."""
+def read(source: Source, skipped: list[str] | None = None) -> list[IndexRow]:
+    """Return a file's entries, and add the lines and rows that hold no motif to `skipped`."""
+    skipped = [] if skipped is None else skipped
     before = len(skipped)
     try:
         entries = list(_rows(read_table(source, _COLUMNS), skipped))
@@ -59,13 +60,12 @@ def read(source: Source, skipped: list[str]) -> list[IndexRow]:
     return entries
 
 
-def look(source: Source) -> Iterator[dict[str, str]]:
-    for entry in read(source, []) if source.is_among(SUFFIXES) else ():
-        yield {
-            pgettext("of a motif", "Code"): entry.code,
-            gettext("Caption"): entry.caption,
-            gettext("Explanation"): entry.notes,
-        }
+def describe(entry: IndexRow) -> dict[str, str]:
+    return {
+        pgettext("of a motif", "Code"): entry.code,
+        gettext("Caption"): entry.caption,
+        gettext("Explanation"): entry.notes,
+    }
 
 
 def template() -> Export:

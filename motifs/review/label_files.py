@@ -30,8 +30,9 @@ def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Pr
     sources = table_sources(files, label_reading.SUFFIXES)
     found: dict[int, list[Decision]] = defaultdict(list)
     total = 0
-    for batch in batched((record for source in sources for record in label_reading.read(source)), 200):
-        ids = [_tale_of(record, collection, homes[plain_id(record.tale)]) for record in batch]
+    records = (record for source in sources for record in label_reading.read(source, collection))
+    for batch in batched(records, 200):
+        ids = [_tale_of(record, homes[plain_id(record.tale)]) for record in batch]
         tales = Tale.objects.in_bulk(ids)
         for pk, record in zip(ids, batch, strict=True):
             found[pk].append(checker.decision(record, tales[pk].text, tales[pk].translation))
@@ -48,8 +49,8 @@ def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Pr
     return Outcome(message(summary, added=added, known=total - added), link("motifs_labels"))
 
 
-def _tale_of(record: LabelRecord, collection: str, homes: dict[str, int]) -> int:
-    name = " ".join((collection or record.collection).split())
+def _tale_of(record: LabelRecord, homes: dict[str, int]) -> int:
+    name = " ".join(record.collection.split())
     matches = [pk for home, pk in homes.items() if name in ("", " ".join(home.split()))]
     if not homes:
         raise record.error("There is no tale “{id}”. Import the tales first.", id=record.tale)

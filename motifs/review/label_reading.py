@@ -65,14 +65,15 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-def read(source: Source) -> Iterator[LabelRecord]:
-    """A row that lists several motifs, in one column or in several, gives a record for each."""
+def read(source: Source, collection: str = "") -> Iterator[LabelRecord]:
+    """Yield a record for each motif of each row. `collection` overrules the one that the file names."""
     if source.suffix in tei.SUFFIXES:
-        yield from (label for tale in tei.read(source, "tale") for label in tale.labels)
+        labels = (label for tale in tei.read(source, "tale") for label in tale.labels)
+        yield from (replace(label, collection=collection or label.collection) for label in labels)
         return
     unmarked, marked = None, False
-    for row in read_table(source, _READ):
-        cells = {name: row[name] for name in COLUMNS}
+    for row in read_table(source, _READ, may_be_empty=True):
+        cells = {name: row[name] for name in COLUMNS} | {"collection": collection or row["collection"]}
         label = LabelRecord(**cells, file=source.name, row=row.number)
         unmarked = unmarked or (None if label.verdict else row)
         marked = marked or bool(label.verdict and _choice(label, "verdict") == Verdict.ACCEPT)
@@ -83,18 +84,18 @@ def read(source: Source) -> Iterator[LabelRecord]:
             yield replace(label, motif=code)
 
 
-def look(source: Source, collection: str = "") -> Iterator[dict[str, object]]:
-    for label in read(source) if source.is_among(SUFFIXES) else ():
-        if _choice(label, "replaced") == "yes":
-            continue
-        yield {
-            gettext("Collection"): collection or label.collection,
-            gettext("Tale"): label.tale,
-            gettext("Motif"): label.motif,
-            pgettext("on a motif", "Decision"): Verdict(_choice(label, "verdict")).label,
-            gettext("Passage"): label.passage,
-            gettext("Reviewer"): label.reviewer,
-        }
+def describe(label: LabelRecord) -> dict[str, object]:
+    verdict = Verdict(_choice(label, "verdict")).label
+    if _choice(label, "replaced") == "yes":
+        verdict = gettext("{verdict} (replaced later)").format(verdict=verdict)
+    return {
+        gettext("Collection"): label.collection,
+        gettext("Tale"): label.tale,
+        gettext("Motif"): label.motif,
+        pgettext("on a motif", "Decision"): verdict,
+        gettext("Passage"): label.passage,
+        gettext("Reviewer"): label.reviewer,
+    }
 
 
 def template() -> Export:
@@ -103,7 +104,7 @@ def template() -> Export:
 
 
 class Checker:
-    """Makes decisions of records, still without their tale, and gathers the local motifs that they bring."""
+    """A checker turns records into decisions without a tale, and gathers the local motifs that they bring."""
 
     def __init__(self, index: tree.MotifTree) -> None:
         self.index = index
@@ -131,7 +132,7 @@ class Checker:
         )
 
     def of_tale(self, tale: TaleRecord) -> list[Decision]:
-        """The decisions that a file gives along with a tale, beyond its plain list of motifs."""
+        """Return the decisions that a file gives along with a tale, beyond its plain list of motifs."""
         quoted: Iterable[LabelRecord] = (
             LabelRecord(tale=tale.identifier, motif=code, passage=quote, file=tale.file, row=tale.row)
             for quote, some in tale.passages
@@ -171,7 +172,7 @@ def _choice(record: LabelRecord, column: str) -> str:
 
 
 def _place(record: LabelRecord, text: str) -> tuple[int, int]:
-    """The offsets if they hold the passage; otherwise the nearest place that does."""
+    """Return the offsets if they hold the passage, and otherwise the nearest place that does."""
     start, end = (parse_number(cell or "0") for cell in (record.start, record.end))
     if start is None or end is None or start % 1 or end % 1:
         raise record.error(

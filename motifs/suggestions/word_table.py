@@ -1,12 +1,12 @@
 """The installation's table of colloquial words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, read_table
+from kataribe.core.files.tables import TABLE_SUFFIXES
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import message
@@ -20,10 +20,10 @@ _MAX_WORDS = 200_000
 
 
 def replace(sources: Iterable[Source]) -> int:
-    """With no source, there is no table any more."""
+    """Replace the table by that of these files, and return its size. No files leave it empty."""
     pairs: dict[str, str] = {}
     for source in sources:
-        pairs |= ranking.WordTable.read(source).pairs
+        pairs.update(read(source))
         if len(pairs) > _MAX_WORDS:
             raise InputError("A word table can have at most 200,000 rows.")
     Workspace.change(word_table=pairs)
@@ -36,11 +36,12 @@ def import_words(files: Sequence[NamedPath], progress: Progress = SILENT) -> Out
     return Outcome(message("Words in the table: {count:,}.", count=count), link("motifs_settings"))
 
 
-def look(source: Source) -> Iterator[dict[str, str]]:
-    from motifs.ranking.text.word_table import COLUMNS
+def read(source: Source) -> Iterable[tuple[str, str]]:
+    return ranking.WordTable.read(source).pairs.items()
 
-    for row in read_table(source, COLUMNS) if source.is_among(TABLE_SUFFIXES) else ():
-        yield {gettext("Colloquial form"): row["colloquial"], gettext("Written form"): row["written"]}
+
+def describe(pair: tuple[str, str]) -> dict[str, str]:
+    return dict(zip((gettext("Colloquial form"), gettext("Written form")), pair, strict=True))
 
 
 def template() -> Export:

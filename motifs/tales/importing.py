@@ -1,11 +1,9 @@
 """Storing tales. Everything is checked before anything is written."""
 
 import hashlib
-import pickle
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from django.utils.translation import gettext, gettext_noop
@@ -13,6 +11,7 @@ from django.utils.translation import gettext, gettext_noop
 from kataribe.core.db.bulk import scan, writing
 from kataribe.core.files.exports import batched
 from kataribe.core.files.tables import plain_id
+from kataribe.core.imports.spool import spooled
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import Text, joined, message
@@ -29,7 +28,6 @@ from motifs.wording import link, some
 
 DEFAULT_COLLECTION = "Tales"
 _BATCH = 100
-_IN_MEMORY_BYTES = 2**24
 
 Key = tuple[str, str]
 
@@ -78,7 +76,7 @@ def import_tales(
     as_folder: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """`language` is that of the tales whose file names none."""
+    """Import the files' tales. `language` is given to those whose file names none."""
     progress(gettext("Reading tales"))
     passed_over: list[str] = []
     records = (
@@ -96,7 +94,7 @@ def import_tales(
 
 
 def fingerprint(text: str) -> str:
-    """The same for two copies of a text that differ only in spacing and line ends."""
+    """Return a hash of the text that ignores spacing and line ends."""
     return hashlib.blake2b(" ".join(text.split()).encode(), digest_size=12).hexdigest()
 
 
@@ -105,21 +103,22 @@ def store(
 ) -> Stored:
     checker, stored = Checker(tree.current()), Stored()
     given: dict[Key, _Seen] = {}
-    with SpooledTemporaryFile(_IN_MEMORY_BYTES) as spool:
+
+    def checked() -> Iterator[tuple[Key, TaleRecord]]:
         for record in records:
             progress(gettext("Reading tales"), len(given))
-            if _is_first(record, _key(record, collection), given):
+            if _is_first(record, key := _key(record, collection), given):
                 checker.of_tale(record)
-                pickle.dump(record, spool)
+                yield key, record
+
+    with spooled(checked(), _BATCH) as (count, batches):
         known = _known(given, update)
         storing.add_local(checker.new_motifs)
-        spool.seek(0)
-        for keys in batched(given, _BATCH):
-            progress(gettext("Saving tales"), len(stored.tales), len(given))
-            batch = [(key, pickle.load(spool)) for key in keys]
+        for batch in batches:
+            progress(gettext("Saving tales"), len(stored.tales), count)
             for key, record in batch:
                 record.motifs = given[key].motifs
-            with writing(bulk=len(given) > _BATCH):
+            with writing(bulk=count > _BATCH):
                 _label(_save(batch, known, update, stored.counts), update, stored)
     return stored
 
@@ -132,7 +131,7 @@ def _key(record: TaleRecord, collection: str) -> Key:
 
 
 def _is_first(record: TaleRecord, key: Key, given: dict[Key, _Seen]) -> bool:
-    """A tale that is given again only adds its motifs."""
+    """Note a tale, and return whether it is new. One that is given again only adds its motifs."""
     seen = _Seen(file=record.file, row=record.row, fingerprint=fingerprint(record.text), motifs=record.motifs)
     first = given.setdefault(key, seen)
     if first.fingerprint != seen.fingerprint and first.file != seen.file:

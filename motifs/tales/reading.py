@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -38,12 +39,12 @@ _COLUMNS = [
 
 
 def has_meaning(heading: str) -> bool:
-    """Whether a column of this name is read as more than metadata."""
+    """Return whether a column of this name is read as more than metadata."""
     return any(column.is_named(heading) for column in _COLUMNS)
 
 
 def _is_companion(name: str) -> bool:
-    """What Word and macOS keep beside a document, and “select all” takes along."""
+    """Return whether this is a file that Word or macOS keeps beside a document."""
     return PurePosixPath(name).name.startswith(("~$", "._", ".DS_Store"))
 
 
@@ -54,7 +55,7 @@ def _is_stray(name: str) -> bool:
 def read_files(
     files: Iterable[NamedPath], passed_over: list[str], as_folder: bool = False
 ) -> Iterator[TaleRecord]:
-    """`as_folder` passes over the files of other kinds among several, as in a folder."""
+    """Yield the files' tales. With `as_folder`, files of other kinds are passed over, as in a folder."""
     given = list(files)
     meant = [file for file in given if not _is_companion(file.name)] or given
     if as_folder and not all(_is_stray(file.name) for file in meant):
@@ -101,18 +102,24 @@ def _is_excel_text(text: str) -> bool:
     return all(any(map(column.is_named, headings)) for column in _COLUMNS if column.required)
 
 
-def look(source: Source, collection: str = "", language: str = "", **_: object) -> Iterator[dict[str, str]]:
-    if source.suffix in SUFFIXES and not _is_companion(source.name):
-        for tale in read(source):
-            yield {
-                gettext("Id"): tale.identifier,
-                gettext("Title"): "" if tale.title == tale.identifier else tale.title,
-                gettext("Text"): tale.text,
-                gettext("Language"): tale.language or language,
-                gettext("English translation"): tale.translation,
-                gettext("Motifs"): "; ".join([*tale.motifs, *(label.motif for label in tale.labels)]),
-                gettext("Collection"): collection or tale.collection,
-            }
+def read_upload(
+    source: Source, collection: str = "", language: str = "", **_: object
+) -> Iterator[TaleRecord]:
+    """Yield the tales of one of the files selected on the page, with what its form says about them."""
+    for tale in read(source) if source.suffix in SUFFIXES and not _is_companion(source.name) else ():
+        yield replace(tale, language=tale.language or language, collection=collection or tale.collection)
+
+
+def describe(tale: TaleRecord) -> dict[str, str]:
+    return {
+        gettext("Id"): tale.identifier,
+        gettext("Title"): "" if tale.title == tale.identifier else tale.title,
+        gettext("Text"): tale.text,
+        gettext("Language"): tale.language,
+        gettext("English translation"): tale.translation,
+        gettext("Motifs"): "; ".join([*tale.motifs, *(label.motif for label in tale.labels)]),
+        gettext("Collection"): tale.collection,
+    }
 
 
 def template(**_: object) -> Export:
@@ -170,7 +177,7 @@ def _parsed(cell: str) -> Any:
 
 
 def _passages(row: Row) -> list[tuple[str, list[str]]]:
-    """`[{"text": ..., "motifs": [...]}]`."""
+    """Read a cell of the form `[{"text": ..., "motifs": [...]}]`."""
     try:
         return [
             (each["text"].strip(), codes.parse_list(str(each["motifs"])))

@@ -7,13 +7,11 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
-
-from django.conf.locale import LANG_INFO
 
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import plain_id
+from kataribe.core.languages import language_code
 from motifs.files import MAX_TALE_CHARACTERS
 
 # XML cannot hold these. A space for each keeps every offset.
@@ -21,20 +19,6 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_DEPTH = 50
 _SLASHED = re.compile(r"\d{4}/")
 _LIMITS = {"identifier": 200, "title": 500, "source": 500, "language": 35, "collection": 200}
-_OTHER_NAMES = {
-    "en": "eng 英語",
-    "nl": "nld dut オランダ語",
-    "fa": "fas per farsi ペルシア語 ペルシャ語",
-    "ja": "jpn jp",
-    "ko": "kor 韓国語 朝鮮語",
-    "zh": "zho chi chinese 中文 中国語",
-    "ru": "rus ロシア語",
-    "es": "spa スペイン語",
-    "it": "ita イタリア語",
-    "ar": "ara arabic アラビア語",
-    "de": "deu ger ドイツ語",
-    "fr": "fra fre フランス語",
-}
 
 
 def printable(text: str) -> str:
@@ -44,20 +28,6 @@ def printable(text: str) -> str:
 def metadata_text(value: object) -> str:
     """Return a value of a tale's metadata as a cell or a page shows it."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-@cache
-def _languages() -> dict[str, str]:
-    names = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
-    for code, info in LANG_INFO.items():
-        names.update({str(info[key]).casefold(): code for key in ("name", "name_local") if key in info})
-    return names
-
-
-def language_code(typed: str) -> str:
-    """`Dutch`, `Nederlands` and `NL` are nl. A language that is not known stays as typed."""
-    plain = unicodedata.normalize("NFKC", typed).strip().rstrip(".").casefold().replace("_", "-")
-    return _languages().get(plain) or (plain if re.fullmatch(r"[a-z]{2,3}(-\w+)*", plain) else typed.strip())
 
 
 @dataclass(kw_only=True)

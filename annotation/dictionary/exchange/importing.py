@@ -12,8 +12,8 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.dictionary.build import external_release, publishing
-from annotation.dictionary.columns import NewDictionary
-from annotation.dictionary.exchange import bundle, cards, exporting, table_reading
+from annotation.dictionary.columns import NewDictionary, NewEntry
+from annotation.dictionary.exchange import bundle, cards, exporting, layouts, table_reading
 from annotation.dictionary.exchange.bundle_features import BundleFeatures
 from annotation.models import CHANGE_NAMES, Case, Release
 from kataribe.core.errors import InputError
@@ -104,19 +104,20 @@ def _digest(dictionary: NewDictionary, card: dict[str, Any] | None) -> str:
     return digest.hexdigest()
 
 
-def _look(source: Source) -> Iterator[Record]:
-    if not source.is_among(TABLE_SUFFIXES):
-        return
+def _read(source: Source) -> table_reading.Reader:
     key_for = BundleFeatures([]).key_for
     # A bundle's card says what its features are.
-    reader = table_reading.Reader(source, lambda name: name if source.packed else key_for(name))
-    for cells, values in reader:
-        yield {
-            gettext("Sentence"): cells.sentence.text,
-            gettext("Participant"): f"{cells.word} · {Case(values.case).label}",
-            gettext("Feature"): values.feature,
-            **dict(zip(map(str, CHANGE_NAMES.values()), values.probabilities, strict=True)),
-        }
+    return table_reading.Reader(source, lambda name: name if source.packed else key_for(name))
+
+
+def _describe(entry: tuple[layouts.EntryCells, NewEntry]) -> Record:
+    cells, values = entry
+    return {
+        gettext("Sentence"): cells.sentence.text,
+        gettext("Participant"): f"{cells.word} · {Case(values.case).label}",
+        gettext("Feature"): values.feature,
+        **dict(zip(map(str, CHANGE_NAMES.values()), values.probabilities, strict=True)),
+    }
 
 
 def _template() -> Export:
@@ -127,4 +128,4 @@ def _template() -> Export:
     return Export("dictionary", exporting.COLUMNS[: len(rows[0])], rows)
 
 
-IMPORTER = Importer(import_dictionary, _look, _template)
+IMPORTER = Importer(import_dictionary, _read, _describe, _template)

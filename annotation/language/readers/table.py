@@ -37,7 +37,7 @@ def _named(line: str) -> set[str]:
 
 def read(source: Source) -> Iterator[Evidence]:
     try:
-        rows = read_table(source, _COLUMNS)
+        rows = read_table(source, _COLUMNS, may_be_empty=source.packed)
     except MissingColumnsError as error:
         if source.packed and len(str(error.values["missing"]).split(",")) > 2:  # Some other table.
             return

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, compress, filterfalse, islice, starmap
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.files import workbooks
@@ -36,6 +36,7 @@ _DAMAGED_ID = re.compile(
     r"|#(?:NAME\?|REF!|VALUE!|NUM!|DIV/0!|N/A|####+)"
 )
 
+T = TypeVar("T")
 Lookup = tuple[Sequence[str], Callable[["Row"], object]]
 
 
@@ -114,6 +115,7 @@ class Table:
     lines: Lines
     families: dict[str, list[int]]
     ids: list[int]
+    may_be_empty: bool = False
 
     @property
     def meanings(self) -> dict[int, str]:
@@ -132,7 +134,13 @@ class Table:
         return found
 
     def __iter__(self) -> Iterator[Row]:
-        return filter(None, starmap(self._row, self.lines))
+        return self._required(filter(None, starmap(self._row, self.lines)))
+
+    def _required(self, rows: Iterator[T]) -> Iterator[T]:
+        first = list(islice(rows, 1))
+        if not (first or self.may_be_empty):
+            raise InputError("The table has no rows under its header.", source=self.name)
+        return chain(first, rows)
 
     def _row(self, number: int, raw: list[str]) -> Row | None:
         cells = list(map(str.strip, raw))
@@ -161,6 +169,9 @@ class Table:
         This is for millions of rows. No function may return None, and the lookups together must name
         every required column.
         """
+        return self._required(self._blocks(lookups))
+
+    def _blocks(self, lookups: Sequence[Lookup]) -> Iterator["Block"]:
         width = len(self.header)
         places = [[self.positions[name] for name in names if name in self.positions] for names, _ in lookups]
         memories: list[dict[object, Any]] = [{} for _ in lookups]
@@ -203,12 +214,16 @@ class MissingColumnsError(InputError):
 
 
 def read_table(
-    source: Source, columns: Sequence[Column], any_size: bool = False, keeps_others: bool = False
+    source: Source,
+    columns: Sequence[Column],
+    any_size: bool = False,
+    keeps_others: bool = False,
+    may_be_empty: bool = False,
 ) -> Table:
     """Return the table under the first line that names the required columns, whatever separates them.
 
     `any_size` is for a caller that keeps only a few numbers of each row, and `keeps_others` for one that
-    stores the other columns as metadata.
+    stores the other columns as metadata. A table without rows is refused unless it `may_be_empty`.
     """
     tables = _tables(source, columns, any_size)
     sheet, table = next(tables)
@@ -223,6 +238,7 @@ def read_table(
                 second=other,
             )
     _tell_columns(source, table, keeps_others)
+    table.may_be_empty = may_be_empty
     return table
 
 

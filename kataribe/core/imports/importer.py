@@ -1,11 +1,11 @@
-"""An import from a page: its template file, and a preview that a large or ambiguous upload waits behind."""
+"""The one way into an import from a page or the API: its template, its preview and its job."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, cast
+from typing import Any, Generic, TypeVar, cast
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -20,41 +20,61 @@ from kataribe.core.db import locks
 from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
+from kataribe.core.files.tables import TABLE_SUFFIXES
 from kataribe.core.imports import previews, uploads
 from kataribe.core.imports.encoding_choice import choice_for
 from kataribe.core.jobs import registry
 from kataribe.core.jobs.registry import JobKind
 from kataribe.core.models import HeldImport, Job, Role, User
-from kataribe.core.sources import NamedPath
+from kataribe.core.sources import NamedPath, Source
 from kataribe.core.web.forms import errors_shown_on
 from kataribe.core.web.responses import blank_table
 
 PREVIEW_FROM_BYTES = 100_000
-_LOOKS: dict[str, Callable[..., Iterable[previews.Record]]] = {}  # By the job's name.
+_BY_JOB: dict[str, "Importer[Any]"] = {}
 
 Files = Sequence["UploadedFile[bytes]"]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Importer:
-    """`job(files=, progress=, **arguments)` stores. `look(source, **arguments)` yields a file's
-    records lazily, each as {heading: value}, and stores nothing. `template(**arguments)` gets only the
-    arguments that do not come from the form.
+class Importer(Generic[T]):
+    """An importer reads, describes and stores one kind of record. The rest is the same for all of them.
+
+    `job(files=, progress=, **arguments)` checks all the records and then stores them.
+    `read(source, **arguments)` yields one file's records lazily, and stores nothing.
+    `describe(record)` gives what a preview shows of one, by heading.
+    `template(**arguments)` gives a file to fill in. It gets no argument that comes from the form.
+    `suffixes` name the files to read in a folder or an archive. With None, `read` is given them all.
     """
 
     job: "JobKind[...]"
-    look: Callable[..., Iterable[previews.Record]]
+    read: Callable[..., Iterable[T]]
+    describe: Callable[[T], previews.Record]
     template: Callable[..., Export] | None = None
+    suffixes: tuple[str, ...] | None = TABLE_SUFFIXES
 
     def __post_init__(self) -> None:
-        _LOOKS[self.job.name] = self.look
+        _BY_JOB[self.job.name] = self
+
+    def look(self, source: Source, **arguments: Any) -> Iterator[previews.Record]:
+        """Yield a file's records as a preview shows them."""
+        if self.suffixes is None or source.is_among(self.suffixes):
+            yield from map(self.describe, self.read(source, **arguments))
+
+    def preview(self, held: HeldImport, **arguments: Any) -> previews.Preview:
+        return previews.preview(files_of(held), partial(self.look, **held.arguments, **arguments), gettext)
 
     def start(self, files: Iterable["UploadedFile[bytes]"], **arguments: Any) -> Job:
-        """An argument `encoding` is that of the files, and does not reach the job."""
+        """Queue the import. An argument `encoding` is that of the files, and does not reach the job."""
         return self.job.start(uploads=uploads.keep(files), **arguments)
 
     def respond(self, request: HttpRequest, form: forms.Form, **arguments: Any) -> HttpResponseBase | None:
-        """None when the page is to show the form. Its field `upload` has the files; others are arguments."""
+        """Answer a request to an import's page, or return None if the page is to show its form.
+
+        The form's field `upload` has the files, and its other fields are arguments. A large or ambiguous
+        upload waits behind a preview.
+        """
         if self.template and request.method == "GET" and "template" in request.GET:
             return blank_table(self.template(**arguments))
         if not form.is_valid():
@@ -62,12 +82,11 @@ class Importer:
         arguments = {**form.cleaned_data, **arguments}
         upload = arguments.pop("upload")
         files = upload if isinstance(upload, list) else [upload]
-        look = partial(self.look, **arguments)
         with errors_shown_on(form), holding(request, files, self.job, arguments) as held:
             held.preview = {"excerpts": None}
-            ambiguous = offer_encodings(held, look)
+            ambiguous = offer_encodings(held, partial(self.look, **arguments))
             if held.size >= PREVIEW_FROM_BYTES and not ambiguous:
-                held.preview |= asdict(previews.preview(files_of(held), look, gettext))
+                held.preview |= asdict(self.preview(held))
         if form.errors:
             return None
         if held.size >= PREVIEW_FROM_BYTES or ambiguous:
@@ -81,7 +100,7 @@ class Importer:
 def holding(
     request: HttpRequest, files: Files, job: "JobKind[...]", arguments: dict[str, Any]
 ) -> Iterator[HeldImport]:
-    """Keeps the files for their uploader to confirm, unless the block fails."""
+    """Keep the files for their uploader to confirm, unless the block fails."""
     held = HeldImport(
         user_id=request.user.pk,
         kind=job.name,
@@ -113,7 +132,7 @@ def offer_encodings(held: HeldImport, look: previews.Look) -> bool:
 def decide(
     request: HttpRequest, number: int | str, page: Callable[[HeldImport], HttpResponse], **match: Any
 ) -> HttpResponse:
-    """The page of an upload that still waits for this user, unless they cancel it or owe its encoding."""
+    """Show `page` for a waiting upload, after dealing with cancelling it and choosing its encoding."""
     mine = HeldImport.objects.filter(
         user=cast("User", request.user), created__gt=timezone.now() - uploads.HELD_FOR
     )
@@ -138,7 +157,7 @@ def decide(
 
 
 def confirm(held: HeldImport, **arguments: Any) -> HttpResponse:
-    """However often the button is pressed, there is one job."""
+    """Start the upload's job, only once however often the button is pressed."""
     with writing(), locks.hold(locks.Lock.IMPORT, [held.pk]):
         held = get_object_or_404(HeldImport, pk=held.pk)
         if held.job is None:
@@ -160,8 +179,7 @@ def held_import(request: HttpRequest, pk: int) -> HttpResponse:
             return confirm(held)  # Otherwise the encoding was changed in another tab.
         if context["excerpts"] is None:
             try:
-                look = partial(_LOOKS[held.kind], **held.arguments)
-                context |= asdict(previews.preview(files_of(held), look, gettext))
+                context |= asdict(_BY_JOB[held.kind].preview(held))
             except InputError as error:
                 context["fault"] = error.render(gettext)
         return render(request, "core/import_preview.html", context)

@@ -37,7 +37,7 @@ def _folder() -> Path:
 
 
 def path_of(stored: str) -> Path:
-    """The file on this machine, fetched if another received it."""
+    """Return the file's path on this machine, fetching it if another machine received it."""
     path, parts = _folder() / stored, UploadPart.objects.filter(upload=stored)
     if not path.exists() and parts.exists():
         _write(path, (data for [(_, data)] in chunks(parts, "data", size=1)))
@@ -99,7 +99,7 @@ def sweep() -> None:
 
 
 def share_all() -> None:
-    """After a move from SQLite, the files of waiting jobs must reach the other machines."""
+    """Put the waiting files into the database after a move from SQLite, for the other machines."""
     for path in _folder().glob("*") if connection.vendor != "sqlite" else ():
         if not UploadPart.objects.filter(upload=path.name).exists():
             with path.open("rb") as stream:
@@ -113,7 +113,7 @@ def _share(stored: str, file: "File[bytes]") -> None:
 
 
 def _write(path: Path, blocks: Iterable[bytes]) -> None:
-    """Whole or not at all, so that a full disk never leaves half a table to be imported."""
+    """Write the file whole or not at all, so that a full disk never leaves half a table to be imported."""
     path.parent.mkdir(exist_ok=True)
     with written_whole(path) as target:
         target.writelines(blocks)

@@ -218,6 +218,16 @@ class NamedPath(NamedTuple):
 
 
 @contextmanager
+def located(name: str, row: int | None = None) -> Iterator[None]:
+    """Name the file and the row in an error that comes from code which knows neither."""
+    try:
+        yield
+    except InputError as error:
+        error.source, error.row = name, row
+        raise
+
+
+@contextmanager
 def reading(name: str) -> Iterator[None]:
     """Report a missing, truncated or corrupt file by its name."""
     try:

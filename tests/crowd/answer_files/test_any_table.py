@@ -1,6 +1,7 @@
 """Whatever a table's cells hold, each importer gives a result or a message that names the file."""
 
 import json
+from functools import partial
 
 import pytest
 from django.db import transaction
@@ -67,7 +68,7 @@ def test_any_cells(app, kind):
             return results.import_results(
                 campaign, "answers" if kind == "results" else kind, {"person": "worker", **columns}, [file]
             )
-        preview([file], lambda source: answer_import.IMPORTER.look(source, campaign, kind == "gold"))
+        preview([file], partial(answer_import.IMPORTER.look, campaign_id=campaign, gold=kind == "gold"))
         return answer_import.import_tables(campaign, kind == "gold", [file])
 
     @seeded

@@ -55,7 +55,7 @@ def test_files_saved_by_windows_keep_their_letters(indexed, text, encoding):
         ("id,text\n1,Fine\n2,\n", ".csv", "row 3: The column “text” is empty"),
         ("id,text\n1,One\n1,Two\n", ".csv", "row 3: The id “1” is given to two different texts"),
         ("id,text\n1," + "a" * 500_001, ".csv", "row 2: The tale is longer"),
-        ("id,text\n", ".csv", "holds no tale"),
+        ("id,text\n", ".csv", "no rows under its header"),
         ("<html/>", ".xml", "not TEI"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><TEI>&b;</TEI>', ".xml", "XML cannot be read"),
         ("not a zip", ".docx", "cannot be read"),
