@@ -1,12 +1,14 @@
 from rest_framework.routers import SimpleRouter
 
 from annotation.api import apply, campaigns, releases, sentences
+from crowd.api.recruiting import Recruiting
 
 router = SimpleRouter()
 router.register("frames", sentences.Frames, "frames")
 router.register("sentences", sentences.Sentences, "sentence")
 router.register("features", sentences.Features, "feature")
 router.register("campaigns", campaigns.Campaigns, "campaign")
+router.register("campaigns", Recruiting, "campaign")
 router.register("releases", releases.Releases, "release")
 router.register("use/results", apply.Results, "apply-result")
 router.register("use", apply.ApplyView, "apply")

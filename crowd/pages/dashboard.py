@@ -7,8 +7,8 @@ from django.db.models import Count, F, Q
 from django.shortcuts import get_object_or_404
 
 from crowd.campaigns import snapshots
-from crowd.models import Campaign, Question, Task, Terms, Visit
-from crowd.recruiting import networks, prolific, visits
+from crowd.models import Campaign, Question, Task, Visit
+from crowd.recruiting import links, networks, visits
 from kataribe.core.web import addresses
 
 _CHART_HEIGHT = 100
@@ -20,11 +20,10 @@ def campaign_or_404(pk: int) -> Campaign:
 
 
 def link_figures(campaign: Campaign) -> dict[str, Any]:
-    on_prolific = campaign.terms.platform == Terms.Platform.PROLIFIC and not campaign.trusted
     return {
         "terms": campaign.terms,
-        "on_prolific": on_prolific,
-        "link": prolific.study_url(campaign) if on_prolific else campaign.link,
+        "on_prolific": links.is_study(campaign),
+        "link": links.shared_url(campaign),
         "loopback": addresses.is_loopback(campaign.link),
     }
 

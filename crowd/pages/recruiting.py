@@ -1,92 +1,24 @@
-"""A campaign's terms and links."""
+"""The pages for a campaign's recruiting terms, links and quality rules."""
 
-from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from crowd.campaigns import lifecycle
-from crowd.models import Campaign, Check, Terms
-from crowd.models.terms import PROLIFIC_CODES
+from crowd.models import Check, Terms
 from crowd.pages.dashboard import campaign_or_404, link_figures
 from crowd.recruiting import links
+from crowd.recruiting.terms import LinksForm, QualityForm, RecruitingForm, TermsForm
 from kataribe.core.models import User
 from kataribe.core.web.forms import bound
 from kataribe.core.web.responses import download
 
 
-class RecruitingForm(forms.ModelForm[Terms]):
-    class Meta:
-        model = Terms
-        fields = [
-            *("platform", "visit_length", "most_visits", "pay", "fee", "currency", "budget"),
-            *("consent_en", "consent_ja", "address_share", "signed_links", "workspace", *PROLIFIC_CODES),
-        ]
-        labels = {
-            "visit_length": _("Questions per visit"),
-            "most_visits": _("Visit limit per worker"),
-            "pay": _("Pay per visit"),
-            "fee": _("Fee, in per cent"),
-            "address_share": _("Share of a task's answers allowed from one network address, in per cent"),
-        }
-        widgets = {name: forms.Textarea({"rows": 4}) for name in ("consent_en", "consent_ja")}
-        help_texts = {
-            "most_visits": _("Empty for no limit."),
-            "currency": _("Such as JPY or USD."),
-            "workspace": _(
-                "Links signed for another one are refused. If empty, the first signed link sets it."
-            ),
-            "budget": _("With fees. No visit begins that would exceed it. Empty for no limit."),
-            "consent_en": _("Leave it empty for a short general text. Your ethics board may want more."),
-            "address_share": _("For the shared link. Set 100 if the workers are one class on one network."),
-        }
-
-    @property
-    def codes(self) -> list[forms.BoundField]:
-        return [self[name] for name in PROLIFIC_CODES]
-
-    def clean_currency(self) -> str:
-        """Amounts are stored without their currency, so another one would relabel them."""
-        given, stored = str(self.cleaned_data["currency"]), self.instance.currency
-        promised = self.instance.campaign.visits.filter(pay__gt=0)
-        if stored and given.casefold() != stored.casefold() and promised.exists():
-            message = gettext("Pay has been promised in {currency}. Use a new campaign for another currency.")
-            raise forms.ValidationError(message.format(currency=stored))
-        return given
-
-
-class QualityForm(forms.ModelForm[Terms]):
-    class Meta:
-        model = Terms
-        fields = [
-            *("practice", "gold_rate", "attention_checks", "on_gold", "on_sameness", "on_disagreement"),
-            *("on_attention", "on_speed", "least_seconds"),
-        ]
-        labels = {
-            "attention_checks": _("Attention checks per visit"),
-            "least_seconds": _("Too fast: fewer seconds per answer than"),
-        }
-        help_texts = {
-            "practice": _(
-                "Five questions with feedback. A worker needs most of them right, and has two tries."
-            ),
-            "gold_rate": _("Questions with known answers, which look like any other."),
-            "attention_checks": _(
-                "Explicit instructions. Prolific accepts only these as grounds for rejection."
-            ),
-        }
-
-
-class LinksForm(forms.Form):
-    count = forms.IntegerField(label=_("Number of links"), min_value=1, max_value=20_000, initial=100)
-
-
-def _saved(request: HttpRequest, campaign: Campaign, form: forms.ModelForm[Terms]) -> HttpResponse:
-    lifecycle.set_terms(campaign, form.cleaned_data)
+def _saved(request: HttpRequest, form: TermsForm) -> HttpResponse:
+    form.save()
     messages.success(request, gettext("Saved. Visits under way keep their length, pay and fee."))
     return redirect(request.path)
 
@@ -96,7 +28,7 @@ def recruiting(request: HttpRequest, pk: int) -> HttpResponse:
     context = link_figures(campaign)
     form = RecruitingForm(*bound(request), instance=Terms.objects.get(pk=pk))
     if form.is_valid():
-        return _saved(request, campaign, form)
+        return _saved(request, form)
     admitted = set(campaign.links.filter(user__isnull=False, revoked=False).values_list("user", flat=True))
     context |= {
         "campaign": campaign,
@@ -136,7 +68,7 @@ def quality(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_or_404(pk)
     form = QualityForm(*bound(request), instance=campaign.terms)
     if form.is_valid():
-        return _saved(request, campaign, form)
+        return _saved(request, form)
     gold = Check.objects.filter(kind=Check.Kind.GOLD, active=True, language__in=campaign.languages)
     stocked = set(gold.values_list("question", flat=True))
     lacking = [

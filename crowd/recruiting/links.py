@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
 from crowd.leasing import slots
 from crowd.models import Assignment, Campaign, Enrollment, Link, Reason, Terms
 from crowd.models.tasks import new_invite
+from crowd.recruiting import prolific
 from kataribe.core import audit
 from kataribe.core.db.bulk import scan
 from kataribe.core.files.exports import Export
@@ -20,20 +22,30 @@ def make_single_use(campaign: Campaign, count: int) -> None:
     audit.record(gettext_noop("Made single-use links"), f"{campaign.name}: {count}")
 
 
+def unused(campaign: Campaign) -> QuerySet[Link]:
+    return campaign.links.filter(user=None, visit=None, revoked=False)
+
+
 def export_unused(campaign: Campaign) -> Export:
     def rows() -> Iterator[tuple[object, ...]]:
         start = addresses.absolute("")
-        for pk, invite, code in scan(
-            campaign.links.filter(user=None, visit=None, revoked=False), "invite", "code"
-        ):
+        for pk, invite, code in scan(unused(campaign), "invite", "code"):
             yield pk, start + reverse("join", args=[invite]), code
 
     return Export(f"{campaign.name}-links", ["id", "url", "code"], rows())
 
 
 def revoke_unused(campaign: Campaign) -> None:
-    count = campaign.links.filter(user=None, visit=None, revoked=False).update(revoked=True)
+    count = unused(campaign).update(revoked=True)
     audit.record(gettext_noop("Revoked links"), f"{campaign.name}: {count}")
+
+
+def is_study(campaign: Campaign) -> bool:
+    return campaign.terms.platform == Terms.Platform.PROLIFIC and not campaign.trusted
+
+
+def shared_url(campaign: Campaign) -> str:
+    return prolific.study_url(campaign) if is_study(campaign) else campaign.link
 
 
 def set_shared(campaign: Campaign, is_open: bool) -> None:
