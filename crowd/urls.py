@@ -1,13 +1,12 @@
 from django.urls import include, path
 
-from crowd.pages import checks, payments, platform_files, recruiting, settling, work, workers
+from crowd.pages import payments, platform_files, recruiting, settling, work, workers
 
 in_campaign = [
     path("recruiting/", recruiting.recruiting, name="recruiting"),
     path("recruiting/links/", recruiting.change_links, name="change_links"),
     path("recruiting/links.csv", recruiting.export_links, name="export_links"),
     path("quality/", recruiting.quality, name="quality_terms"),
-    path("quality/promote/", checks.promote, name="promote"),
     path("workers/", workers.worker_list, name="workers"),
     path("workers/<int:enrollment>/", workers.worker, name="worker"),
     path("review/", settling.tasks_to_settle, name="tasks_to_settle"),
@@ -22,8 +21,4 @@ urlpatterns = [
     path("join/<slug:invite>/", work.join, name="join"),
     path("assigned/", work.assigned, name="assigned"),
     path("campaigns/<int:pk>/", include(in_campaign)),
-    path("features/known/", checks.check_list, name="checks"),
-    path("features/known/new/", checks.add, name="new_check"),
-    path("features/known/<int:pk>/", checks.set_active, name="set_check"),
-    path("features/known/export.csv", checks.export, name="export_checks"),
 ]

@@ -1,6 +1,7 @@
 import secrets
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -84,7 +85,7 @@ class Campaign(models.Model):
         ]
 
     def get_absolute_url(self) -> str:
-        return reverse("campaign", args=[self.pk])
+        return reverse(settings.CAMPAIGN_URL, args=[self.pk])
 
     @property
     def link(self) -> str:

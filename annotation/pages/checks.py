@@ -1,3 +1,5 @@
+"""The pages that list, write, import and retire gold and practice questions."""
+
 from typing import Any
 
 from django import forms
@@ -11,6 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
+from annotation.models.releases import CHANGE_NAMES
 from crowd.models import Assignment, Check, Question
 from crowd.pages.dashboard import campaign_or_404
 from crowd.quality import checks
@@ -52,10 +55,7 @@ class CheckForm(forms.Form):
     answer = forms.ChoiceField(
         label=_("The right answer"),
         choices=[
-            ("increase", _("Increase")),
-            ("decrease", _("Decrease")),
-            ("no_change", _("No change")),
-            ("not_applicable", _("Not applicable")),
+            *CHANGE_NAMES.items(),
             ("yes", _("Makes sense")),
             ("no", _("Makes no sense")),
         ],
@@ -89,7 +89,7 @@ def check_list(request: HttpRequest) -> HttpResponseBase:
         "page": page,
         "rows": [(row, score_of.get(row.pk)) for row in page],
     }
-    return render(request, "crowd/checks.html", context)
+    return render(request, "annotation/checks.html", context)
 
 
 def add(request: HttpRequest) -> HttpResponse:
@@ -101,7 +101,7 @@ def add(request: HttpRequest) -> HttpResponse:
             checks.store([checks.draft(label=label, **given)], Check.Origin.ADMIN)
             messages.success(request, gettext("Saved."))
             return redirect(f"{reverse('checks')}?question={given['question'].pk}")
-    return render(request, "crowd/check_form.html", {"form": form})
+    return render(request, "annotation/check_form.html", {"form": form})
 
 
 @require_POST
