@@ -85,10 +85,8 @@ def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random
     assert identity is not None
     while (lease := leases.lease(identity.enrollment, campaign.pk)).state == "work":
         held = Assignment.objects.filter(pk__in=[question["id"] for question in lease.questions])
-        about = {
-            row[0]: row[1:]
-            for row in held.values_list("pk", "task__item", "task__question__key", "known__label")
-        }
+        rows = held.values_list("pk", "task__item", "task__question__key", "known__label")
+        about = {pk: (item, key, known) for pk, item, key, known in rows}
         answers = []
         for question in lease.questions:
             item, key, known = about[question["id"]]
@@ -106,7 +104,7 @@ def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random
 
 
 def _truth(language: str) -> dict[tuple[int, str], int]:
-    """Model-written changes, by item and feature."""
+    """Return the model-written right answers, by item and feature."""
     arguments = Argument.objects.filter(sentence__language=language).values_list(
         "sentence__frame", "case", "pk"
     )

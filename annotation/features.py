@@ -120,7 +120,7 @@ def names() -> QuestionNames:
 
 
 def named(words: list[str]) -> list[Feature]:
-    """Features by key, by name in either language, by group, or `all`."""
+    """Find features by key, by name in either language, by group, or `all`."""
     known, by_name, chosen = list(every()), names(), []
     for word in words:
         question = by_name.find(word)
@@ -135,13 +135,13 @@ def named(words: list[str]) -> list[Feature]:
 
 
 def taken_words(but: Feature | None = None) -> set[str]:
-    """What already means a question or a group, folded. A new feature must not take over one of these."""
+    """Return the folded words that already mean a question or a group. A new feature cannot take them."""
     others = QuestionNames(Question.objects.exclude(pk=but.pk if but else 0))
     return {_ALL, *Feature.Group.values, *others.folded_keys, *others.names}
 
 
 def fixed_keys() -> set[str]:
-    """The features whose wording stays, since a campaign asks it or a release's entries mean it."""
+    """Return the keys of the features that cannot be reworded, since a campaign or a release uses them."""
     asked = Feature.objects.filter(survey__isnull=False).values_list("question__key", flat=True)
     return set(asked).union(*Release.objects.published().values_list("features", flat=True))
 

@@ -1,3 +1,5 @@
+"""The addresses of annotation's pages."""
+
 from django.urls import include, path
 
 from annotation.pages import (

@@ -1,3 +1,5 @@
+"""The addresses of the crowd's pages."""
+
 from django.urls import include, path
 
 from crowd.pages import payments, platform_files, recruiting, settling, work, workers

@@ -1,4 +1,4 @@
-"""Frames, sentences and features."""
+"""The API for frames, sentences and features."""
 
 from typing import Any
 
@@ -15,22 +15,12 @@ from rest_framework.response import Response
 
 from annotation import features, language
 from annotation.frames import corpora, editing, frame_import, generation, sentences
+from annotation.pages.sentences import FilterForm, GenerateForm
+from kataribe.core.options import from_request, serializer_for
 from annotation.models import Argument, Corpus, Feature, Sentence
 from kataribe.core.api.common import UploadSerializer, file_action, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.web.responses import download
-
-
-class FilterSerializer(serializers.Serializer[Any]):
-    search = serializers.CharField(default="", allow_blank=True)
-    language = serializers.ChoiceField(settings.LANGUAGES, default="", allow_blank=True)
-    corpus = serializers.PrimaryKeyRelatedField(queryset=Corpus.objects.all(), default=None, allow_null=True)
-    excluded = serializers.BooleanField(default=False)
-
-
-class GenerateSerializer(serializers.Serializer[Any]):
-    top_verbs = serializers.IntegerField(min_value=1, max_value=10**7, default=None, allow_null=True)
-    method = serializers.ChoiceField(language.METHODS, default="joint")
 
 
 class ArgumentSerializer(serializers.ModelSerializer[Argument]):
@@ -106,7 +96,7 @@ class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
 
 
 @extend_schema_view(
-    list=extend_schema(parameters=[FilterSerializer]),
+    list=extend_schema(parameters=[serializer_for(FilterForm)]),
     update=extend_schema(description="Returns a new sentence, which supersedes this one."),
 )
 class Sentences(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Sentence]):
@@ -118,13 +108,13 @@ class Sentences(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadO
     def filter_queryset(self, queryset: QuerySet[Sentence]) -> QuerySet[Sentence]:  # type: ignore[override]
         if self.detail:
             return queryset
-        return queryset & sentences.select(**validated(FilterSerializer, self.request.query_params))
+        return queryset & from_request(FilterForm, self.request.query_params).selected()
 
-    @extend_schema(request=GenerateSerializer, responses={202: JobSerializer})
+    @extend_schema(request=serializer_for(GenerateForm), responses={202: JobSerializer})
     @action(["post"], detail=False)
     def generate(self, request: Request) -> Response:
         """Make a sentence for each frame."""
-        return accepted(generation.generate.start(**validated(GenerateSerializer, request.data)))
+        return accepted(generation.generate.start(**from_request(GenerateForm, request.data).cleaned_data))
 
     @extend_schema(request=None, operation_id="sentences_exclude")
     @action(["post"], detail=True, url_path="(?P<change>exclude|restore)")
@@ -133,7 +123,7 @@ class Sentences(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadO
         editing.set_excluded(sentence, change == "exclude")
         return Response(SentenceSerializer(sentence).data)
 
-    @file_action("export", detail=False, parameters=[FilterSerializer])
+    @file_action("export", detail=False, parameters=[serializer_for(FilterForm)])
     def export(self, request: Request, file_type: str) -> HttpResponseBase:
         return download(sentences.export(self.filter_queryset(Sentence.objects.all())), file_type)
 

@@ -1,3 +1,5 @@
+"""The addresses of the API for campaigns and the dictionary."""
+
 from rest_framework.routers import SimpleRouter
 
 from annotation.api import apply, campaigns, releases, sentences

@@ -1,3 +1,5 @@
+"""The page that imports a table of answers into a campaign."""
+
 from django import forms
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render

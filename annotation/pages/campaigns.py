@@ -77,7 +77,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _release_of(campaign: Campaign) -> Release | None:
-    """Not by a JSON lookup: SQLite cannot find a key that holds a quotation mark."""
+    """Find it in Python, since SQLite's JSON lookup misses a key that holds a quotation mark."""
     releases = Release.objects.crowd().only("number", "campaigns")
     return next((release for release in releases if campaign.name in release.campaigns), None)
 

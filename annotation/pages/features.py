@@ -1,3 +1,5 @@
+"""The pages that list, add and reword features."""
+
 from typing import Any
 
 from django import forms

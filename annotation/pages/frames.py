@@ -1,3 +1,5 @@
+"""The pages that import, list and remove case frames."""
+
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render

@@ -152,10 +152,10 @@ class Recruiting(viewsets.GenericViewSet[Campaign]):
         return download(ledger.export(self.get_object()), file_type)
 
     @extend_schema(responses={200: {"type": "array", "items": {"type": "string"}}})
-    @action(["get"], detail=True, url_path=f"payments/prolific/(?P<kind>{'|'.join(ledger.PROLIFIC_LISTS)})")
-    def prolific_list(self, request: Request, pk: str, kind: str) -> Response:
+    @action(["get"], detail=True, url_path=f"payments/prolific/(?P<tool>{'|'.join(ledger.PROLIFIC_LISTS)})")
+    def prolific_list(self, request: Request, pk: str, tool: str) -> Response:
         """The lines to paste into one of Prolific's bulk tools."""
-        return Response([line.rstrip() for line in ledger.prolific_list(self.get_object(), kind)])
+        return Response([line.rstrip() for line in ledger.prolific_list(self.get_object(), tool)])
 
     @extend_schema(request=None, responses={204: None})
     @action(["post"], detail=True, url_path="visits/(?P<code>[A-Z0-9]+)/(?P<decision>approve|refuse|undo)")

@@ -82,7 +82,7 @@ def questions(campaign: Campaign) -> QuerySet[Question]:
 
 
 def set_quota(campaign: Campaign, quota: int, minimum: int | None) -> None:
-    """Takes effect in the next update, which has the time to reach a million tasks."""
+    """Store the new quota. The next update applies it, since that can take a while for many tasks."""
     check_quota(quota, minimum)
     with slots.locked(campaign.pk) as campaign:
         if (quota, minimum) != (campaign.quota, campaign.minimum):
@@ -90,7 +90,7 @@ def set_quota(campaign: Campaign, quota: int, minimum: int | None) -> None:
 
 
 def replan(locked: Campaign, **fields: object) -> None:
-    """Until the next update, workers without a question are told to wait."""
+    """Change the campaign and ask for an update. Until then, workers without a question are told to wait."""
     slots.note_change(locked, expecting=True, completed=None, next_update=None, **fields)
     locked.snapshots.filter(name="tally").update(due=timezone.now())
 
@@ -156,7 +156,7 @@ def finish_update(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
 
 
 def awaiting_update() -> list[int]:
-    """Also brings back overdue leases where no worker is left to ask for them."""
+    """Return the ids of the campaigns that are due an update, after freeing their overdue leases."""
     for campaign_id in Campaign.objects.filter(completed=None).values_list("pk", flat=True):
         slots.shorten_leases(campaign_id)
         if lease_queries.overdue(campaign_id):

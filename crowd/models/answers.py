@@ -1,3 +1,5 @@
+"""Answers, the checks that are mixed among them, and workers' reports."""
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _

@@ -1,3 +1,5 @@
+"""Workers, their visits, the links that admit them and the codes that they hand in."""
+
 import secrets
 from decimal import Decimal
 
@@ -172,10 +174,6 @@ class Link(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_link_an_annotator")]
-
-    @property
-    def url(self) -> str:
-        return addresses.absolute(reverse("join", args=[self.invite]))
 
 
 class Claim(models.Model):

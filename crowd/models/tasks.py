@@ -1,3 +1,5 @@
+"""Campaigns, and the questions, items and tasks that they ask."""
+
 import secrets
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""A campaign's recruiting terms and quality rules."""
+
 import secrets
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -14,7 +16,7 @@ _CODE = [RegexValidator(r"^[A-Za-z0-9]+\Z", _("Use only letters and digits."))]
 
 
 def new_code() -> str:
-    """Without look-alikes, and starting with a letter so that a spreadsheet keeps it as text."""
+    """Return a code without look-alike characters. It starts with a letter, so spreadsheets keep it."""
     return "K" + "".join(secrets.choice(_LETTERS) for _ in range(9))
 
 
@@ -39,16 +41,16 @@ class Terms(models.Model):
     consent_en = models.TextField(_("Consent text in English"), blank=True, max_length=10_000)
     consent_ja = models.TextField(_("Consent text in Japanese"), blank=True, max_length=10_000)
     visit_length = models.PositiveSmallIntegerField(
-        _("Questions a visit"), default=60, validators=[MinValueValidator(1), MaxValueValidator(1000)]
+        _("Questions per visit"), default=60, validators=[MinValueValidator(1), MaxValueValidator(1000)]
     )
     most_visits = models.PositiveSmallIntegerField(
-        _("Most visits a worker"), null=True, blank=True, validators=[MinValueValidator(1)]
+        _("Visit limit per worker"), null=True, blank=True, validators=[MinValueValidator(1)]
     )
     pay = models.DecimalField(
-        _("Pay for a visit"), max_digits=10, decimal_places=2, default=0, validators=[MinValueValidator(0)]
+        _("Pay per visit"), max_digits=10, decimal_places=2, default=0, validators=[MinValueValidator(0)]
     )
     fee = models.PositiveSmallIntegerField(
-        _("The platform's fee, in per cent"), default=0, validators=[MaxValueValidator(100)]
+        _("Fee, in per cent"), default=0, validators=[MaxValueValidator(100)]
     )
     currency = models.CharField(_("Currency"), max_length=8, blank=True)
     budget = models.DecimalField(
@@ -60,7 +62,7 @@ class Terms(models.Model):
         _("Gold questions, in per cent"), default=15, validators=[MaxValueValidator(50)]
     )
     attention_checks = models.PositiveSmallIntegerField(
-        _("Attention checks a visit"), default=0, validators=[MaxValueValidator(4)]
+        _("Attention checks per visit"), default=0, validators=[MaxValueValidator(4)]
     )
     on_gold = models.CharField(
         _("Too many wrong gold answers"), max_length=10, choices=Action, default=Action.STOP
@@ -76,10 +78,10 @@ class Terms(models.Model):
     )
     on_speed = models.CharField(_("Answers too fast"), max_length=10, choices=Action, default=Action.FLAG)
     least_seconds = models.FloatField(
-        _("Least seconds an answer"), default=1, validators=[MinValueValidator(0)]
+        _("Too fast: fewer seconds per answer than"), default=1, validators=[MinValueValidator(0)]
     )
     address_share = models.PositiveSmallIntegerField(
-        _("Most of a task's answers from one network address, in per cent"),
+        _("Share of a task's answers allowed from one network address, in per cent"),
         default=30,
         validators=[MinValueValidator(1), MaxValueValidator(100)],
     )

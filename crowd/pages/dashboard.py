@@ -58,7 +58,7 @@ def _open_reports(campaign: Campaign) -> int:
 
 
 def _hourly_pay(campaign: Campaign) -> float | None:
-    """The median over recent full visits."""
+    """Return the median hourly pay of recent full visits."""
     full = campaign.visits.filter(state=Visit.State.FINISHED, answered__gte=F("length"), pay__gt=0)
     rates = [
         float(pay) * 3600 / (active - started).total_seconds()

@@ -1,3 +1,5 @@
+"""The payment list's page and its downloads."""
+
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe

@@ -1,3 +1,5 @@
+"""The page on which an admin settles disputed and reported questions."""
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

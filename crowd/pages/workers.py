@@ -1,3 +1,5 @@
+"""The pages that list a campaign's workers and show one of them."""
+
 from django.contrib import messages
 from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse

@@ -75,7 +75,7 @@ class Payment:
 
 
 def _plain(rows: "QuerySet[Any, Any]", fields: Sequence[str]) -> list[tuple[Any, ...]]:
-    """Without the ORM's conversions, which would take longer than the query."""
+    """Return the rows without the ORM's conversions, which would take longer than the query."""
     statement, values = rows.order_by("pk").values_list(*fields).query.sql_with_params()
     return fetch(statement, *values)
 
@@ -104,7 +104,7 @@ class Ledger:
         self.lines += [_Line("return", None, claim, (_NOT_BEGUN,)) for claim in strays]
 
     def _read_claims(self) -> tuple[list[_Claim], list[_Claim]]:
-        """Those that a code decides, and Prolific's submissions that have no visit.
+        """Return the claims that a code decides, and Prolific's submissions that have no visit.
 
         Prolific's codes are the same for everybody, so its own file is matched by its ids.
         """
@@ -125,7 +125,7 @@ class Ledger:
         return coded, list(strays.values())
 
     def _claimed(self, rows: list[_Claim], unclaimed: dict[str, _Visit]) -> list[_Line]:
-        """Takes each visit that somebody claims out of `unclaimed`."""
+        """Return a line for each claim, and take each claimed visit out of `unclaimed`."""
         lines: list[_Line] = []
         reused = set()
         for claim in rows:
@@ -221,7 +221,7 @@ def export(campaign: Campaign) -> Export:
 
 
 def prolific_list(campaign: Campaign, name: str) -> Iterator[str]:
-    """The lines that one of Prolific's bulk tools takes. A share is paid as a bonus on a returned study."""
+    """Yield the lines for one of Prolific's bulk tools. A share is paid as a bonus on a returned study."""
     ledger = Ledger(campaign)
     wanted = {"approve": ["approve"], "return": ["return", "partial"], "bonus": ["partial"]}[name]
     for payment in ledger.payments(line for line in ledger.lines if line.decision in wanted):

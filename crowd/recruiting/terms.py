@@ -1,6 +1,6 @@
 """The recruiting terms and quality rules that an admin sets, on a page or through the API.
 
-The defaults and ranges are those of the model `Terms`.
+The labels, defaults and ranges are those of the model `Terms`.
 """
 
 from django import forms
@@ -27,13 +27,6 @@ class RecruitingForm(TermsForm):
             *("platform", "visit_length", "most_visits", "pay", "fee", "currency", "budget"),
             *("consent_en", "consent_ja", "address_share", "signed_links", "workspace", *PROLIFIC_CODES),
         ]
-        labels = {
-            "visit_length": _("Questions per visit"),
-            "most_visits": _("Visit limit per worker"),
-            "pay": _("Pay per visit"),
-            "fee": _("Fee, in per cent"),
-            "address_share": _("Share of a task's answers allowed from one network address, in per cent"),
-        }
         widgets = {name: forms.Textarea({"rows": 4}) for name in ("consent_en", "consent_ja")}
         help_texts = {
             "most_visits": _("Empty for no limit."),
@@ -67,10 +60,6 @@ class QualityForm(TermsForm):
             *("practice", "gold_rate", "attention_checks", "on_gold", "on_sameness", "on_disagreement"),
             *("on_attention", "on_speed", "least_seconds"),
         ]
-        labels = {
-            "attention_checks": _("Attention checks per visit"),
-            "least_seconds": _("Too fast: fewer seconds per answer than"),
-        }
         help_texts = {
             "practice": _(
                 "Five questions with feedback. A worker needs most of them right, and has two tries."
