@@ -29,17 +29,17 @@ def test_every_route_refuses_an_unknown_parameter_and_field(app, admin):
         path = re.sub(r"{(\w+)}", lambda found: SAMPLES.get(found[1], "1"), template)
         client = worker if "/work/" in path else admin
         for method, operation in operations.items():
-            replies = {"query": client.generic(method, f"{path}?budget=1")}
+            replies = {"query": client.generic(method, f"{path}?colour=1")}
             kinds = operation.get("requestBody", {}).get("content", {})
             if JSON in kinds:
-                replies["json"] = client.generic(method, path, '{"budget": 1}', JSON)
+                replies["json"] = client.generic(method, path, '{"colour": 1}', JSON)
             if method != "get":
-                form = encode_multipart(BOUNDARY, {"budget": 1})
+                form = encode_multipart(BOUNDARY, {"colour": 1})
                 replies["form"] = client.generic(method, path, form, MULTIPART_CONTENT)
             accepted += [
                 (method, path, way, reply.status_code)
                 for way, reply in replies.items()
-                if reply.status_code != 400 or list(reply.data) != ["budget"]
+                if reply.status_code != 400 or list(reply.data) != ["colour"]
             ]
     assert accepted == []
     assert len(schema["paths"]) > 60
@@ -49,9 +49,9 @@ def test_every_route_refuses_an_unknown_parameter_and_field(app, admin):
 
 def test_a_campaign_with_unknown_fields_is_not_published(app, admin):
     app.sentences()
-    body = {"name": "c", "features": ["joy"], "sentences": [1], "budget": 5000, "answers": 5}
+    body = {"name": "c", "features": ["joy"], "sentences": [1], "colour": 5000, "answers": 5}
     errors = admin.post("/api/v1/campaigns/", body, JSON).json()
-    assert list(errors) == ["sentences", "budget", "answers"]
+    assert list(errors) == ["sentences", "colour", "answers"]
     assert "quota" in errors["answers"][0]
     assert not Campaign.objects.exists()
 
