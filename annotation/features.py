@@ -12,11 +12,11 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from annotation import checks
 from annotation.changes import CHANGES, CONFUSED, SPELLINGS
 from annotation.models import Feature, Release
 from crowd.answer_files.labels import QuestionNames
 from crowd.models import Check, Question
-from crowd.quality import checks
 from kataribe.core.db import locks
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import fold

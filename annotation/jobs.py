@@ -1,6 +1,7 @@
 """The modules that declare annotation's jobs."""
 
 # ruff: noqa: F401
+from annotation import checks
 from annotation.apply import jobs
 from annotation.campaigns import answer_import, updates
 from annotation.dictionary.build import aggregation, automatic, deleting, lexicon_release

@@ -1,5 +1,4 @@
 """The modules that declare the crowd's jobs."""
 
 # ruff: noqa: F401
-from crowd.quality import checks
 from crowd.recruiting import results

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.utils.translation import gettext
@@ -13,13 +12,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import features, language
+from annotation import features
 from annotation.frames import corpora, editing, frame_import, generation, sentences
-from annotation.pages.sentences import FilterForm, GenerateForm
-from kataribe.core.options import from_request, serializer_for
 from annotation.models import Argument, Corpus, Feature, Sentence
+from annotation.pages.sentences import FilterForm, GenerateForm
 from kataribe.core.api.common import UploadSerializer, file_action, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
+from kataribe.core.options import from_request, serializer_for
 from kataribe.core.web.responses import download
 
 

@@ -13,10 +13,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
+from annotation import checks
 from annotation.models.releases import CHANGE_NAMES
 from crowd.models import Assignment, Check, Question
 from crowd.pages.dashboard import campaign_or_404
-from crowd.quality import checks
 from kataribe.core.web.forms import FilesField, bound, errors_shown_on
 from kataribe.core.web.responses import download, go_back, page_of
 

@@ -10,13 +10,12 @@ from typing import Any
 
 from django.db.models import F
 
-from annotation import anaphora, language, lexicon
+from annotation import anaphora, checks, language, lexicon
 from annotation.campaigns.updates import review
 from benchmarks.everything.report import record
 from crowd import inference
 from crowd.answers import answer_arrays
 from crowd.models import Campaign
-from crowd.quality import checks
 from kataribe.core.sources import walk
 from motifs import ranking
 from motifs.suggestions import engine, runs

@@ -21,7 +21,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import resolve
 
-from annotation import features
+from annotation import checks, features
 from annotation.apply import jobs as use
 from annotation.models import Argument
 from annotation.pages.apply_forms import MissingForm
@@ -29,7 +29,6 @@ from benchmarks.everything.asking import PASSWORD, READS, WRITES, Request
 from benchmarks.everything.report import record
 from crowd.answer_files import platform_files
 from crowd.models import Campaign, Check, Enrollment, Question, Task
-from crowd.quality import checks
 from kataribe.core.accounts import users
 from kataribe.core.models import User
 from motifs.models import Decision, Tale

@@ -18,7 +18,6 @@ from crowd.recruiting import claims, ledger, links, payments, results
 from crowd.recruiting.terms import LinksForm, QualityForm, RecruitingForm, TermsForm
 from kataribe.core.api.common import UploadSerializer, file_action, paginated, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
-from kataribe.core.imports import uploads
 from kataribe.core.options import from_request, serializer_for
 from kataribe.core.web.responses import download
 
@@ -129,8 +128,7 @@ class Recruiting(viewsets.GenericViewSet[Campaign]):
         campaign, given = self.get_object(), validated(CodesUploadSerializer, request.data)
         columns = {name: given[name] for name in ("person", "code")}
         arguments = {"campaign_id": campaign.pk, "kind": "codes", "columns": columns}
-        files = uploads.keep(given["file"])
-        return accepted(results.import_results.start(uploads=files, encoding=given["encoding"], **arguments))
+        return accepted(results.IMPORTER.start(given["file"], encoding=given["encoding"], **arguments))
 
     @extend_schema(responses={204: None})
     @codes.mapping.delete

@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 
 from crowd.models.tasks import Campaign, new_invite
 from crowd.models.terms import new_code
-from kataribe.core.web import addresses
 
 
 def new_pseudonym() -> str:

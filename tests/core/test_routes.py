@@ -21,7 +21,14 @@ AUDIENCES = {
 }
 TABLE = tomllib.loads(Path(__file__).with_name("routes.toml").read_text())
 LISTED = [(name, audience) for audience, names in TABLE.items() for name in names.split()]
-SAMPLES = {"tool": "approve", "decision": "undo", "file_type": "csv", "table": "tasks", "layout": "long", "change": "exclude"}
+SAMPLES = {
+    "tool": "approve",
+    "decision": "undo",
+    "file_type": "csv",
+    "table": "tasks",
+    "layout": "long",
+    "change": "exclude",
+}
 
 
 def routes(resolver=None, prefix="/", namespace=""):

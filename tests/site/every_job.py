@@ -9,6 +9,7 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from annotation import checks
 from annotation.apply import jobs as use_jobs
 from annotation.campaigns import answer_import, publishing, updates
 from annotation.campaigns.options import CampaignForm
@@ -17,7 +18,6 @@ from annotation.dictionary.exchange import importing
 from annotation.frames import corpora, frame_import, generation
 from annotation.models import Corpus, Release, Verb
 from crowd.models import Campaign, Check, Claim, Enrollment, Task
-from crowd.quality import checks
 from crowd.recruiting import results
 from kataribe.core.imports import uploads
 from kataribe.core.models import Job

@@ -8,10 +8,10 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from annotation import checks
 from annotation.campaigns import answer_import
 from annotation.changes import SPELLINGS
 from crowd.answer_files import answer_tables, platform_files
-from crowd.quality import checks
 from crowd.recruiting import results
 from kataribe.core.errors import InputError
 from kataribe.core.imports.previews import preview

@@ -1,4 +1,4 @@
-"""The stock of questions with known answers."""
+"""Writing, importing and exporting the gold, practice and attention questions that the crowd mixes in."""
 
 import re
 from collections import Counter, defaultdict
@@ -58,11 +58,15 @@ class Draft(NamedTuple):
     origin: str = ""  # Only that of a question from another installation.
     active: bool = True
 
+    @property
+    def asked(self) -> tuple[int, str, int, int]:
+        return self.question_id, self.text, self.start, self.end
+
 
 def draft(
     question: Question, marked: str, label: int, language: str = "", kind: str = "", feedback: str = ""
 ) -> Draft:
-    """From a sentence that has 【】 around the word asked about."""
+    """Make a draft from a sentence that has 【】 around the word asked about."""
     marked, feedback = normalize("NFC", marked), normalize("NFC", feedback)
     needs_word = "{word}" in question.worded_in("en")["question"]
     found = re.fullmatch(r"([^【】]*)【([^【】]+)】([^【】]*)" if needs_word else r"()()([^【】]+)", marked)
@@ -105,7 +109,7 @@ def _read(source: Source) -> Iterator[tuple[Question, Draft]]:
 
 @transaction.atomic
 def store(drafts: Sequence[Draft], origin: str) -> int:
-    """Adds those that are new. One in use with another answer is refused, since workers are judged by it."""
+    """Add the new ones. One in use with another answer is refused, since workers are judged by it."""
     stored: dict[tuple[object, ...], list[int]] = defaultdict(list)
     in_use: dict[tuple[object, ...], set[int]] = defaultdict(set)
     fields = ("label", "active", "question", "item__text", "item__start", "item__end")
@@ -115,13 +119,13 @@ def store(drafts: Sequence[Draft], origin: str) -> int:
             in_use[*asked,].add(label)
     new = []
     for given in sorted(drafts, key=lambda given: given.active):  # A retired one makes room first.
-        same, others = stored.get((*given[:4], given.label)), in_use[given[:4]]
+        same, others = stored.get((*given.asked, given.label)), in_use[given.asked]
         if same is not None:
             if not given.active:
                 Check.objects.filter(pk__in=same).update(active=False)
                 others.discard(given.label)
         elif not (given.active and others):
-            stored[*given[:4], given.label] = []
+            stored[*given.asked, given.label] = []
             others.update([given.label] if given.active else [])
             new.append(given._replace(origin=given.origin or origin))
         elif origin != Check.Origin.SHIPPED:
