@@ -1,4 +1,4 @@
-"""The importers of motif work, and the jobs that take more than one call to start."""
+"""The jobs of motif work. It imports every module that declares one."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -11,13 +11,13 @@ from kataribe.core.errors import InputError
 from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.registry import periodic
 from kataribe.core.models import Job, Role
-from motifs import demo
+from motifs import demo  # noqa: F401
 from motifs.index import reading as index_reading
 from motifs.index import storing, tree
 from motifs.models import Collection, Workspace
 from motifs.review import label_files, label_reading
-from motifs.suggestions import engine, evaluation, runs, translation, word_table
-from motifs.tales import editing, importing, reading
+from motifs.suggestions import engine, evaluation, runs, translation, word_table  # noqa: F401
+from motifs.tales import editing, importing, reading  # noqa: F401
 
 _LONGEST_REST = timedelta(hours=1)
 
@@ -39,9 +39,6 @@ LABELS = Importer(
     label_reading.SUFFIXES,
 )
 WORDS = Importer(word_table.import_words, word_table.read, word_table.describe, word_table.template)
-
-# These modules declare the other jobs.
-_DECLARING = (demo, editing, engine, translation)
 
 
 def suggest(

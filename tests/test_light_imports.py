@@ -22,6 +22,22 @@ def import_ranking():
     return loaded("django", "sklearn", "numpy")
 
 
+def kinds_found_by_a_job_worker_and_by_the_pages():
+    from django.urls import reverse
+
+    from kataribe.core.jobs import registry
+
+    hooks = len(registry.hooks())
+    by_job_worker = [hooks, *sorted(registry._KINDS)]
+    reverse("overview")
+    return by_job_worker, [len(registry.hooks()), *sorted(registry._KINDS)]
+
+
+def test_a_job_worker_finds_every_job_that_a_page_can_start(empty_installation):
+    by_job_worker, by_pages = empty_installation.call(kinds_found_by_a_job_worker_and_by_the_pages)
+    assert by_job_worker == by_pages
+
+
 def test_glad_loads_neither_django_nor_scipy():
     assert call_apart(fit_glad) == []
 

@@ -12,14 +12,14 @@ from django.utils.crypto import salted_hmac
 
 from crowd.models import Campaign, Terms
 from kataribe.core.errors import InputError
-from kataribe.core.web import limits
+from kataribe.core.web import addresses
 
 NAMES_AN_HOUR = 120
 
 
 def admit(campaign: Campaign, address: str) -> str:
     """The key under which a new name is stored, if its address may have another."""
-    network, public = limits.network_of(address)
+    network, public = addresses.network_of(address)
     if not public:
         return ""
     key = salted_hmac("crowd.network", f"{campaign.pk} {network}", algorithm="sha256").hexdigest()[:32]

@@ -1,12 +1,13 @@
 """The record of who did what."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from kataribe.core.models import AuditEvent, Job, User
@@ -24,8 +25,9 @@ ACTORS: dict[str, Any] = {"command line": gettext_lazy("Command line")}
 def record(
     action: str, subject: str, person: str = "", by: str | None = None, term: str = "", job: Job | None = None
 ) -> None:
-    """`action` and `term` are translated when they are shown, so `subject` holds only names and numbers.
+    """Add a line to the audit log.
 
+    `action` and `term` are translated when they are shown, so `subject` holds only names and numbers.
     `person` is kept apart from the subject so that it can be erased.
     """
     if by is None:
@@ -73,27 +75,21 @@ def _listed(names: list[str]) -> str:
 
 
 def unrecorded(response: Response) -> Response:
+    """Mark a download that holds no data, so that it is not recorded as an export."""
     response.holds_data = False  # type: ignore[attr-defined]
     return response
 
 
-def middleware(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Tells `record` who is acting, and records every download."""
+class AuditMiddleware(MiddlewareMixin):
+    """This tells `record` who is acting, and records every download."""
 
-    def respond(request: HttpRequest) -> HttpResponseBase:
+    def __call__(self, request: HttpRequest) -> Any:
         token = _request.set(request)
         try:
-            response = get_response(request)
-            if (
-                response.get("Content-Disposition", "").startswith("attachment")
-                and getattr(response, "holds_data", True)
-                and request.user.is_authenticated
-            ):
+            response: Any = self.get_response(request)
+            is_download = response.get("Content-Disposition", "").startswith("attachment")
+            if is_download and getattr(response, "holds_data", True) and request.user.is_authenticated:
                 record(EXPORTED, request.get_full_path())
             return response
         finally:
             _request.reset(token)
-
-    return respond

@@ -1,3 +1,5 @@
+"""Accounts, jobs, uploads and the audit log."""
+
 import unicodedata
 from typing import Any, ClassVar
 
@@ -67,7 +69,7 @@ class User(AbstractUser):
 
     @property
     def effective_role(self) -> str:
-        """`createsuperuser` makes an admin."""
+        """Return the role, which is empty without access. A superuser is an admin."""
         return "" if not self.is_active else Role.ADMIN if self.is_superuser else self.role
 
 
@@ -79,6 +81,8 @@ class ApiToken(models.Model):
 
 
 class Job(models.Model):
+    """One request to run a job. Its `kind` is a name in `jobs.registry`."""
+
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")
         RUNNING = "running", _("Running")
@@ -87,7 +91,7 @@ class Job(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     class Lane(models.TextChoices):
-        """Each has its own worker, so that a long import never holds up a running campaign."""
+        """Each has its own job worker, so that a long import never holds up a running campaign."""
 
         QUICK = "quick"
         BULK = "bulk"

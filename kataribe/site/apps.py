@@ -1,3 +1,5 @@
+"""Connects the core to the apps that it must not import."""
+
 from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate
 from django.utils.text import format_lazy

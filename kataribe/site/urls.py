@@ -1,3 +1,5 @@
+"""The root of the URL table."""
+
 from django.urls import URLPattern, URLResolver, include, path
 
 from kataribe.core.api.common import SchemaView

@@ -23,13 +23,13 @@ def state(app, client):
     return lambda: [client.get("/health/").json()[part] for part in ("status", "campaigns")]
 
 
-def test_passes_are_stalled_when_no_worker_looks_for_them(state):
+def test_updates_are_stalled_when_no_job_worker_looks_for_them(state):
     Job.objects.all().delete()
     Heartbeat.objects.update(time=LONG_AGO)
     assert state() == ["degraded", "stalled"]
 
 
 @pytest.mark.parametrize("change", [{"state": "failed"}, {"state": "running", "created": LONG_AGO}])
-def test_passes_are_stalled_when_one_fails_or_hangs(state, change):
+def test_updates_are_stalled_when_one_fails_or_hangs(state, change):
     Job.objects.update(heartbeat=timezone.now(), **change)
     assert state() == ["degraded", "stalled"]

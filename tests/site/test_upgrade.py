@@ -40,7 +40,7 @@ def check_exports(admin):
     for path, table in EXPECTED["exports"].items():
         before = parse_csv(table.encode())
         after = [{column: row[column] for column in before[0]} for row in downloaded(admin.get(path))]
-        assert after == before, path
+        assert after == before, (path, after)
 
 
 def check_ended_jobs(admin):
@@ -86,7 +86,7 @@ def check_everything(left_out):
     assert dict(User.objects.values_list("username", "role")) == {"owner": "admin", "語り部": "folklorist"}
     assert signed_in("語り部").get("/campaigns/").status_code == 403
     admin = signed_in("owner")
-    assert "Import frames" in admin.get("/account/audit/").text
+    assert "Exported" in admin.get("/account/audit/").text
     check_exports(admin)
     check_ended_jobs(admin)
     check_queued_jobs(left_out)

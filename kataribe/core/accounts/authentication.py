@@ -1,3 +1,5 @@
+"""Signing in to the API with a token."""
+
 from typing import Any
 
 from django.utils.translation import gettext

@@ -33,7 +33,7 @@ def digest(secret: str) -> str:
 
 
 def setup_token() -> str | None:
-    """The secret in the link that creates the first admin, until there is one."""
+    """Return the secret of the link that creates the first admin, until there is one."""
     if User.objects.filter(Q(role=Role.ADMIN) | Q(is_superuser=True)).exists():
         return None
     return salted_hmac("kataribe.setup", "first admin", algorithm="sha256").hexdigest()[:32]
@@ -94,7 +94,7 @@ def set_role(user: User, role: str) -> None:
 
 
 def role_name(role: str) -> str:
-    """The untranslated name of a role."""
+    """Return the untranslated name of a role."""
     return role.capitalize() or NO_ACCESS
 
 

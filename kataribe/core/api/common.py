@@ -41,7 +41,7 @@ def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[
 
 
 def paginated(view: Any, items: Any, serializer: type[serializers.BaseSerializer[Any]]) -> Response:
-    """A page of something other than the view's own model."""
+    """Return a page of something other than the view's own model."""
     response: Response = view.get_paginated_response(
         serializer(view.paginate_queryset(items), many=True).data
     )
@@ -71,14 +71,14 @@ class UploadSerializer(EncodingSerializer):
 
 
 class OnlyRenderer(DefaultContentNegotiation):
-    """For a route that replies in one way, whatever the Accept header says."""
+    """This makes a route reply in one way, whatever the Accept header says."""
 
     def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> tuple[Any, str]:
         return renderers[0], renderers[0].media_type
 
 
 def file_action(path: str, detail: bool, parameters: Sequence[Any] = ()) -> Callable[[Any], Any]:
-    """A route that streams a table in the format that ends its path."""
+    """Declare a route that streams a table in the format that ends its path."""
     responses = {
         (200, content_type.partition(";")[0]): OpenApiTypes.BINARY for content_type in CONTENT_TYPES.values()
     }

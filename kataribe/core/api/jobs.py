@@ -1,3 +1,5 @@
+"""The API for following and cancelling a job."""
+
 from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema

@@ -35,7 +35,7 @@ class KnownFieldsOnly(permissions.BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         method = "GET" if request.method == "HEAD" else str(request.method)
         if route := _route(view.__class__, getattr(view, "action", None), method):
-            _refuse(route.strangers(request))
+            _refuse(route.unknown_fields(request))
         return True
 
 
@@ -45,7 +45,7 @@ class _Route:
     body: Schema
     components: Schema
 
-    def strangers(self, request: Request) -> Iterator[tuple[str, Iterable[str]]]:
+    def unknown_fields(self, request: Request) -> Iterator[tuple[str, Iterable[str]]]:
         """Yield the name of each field that is not taken, with those that are taken in its place."""
         yield from ((name, self.parameters) for name in request.query_params if name not in self.parameters)
         if isinstance(request.data, QueryDict):
@@ -74,16 +74,16 @@ class _Route:
 
 
 def _nested(name: str) -> object:
-    """A form's field as JSON would nest it. Forms write `en.name` and `arguments[0]case`."""
+    """Return a form's field as JSON would nest it. Forms write `en.name` and `arguments[0]case`."""
     if found := re.fullmatch(r"(\w{1,99})(?:\.|(\[\d+\])\.?)(.{1,200})", name):
         field, place, rest = found.groups()
         return {field: [_nested(rest)] if place else _nested(rest)}
     return {re.sub(r"\[\d+\]$", "", name): None}
 
 
-def _refuse(strangers: Iterable[tuple[str, Iterable[str]]]) -> None:
+def _refuse(unknown_fields: Iterable[tuple[str, Iterable[str]]]) -> None:
     errors = {}
-    for name, known in strangers:
+    for name, known in unknown_fields:
         message = gettext("This is unknown or read-only. Accepted here: {known}")
         printable = name[:100].encode(errors="replace").decode()
         errors[printable] = [message.format(known=", ".join(known) or "-")]

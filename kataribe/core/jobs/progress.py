@@ -1,7 +1,6 @@
 """What long work tells whoever runs it: a job, a terminal or nobody."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -10,14 +9,12 @@ if TYPE_CHECKING:
 
 class Progress:
     job_id: int | None = None
-    # When the job was asked for, if an earlier run of it died: that run may have published already.
-    retrying_since: datetime | None = None
 
     def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
         """Report a step, which is a message without values. A total of zero means that it is unknown."""
 
     def confirm(self) -> None:
-        """Called in the transaction that publishes a result; raises if another run has taken over."""
+        """Raise if the job was cancelled or taken over. Call it where a result is published."""
 
 
 SILENT = Progress()

@@ -29,7 +29,7 @@ def awaits_own_process(job_id: int) -> bool:
 
 
 def cancel(job: Job) -> None:
-    """A waiting job ends now, and a running one at its next step."""
+    """End a waiting job now, or a running one at its next step."""
     if job.routine:
         raise InputError("This job is routine and would only start again.")
     row = Job.objects.filter(pk=job.pk)
@@ -42,10 +42,10 @@ def cancel(job: Job) -> None:
 
 
 def take_due(lane: str, periodic: bool = True) -> list[int]:
-    """The jobs to send to a worker now. One that still waits is sent again later: messages get lost."""
+    """Return the jobs to send to a job worker now. Messages get lost, so one that waits is sent again."""
     if periodic and lane == Job.Lane.QUICK:
         _run_periodic()
-    if not Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
+    if not Job.objects.filter(state__in=Job.ACTIVE).exists():
         return []
     now, patience = timezone.now(), timedelta(seconds=settings.KATARIBE_JOB_STALE_SECONDS)
     running = Job.objects.filter(state=Job.State.RUNNING)
@@ -55,14 +55,14 @@ def take_due(lane: str, periodic: bool = True) -> list[int]:
         else:
             _recover(job)
     due = Job.objects.filter(state=Job.State.QUEUED, lane=lane).exclude(clock.within("dispatched", patience))
-    # A job waits for its twin: with several workers, the older might otherwise finish last.
+    # A job waits for its twin: with several job workers, the older might otherwise finish last.
     due = due.exclude(key__in=running.exclude(key="").values("key"))
     waiting = list(due.order_by("pk").values_list("pk", flat=True))
     return [pk for pk in waiting if due.filter(pk=pk).update(dispatched=now)]
 
 
 def put_back(job_ids: list[int]) -> None:
-    """These could not be sent, so they are due again at once."""
+    """Make jobs that could not be sent due again at once."""
     Job.objects.filter(pk__in=job_ids, state=Job.State.QUEUED).update(dispatched=None)
 
 

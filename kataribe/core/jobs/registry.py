@@ -7,6 +7,7 @@ every `jobs.py`, so a command imports no more than it uses. Changing a name take
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from typing import Any, Generic, ParamSpec, Protocol
 
 from django.db.models import Q, QuerySet
@@ -89,12 +90,17 @@ def periodic(hook: Hook) -> Hook:
     return hook
 
 
+@cache
+def _load_all() -> None:
+    autodiscover_modules("jobs")
+
+
 def named(name: str) -> "JobKind[...]":
     if name not in _KINDS:
-        autodiscover_modules("jobs")
+        _load_all()
     return _KINDS[name]
 
 
 def hooks() -> list[Hook]:
-    autodiscover_modules("jobs")
+    _load_all()
     return _HOOKS

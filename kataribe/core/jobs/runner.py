@@ -30,10 +30,11 @@ class Cancelled(Exception):
 
 
 class Attempt(Progress):
+    """One run of a job. A thread writes its progress to the job's row, which shows that it is alive."""
+
     def __init__(self, job: Job) -> None:
         self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt + 1)
         self.job_id = job.pk
-        self.retrying_since = job.created if job.attempt else None
         self.latest: dict[str, Any] = {}
         self.ended = threading.Event()
         self.taken_over = self.cancelled = False
@@ -96,7 +97,7 @@ def run(job_id: int) -> None:
 
 
 def _will_pass(error: Exception) -> bool:
-    """A lost connection, a deadlock, a busy lock or a restart. Django may have reconnected since."""
+    """Return whether the error is a lost connection, a deadlock, a busy lock or a restart."""
     state = getattr(error.__cause__, "sqlstate", "")  # Only PostgreSQL has one: None if it never answered.
     passing = state is None or state.startswith(("08", "40", "57P")) or locks.is_timeout(error)
     return passing and isinstance(error, OperationalError | InterfaceError)
@@ -122,12 +123,8 @@ def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
         return _failed(
             message("The job failed unexpectedly ({reason}). The server's log has more.", reason=repr(error))
         )
-    return {
-        "state": Job.State.DONE,
-        "message": in_every_language(outcome.summary),
-        "link": outcome.link,
-        "result": outcome.result,
-    }
+    summary = in_every_language(outcome.summary)
+    return {"state": Job.State.DONE, "message": summary, "link": outcome.link, "result": outcome.result}
 
 
 def _failed(error: Text) -> dict[str, Any]:

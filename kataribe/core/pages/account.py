@@ -1,11 +1,12 @@
-"""Account pages."""
+"""The pages for the first admin, signing in, and a person's own password and tokens."""
 
-from typing import cast
+from typing import Any, cast
 
+from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -20,7 +21,23 @@ from kataribe.core import audit
 from kataribe.core.accounts import users
 from kataribe.core.accounts.access import allow
 from kataribe.core.models import Role, User
-from kataribe.core.web.forms import FirstAdminForm, TokenForm, bound
+from kataribe.core.web.forms import bound
+
+
+class FirstAdminForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+        help_texts = {"username": ""}
+
+    def __init_gettext_lazy(self, *args: Any, **kwargs: Any) -> None:
+        super().__init_gettext_lazy(*args, **kwargs)
+        self.fields["password1"].help_text = gettext_lazy("At least 8 characters, and not a common password.")
+        self.fields["password2"].help_text = ""
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("What the token is for"), max_length=100)
 
 
 @login_not_required

@@ -1,3 +1,5 @@
+"""The pages that list, show and cancel jobs."""
+
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse

@@ -2,12 +2,14 @@
 
 import ipaddress
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
 
 _LAST_SERVED = "address"
 _PROXY_HEADERS = [
@@ -17,7 +19,7 @@ _WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 
 def remember(address: str) -> None:
-    """Lets a command print a working link to a server on any port."""
+    """Save the server's address, so that a command can print a working link."""
     (settings.KATARIBE_HOME / _LAST_SERVED).write_text(address)
 
 
@@ -37,14 +39,14 @@ def is_loopback(url: str) -> bool:
 
 
 def of_client(environ: Mapping[str, Any]) -> str:
-    """Each trusted proxy appends whom it heard from. What stands further left, the client wrote itself."""
+    """Return the client's address. Only the entries that trusted proxies appended are believed."""
     if settings.KATARIBE_PROXIES and (forwarded := _forwarded_for(environ)):
         return forwarded[-settings.KATARIBE_PROXIES :][0]
     return str(environ.get("REMOTE_ADDR", ""))
 
 
 def is_unknown(environ: Mapping[str, Any]) -> bool:
-    """Whether a request was forwarded in a way that the default of KATARIBE_PROXIES does not cover.
+    """Return whether a request was forwarded in a way that the default of KATARIBE_PROXIES does not cover.
 
     The default for an https address is one proxy on a private address, which names the client.
     """
@@ -74,21 +76,24 @@ def _forwarded_for(environ: Mapping[str, Any]) -> list[str]:
 
 
 def _is_public(address: str) -> bool:
+    return network_of(address)[1]
+
+
+@lru_cache(maxsize=4096)
+def network_of(address: str) -> tuple[str, bool]:
+    """Return the first address of the subscriber's network, and whether it is on the open internet."""
     try:
         parsed = ipaddress.ip_address(address)
     except ValueError:
-        return False
-    return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
+        return "", False
+    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+    first = ipaddress.IPv6Address(int(parsed) >> 64 << 64) if parsed.version == 6 else parsed
+    return str(first), parsed.is_global
 
 
-def assume_https(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
+class AssumeHttpsMiddleware(MiddlewareMixin):
     """An https KATARIBE_URL means a TLS proxy. One that does not say so must not cause a redirect loop."""
 
-    def respond(request: HttpRequest) -> HttpResponseBase:
+    def process_request(self, request: HttpRequest) -> None:
         if settings.SESSION_COOKIE_SECURE:
             request.META["wsgi.url_scheme"] = "https"
-        return get_response(request)
-
-    return respond

@@ -1,17 +1,17 @@
 """How large and how frequent requests may be. docs/running.md states the limits."""
 
-import ipaddress
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
+from collections.abc import Mapping
+from functools import cache
 from time import monotonic
 from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
 from kataribe.core.accounts import users
@@ -38,7 +38,7 @@ class Rate:
 
     def wait(self, environ: Mapping[str, Any], most: int) -> int:
         """Count a request. Returns the seconds until its sender may ask again, or 0 if it may now."""
-        network, public = network_of(addresses.of_client(environ))
+        network, public = addresses.network_of(addresses.of_client(environ))
         if not public:
             return 0
         minute, second = divmod(int(monotonic()), 60)
@@ -54,20 +54,8 @@ requests, sign_ins = Rate(), Rate()
 _disk_full_until = 0.0
 
 
-@lru_cache(maxsize=4096)
-def network_of(address: str) -> tuple[str, bool]:
-    """The first address of what one subscriber holds, and whether it is on the open internet."""
-    try:
-        parsed = ipaddress.ip_address(address)
-    except ValueError:
-        return "", False
-    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
-    first = ipaddress.IPv6Address(int(parsed) >> 64 << 64) if parsed.version == 6 else parsed
-    return str(first), parsed.is_global
-
-
 def refused(request: HttpRequest) -> HttpResponse | None:
-    """The reply to a request beyond a limit. Its body is not read, and a small one costs no query."""
+    """Refuse a request beyond a limit. Its body is not read, and a small one costs no query."""
     if addresses.is_unknown(request.META) and request.path != "/health/":
         _log_once("Forwarded requests are refused until KATARIBE_PROXIES is set. See docs/deployment.md.")
         message = gettext(
@@ -96,7 +84,7 @@ def _log_once(message: str) -> None:
 
 
 def outage(error: Exception) -> str:
-    """What to say of an error that is the machine's and will pass."""
+    """Return the message for a full disk or a busy or lost database, and nothing for another error."""
     global _disk_full_until
     if is_disk_full(error):
         _disk_full_until = monotonic() + 30
@@ -112,16 +100,13 @@ def outage(error: Exception) -> str:
 
 
 def disk_was_just_full() -> bool:
-    """Whether this process has lately failed to write. Nothing else shows a database server's disk."""
+    """Return whether a write has lately failed, the only sign of a database server's full disk."""
     return monotonic() < _disk_full_until
 
 
-class LimitMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        return refused(request) or self.get_response(request)
+class LimitMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        return refused(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         message = outage(error)
@@ -129,7 +114,7 @@ class LimitMiddleware:
 
 
 def largest_body(request: HttpRequest) -> tuple[int, str]:
-    """How many bytes this request may hold, and what to say if it holds more."""
+    """Return how many bytes this request may hold, and what to say if it holds more."""
     if not _may_upload(request):
         most = VISITOR_BYTES
         message = gettext("Without signing in as an admin or a folklorist, a request holds at most 1 MB.")
@@ -159,7 +144,7 @@ def refusal(request: HttpRequest, status: int, message: str, wait: int = 0) -> H
 
 
 def signing_in_from(request: HttpRequest) -> str | None:
-    return network_of(addresses.of_client(request.META))[0] or None
+    return addresses.network_of(addresses.of_client(request.META))[0] or None
 
 
 def signing_in_as(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:

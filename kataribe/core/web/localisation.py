@@ -1,34 +1,30 @@
 """Each reader's language and time zone."""
 
-from collections.abc import Callable
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
 from django.views import i18n
 
 _known_zones = cache(available_timezones)
 
 
-def time_zone_middleware(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
+class TimeZoneMiddleware(MiddlewareMixin):
     """Pages show times in the zone that admin.js finds in the browser. The API keeps to UTC."""
 
-    def respond(request: HttpRequest) -> HttpResponseBase:
+    def __call__(self, request: HttpRequest) -> Any:
         zone = request.COOKIES.get("time_zone")
-        if not zone or request.path.startswith("/api/") or zone not in _known_zones():
-            return get_response(request)
-        with timezone.override(zone):
-            return get_response(request)
-
-    return respond
+        usable = zone and not request.path.startswith("/api/") and zone in _known_zones()
+        with timezone.override(zone if usable else None):
+            return self.get_response(request)
 
 
 def fields_to_send_again(request: HttpRequest) -> list[tuple[str, str]]:
-    """The form that led to this page, if one did. A page must not hold a password, and cannot hold a file."""
+    """Return the fields of the form that led to this page, unless it held a password or a file."""
     if request.method != "POST" or request.FILES or any("password" in name for name in request.POST):
         return []
     fields = [(name, value) for name, values in request.POST.lists() for value in values]

@@ -21,7 +21,7 @@ def search_words(request: HttpRequest) -> str:
 
 
 def go_back(request: HttpRequest, otherwise: str, *args: object) -> HttpResponse:
-    """To the list that the user came from, with its search and page."""
+    """Redirect to the list that the user came from, with its search and page."""
     target = request.GET.get("next", "")
     if target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None):
         return redirect(target)

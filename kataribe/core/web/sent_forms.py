@@ -7,7 +7,6 @@ submission. A form that changes something ends in a redirect, and a repeat gets 
 import hashlib
 import json
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -18,6 +17,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
 from kataribe.core.db.bulk import writing
@@ -37,12 +37,8 @@ def repeatable(view: View) -> View:
     return view
 
 
-class SendOnceMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        response = self.get_response(request)
+class SendOnceMiddleware(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if sent := getattr(request, "sent_form", None):
             with suppress(Error):  # The work is done, so its reply must get through.
                 _finish(sent, response)

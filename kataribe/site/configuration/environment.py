@@ -54,7 +54,7 @@ def url(name: str, schemes: Sequence[str], example: str) -> str:
 
 
 def origin(name: str) -> str:
-    """The address as a browser sends it: in lower case and ASCII, and without the usual port."""
+    """Return the address as a browser sends it: in lower case and ASCII, and without the usual port."""
     if not url(name, list(_USUAL_PORTS), "https://example.org"):
         return ""
     parts = urlsplit(text(name))

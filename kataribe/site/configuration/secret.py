@@ -50,7 +50,7 @@ def _fetched(home: Path) -> str:
 
 
 def publish(**_: Any) -> None:
-    """Runs after every `migrate`."""
+    """Put this machine's key into a database server that has none. It runs after every `migrate`."""
     from django.conf import settings
     from django.db import connection
 

@@ -32,7 +32,7 @@ def health(request: HttpRequest) -> JsonResponse:
     parts = {"database": "ok", "disk": "ok" if has_room and not limits.disk_was_just_full() else "full"}
     try:
         parts["jobs"] = "stalled" if _jobs_are_stalled(limit) else "ok"
-        parts["campaigns"] = "stalled" if _passes_are_stalled(limit) else "ok"
+        parts["campaigns"] = "stalled" if _updates_are_stalled(limit) else "ok"
     except Error as error:
         logger.warning("The database does not answer: %s", error)
         parts["database"] = "down"
@@ -54,21 +54,21 @@ def _data_folder_has_room() -> bool:
 
 
 def _jobs_are_stalled(limit: datetime) -> bool:
-    """Whether a job has long been due in a lane where nothing is at work."""
+    """Return whether a job has long been due in a lane where nothing is at work."""
     working = Job.objects.filter(state=Job.State.RUNNING, heartbeat__gte=limit).values("lane")
-    due = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], created__lt=limit)
+    due = Job.objects.filter(state__in=Job.ACTIVE, created__lt=limit)
     return due.exclude(lane__in=working).exists()
 
 
-def _passes_are_stalled(limit: datetime) -> bool:
-    """Whether a campaign awaits its pass while no worker looks for passes, or its pass fails or is late."""
+def _updates_are_stalled(limit: datetime) -> bool:
+    """Return whether a campaign's update has no job worker to start it, has failed or is late."""
     behind = list(Campaign.objects.exclude(changes_seen=F("changes")).values_list("pk", flat=True))
     if not behind:
         return False
     looking = Heartbeat.objects.filter(lane=Job.Lane.QUICK, time__gte=limit)
-    passes = Job.objects.filter(key__in=[updates.update_campaign.key(campaign_id=pk) for pk in behind])
+    update_jobs = Job.objects.filter(key__in=[updates.update_campaign.key(campaign_id=pk) for pk in behind])
     stuck = Q(state=Job.State.FAILED) | Q(created__lt=limit)
-    return not looking.exists() or passes.filter(stuck).exists()
+    return not looking.exists() or update_jobs.filter(stuck).exists()
 
 
 def _redis_answers() -> bool:

@@ -1,4 +1,4 @@
-"""The Celery worker. A `Job` row is the truth; a message only says that it is worth looking at."""
+"""The job worker, on Celery. A `Job` row is the truth; a message only says that it is worth looking at."""
 
 import itertools
 import logging
@@ -37,7 +37,7 @@ app.conf.update(
     broker_transport_options=_REDIS if settings.REDIS_URL else {"polling_interval": 0.05},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    task_acks_late=True,  # Otherwise a busy worker takes the next job while another is idle.
+    task_acks_late=True,  # Otherwise a busy job worker takes the next job while another is idle.
     task_publish_retry=False,
     worker_cancel_long_running_tasks_on_connection_loss=False,
     task_ignore_result=True,

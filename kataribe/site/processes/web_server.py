@@ -103,7 +103,7 @@ class Channel(HTTPChannel):  # type: ignore[misc]
             super().handle_close()
 
     def is_dispensable(self, since: float) -> bool:
-        """Whether it has kept the server waiting since then, and carries no upload of somebody signed in."""
+        """Return whether it has kept the server waiting since then, and carries no signed-in upload."""
         uploading = self.request is not None and self.request.largest_body
         return self.waiting_since < since and not self.requests and not uploading
 

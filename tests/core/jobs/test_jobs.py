@@ -3,7 +3,8 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.html import escape
 
 from annotation.dictionary.build import aggregation
 from annotation.models import Release
@@ -12,11 +13,14 @@ from kataribe.core.imports import uploads
 from kataribe.core.jobs import queue, registry, runner
 from kataribe.core.jobs.progress import Outcome
 from kataribe.core.jobs.registry import JobKind
+from kataribe.core.messages import message
 from kataribe.core.models import Job, UploadPart, User
 from kataribe.site.configuration.sqlite import wal_is_safe
+from tests.support.app import FRAMES
 
 pytestmark = pytest.mark.django_db
 calls = []
+LANGUAGE = "Accept-Language"
 
 
 def work(progress, fault=""):
@@ -34,7 +38,7 @@ def work(progress, fault=""):
     if fault == "cancelled":
         progress.confirm()
         calls.append("published")
-    return Outcome("Fine.")
+    return Outcome(message("Tales translated: {count:,}.", count=1200))
 
 
 WORK = JobKind(work, "work", "Work")
@@ -54,7 +58,7 @@ def run(**arguments):
 
 def test_a_job_delivered_twice_runs_once():
     job = run()
-    assert (job.state, job.summary, calls) == ("done", "Fine.", [""])
+    assert (job.state, job.summary, calls) == ("done", "Tales translated: 1,200.", [""])
 
 
 @pytest.mark.parametrize(("fault", "shown"), [("input", "a.csv, row 3: No verb."), ("bug", "KeyError")])
@@ -62,6 +66,51 @@ def test_a_failure_shows_on_the_page(admin, fault, shown):
     job = run(fault=fault)
     assert job.state == "failed"
     assert shown in admin.get(job.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("starter", ["en", "ja"])
+@pytest.mark.parametrize("table", [FRAMES, "nothing"])
+def test_a_summary_or_error_is_in_the_language_of_its_reader(app, admin, starter, table):
+    admin.post(
+        "/frames/", {"upload": SimpleUploadedFile("a.csv", table.encode())}, headers={LANGUAGE: starter}
+    )
+    app.settle()
+    job, texts = Job.objects.get(), {}
+    for reader in ("en", "ja"):
+        shown = admin.get(f"/api/v1/jobs/{job.pk}/", headers={LANGUAGE: reader}).json()
+        texts[reader] = shown["summary"] or shown["error"]
+        for page in (job.get_absolute_url(), "/jobs/"):
+            assert escape(texts[reader]) in admin.get(page, headers={LANGUAGE: reader}).text
+    assert (texts["en"].isascii(), texts["ja"].isascii()) == (True, False)
+
+
+def test_a_step_is_in_the_language_of_its_reader(admin):
+    def read_while_running(progress):
+        progress(translation.gettext("Reading tales"))
+        progress.confirm()
+        for reader in ("en", "ja"):
+            calls.append(
+                admin.get(f"/api/v1/jobs/{progress.job_id}/", headers={LANGUAGE: reader}).json()["step"]
+            )
+        return Outcome("")
+
+    calls.clear()
+    with translation.override("ja"):
+        runner.run(JobKind(read_while_running, "read_while_running", "Work").start().pk)
+        assert calls == ["Reading tales", translation.gettext("Reading tales")]
+    assert not calls[1].isascii()
+
+
+def test_a_name_is_registered_once():
+    with pytest.raises(ValueError, match="Two jobs are named work"):
+        JobKind(work, "work", "Other work")
+
+
+def test_a_job_of_an_unknown_kind_fails_visibly():
+    job = Job.objects.create(kind="forgotten")
+    assert not queue.awaits_own_process(job.pk)
+    runner.run(job.pk)
+    assert "forgotten" in Job.objects.get().error
 
 
 def test_a_run_that_was_taken_over_publishes_nothing():

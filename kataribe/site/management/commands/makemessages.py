@@ -1,20 +1,9 @@
 from django.core.management.commands import makemessages
 
+_MARKERS = ("InputError", "MissingColumnsError", "TableSyntaxError", "error", "translatable", "message")
+
 
 class Command(makemessages.Command):
-    """Also collects the messages that Django-free code raises untranslated."""
+    """This also collects the messages that are translated later than they are made."""
 
-    xgettext_options = [
-        *makemessages.Command.xgettext_options,
-        *(
-            f"--keyword={name}"
-            for name in (
-                "InputError",
-                "MissingColumnsError",
-                "TableSyntaxError",
-                "error",
-                "translatable",
-                "message",
-            )
-        ),
-    ]
+    xgettext_options = [*makemessages.Command.xgettext_options, *(f"--keyword={name}" for name in _MARKERS)]
