@@ -39,7 +39,7 @@ def frames_of(verbs: Sequence[Verb], method: str = "joint") -> dict[int, list[la
 
 
 def overviews(verbs: Sequence[Verb]) -> list[dict[str, Any]]:
-    """For each verb, the number of its `frames`, and the `commonest` as a label and each case's nouns."""
+    """Return each verb's number of `frames`, and the `commonest` as a label and each case's nouns."""
     built = frames_of([verb for verb in verbs if verb.overview is None])
     return [verb.overview or _overview(built[verb.pk]) for verb in verbs]
 
@@ -66,7 +66,7 @@ def store_overviews(progress: Progress) -> None:
 
 
 def add_counts(amounts: Iterable[tuple[int, float]]) -> None:
-    """By verb id, for evidence that was stored or deleted."""
+    """Add to the counts of verbs, by id, after evidence was stored or deleted."""
     counts: dict[int, float] = defaultdict(float)
     for verb_id, amount in amounts:
         counts[verb_id] += amount

@@ -24,7 +24,7 @@ _STARTER = Path(__file__).parents[1] / "data" / "starter_frames.csv"
 
 @job("generate_sentences", gettext_noop("Generate sentences"))
 def generate(top_verbs: int | None = None, method: str = "joint", progress: Progress = SILENT) -> Outcome:
-    """For the commonest verbs of each language. Sentences that were edited, excluded or asked stay."""
+    """Make sentences for each language's commonest verbs. Edited, excluded and asked ones stay."""
     if top_verbs is not None and top_verbs < 1:
         raise InputError("The number of verbs must be at least 1.")
     verbs = [verb for code in language.LANGUAGES for verb in Verb.objects.filter(language=code)[:top_verbs]]

@@ -101,7 +101,7 @@ def select(
 
 
 def are_mixed() -> bool:
-    """Whether starter sentences are in use beside the installation's own."""
+    """Return whether starter sentences are in use beside the installation's own."""
     return select().filter(corpus__name=Corpus.STARTER).exists() and select(corpus=OWN).exists()
 
 

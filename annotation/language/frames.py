@@ -28,7 +28,7 @@ _JUDGES = {
 
 
 def build_frames(evidence: Sequence[Evidence], method: str = "joint") -> list[Frame]:
-    """The frames of one verb, commonest first, from all its evidence in the order it was imported."""
+    """Return the frames of one verb, commonest first, from all its evidence in the order it was imported."""
     check_method(method)
     ready: dict[str, list[Evidence]] = defaultdict(list)
     seen: dict[str, list[Evidence]] = defaultdict(list)
@@ -46,7 +46,7 @@ def build_frames(evidence: Sequence[Evidence], method: str = "joint") -> list[Fr
 
 
 def _label(item: Evidence) -> str:
-    """The argument that stands nearest the verb in plain word order tells its senses apart."""
+    """Name a use's frame after the argument nearest the verb, which tells the verb's senses apart."""
     nearest = min(item.fillers, key=lambda filler: ("wo", "ni", "ga").index(filler.case))
     if item.language == "ja":
         return f"{item.verb}:{nearest.word}{PARTICLES[nearest.case]}"
@@ -96,7 +96,7 @@ def _needed_cases(uses: list[Evidence]) -> set[str]:
 
 
 def _most_typical(uses: list[Use]) -> tuple[Filler, ...]:
-    """The use whose nouns the others repeat most. Ties never depend on the order of import."""
+    """Return the use whose nouns the others repeat most. Ties never depend on the order of import."""
     counts = Counter((case, filler.word) for use in uses for case, filler in use.items())
 
     def rank(use: Use) -> tuple[float, int, list[Filler]]:

@@ -13,7 +13,7 @@ METHODS = ("joint", "paper")
 
 
 class Hint(StrEnum):
-    """What a corpus showed about a noun. The values are stored, so they never change."""
+    """A hint is what a corpus showed about a noun. The values are stored, so they never change."""
 
     PARTIAL = "partial"  # The verb also had something that three cases cannot hold, such as a clause.
     VAGUE = "vague"  # A number, a time, a formal noun or a fragment.
@@ -44,7 +44,7 @@ class Filler(NamedTuple):
     form: str = ""
 
     def has(self, *hints: str) -> bool:
-        """Whether it has any of these hints."""
+        """Return whether it has any of these hints."""
         return any(hint in hints for hint in self.form.split())
 
     def hinted(self, *hints: str) -> "Filler":

@@ -12,7 +12,7 @@ _GRAMMARS = {"ja": japanese, "en": english}
 
 
 def make_sentence(frame: Frame, method: str = "joint") -> Sentence | None:
-    """None when the frame has no nouns, or by the joint method none that would make sense."""
+    """Return a frame's sentence, or None if it has no nouns or, by the joint method, no sensible ones."""
     check_method(method)
     if method == "joint" and frame.together is not None:
         use = {filler.case: filler for filler in frame.together}
@@ -37,7 +37,7 @@ def compose(language: str, verb: str, use: Use) -> Sentence:
 
 
 def marked_pieces(text: str, marks: Iterable[tuple[int, int, str]]) -> list[tuple[str, str]]:
-    """The text as (piece, mark), from each mark's start and end. The pieces between have an empty mark."""
+    """Split the text at the marks into (piece, mark). The pieces between them have an empty mark."""
     pieces, done = [], 0
     for start, end, mark in sorted(marks):
         if done <= start < end:

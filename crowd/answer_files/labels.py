@@ -18,7 +18,7 @@ def _places(choices: Sequence[str], spellings: Mapping[str, str], *wordings: Seq
 
 
 class Spellings:
-    """The ways of writing a question's choices. Its own words win over the common ones."""
+    """These are the ways of writing a question's choices. Its own words win over the common ones."""
 
     def __init__(self, question: Question) -> None:
         self.choices = question.choices

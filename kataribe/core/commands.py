@@ -78,6 +78,20 @@ class KataribeCommand(BaseCommand):
         self.remarks = Remarks()
 
 
+class ImportCommand(KataribeCommand):
+    """This command runs an importer's job on the paths given, with the options that it names."""
+
+    job: Callable[..., Outcome]
+    job_options: tuple[str, ...] = ()
+    paths = "+"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("paths", nargs=self.paths, type=NamedPath.typed, metavar="PATH")
+
+    def handle(self, *, paths: list[NamedPath], **options: Any) -> None:
+        self.report(self.job, files=paths, **{name: options[name] for name in self.job_options})
+
+
 def add_output(parser: CommandParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FILE", help="file to write: .csv, .tsv or .jsonl"

@@ -15,7 +15,7 @@ from motifs.tales.records import LabelRecord
 
 
 def labelled(tales: QuerySet[Tale], everything: bool) -> Iterator[tuple[Tale, list[LabelRecord]]]:
-    """Each tale with the acceptances behind its labels, or with all that labels and agreement rest on."""
+    """Yield each tale with the acceptances behind its labels, or with every decision that counts."""
     index = tree.current()
     opinion = ~Q(blind=False) & ~Q(reviewer="") & ~Q(verdict=Verdict.SKIP) & Q(settles=False)
     chosen = Decision.objects.filter(Q(current=True) | opinion).order_by("decided", "pk")
@@ -64,7 +64,7 @@ def labels(tales: QuerySet[Tale], everything: bool = False) -> Export:
 
 
 def texts(tales: QuerySet[Tale]) -> Export:
-    """In the layout that `import_tales` reads."""
+    """Return the tales in the layout that `import_tales` reads."""
     columns = ["id", "title", "language", "source", "text", "translation", "translated_by"]
     names = {name for chunk in chunks(tales, "metadata") for _, data in chunk for name in data}
     others = {name: f"metadata {name}" if reading.has_meaning(name) else name for name in sorted(names)}

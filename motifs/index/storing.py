@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import ProtectedError
@@ -22,12 +23,18 @@ from motifs.models import Motif, Workspace
 from motifs.review import imported
 from motifs.wording import link, some
 
-_FIELDS = ["code", "caption", "notes", "bibliography", "source"]
+
+class _Row(NamedTuple):
+    code: str
+    caption: str
+    notes: str = ""
+    bibliography: str = ""
+    source: str = Motif.Source.INDEX.value
 
 
 @job("import_motif_index", gettext_noop("Import the motif index"), role=Role.FOLKLORIST)
 def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -> Outcome:
-    """From the files given, or else from the public source."""
+    """Import the index from the files given, or else from the public source."""
     skipped: list[str] = []
     entries: list[IndexRow] = []
     for source in table_sources(files, reading.SUFFIXES) if files else download.fetch(progress):
@@ -77,34 +84,30 @@ def _out_of_sequence(entries: list[IndexRow]) -> set[int]:
 
 
 def store(entries: Iterable[IndexRow], source: str) -> list[str]:
-    """Add and update. Returns the codes left alone because local motifs have them."""
-    known = {row[0]: row for row in Motif.objects.values_list(*_FIELDS)}
+    """Add and update motifs, and return the codes left alone because local motifs have them."""
+    known = {row.code: row for row in map(_Row._make, Motif.objects.values_list(*_Row._fields))}
     with override(None):  # The index is stored in English.
-        rows = {
-            code: (code, str(name), "", "", "index")
-            for code, name in codes.CHAPTERS.items()
-            if code not in known
-        }
+        rows = {code: _Row(code, str(name)) for code, name in codes.CHAPTERS.items() if code not in known}
     local = []
     for entry in entries:
         old = known.get(entry.code)
         notes, bibliography = entry.notes, entry.bibliography
-        if old and old[4] == Motif.Source.LOCAL:
+        if old and old.source == Motif.Source.LOCAL:
             local.append(entry.code)
             continue
-        if old and old[4] == Motif.Source.INDEX:
+        if old and old.source == Motif.Source.INDEX:
             if source == Motif.Source.SAMPLE or (entry.heading and codes.is_motif(entry.code)):
                 continue
-            notes, bibliography = notes or old[2], bibliography or old[3]
-        if (row := (entry.code, entry.caption, notes, bibliography, str(source))) != old:
+            notes, bibliography = notes or old.notes, bibliography or old.bibliography
+        if (row := _Row(entry.code, entry.caption, notes, bibliography, str(source))) != old:
             rows[entry.code] = row
     # Readers keep the tree that they hold until the version changes.
     for batch in batched(rows.values(), 5000):
         with writing(bulk=True):
-            insert(Motif, _FIELDS, [row for row in batch if row[0] not in known], skip_known=True)
-            changed = [Motif(**dict(zip(_FIELDS, row, strict=True))) for row in batch if row[0] in known]
+            insert(Motif, _Row._fields, [row for row in batch if row.code not in known], skip_known=True)
+            changed = [Motif(**row._asdict()) for row in batch if row.code in known]
             Motif.objects.bulk_create(
-                changed, update_conflicts=True, unique_fields=["code"], update_fields=_FIELDS[1:]
+                changed, update_conflicts=True, unique_fields=["code"], update_fields=_Row._fields[1:]
             )
     _announce()
     return local
@@ -117,7 +120,7 @@ def _announce() -> None:
 
 @transaction.atomic
 def save_local(code: str, caption: str, notes: str = "", new: bool = True) -> Motif:
-    """The code gives a local motif its place in the tree."""
+    """Save a local motif, whose code gives it its place in the tree."""
     parsed = codes.parse(code)
     if not parsed or not codes.is_motif(parsed) or not Motif.objects.filter(pk=parsed[0]).exists():
         raise InputError("“{code}” is not a motif code. Write one such as F51.101.", code=code)
@@ -131,7 +134,7 @@ def save_local(code: str, caption: str, notes: str = "", new: bool = True) -> Mo
 
 
 def add_local(captions: Mapping[str, str]) -> None:
-    """The local motifs that came with a file of labels."""
+    """Store the local motifs that came with a file of labels."""
     if captions:
         store((IndexRow(code, caption) for code, caption in captions.items()), Motif.Source.LOCAL)
 

@@ -1,3 +1,5 @@
+"""What the commands that export tales, labels and suggestions share."""
+
 from pathlib import Path
 from typing import Any
 

@@ -13,7 +13,7 @@ Pair = tuple[int, str]
 
 
 def _is_listed(decision: Decision) -> bool:
-    """From a tale's plain list of motifs, which says nothing of who accepted them, or for what."""
+    """Return whether a decision comes from a tale's plain list of motifs, with no reviewer or passage."""
     return decision.verdict == Verdict.ACCEPT and not (decision.reviewer or decision.end or decision.quote)
 
 
@@ -53,7 +53,7 @@ def add(given: Sequence[Decision]) -> int:
 
 
 def _fit_opinions(given: Sequence[Decision], tales: list[int]) -> list[Decision]:
-    """Keeps agreement from counting a reviewer twice. Returns the replaced decisions that it should count."""
+    """Keep agreement from counting a reviewer twice, and return the replaced decisions that count."""
     counted = Decision.objects.filter(tale__in=tales).exclude(blind=False).exclude(reviewer="")
     known = set(counted.values_list("tale", "motif", "reviewer"))
     for decision in given:

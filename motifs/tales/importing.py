@@ -61,7 +61,7 @@ class Stored:
 
 @dataclass(kw_only=True)
 class _Seen(Record):
-    """What stays in memory of a tale between checking and storing it."""
+    """This is what stays in memory of a tale between checking and storing it."""
 
     fingerprint: str
     motifs: list[str]

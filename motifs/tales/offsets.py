@@ -29,17 +29,17 @@ class _Words:
         self.starts, self.ends = [word.start() for word in found], [word.end() for word in found]
 
     def within(self, span: Span) -> Span:
-        """Returns the numbers of the first word that the characters touch and of the one after the last."""
+        """Return the numbers of the first word that the characters touch and of the one after the last."""
         return bisect_right(self.ends, span[0]), bisect_left(self.starts, span[1])
 
     def around(self, span: Span) -> tuple[list[str], list[str]]:
-        """Returns the words before and after, nearest first. An empty word marks the edge of the text."""
+        """Return the words before and after, nearest first. An empty word marks the edge of the text."""
         first, stop = self.within(span)
         before = self.words[max(first - _CONTEXT_WORDS, 0) : first]
         return [*reversed(before), ""], [*self.words[stop : stop + _CONTEXT_WORDS], ""]
 
     def copies(self, quote: str) -> list[Span]:
-        """Finds every place that holds the quote, however it is spaced."""
+        """Find every place that holds the quote, however it is spaced."""
         pattern = r"\s+".join(map(re.escape, quote.split()))
         return [found.span(1) for found in re.finditer(f"(?=({pattern}))", self.text)]
 
@@ -48,7 +48,7 @@ class _Words:
 
 
 class Shift:
-    """Maps passages of a text to its corrected version. A passage whose words still stand stays on them."""
+    """A shift maps passages to a corrected text. One whose words still stand stays on them."""
 
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = _Words(old), _Words(new)
@@ -65,7 +65,7 @@ class Shift:
         self.kept = [0, *accumulate(same for _, _, same in self.places)]
 
     def __call__(self, start: int, end: int) -> Span:
-        """Returns (0, 0) if the passage is gone."""
+        """Return the passage's new place, or (0, 0) if it is gone."""
         span, quote = (start, end), self.old.text[start:end]
         first, stop = self.old.within(span)
         if first >= stop:
@@ -86,7 +86,7 @@ class Shift:
         return self._corrected_in_place(span, other) or self._with_spaces(other, quote)
 
     def _corrected_in_place(self, span: Span, other: Span) -> Span | None:
-        """Finds the one copy of a refrain that was corrected, between the same neighbours as before."""
+        """Find the one copy of a refrain that was corrected, between the same neighbours as before."""
         place = self._reworded(span)
         if self._similarity(span, place) < 0.75 or max(place[0], other[0]) < min(place[1], other[1]):
             return None
@@ -94,18 +94,18 @@ class Shift:
         return place if all(sides) and sum(sides) > self._likeness(span, other) else None
 
     def _aligned(self, span: Span) -> Span:
-        """Returns where the alignment puts the words. It is empty if it has deleted them."""
+        """Return where the alignment puts the words. It is empty if it has deleted them."""
         first, stop = self.old.within(span)
         begin, end = self.places[first][0], self.places[stop - 1][1]
         start = self.new.starts[begin] if begin < len(self.new.words) else len(self.new.text)
         return start, self.new.ends[end - 1] if begin < end else start
 
     def _likeness(self, span: Span, copy: Span) -> int:
-        """Counts the neighbouring words that an old place and a new one have in common."""
+        """Count the neighbouring words that an old place and a new one have in common."""
         return sum(map(_shared_start, self.old.around(span), self.new.around(copy)))
 
     def _own_copy(self, span: Span, copies: list[Span]) -> Span | None:
-        """Pairs the old copies of the words with the new ones by their surroundings, likeliest pair first."""
+        """Pair the old copies of the words with the new ones by their surroundings, likeliest pair first."""
         quote = self.old.text[span[0] : span[1]]
         own = span[0] + len(quote) - len(quote.lstrip()), span[0] + len(quote.rstrip())
         rivals = heapq.nsmallest(_COPIES, self.old.copies(quote), key=lambda copy: abs(copy[0] - own[0]))
@@ -121,12 +121,12 @@ class Shift:
         return None
 
     def _with_spaces(self, copy: Span, quote: str) -> Span:
-        """Gives the copy the spaces that the quote had at its ends, if they are still there."""
+        """Give the copy the spaces that the quote had at its ends, if they are still there."""
         start = copy[0] - (len(quote) - len(quote.lstrip()))
         return (start, start + len(quote)) if start >= 0 and self.new.text.startswith(quote, start) else copy
 
     def _reworded(self, span: Span) -> Span:
-        """Finds a passage whose own words were changed, if enough of it is left."""
+        """Find a passage whose own words were changed, if enough of it is left."""
         first, stop = self.old.within(span)
         begin, end = self.places[first][0], self.places[stop - 1][1]
         if begin >= end or any(self._could_cover(deletion, first, stop) for deletion in self.deletions):
@@ -153,7 +153,7 @@ class Shift:
         return length >= stop - first and words[low:high] == words[low + length : high + length]
 
     def _fitted(self, words: list[str], begin: int, end: int) -> Span:
-        """Moves the ends to where the passage's first and last words are.
+        """Move the ends to where the passage's first and last words are.
 
         The alignment may have given those to a new sentence beside it that begins or ends alike.
         """
@@ -180,7 +180,7 @@ class Shift:
         decision.quote = self.new.text[decision.start : decision.end] or decision.quote
 
     def restored(self, quote: str) -> Span:
-        """Finds the words of a passage that was gone, if the correction has brought them back."""
+        """Find the words of a passage that was gone, if the correction has brought them back."""
         copies = [] if self.old.copies(quote) else self.new.copies(quote)
         return copies[0] if len(copies) == 1 and not self.new.cuts_word(copies[0]) else GONE
 

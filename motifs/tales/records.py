@@ -44,7 +44,7 @@ class Record:
 
 @dataclass(kw_only=True)
 class LabelRecord(Record):
-    """Cells as written; `label_reading` checks them against the tale."""
+    """This holds cells as written, and `label_reading` checks them against the tale."""
 
     tale: str
     motif: str
@@ -125,6 +125,6 @@ class TaleRecord(Record):
 
 
 def is_right_to_left(text: str) -> bool:
-    """By most of its letters: a Persian tale may well begin with a Latin shelf mark."""
+    """Judge by most of the letters, since a Persian tale may well begin with a Latin shelf mark."""
     kinds = Counter(map(unicodedata.bidirectional, text[:2000]))
     return kinds["R"] + kinds["AL"] > kinds["L"]

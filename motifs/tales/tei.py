@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.sources import Source
-from motifs.files import read_xml
+from kataribe.core.sources.xml_files import read_xml
 from motifs.index import codes
 from motifs.tales.records import LabelRecord, TaleRecord
 from motifs.tales.tei_text import DIVISIONS, XML, Edition, is_translation

@@ -186,7 +186,7 @@ def _white_space(gap: re.Match[str]) -> str:
 
 
 def _takes_no_space(sides: str) -> bool:
-    """Whether these neighbours are Japanese or Chinese, which have no spaces between words."""
+    """Return whether these neighbours are Japanese or Chinese, which have no spaces between words."""
     wide = [each for each in sides if unicodedata.east_asian_width(each) in "WFH"]
     if not wide or any("HANGUL" in unicodedata.name(each, "") for each in wide):
         return False

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.sources import Source, reading
-from motifs.files import parse_xml
+from kataribe.core.sources.xml_files import parse_xml
 
 _MAX_PART_BYTES = 2**26
 _BODY = re.compile(r"word/document\d*\.xml")  # Word on the web numbers it.

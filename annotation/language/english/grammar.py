@@ -29,7 +29,7 @@ Piece = tuple[str, str]
 
 
 def pieces(verb: str, use: Use) -> Iterator[Piece]:
-    """The sentence in order, each piece with the case it fills, if any."""
+    """Return the sentence in order, each piece with the case it fills, if any."""
     first, *rest = verb.split()
     particle = [(" ".join(rest), "")] if rest else []
     thing = _phrase(use["wo"]) if "wo" in use else []
@@ -67,7 +67,7 @@ def _agree(verb: str, subject: Filler) -> str:
 
 
 def _pronoun(word: str) -> str:
-    """The subject form of a personal pronoun, or nothing. US and IT are not pronouns."""
+    """Return the subject form of a personal pronoun, or nothing. US and IT are not pronouns."""
     if len(word) > 1 and word.isupper():
         return ""
     word = word.lower()

@@ -38,7 +38,7 @@ _ALWAYS_COMPLETED = _NEED_A_PLACE | word_set("""
 
 
 def sensible_part(verb: str, use: Use) -> Use | None:
-    """The arguments to keep, or None if what is left would not make sense."""
+    """Return the arguments to keep, or None if what is left would not make sense."""
     if verb in _EMPTY_VERBS or any(filler.has(Hint.PARTIAL) for filler in use.values()):
         return None
     subject, thing, goal = use.get("ga"), use.get("wo"), use.get("ni")
@@ -65,7 +65,7 @@ def sensible_part(verb: str, use: Use) -> Use | None:
 
 
 def is_doubtful(use: Use) -> bool:
-    """Whether it may lean on what was left out: a modifier, or who a name or "them" is."""
+    """Return whether it may lean on what was left out: a modifier, or who a name or "them" is."""
     for case, filler in use.items():
         plain_subject = case == "ga" and len(use) > 1
         if filler.has(Hint.MODIFIED) or (

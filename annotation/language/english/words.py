@@ -53,7 +53,7 @@ def head_noun(phrase: str) -> str:
 
 
 def is_plural(phrase: str) -> bool:
-    """For a phrase that somebody typed. A corpus states the number itself."""
+    """Guess whether a typed phrase is plural. A corpus states the number itself."""
     words, head = phrase.split(), head_noun(phrase)
     first, noun = words[0].lower(), head.lower()
     if "and" in words[: words.index(head)] or first in _PLURAL_DETERMINERS:
@@ -87,7 +87,7 @@ def present_tense(verb: str, subject: str, plural: bool) -> str:
 
 
 def base_form(verb: str) -> str:
-    """The dictionary form of a typed verb: `serve` for "to serve" or "Serves"."""
+    """Return the dictionary form of a typed verb: `serve` for "to serve" or "Serves"."""
     first, *rest = verb.lower().removeprefix("to ").split()
     if first.endswith("s") and not first.endswith("ss"):
         from lemminflect import getAllLemmas

@@ -15,7 +15,7 @@ _IDIOM_NOUNS = word_set("手 身 気 口 耳 目 頭 心 胸 念頭 視野 考�
 
 
 def pieces(verb: str, use: Use) -> Iterator[tuple[str, str]]:
-    """The sentence in order, each piece with the case it fills, if any."""
+    """Return the sentence in order, each piece with the case it fills, if any."""
     close = "ni" in use and (verb in _RESULT_VERBS or use["ni"].word in _IDIOM_NOUNS)
     for case in ("ga", "wo", "ni") if close else ("ga", "ni", "wo"):
         if case in use:

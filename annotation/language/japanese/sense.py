@@ -83,7 +83,7 @@ def is_person(filler: Filler) -> bool:
 
 
 def sensible_part(verb: str, use: Use) -> Use | None:
-    """The arguments to keep, or None if what is left would not make sense."""
+    """Return the arguments to keep, or None if what is left would not make sense."""
     if verb in _EMPTY_VERBS or verb in _POTENTIAL_VERBS or any(f.has(Hint.PARTIAL) for f in use.values()):
         return None
     if "ni" in use and (use["ni"].has(Hint.OUTSIDE) or use["ni"].word in _ADVERBS) and verb != "する":
@@ -119,7 +119,7 @@ def sensible_part(verb: str, use: Use) -> Use | None:
 
 
 def is_doubtful(use: Use) -> bool:
-    """Whether it may lean on what was left out: 提供を図る needs "of what", and a name needs introducing."""
+    """Return whether a use may lean on what was left out, as 提供を図る or a name does."""
     for case, filler in use.items():
         plain_subject = case == "ga" and len(use) > 1
         if filler.has(Hint.NAME) and not (plain_subject if is_person(filler) else filler.has(Hint.PLACE)):
@@ -143,7 +143,7 @@ def _is_empty(filler: Filler) -> bool:
 
 
 def completes_verb(verb: str, companion: Filler | None, manner: bool = False) -> bool:
-    """Whether a ト phrase, or else an adverb of manner, is one that the verb cannot do without."""
+    """Return whether a ト phrase, or else an adverb of manner, is one that the verb cannot do without."""
     if verb in _RESULT_VERBS:
         return True
     return not manner and not (companion and is_person(companion))

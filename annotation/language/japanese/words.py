@@ -73,7 +73,7 @@ def is_dictionary_form(verb: str) -> bool:
 
 
 def with_suru(word: str) -> str:
-    """Dictionaries list a verbal noun without its する."""
+    """Add する to a verbal noun, which dictionaries list without it."""
     return word if is_dictionary_form(word) else word + "する"
 
 

@@ -52,7 +52,7 @@ class DependencyTree(NamedTuple):
 
 
 def sentences(source: Source, on_skip: OnSkip) -> Iterator[tuple[str, DependencyTree]]:
-    """Each sentence with its language. One file may hold both."""
+    """Yield each sentence with its language. One file may hold both."""
     trees = readable(source, _blocks(source), _tree, on_skip)
     sample = list(islice(trees, _SAMPLE_SENTENCES))
     others = [token for tree in sample if not _KANA.search(_text(tree)) for token in tree.tokens]

@@ -80,7 +80,7 @@ def _attached(phrases: list[Phrase], index: int) -> list[_Link]:
 
 
 def _use(verb: str, links: list[_Link], phrases: list[Phrase], index: int) -> tuple[Use, bool]:
-    """The nouns by case, and whether the verb had more that it needs."""
+    """Return the nouns by case, and whether the verb had more that it needs."""
     use: Use = {}
     partial = False
     near_first = sorted(links, key=lambda link: (link.guessed, _distance(link, phrases, index)))
@@ -104,7 +104,7 @@ def _use(verb: str, links: list[_Link], phrases: list[Phrase], index: int) -> tu
 
 
 def _distance(link: _Link, phrases: list[Phrase], index: int) -> int:
-    """0 for a phrase attached to the verb, 1 for the noun its clause modifies, 2 for any other."""
+    """Return 0 for a phrase attached to the verb, 1 for the noun its clause modifies, and 2 otherwise."""
     if link.phrases is not phrases:
         return 2
     return 0 if depends(phrases, link.at, index) else 1 if depends(phrases, index, link.at) else 2

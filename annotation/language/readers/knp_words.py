@@ -37,7 +37,7 @@ _TRAILING = ("助詞", "特殊", "判定詞", "助動詞")
 
 
 def verb_at(phrases: Sequence[Phrase], index: int) -> str:
-    """The dictionary form of an active verb that ends in this phrase, or nothing."""
+    """Return the dictionary form of an active verb that ends in this phrase, or nothing."""
     own = phrases[index].morphemes
     at = next((at for at, morpheme in enumerate(own) if morpheme.pos == "動詞"), None)
     if at is None:
@@ -93,7 +93,7 @@ def _joins(earlier: Morpheme, stem: list[Morpheme]) -> bool:
 
 
 def _neighbours(phrases: Sequence[Phrase], index: int, step: int) -> list[Morpheme]:
-    """The rest of the bunsetsu on one side of a phrase."""
+    """Return the rest of the bunsetsu on one side of a phrase."""
     found: list[Morpheme] = []
     at = index + step
     while 0 <= at < len(phrases) and phrases[at].chunk == phrases[index].chunk:
@@ -103,7 +103,7 @@ def _neighbours(phrases: Sequence[Phrase], index: int, step: int) -> list[Morphe
 
 
 def noun_at(phrases: Sequence[Phrase], index: int, case: str) -> Filler | None:
-    """The noun that ends in this phrase. None for a clause, an adjective or an adverb."""
+    """Return the noun that ends in this phrase. None for a clause, an adjective or an adverb."""
     phrase = phrases[index]
     own = list(phrase.morphemes)
     while own and own[-1].pos in _TRAILING:
@@ -130,7 +130,7 @@ def noun_at(phrases: Sequence[Phrase], index: int, case: str) -> Filler | None:
 
 
 def depends(phrases: Sequence[Phrase], at: int, on: int) -> bool:
-    """Whether one phrase depends on the bunsetsu of another, from outside it."""
+    """Return whether one phrase depends on the bunsetsu of another, from outside it."""
     head = phrases[at].head
     return head >= 0 and phrases[head].chunk == phrases[on].chunk != phrases[at].chunk
 

@@ -1,9 +1,10 @@
 """Ready-made frames from the XML of the Kyoto University Case Frames, streamed."""
 
 import codecs
-import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from typing import NoReturn
 from xml.parsers import expat
 
@@ -11,13 +12,14 @@ from annotation.language.japanese.words import spelling, standard_verb, with_sur
 from annotation.language.records import Evidence, Filler, ready_made
 from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
-from kataribe.core.sources import MAX_XML_DEPTH, Source, too_deep
+from kataribe.core.files import decoding
+from kataribe.core.sources import Source
+from kataribe.core.sources.xml_files import check_depth, declared_encoding
 
 _CASES = {"ガ格": "ga", "ヲ格": "wo", "ニ格": "ni"}
 _NOUNS_A_CASE = 20  # A common frame lists many thousands, and a sentence needs the first.
 _BLOCK_BYTES = 2**16
 _LONGEST_TEXT = 1000
-_DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 
 
 def read(source: Source) -> Iterator[Evidence]:
@@ -30,37 +32,30 @@ def read(source: Source) -> Iterator[Evidence]:
 
 
 def _decoded(source: Source) -> Iterator[str]:
-    """Expat cannot read EUC-JP or Shift JIS itself."""
+    """Yield the text in blocks, since Expat cannot read EUC-JP or Shift JIS itself."""
+    encoding = declared_encoding(source) or source.encoding or "utf-8"
+    if source.first(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        encoding = "utf-16"
+    row = 1
     with source.open() as stream:
-        block = stream.read(_BLOCK_BYTES)
-        declared = _DECLARED.match(block)
-        encoding = declared[1].decode() if declared else source.encoding or "utf-8-sig"
-        if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            encoding = "utf-16"
-        row = 1
         try:
-            b" ".decode(encoding, "ignore")  # Refuses codecs that are not for text.
-            if codecs.lookup(encoding).name == "shift_jis":  # Windows writes this name over its own superset.
-                encoding = "cp932"
-            decoder = codecs.getincrementaldecoder(encoding)()
-            while block:
-                text = decoder.decode(block)
+            for text in codecs.iterdecode(iter(partial(stream.read, _BLOCK_BYTES), b""), encoding):
                 yield text
                 row += text.count("\n")
-                block = stream.read(_BLOCK_BYTES)
-            yield decoder.decode(b"", final=True)
-        except (LookupError, UnicodeError) as error:
-            row += block.count(b"\n", 0, getattr(error, "start", 0))
+        except UnicodeDecodeError as error:
+            row += error.object.count(b"\n", 0, error.start)
+            name = decoding.label(encoding)
             raise InputError(
-                "The text cannot be read as {encoding}.",
-                source=source.name,
-                row=row,
-                encoding=encoding.removesuffix("-sig"),
+                "The text is not valid {name}.", source=source.name, row=row, name=name
+            ) from error
+        except UnicodeError as error:
+            raise InputError(
+                "The file cannot be read ({reason}).", source=source.name, reason=error
             ) from error
 
 
 class _Parser:
-    """Holds one frame at a time. No tree is built, and no entity or DTD is ever followed."""
+    """The parser holds one frame at a time. No tree is built, and no entity or DTD is ever followed."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -92,8 +87,7 @@ class _Parser:
         self.depth += 1
         if tag != "component":
             attributes = {name: composed(value) for name, value in attributes.items()}
-        if self.depth > MAX_XML_DEPTH:
-            raise too_deep(self.name, self.expat.CurrentLineNumber)
+        check_depth(self.depth, self.name)
         if tag == "component":
             if self.case:
                 self.count, self.text = self._frequency(attributes.get("frequency", "")), ""
@@ -102,9 +96,7 @@ class _Parser:
         elif tag == "caseframe" and self.verb:
             self.label, self.nouns = attributes.get("id", "").strip(), {}
             if not self.label:
-                raise InputError(
-                    "The case frame has no id.", source=self.name, row=self.expat.CurrentLineNumber
-                )
+                raise self.error("The case frame has no id.")
             self.frame_count = self._frequency(attributes.get("frequency", "0"))
         elif tag == "entry" and "headword" in attributes:
             self.entries += 1
@@ -134,33 +126,25 @@ class _Parser:
             self.verb = ""
 
     def _add_noun(self, entry: str) -> None:
-        if (
-            self.case
-            and self.count
-            and "<" not in entry
-            and "補文" not in entry
-            and (word := spelling(entry))
-        ):
+        is_noun = "<" not in entry and "補文" not in entry  # The others are classes and clauses.
+        if self.case and self.count and is_noun and (word := spelling(entry)):
             self.nouns.setdefault(self.case, Counter())[word] += self.count  # type: ignore[assignment]
 
     def _frequency(self, text: str) -> float:
-        try:
+        with suppress(ValueError):
             if 0 <= (count := float(text)) <= 1e15:
                 return count
-        except ValueError:
-            pass
-        row = self.expat.CurrentLineNumber
-        raise InputError(
-            "The count “{count}” is not a number of 0 or more.", source=self.name, row=row, count=text
-        )
+        raise self.error("The count “{count}” is not a number of 0 or more.", count=text)
 
     def _refuse_entity(self, *_: object) -> NoReturn:
-        row = self.expat.CurrentLineNumber
-        raise InputError("The XML declares an entity, which is not allowed.", source=self.name, row=row)
+        raise self.error("The XML declares an entity, which is not allowed.")
+
+    def error(self, template: str, **values: object) -> InputError:
+        return InputError(template, source=self.name, row=self.expat.CurrentLineNumber, **values)
 
 
 def _verb(headword: str) -> str:
-    """Nothing for a passive, a causative or a compound, all of which are joined by +."""
+    """Return the verb, or nothing for a passive, a causative or a compound, which are joined by +."""
     headword = headword.removesuffix("+する/する")
     word = spelling(headword)
     return standard_verb(with_suru(word)) if word and "+" not in headword else ""

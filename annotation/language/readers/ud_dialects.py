@@ -28,7 +28,7 @@ _PENN_TAGS |= {"IN": "ADP", "TO": "ADP", "CD": "NUM"}
 
 
 def standard(tree: DependencyTree, language: str) -> DependencyTree:
-    """The tree is changed in place and returned."""
+    """Bring a tree to the relations of UD version 2, in place, and return it."""
     for token in tree.tokens:
         relation = token.relation.lower().removesuffix("_bunsetu")
         token.relation = _RELATIONS.get(relation, relation)
@@ -59,7 +59,7 @@ def _standard_word(token: Token) -> None:
 
 
 def _put_noun_first(preposition: Token, noun: Token) -> None:
-    """The older schemes hang a noun on its preposition. Version 2 does the reverse."""
+    """Hang a preposition on its noun, as version 2 does. The older schemes do the reverse."""
     head = preposition.head
     if head is None or head is noun:
         return

@@ -162,7 +162,7 @@ def _is_plural(token: Token) -> bool:
 
 
 def _determiner(case: str, token: Token, plural: bool) -> list[str]:
-    """The hint for the determiner that the noun had. No hint means "the"."""
+    """Return the hint for the determiner that the noun had. No hint means "the"."""
     found = [child.text.lower() for child in token.dependents("det", "nmod:poss", "det:poss")]
     if not found:
         if case == "ga" and token.upos == "NOUN" and not plural:

@@ -51,7 +51,7 @@ def uses(tree: DependencyTree) -> Iterator[Evidence]:
 
 
 def _verb(token: Token, tokens: list[Token]) -> str:
-    """The dictionary form of an active verb, or nothing. A compound verb is reported by its last half."""
+    """Return an active verb's dictionary form, or nothing. A compound is reported by its last half."""
     start = _verb_start(token, tokens)
     helpers = [
         child
@@ -176,7 +176,7 @@ def _noun(case: str, token: Token, tokens: list[Token]) -> Filler | None:
 
 
 def _pieces(token: Token) -> list[str]:
-    """The short unit words in a token, as they are written."""
+    """Return the short unit words in a token, as they are written."""
     pieces = _unidic(token, 2)
     return pieces if "".join(pieces) == token.text else [token.text]
 

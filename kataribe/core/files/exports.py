@@ -55,7 +55,7 @@ def unguard(cell: str) -> str:
 
 @dataclass
 class InColumns:
-    """The rows of an exporter that has millions, and has them column by column."""
+    """These are rows given column by column, by an exporter that has millions."""
 
     blocks: Iterable[Block]
 

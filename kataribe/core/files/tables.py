@@ -119,13 +119,13 @@ class Table:
 
     @property
     def meanings(self) -> dict[int, str]:
-        """The name of the column that is read at each position."""
+        """Return the name of the column that is read at each position."""
         spread = {at: name for name, places in self.families.items() for at in places}
         return {at: name for name, at in self.positions.items()} | spread
 
     @property
     def others(self) -> dict[int, str]:
-        """The headings of the columns that mean nothing to the caller. One that is repeated gets a number."""
+        """Return the headings of the columns that are not read. One that is repeated gets a number."""
         found, known, seen = {}, self.meanings, Counter[str]()
         for at, name in enumerate(self.header):
             if name and at not in known:

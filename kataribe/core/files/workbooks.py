@@ -8,6 +8,7 @@ every format.
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from kataribe.core.errors import InputError
@@ -16,39 +17,7 @@ SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _LEAST_BYTES, _MOST_BYTES, _BYTES_A_BYTE = 2**29, 2**32, 200
 _SECONDS = 120
-_READER = """
-import contextlib, io, pickle, sys
-memory, rows, *sys.path[:] = sys.argv[1:]
-with contextlib.suppress(ImportError, ValueError, OSError):  # Only Linux holds a process to this.
-    import resource
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_AS, (int(memory),) * 2)
-from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
-def cells_of(book, name):
-    try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        merged = sheet.merged_cell_ranges
-    except MergedCellsNotSupported:
-        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
-    cells = sheet.to_python(skip_empty_area=False, nrows=int(rows) or None)
-    for (top, left), (bottom, _) in merged:  # A cell merged downwards holds for each row beside it.
-        for row in cells[top + 1 : bottom + 1]:
-            if left < len(row) and row.count("") < len(row):
-                value = cells[top][left]
-                row[left] = (value + ".")[:-1] if type(value) is str else value  # A copy counts as memory.
-    return cells
-try:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-    result = [
-        (sheet.name, cells_of(book, sheet.name))
-        for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
-    ]
-except CalamineError as error:
-    result = str(error)
-pickler = pickle.Pickler(sys.stdout.buffer)
-pickler.fast = True  # No cell is shared, so it need not remember each.
-pickler.dump(result)
-"""
+_READER = str(Path(__file__).with_name("workbook_process.py"))
 
 
 class Sheet(NamedTuple):
@@ -57,9 +26,9 @@ class Sheet(NamedTuple):
 
 
 def read(data: bytes, name: str, rows: int = 0) -> list[Sheet]:
-    """The sheets that are not hidden, or so many rows of each."""
+    """Return the sheets that are not hidden, or so many rows of each."""
     memory = min(max(_LEAST_BYTES, _BYTES_A_BYTE * len(data)), _MOST_BYTES)
-    command = [sys.executable, "-I", "-S", "-c", _READER, str(memory), str(rows), *sys.path]
+    command = [sys.executable, "-I", "-S", _READER, str(memory), str(rows), *sys.path]
     try:
         output = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS, check=True).stdout
     except subprocess.SubprocessError as error:

@@ -14,7 +14,7 @@ from kataribe.core.errors import InputError
 
 @contextmanager
 def written_whole(path: Path, mode: int = 0o600) -> Iterator[IO[bytes]]:
-    """By default readable by the owner alone. After an error, whatever was at the path is still there."""
+    """Open a private draft that replaces the path at the end, unless there is an error."""
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
@@ -27,7 +27,7 @@ def written_whole(path: Path, mode: int = 0o600) -> Iterator[IO[bytes]]:
 
 
 def write_file(path: Path, content: Iterable[bytes]) -> None:
-    """For a file that a user asked for."""
+    """Write a file that a user asked for, and name it in any error."""
     try:
         # A pipe, a device or a link such as /dev/stdout must not be replaced.
         direct = path.is_symlink() or (path.exists() and not path.is_file())
@@ -40,7 +40,7 @@ def write_file(path: Path, content: Iterable[bytes]) -> None:
 
 
 def is_disk_full(error: BaseException) -> bool:
-    """As the system, SQLite or PostgreSQL says it. SQLite calls a full quota a failed write."""
+    """Return whether the error says that the disk is full. SQLite calls a full quota a failed write."""
     cause = error.__cause__
     return (
         getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

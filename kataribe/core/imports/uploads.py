@@ -62,18 +62,13 @@ def named_paths(
     return [NamedPath(path_of(stored), name, encoding, remarks) for stored, name in names]
 
 
-def opened(arguments: dict[str, Any], remarks: Remarks | None = None) -> dict[str, Any]:
-    arguments = dict(arguments)
+def call(work: Callable[..., Outcome], progress: Progress, arguments: dict[str, Any]) -> Outcome:
+    """Call a job's function, and add to its summary how its files were read."""
+    remarks, arguments = Remarks(), dict(arguments)
     encoding = arguments.pop("encoding", "")
     if names := arguments.pop("uploads", None):
         arguments["files"] = named_paths(names, encoding, remarks)
-    return arguments
-
-
-def call(work: Callable[..., Outcome], progress: Progress, arguments: dict[str, Any]) -> Outcome:
-    """Call a job's function, and add to its summary how its files were read."""
-    remarks = Remarks()
-    outcome = work(progress=progress, **opened(arguments, remarks))
+    outcome = work(progress=progress, **arguments)
     how_read = lazy(lambda: " ".join(remarks.render(gettext)), str)()
     return replace(outcome, summary=joined([outcome.summary, how_read]))
 

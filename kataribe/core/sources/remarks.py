@@ -13,7 +13,7 @@ class Remarks:
         self._items: dict[str, dict[str, None]] = {}
 
     def add(self, template: str, items: Iterable[str]) -> None:
-        """The template is marked as translatable and holds `{items}`."""
+        """Add items to a sentence, which is marked as translatable and holds `{items}`."""
         for item in items:
             short = item if len(item) <= _ITEM_CHARACTERS else f"…{item[-_ITEM_CHARACTERS:]}"
             self._items.setdefault(template, {})[" ".join(short.split())] = None

@@ -1,18 +1,14 @@
-from typing import Any
-
 from django.core.management.base import CommandParser
 
-from kataribe.core.commands import KataribeCommand
-from kataribe.core.sources import NamedPath
+from kataribe.core.commands import ImportCommand
 from motifs.review import label_files
 
 
-class Command(KataribeCommand):
+class Command(ImportCommand):
     help = "Import labels for known tales, as export_labels writes them or as a table tale, motif."
+    job = label_files.import_labels
+    job_options = ("collection",)
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("paths", nargs="+", type=NamedPath.typed, metavar="PATH")
+        super().add_arguments(parser)
         parser.add_argument("--collection", default="", metavar="NAME", help="where the tales are")
-
-    def handle(self, *, paths: list[NamedPath], collection: str, **options: Any) -> None:
-        self.report(label_files.import_labels, files=paths, collection=collection)

@@ -1,21 +1,16 @@
-from typing import Any
-
 from django.core.management.base import CommandParser
 
-from kataribe.core.commands import KataribeCommand
-from kataribe.core.sources import NamedPath
+from kataribe.core.commands import ImportCommand
 from motifs.tales import importing
 
 
-class Command(KataribeCommand):
+class Command(ImportCommand):
     help = "Import tales from .txt, .docx, TEI XML, CSV, Excel or JSON Lines: files, folders or archives."
+    job = importing.import_tales
+    job_options = ("collection", "language", "update")
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("paths", nargs="+", type=NamedPath.typed, metavar="PATH")
+        super().add_arguments(parser)
         parser.add_argument("--collection", default="", metavar="NAME", help="made if it is new")
         parser.add_argument("--language", default="", help="of the tales whose file names none")
         parser.add_argument("--update", action="store_true", help="let the files correct known tales")
-
-    def handle(self, *, paths: list[NamedPath], **options: Any) -> None:
-        given = {name: options[name] for name in ("collection", "language", "update")}
-        self.report(importing.import_tales, files=paths, **given)
