@@ -16,7 +16,7 @@ _SENSATIONS = ("pain", "sleepiness", "tiredness")
 _RELATIONS = ("contact", "influence", "power", "possession", "social_relation")
 FEATURES = (*_EMOTIONS, "polarity", *_SENSATIONS, *_RELATIONS)
 
-_NEED_A_MIND = frozenset((*_EMOTIONS, *_SENSATIONS, "power", "social_relation"))
+NEED_A_MIND = frozenset((*_EMOTIONS, *_SENSATIONS, "power", "social_relation"))
 _SIGNS = {"+": "increase", "-": "decrease"}
 _LABELS = ("increase", "decrease", "no_change", "not_applicable")
 _CERTAIN = {chosen: tuple(float(label == chosen) for label in _LABELS) for chosen in _LABELS}
@@ -30,7 +30,7 @@ class Participant:
 
     def label(self, feature: str, alone: bool) -> str:
         """A feature that the file does not list stays as it is, if the participant has it at all."""
-        lacks = (feature in _NEED_A_MIND and not self.feels) or (feature in _RELATIONS and alone)
+        lacks = (feature in NEED_A_MIND and not self.feels) or (feature in _RELATIONS and alone)
         return self.changes.get(feature, "not_applicable" if lacks else "no_change")
 
 

@@ -15,7 +15,7 @@ from annotation.anaphora.resolving.mentions import Mention
 from annotation.anaphora.resolving.resolvers import Resolution
 from annotation.language.cases import CASES
 from annotation.language.japanese.words import SCRIPT
-from annotation.language.records import word_set
+from annotation.lexicon import NEED_A_MIND
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Progress
 
@@ -24,9 +24,6 @@ COLUMNS = (
     *("event", "sentence", "predicate", "negated", "voice", "mood", "word", "case", "start", "end"),
     *("feature", "change", "probability", "frame", "source", "unsure"),
 )
-_NEED_A_MIND = word_set("""
-    joy trust surprise disgust fear sadness anger anticipation pain sleepiness tiredness power social_relation
-""")
 
 Json = dict[str, Any]
 
@@ -40,7 +37,7 @@ def analyse(text: str, progress: Progress = SILENT, step: str = "") -> Analysis:
 
 
 def apply(text: str, dictionary: Dictionary | None = None, estimate: bool = False) -> list[Json]:
-    """Each event of a Japanese text with its participants' changes. By default, by the starter lexicon."""
+    """Return each event of a Japanese text with its participants' changes. The default is the lexicon."""
     return describe(analyse(text), dictionary or Dictionary.starter(), estimate)
 
 
@@ -93,7 +90,7 @@ def _about(event: Event | None, frame: Frame | None) -> Json:
 def _changes(
     dictionary: Dictionary, event: Event, frame: Frame | None, participant: Participant, flip: bool = False
 ) -> list[Json]:
-    """The likeliest changes. Only those that the text states are named `increase` or `decrease`."""
+    """Return the likeliest changes. Only those that the text states are named `increase` or `decrease`."""
     predicate, case = event.predicate, participant.case
     if not frame or not frame.has(case) or predicate.mood == UNCLEAR:
         return []
@@ -109,12 +106,12 @@ def _changes(
             "unsure": (case, feature) in frame.unsure,
         }
         for feature, chances, outcome in zip(dictionary.features, values, likeliest(values), strict=True)
-        if outcome < 2 and (feels or feature not in _NEED_A_MIND)
+        if outcome < 2 and (feels or feature not in NEED_A_MIND)
     ]
 
 
 def table(events: Iterable[Json]) -> Iterator[tuple[object, ...]]:
-    """A row for each change. An event or participant without one still has a row."""
+    """Yield a row for each change. An event or participant without one still has a row."""
     for number, event in enumerate(events, 1):
         for participant in event["participants"] or [{}]:
             for change in participant.get("changes") or [{}]:
@@ -123,7 +120,7 @@ def table(events: Iterable[Json]) -> Iterator[tuple[object, ...]]:
 
 
 def explain(resolution: Resolution, dictionary: Dictionary, estimate: bool = True) -> Json:
-    """An answer with the feature changes behind it. The paper's methods use no estimates."""
+    """Return an answer with the feature changes behind it. The paper's methods use no estimates."""
     reading = resolution.reading
 
     def about(mention: Mention) -> Json:
@@ -161,7 +158,7 @@ def explain(resolution: Resolution, dictionary: Dictionary, estimate: bool = Tru
 
 
 def missing(analyses: Iterable[Analysis], dictionary: Dictionary) -> list[Json]:
-    """The verbs and adjectives without an entry, commonest first, each with a sentence to ask workers.
+    """List the verbs and adjectives without an entry, commonest first, each with a sentence to ask.
 
     One is left out if none of its uses gives a sentence that is sure to be grammatical.
     """

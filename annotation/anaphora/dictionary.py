@@ -48,7 +48,7 @@ class Frame:
 
     @cached_property
     def nouns(self) -> dict[str, str]:
-        """Its sentence's nouns, also those of cases that no campaign asked about."""
+        """These are its sentence's nouns, also those of cases that no campaign asked about."""
         rest = self.sentence.removesuffix("。").removesuffix(self.verb)
         for case, word in self.words.items():
             rest = rest.replace(word + PARTICLES[case], "", 1)
@@ -59,7 +59,7 @@ class Frame:
         return case in CASES and bool(self.values[CASES.index(case)].any())
 
     def read(self, event: Event) -> Event:
-        """The event in this frame's cases. Grammar alone leaves some of them open."""
+        """Return the event in this frame's cases. Grammar alone leaves some of them open."""
         predicate = event.predicate
         if self.verb == predicate.causative:  # It has an entry of its own: 母が父を怒らせる.
             caused = dict.fromkeys(event.filling("ga"), "ni" if event.filling("wo") else "wo")
@@ -117,7 +117,7 @@ class Dictionary:
         return cls.of_frames(lexicon.FEATURES, frames_of(given.sentences, given.columns()), "starter")
 
     def filled_from(self, other: "Dictionary") -> "Dictionary":
-        """With the other's frames for the verbs that this one lacks."""
+        """Return a dictionary that has the other's frames for the verbs that this one lacks."""
         added = [frame for verb, own in other.frames.items() if verb not in self.frames for frame in own]
         if not added:
             return self
@@ -154,7 +154,7 @@ class Dictionary:
 
     @cached_property
     def space(self) -> tuple[list[str], Vector, Values]:
-        """Each predicate, its word vector and the mean of its frames."""
+        """This holds each predicate, its word vector and the mean of its frames."""
         verbs = list(self.frames)
         totals = np.stack([sum(frame.values for frame in self.frames[verb]) for verb in verbs])
         return verbs, np.stack([vector_of(verb) for verb in verbs]), _shares(totals)
@@ -186,7 +186,7 @@ class Dictionary:
 
     @cached_property
     def estimate_accuracy(self) -> dict[str, float] | None:
-        """Leave one verb out: how often its estimate gives each entry's likeliest outcome."""
+        """Leave out each verb in turn, and count how often its estimate gives the likeliest outcome."""
         verbs, vectors, _ = self.space
         tested = range(0, len(verbs), -(-len(verbs) // _MOST_TESTED))
         pairs = [
@@ -236,9 +236,8 @@ def frames_of(sentences: Sequence[DictionarySentence], entries: Entries) -> Iter
     cells = entries.sentence, entries.case, entries.feature
     values[cells] = np.column_stack([chances, (1 - chances.sum(axis=1)).clip(0)])
     sources, unsure = defaultdict(set), defaultdict(set)
-    for pair in np.unique(entries.sentence.astype(np.int64) * len(names) + entries.source).tolist():
-        place, code = divmod(pair, len(names))
-        sources[place].update(names[code].split())
+    for place, source in set(zip(entries.sentence.tolist(), entries.source.tolist(), strict=True)):
+        sources[place].update(names[source].split())
     for place, case, feature in zip(*(column[entries.unsure].tolist() for column in cells), strict=True):
         unsure[place].add((CASES[case], keys[feature]))
     for sentence, own, asked in zip(sentences, values, values.any(axis=(2, 3)).tolist(), strict=True):
@@ -249,7 +248,7 @@ def frames_of(sentences: Sequence[DictionarySentence], entries: Entries) -> Iter
 
 
 def likeliest(values: Values) -> NDArray[np.intp]:
-    """0 for increase, 1 for decrease, and 2 for anything else, a tie or an unknown."""
+    """Return 0 for increase, 1 for decrease, and 2 for anything else, a tie or an unknown."""
     return np.asarray(2 - values[..., ::-1].argmax(axis=-1))
 
 
@@ -273,7 +272,7 @@ def _shares(totals: Any) -> Values:
 
 
 def _fit(frame: Frame, event: Event) -> float:
-    """The likeness of the nouns. The subject says least about a verb's sense."""
+    """Score how alike the event's nouns and the frame's are. The subject says least about a verb's sense."""
     score = 0.0
     written = {p.case: p.text for p in frame.read(event).participants}
     for case in CASES:

@@ -20,7 +20,7 @@ _INCOMPLETE_VERBS = word_set("為る 成る 見做す 称する 名付ける 関
 
 
 def sentence_for(analysis: Analysis, event: Event) -> tuple[str, dict[str, str]] | None:
-    """The sentence and its nouns by case, or None if it might not be grammatical."""
+    """Return the sentence and its nouns by case, or None if it might not be grammatical."""
     predicate = event.predicate
     found = [p for p in event.participants if p.case and not (p.inferred and p.case != "ga")]
     if predicate.mood == UNCLEAR and (predicate.figurative or predicate.voice != "active"):

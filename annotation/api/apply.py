@@ -1,3 +1,5 @@
+"""The API that applies a dictionary to a text, and resolves pronouns with it."""
+
 from collections.abc import Callable
 from typing import Any
 

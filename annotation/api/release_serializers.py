@@ -1,11 +1,12 @@
+"""What the release API takes and returns."""
+
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotation.changes import CHANGES
 from annotation.dictionary.exchange import cards
-from annotation.dictionary.query import event_search, lookup
+from annotation.dictionary.query import lookup
 from annotation.dictionary.query.difference import Status
 from annotation.models import VOTES, Case, Entry, Method, Release
 from crowd.models import Campaign
@@ -89,8 +90,8 @@ class EffectSearchSerializer(serializers.Serializer[Any]):
 
 
 class EventEffectSerializer(serializers.Serializer[Any]):
-    case = serializers.CharField()
-    word = serializers.CharField()
+    case = serializers.CharField(source="argument.case")
+    word = serializers.CharField(source="argument.word")
     feature = serializers.CharField()
     change = serializers.CharField()
     probability = serializers.FloatField()
@@ -103,23 +104,8 @@ class DictionaryEventSerializer(serializers.Serializer[Any]):
     frame = serializers.CharField(source="sentence.frame")
     score = serializers.FloatField(allow_null=True)
     unsure = serializers.BooleanField()
-    effects = serializers.SerializerMethodField()
+    effects = EventEffectSerializer(source="changes", many=True)
     source = serializers.CharField()  # type: ignore[assignment]
-
-    @extend_schema_field(EventEffectSerializer(many=True))
-    def get_effects(self, event: event_search.FoundSentence) -> list[dict[str, object]]:
-        return [
-            {
-                "case": a.case,
-                "word": a.word,
-                "feature": c.feature,
-                "change": c.change,
-                "probability": c.probability,
-                "unsure": c.unsure,
-            }
-            for a, changes in event.changes
-            for c in changes
-        ]
 
 
 class FeatureCoverageSerializer(serializers.Serializer[Any]):

@@ -1,3 +1,5 @@
+"""The API that makes, searches, compares and exports releases."""
+
 from django.http import HttpResponseBase
 from django.utils.translation import gettext
 from drf_spectacular.types import OpenApiTypes

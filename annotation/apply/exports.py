@@ -1,4 +1,4 @@
-"""A result as tables."""
+"""Writing the result of applying, resolving or evaluating as tables."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,7 @@ _MENTIONS = ("pronoun", "candidate1", "candidate2")
 
 
 def export(result: Json, table: str) -> Export | None:
-    """None if a result of this kind has no such table."""
+    """Return the named table, or None if a result of this kind has none."""
     if table == "missing":
         return missing(result)
     if table == "figures":

@@ -22,7 +22,7 @@ Upload: TypeAlias = "UploadedFile[bytes] | None"
 
 
 def prepared(upload: Upload, train: Upload = None, **arguments: Any) -> dict[str, Any]:
-    """A job's arguments, with its files as `upload`. What can be refused without reading one is refused."""
+    """Return a job's arguments, with its files as `upload`. Refuse what is wrong whatever the files hold."""
     parser.require()
     if arguments.get("release"):
         lookup.numbered(arguments["release"])

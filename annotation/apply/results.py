@@ -34,7 +34,7 @@ def apply(
     progress: Progress = SILENT,
     **choice: Any,
 ) -> Outcome:
-    """To a text, a text file, or with `problems` the texts of a problem set."""
+    """Apply the dictionary to a text, a text file, or with `problems` the texts of a problem set."""
     dictionary = _dictionary(choice, progress)
     if files and problems:
         texts = [problem.text for problem in problems_in(files[0]).problems]
@@ -73,7 +73,7 @@ def apply(
 
 
 def resolve_one(text: str, pronoun: str, candidates: Sequence[str], **choice: Any) -> Json:
-    """With the untrained resolver."""
+    """Resolve one pronoun with the untrained resolver."""
     dictionary = dictionaries.load(**choice)
     problem = Problem(text, pronoun, (candidates[0], candidates[1]))
     if problem.absent:
@@ -88,7 +88,7 @@ def resolve(
     progress: Progress = SILENT,
     **choice: Any,
 ) -> Outcome:
-    """The problems of the first file. A second file is for training."""
+    """Resolve the problems of the first file. A second file is for training."""
     dictionary = _dictionary(choice, progress)
     if len(files) == 1 and method in paper.CONDITIONS:
         raise untrainable(method)

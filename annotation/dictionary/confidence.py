@@ -1,4 +1,4 @@
-"""How far an entry can be trusted. A model's probability does not say: GLAD gives a 6 to 4 split 0.98."""
+"""Judging how far an entry can be trusted. Its probability misleads: GLAD gives a 6 to 4 split 0.98."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ def confidences(
     doubted: NDArray[Any],
     given: NDArray[Any],
 ) -> NDArray[Any]:
-    """The likeliest answer's probability, lowered to below `SURE_FROM` where the answers do not bear it out.
+    """Return each top probability, lowered to below `SURE_FROM` where the answers do not bear it out.
 
     They do not if they are too few, or if the likeliest leads the next by less than half of the votes.
     Unknown counts are NaN. `given` marks labels that were given outright, and so rest on no votes.

@@ -1,4 +1,4 @@
-"""What the three commands share."""
+"""The options that apply_dictionary, resolve_anaphora and evaluate_anaphora share."""
 
 from collections.abc import Callable
 from typing import Any

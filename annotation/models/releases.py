@@ -29,7 +29,7 @@ class ReleaseQuerySet(models.QuerySet["Release"]):
         return self.filter(number__isnull=False)
 
     def crowd(self) -> Self:
-        """Those made here from answers, the latest first."""
+        """Keep the releases that were made here from answers, the latest first."""
         return self.published().filter(kind=Release.Kind.CROWD)
 
 
@@ -101,13 +101,13 @@ class Release(models.Model):
 
     @property
     def marks(self) -> list[str]:
-        """What must be said wherever its values show."""
+        """These warnings must show wherever the release's values do."""
         said = ((self.simulated, gettext("Simulated")), (self.model_labelled, gettext("Model-labelled")))
         return [mark for holds, mark in said if holds]
 
     @property
     def mark_keys(self) -> list[str]:
-        """The same for files."""
+        """These are the same warnings as words for a file's name."""
         return [Origin.SIMULATED.value] * self.simulated + [Origin.MODEL.value] * self.model_labelled
 
     @property
@@ -121,7 +121,7 @@ class Release(models.Model):
 
     @property
     def campaign_labels(self) -> list[str]:
-        """Each campaign's name, with its model if they differ, and whether it was unfinished."""
+        """A label gives a campaign's name, its model if the models differ, and whether it was unfinished."""
         labels, mixed = [], len(set(self.methods.values())) > 1
         for name in self.campaigns:
             notes = [self.methods[name]] if mixed else []
@@ -130,7 +130,7 @@ class Release(models.Model):
         return labels
 
     def source_of(self, settled: bool = False) -> str:
-        """For entries that name no source of their own."""
+        """Return the source of the entries that name none of their own."""
         if self.simulated:
             return Origin.SIMULATED.value
         if self.model_labelled:
@@ -194,7 +194,7 @@ class Entry(models.Model):
 
     @property
     def votes(self) -> int | None:
-        """For the likeliest answer."""
+        """This is the number of votes for the likeliest answer."""
         votes: int | None = getattr(self, VOTES[self.likeliest])
         return votes
 
@@ -224,7 +224,7 @@ class Entry(models.Model):
 
 
 class PackedEntries(models.Model):
-    """A release's entries as NumPy arrays, for questions about all of them. Rebuilt when it is missing."""
+    """The cache of a release's entries as NumPy arrays. It can always be made again from the rows."""
 
     release = models.OneToOneField(Release, models.CASCADE, primary_key=True)
     data = models.BinaryField()

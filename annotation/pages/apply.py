@@ -1,3 +1,5 @@
+"""The pages that apply a dictionary to a text, and resolve pronouns with it."""
+
 from typing import Any
 
 from django import forms

@@ -1,3 +1,5 @@
+"""The forms of the Apply pages."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -107,7 +109,7 @@ class MissingForm(OptionsForm):
         self.fields["chosen"].choices = [(at, at) for at in places]  # type: ignore[attr-defined]
 
     def most_answers(self) -> int:
-        """With the form as it first shows."""
+        """Return how many answers the campaign could need with the form's first values."""
         participants = sum(len(gap["words"]) for gap in self.missing)
         return int((len(self.missing) + participants * len(self.initial["features"])) * self["quota"].initial)
 

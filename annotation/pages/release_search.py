@@ -1,3 +1,5 @@
+"""The pages that search a release by effect, show its coverage and compare it with another."""
+
 from typing import Any
 
 from django import forms
@@ -114,7 +116,7 @@ def event(request: HttpRequest, number: int, pk: int) -> HttpResponse:
 
 
 def _elsewhere(release: Release, sentence: Sentence) -> list[tuple[Release, int]]:
-    """The latest other releases that have this text, each with its own id for it."""
+    """Return the latest other releases that have this text, each with its own id for the sentence."""
     arguments = Argument.objects.filter(sentence__text=sentence.text).values("pk")
     entries = Entry.objects.filter(argument__in=arguments).order_by()
     ids = dict(entries.values_list("release", "argument__sentence").distinct())

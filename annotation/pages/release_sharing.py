@@ -1,3 +1,5 @@
+"""The pages that import a dictionary and share a release as a bundle."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase

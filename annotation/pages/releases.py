@@ -1,3 +1,5 @@
+"""The pages that list, make, show, export and delete releases."""
+
 from typing import Any
 
 from django import forms

@@ -60,7 +60,7 @@ _WILLED = ("wish", "intention", "obligation", "request", "prohibition", "permiss
 
 
 def in_context(words: Sequence[Word], found: Sequence[Predicate]) -> list[Predicate]:
-    """The predicates with the moods that their sentences give them."""
+    """Return the predicates with the moods that their sentences give them."""
     settled = list(found)
     owner = {at: number for number, p in enumerate(found) for at in range(p.first, p.last + 1)}
     governors = [_governor(words, found, owner, number) for number in range(len(found))]
@@ -83,7 +83,7 @@ def _is_condition(predicate: Predicate) -> bool:
 def _governor(
     words: Sequence[Word], found: Sequence[Predicate], owner: dict[int, int], number: int
 ) -> int | None:
-    """The later predicate that a clause hangs on, or else the next one in its sentence."""
+    """Return the later predicate that a clause hangs on, or else the next one in its sentence."""
     at = found[number].first
     while owner.get(at, number) <= number and words[at].head != at:
         at = words[at].head

@@ -89,7 +89,7 @@ class Ending:
 
 
 def read(words: Sequence[Word], head: int) -> Ending:
-    """The ending of the predicate whose last lexical word is `head`."""
+    """Read the ending of the predicate whose last lexical word is `head`."""
     places, symbols = [head], ""
     for at in range(head, len(words)):
         if words[at].sentence != words[head].sentence:
@@ -129,7 +129,7 @@ def is_potential(word: Word) -> bool:
 
 
 def _symbols(words: Sequence[Word], at: int) -> Iterator[str]:
-    """A word's normal form, then what its conjugation adds. う is the volitional, and 命令 the imperative."""
+    """Spell a word as its normal form and its conjugation: う for the volitional, 命令 for the imperative."""
     word = words[at]
     if word.text.isspace():
         return

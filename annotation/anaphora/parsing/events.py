@@ -94,7 +94,7 @@ class Analysis:
                     nouns[to].insert(0, moved)
 
     def nearest_event(self, at: int) -> Event | None:
-        """The first predicate on the way from a word to the root of its tree."""
+        """Return the first predicate on the way from a word to the root of its tree."""
         number = self._nearest(at)
         return None if number is None else self.events[number]
 
@@ -104,7 +104,7 @@ class Analysis:
         return self._owner.get(at)
 
     def phrase_end(self, at: int) -> int:
-        """The last word of the compound that a noun is in: ら for 彼, or 方 for the 彼 of 彼の方が."""
+        """Return the last word of the compound that a noun is in: ら for 彼, or 方 for the 彼 of 彼の方が."""
         words = self.words
         while at + 1 < len(words) and words[at + 1].sentence == words[at].sentence:
             joined = words[at + 1].tag.startswith(_NOMINAL_TAGS) or words[at + 1].dep == "compound"
@@ -158,7 +158,7 @@ class Analysis:
         return predicate, found
 
     def _dependent_nouns(self) -> Iterator[tuple[int, Participant]]:
-        """Each noun with a particle, and the number of the predicate that it belongs to."""
+        """Yield each noun with a particle, and the number of the predicate that it belongs to."""
         for at, word in enumerate(self.words):
             if at in self._owner or not word.tag.startswith(_NOMINAL_TAGS) or self.phrase_end(at) != at:
                 continue
@@ -190,7 +190,7 @@ class Analysis:
         return not any(word.tag.startswith("助詞") and word.text not in _JOINERS | {"の"} for word in between)
 
     def _written(self, predicate: Predicate, found: list[Participant]) -> list[Participant]:
-        """A predicate's nouns in their surface cases."""
+        """Return a predicate's nouns in their surface cases."""
         cases = {p.head: self._surface_case(p) for p in found}
         topics = [p for p in found if p.particle in _TOPICS]
         topics = [p for p in topics if self.words[p.head].normal not in _TIMES | _FORMAL_NOUNS]
@@ -225,7 +225,7 @@ class Analysis:
     def _understood(
         self, number: int, found: list[Predicate], written: list[list[Participant]]
     ) -> list[Participant]:
-        """The participants that a clause leaves unsaid, as far as its own sentence supplies them."""
+        """Return the participants that a clause leaves unsaid, as far as its own sentence supplies them."""
         predicate, taken = found[number], {participant.case for participant in written[number]}
         span = range(predicate.first, predicate.last + 1)
         top = next((self.words[at] for at in span if self.words[at].head not in span), None)

@@ -64,7 +64,7 @@ def _table() -> dict[tuple[str, str, str], Idiom]:
 
 
 def find(nouns: tuple[str, ...], particle: str, verbs: tuple[str, ...]) -> Idiom | None:
-    """The idiom that any spelling of a noun makes with any spelling of a verb. は and も hide が or を."""
+    """Find the idiom that any spellings of a noun and a verb make. は and も may hide が or を."""
     particles = "がを" if particle in ("は", "も", "さえ", "の") else [particle.rstrip("はも")]
     keys = ((noun, own, verb) for noun in nouns for own in particles for verb in verbs)
     return next(filter(None, map(_table().get, keys)), None)

@@ -34,7 +34,7 @@ def _axis(toward: str, away: str) -> Vector:
 
 
 def animacy(noun: str) -> float:
-    """Above zero for people, below for things."""
+    """The result is above zero for people, and below zero for things."""
     return float(parser.unit(parser.raw_vector(noun)) @ _axis(_PEOPLE, _THINGS))
 
 

@@ -74,13 +74,13 @@ def _model() -> Any:
 
 
 def sentences(text: str) -> Iterator[tuple[int, str]]:
-    """Each sentence as it is written, with its offset."""
+    """Yield each sentence as it is written, with its offset."""
     for places, _ in _plain_sentences(text):
         yield places[0], _UNREADABLE.sub(" ", text[places[0] : places[-1] + 1])
 
 
 def _plain_sentences(text: str) -> Iterator[tuple[list[int], str]]:
-    """Each sentence as it is read, with its characters' offsets. A stop in a short quotation ends none."""
+    """Yield each sentence as it is read, with its offsets. A full stop in a short quotation ends none."""
     places = plain_text.places(text)
     for found in _SENTENCE.finditer(_UNREADABLE.sub(" ", "".join(text[at] for at in places))):
         if len(found[0]) > MAX_SENTENCE:
@@ -94,7 +94,7 @@ def _plain_sentences(text: str) -> Iterator[tuple[list[int], str]]:
 
 
 def parse(texts: Sequence[str], progress: Progress = SILENT, step: str = "") -> list[list[Word]]:
-    """The words of each text. Sentences are parsed apart and remembered, so a second run is cheap."""
+    """Return each text's words. Sentences are parsed apart and remembered, so a second run is cheap."""
     split = [list(_plain_sentences(text)) for text in texts]
     wanted = list(dict.fromkeys(sentence for pieces in split for _, sentence in pieces))
     known: dict[str, list[Word]] = {}
@@ -142,7 +142,7 @@ def _joined(pieces: Iterable[tuple[list[int], list[Word]]]) -> list[Word]:
 
 @lru_cache(maxsize=100_000)
 def normal_forms(text: str) -> tuple[str, ...]:
-    """The normal spelling of each word of a phrase out of context."""
+    """Return the normal spelling of each word of a phrase out of context."""
     text = _UNREADABLE.sub(" ", unicodedata.normalize("NFKC", text))[:MAX_SENTENCE]
     with _lock:
         return tuple(found.normalized_form() for found in _model().tokenizer.tokenizer.tokenize(text))
@@ -150,7 +150,7 @@ def normal_forms(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=50_000)
 def raw_vector(word: str) -> Vector:
-    """Zeros for a word without one."""
+    """Return a word's vector, or zeros if it has none."""
     vocabulary = _model().vocab
     if vocabulary.has_vector(word):
         return np.asarray(vocabulary.get_vector(word), np.float32)
@@ -163,7 +163,7 @@ def unit(vector: Vector) -> Vector:
 
 
 def mean_vector(words: Iterable[str]) -> Vector:
-    """The normalised mean."""
+    """Return the mean of the words' vectors, scaled to length one."""
     return unit(sum(map(raw_vector, words), np.zeros(DIMENSIONS, np.float32)))
 
 

@@ -19,7 +19,7 @@ _LONGEST_WRAPPED = 300
 
 
 def places(text: str) -> list[int]:
-    """The offsets of the characters to read."""
+    """Return the offsets of the characters to read."""
     kept = _outside([found.span() for found in _ASIDES.finditer(text)], len(text))
     bare = "".join(text[at] for at in kept)
     return [kept[at] for at in _outside(list(_breaks_in_sentences(bare)), len(bare))]
@@ -31,7 +31,7 @@ def _outside(spans: list[tuple[int, int]], length: int) -> list[int]:
 
 
 def _breaks_in_sentences(text: str) -> Iterator[tuple[int, int]]:
-    """Each such line break, with the spaces around it."""
+    """Yield each line break inside a sentence, with the spaces around it."""
     lines = list(_LINE.finditer(text))
     for at, line in enumerate(lines[:-1]):
         following = lines[at + 1]

@@ -46,12 +46,12 @@ class Predicate:
 
     @property
     def plain(self) -> str:
-        """What to ask workers about: 叩く for 叩き始める, and 飛ぶ for the potential 飛べる."""
+        """Workers are asked about this form: 叩く for 叩き始める, and 飛ぶ for the potential 飛べる."""
         return self.normal if self.ending.read.startswith("可能") and not self.idiom else self.forms[-1]
 
     @property
     def takes_object_with_ga(self) -> bool:
-        """As in 水が飲みたい and 水が飲める."""
+        """A wish or an ability marks its object with が, as in 水が飲みたい and 水が飲める."""
         return bool({"wish", "ability"}.intersection(self.ending.moods))
 
     @property

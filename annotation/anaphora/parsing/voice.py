@@ -53,7 +53,7 @@ class Event:
 
 
 def in_active_voice(written: Event) -> Event:
-    """The first reading, from an event whose participants have the cases that their particles give."""
+    """Return the first reading of an event whose participants have the cases that their particles give."""
     voice, found = written.predicate.voice, written.participants
     subjects, objects = written.filling("ga"), written.filling("wo")
     datives = [p for p in written.filling("ni") if p.particle in _DATIVE]
@@ -115,7 +115,7 @@ def _is_honoured(subjects: list[Participant]) -> bool:
 
 
 def by_entry(event: Event, people: Mapping[str, bool], object_changes: bool) -> Event:
-    """`people` has the cases of a dictionary's entry, each with whether its noun can feel."""
+    """Settle the open cases by an entry. `people` has its cases, each with whether its noun can feel."""
     voice = event.predicate.voice
     if voice == "causative":
         return _causative(event, people, object_changes)

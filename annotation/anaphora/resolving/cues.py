@@ -45,7 +45,7 @@ class Cues:
 
 
 def connective(reading: ParsedProblem) -> str:
-    """How the pronoun's clause is tied to the candidates': because, but, so, or nothing."""
+    """Return how the pronoun's clause is tied to the candidates': because, but, so, or nothing."""
     text, words = reading.problem.text, reading.analysis.words
     pronoun = reading.pronoun
     sentence = [word for word in words if word.sentence == words[pronoun.head or 0].sentence]
@@ -61,7 +61,7 @@ def connective(reading: ParsedProblem) -> str:
 
 
 def effect(reading: ParsedProblem, mention: Mention, dictionary: Dictionary, estimate: bool) -> Vector:
-    """Increase less decrease for each feature, turned round by negation."""
+    """Return increase less decrease for each feature, turned round by negation."""
     event = mention.event
     frame = event and dictionary.find(event, estimate)
     participant, sign = bearer(reading, mention)
@@ -72,7 +72,10 @@ def effect(reading: ParsedProblem, mention: Mention, dictionary: Dictionary, est
 
 
 def bearer(reading: ParsedProblem, mention: Mention) -> tuple[Participant | None, int]:
-    """An owner shares the lot of what is owned, and what follows より has the opposite of the subject's."""
+    """Return the participant whose changes a mention takes, and -1 if it takes their opposite.
+
+    An owner shares the changes of what is owned. A noun with より has the opposite of the subject's.
+    """
     if mention.case or mention.head is None or not mention.event:
         return mention.participant, 1
     if mention.particle.startswith("より"):
@@ -110,7 +113,7 @@ def _is_subject(mention: Mention) -> bool:
 
 
 def _clause(reading: ParsedProblem) -> Iterator[Word]:
-    """What is said of the pronoun: the rest of its sentence."""
+    """Yield what is said of the pronoun, which is the rest of its sentence."""
     words, pronoun = reading.analysis.words, reading.pronoun
     after = max(candidate.end for candidate in reading.candidates)
     for at, word in enumerate(words):
@@ -170,7 +173,7 @@ def _agreement(reading: ParsedProblem, candidate: Mention) -> dict[str, float]:
 
 
 def _association(reading: ParsedProblem, clause: list[Word]) -> float:
-    """Which candidate has the word nearest in meaning to one said of the pronoun. Names tell nothing."""
+    """Favour the candidate with the word nearest in meaning to one said of the pronoun. Names are skipped."""
     said, *named = (_content(words) for words in (clause, *map(reading.words, reading.candidates)))
     if not (said and all(named)):
         return 0.0

@@ -27,7 +27,6 @@ Places = NDArray[np.intp]
 @dataclass(frozen=True)
 class Evaluation:
     figures: dict[str, Any]  # Plain JSON.
-    readings: list[ParsedProblem]
     resolutions: list[resolvers.Resolution]  # By the first method, each from a fold that did not train on it.
 
 
@@ -38,7 +37,7 @@ def folds(groups: NDArray[Any], count: int = FOLDS, seed: int = 0) -> list[tuple
 
 
 def interval(values: NDArray[Any], groups: NDArray[Any]) -> dict[str, float]:
-    """A mean with its 95% bootstrap interval. Whole groups are drawn, since twins are not independent."""
+    """Return a mean with its 95% bootstrap interval. Groups are drawn whole, as twins are not independent."""
     _, group = np.unique(groups, return_inverse=True)
     sums, sizes = np.bincount(group, values), np.bincount(group)
     drawn = np.random.default_rng(0).integers(len(sums), size=(_RESAMPLES, len(sums)))
@@ -118,7 +117,7 @@ def evaluate(
         figures["methods"].append(row)
         if method not in paper.CONDITIONS:
             figures["ablation"] += _ablation(experiment, resolver, described, right)
-    return Evaluation(figures, readings, shown)
+    return Evaluation(figures, shown)
 
 
 def _coverage(readings: Sequence[ParsedProblem], dictionary: Dictionary) -> dict[str, int]:
@@ -136,7 +135,7 @@ def _coverage(readings: Sequence[ParsedProblem], dictionary: Dictionary) -> dict
 def _ablation(
     experiment: _Experiment, resolver: resolvers.Resolver, described: list[Features], right: Marks
 ) -> list[dict[str, Any]]:
-    """Each variant on the same folds, and its paired difference from the whole resolver."""
+    """Score each variant on the same folds, with its paired difference from the whole resolver."""
     everything = np.arange(len(described))
 
     def keeping(test: Callable[[str], bool]) -> list[Features]:

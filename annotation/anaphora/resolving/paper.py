@@ -16,7 +16,7 @@ CONDITIONS = ("fc", "w2v", "both")
 
 
 def is_covered(reading: ParsedProblem, dictionary: Dictionary) -> bool:
-    """The paper's subset: two sentences, and three nearest predicates that are non-zero in FC and W2V."""
+    """The paper keeps problems of two sentences whose three nearest predicates have FC and W2V vectors."""
     return reading.analysis.words[-1].sentence == 1 and all(
         mention.event and dictionary.find(mention.event) and vector_of(mention.event.predicate.normal).any()
         for mention in reading.mentions
@@ -24,7 +24,7 @@ def is_covered(reading: ParsedProblem, dictionary: Dictionary) -> bool:
 
 
 def describe(reading: ParsedProblem, dictionary: Dictionary, condition: str) -> Vector:
-    """A row for each candidate: what describes the problem, then the candidate under test."""
+    """Return a row for each candidate: what describes the problem, then the candidate under test."""
     fc = [_feature_changes(reading, dictionary)] if condition != "w2v" else []
     return np.hstack([*fc, *([_word_vectors(reading)] if condition != "fc" else [])])
 
@@ -79,7 +79,7 @@ def _word_vectors(reading: ParsedProblem) -> Vector:
 
 
 class PairSVM:
-    """Learns whether the candidate under test is right. The one with the larger margin wins."""
+    """It learns whether the candidate under test is right. The one with the larger margin wins."""
 
     def fit(self, described: Sequence[Vector], answers: Sequence[int]) -> Self:
         from sklearn.svm import SVC
@@ -95,7 +95,7 @@ class PairSVM:
         return (self.gamma_ * (rows @ self.rows_.T).astype(float) + 1) ** 2
 
     def margins(self, described: Sequence[Vector]) -> list[float]:
-        """How far the first candidate leads."""
+        """Return how far the first candidate leads in each problem."""
         scores = self.svm_.decision_function(self._kernel(np.concatenate(described)))
         # Equal rows must tie, whatever the rounding of the product.
         differ = [bool((rows[0] != rows[1]).any()) for rows in described]

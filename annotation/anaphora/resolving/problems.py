@@ -66,7 +66,7 @@ class Problem:
 
     @property
     def absent(self) -> list[str]:
-        """The mentions that the text does not hold letter for letter."""
+        """These are the mentions that the text does not hold letter for letter."""
         return [word for word in self.mentions if word not in self.text]
 
 
@@ -89,7 +89,7 @@ def read_problems(source: Source, answers: bool = False) -> ProblemSet:
 
 
 def each_problem(source: Source, answers: bool) -> Iterator[tuple[Problem, int | None, str]]:
-    """With its answer's place, if asked for, and the name of its group."""
+    """Yield each problem with its answer's place, if asked for, and the name of its group."""
     for row, answer_row, (text, pronoun, (one, other), starts), answer, group in _records(source):
         if starts == _NO_OFFSETS:
             text, pronoun, one, other, answer = map(composed, (text, pronoun, one, other, answer))
@@ -185,7 +185,7 @@ def _place(answer: str, candidates: tuple[str, str]) -> int:
 
 
 def _groups(problems: Sequence[Problem], names: Sequence[str]) -> list[int]:
-    """Problems that must share a fold: those of one named group, with one opening, or adjacent twins."""
+    """Give one number to problems that must share a fold: a named group, one opening, or adjacent twins."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -200,7 +200,7 @@ def _groups(problems: Sequence[Problem], names: Sequence[str]) -> list[int]:
 
 
 def twins(problems: Sequence[Problem]) -> list[int]:
-    """Where each adjacent pair starts. Translators reworded some twins, so likeness is enough."""
+    """Return where each adjacent pair starts. Translators reworded some twins, so likeness is enough."""
     found, at = [], 0
     while at + 1 < len(problems):
         one, other = problems[at : at + 2]

@@ -53,7 +53,7 @@ class CueModel:
         return self
 
     def parts(self, features: Features) -> Features:
-        """What each cue, and the words together, add for the first candidate."""
+        """Return what each cue, and the words together, add for the first candidate."""
         parts: Features = {}
         for name, value in features.items():
             part = name if name in cues.NAMES else WORDS
@@ -68,7 +68,7 @@ Model = CueModel | paper.PairSVM
 
 
 def features_of(reading: ParsedProblem, evidence: cues.Cues) -> Features:
-    """The cues, and for training the words said of the pronoun, each for the more prominent candidate."""
+    """Return the cues, and the words said of the pronoun, which count for the more prominent candidate."""
     words = [f"word {word.normal}" for word in evidence.clause]
     words.append(f"link {reading.pronoun.particle} {evidence.connective}")
     return {**evidence.cues, **dict.fromkeys(words, _WORD_VALUE * evidence.prominent)}

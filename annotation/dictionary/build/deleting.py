@@ -15,7 +15,7 @@ from kataribe.core.messages import message
 @transaction.atomic
 @locks.hold(locks.Lock.RELEASE_NUMBERS)
 def delete(release: Release) -> None:
-    """It is gone at once. A job clears its rows away, which takes seconds for a large one."""
+    """The release is hidden at once. A job clears its rows away, which takes seconds for a large one."""
     unpublished = Release.objects.published().filter(pk=release.pk).update(number=None)
     if unpublished and release.number is not None:
         DeletedRelease(number=release.number).save()

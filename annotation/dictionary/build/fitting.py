@@ -68,7 +68,7 @@ def fit(pool: Pool, progress: Progress) -> Fit:
 
 
 def gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:
-    """Each model's accuracy on known answers that it was not given."""
+    """Return each model's accuracy on known answers that it was not given."""
     answers = pool.answers
     on_gold = (pool.gold != NO_GOLD)[answers.tasks]
     if not (on_gold.any() or len(pool.checks)):

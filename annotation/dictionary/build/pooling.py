@@ -41,7 +41,7 @@ class _Tasks(NamedTuple):
 
 @dataclass
 class Pool:
-    """Answers by entry. An entry is one argument and feature, whichever campaigns asked about it."""
+    """The answers are held by entry: one argument and feature, whichever campaigns asked about it."""
 
     parts: list[PooledCampaign]  # Those that gave entries.
     unfinished: list[str]  # The names of those that still want answers.
@@ -66,7 +66,7 @@ class Pool:
         return np.bincount(cells, minlength=len(self) * len(CHANGES)).reshape(-1, len(CHANGES))
 
     def evidence(self, answers: AnswerArrays) -> tuple[Ints, Ints, Ints, dict[int, int]]:
-        """What a model is fitted to: some of the answers, their workers' checks and the known labels."""
+        """Return what a model is fitted to: these answers, their workers' checks and the known labels."""
         checks = self.checks.where(np.isin(self.checks.workers, answers.workers))
         settled = np.flatnonzero(self.gold != NO_GOLD)
         settled = settled[np.isin(settled, answers.tasks)]
@@ -76,7 +76,7 @@ class Pool:
         return answers.tasks, answers.workers, answers.labels, known
 
     def content(self) -> str:
-        """A hash of all that decides a release's entries, whatever the order of the answers."""
+        """Return a hash of all that decides a release's entries, whatever the order of the answers."""
         answers, checks = self.answers, self.checks
         short = (self.votes().sum(axis=1) < self.wanted) & (self.gold == NO_GOLD)
         width = answers.workers.max(initial=0) + 1

@@ -27,7 +27,7 @@ class BundleFeatures:
             self.keys[theirs["key"]] = self._same_as(theirs) or self._plan(theirs)
 
     def key_for(self, word: str) -> str | None:
-        """For a cell of the table. The card's keys come before any name here."""
+        """Return our key for a feature that the table names. The card's keys come before any name here."""
         folded = (ours for theirs, ours in self.keys.items() if fold(theirs) == fold(word))
         if key := self.keys.get(word) or next(folded, None):
             return key

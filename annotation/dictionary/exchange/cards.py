@@ -143,7 +143,7 @@ def set_credit(release: Release, **credit: str) -> None:
 
 
 def describe(release: Release) -> dict[str, Any]:
-    """The card but for the table's checksum. It names no worker."""
+    """Return the release's data card without the table's checksum. It names no worker."""
     if release.card:
         return dict(release.card)
     is_lexicon = release.kind == Release.Kind.LEXICON

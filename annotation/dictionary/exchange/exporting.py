@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from annotation.changes import CHANGES
 from annotation.dictionary.columns import Array, nullable
 from annotation.dictionary.query import arrays, lookup
-from annotation.language import CASES
+from annotation.language import CASES, Argument
 from annotation.models import VOTES, Release
 from crowd.answers import provenance
 from crowd.privacy import pseudonyms
@@ -18,7 +18,6 @@ from kataribe.core.db.bulk import CHUNK_ROWS
 from kataribe.core.files.exports import Export, InColumns
 
 LAYOUTS = ("long", "wide", "workers", "named-workers")
-YES_NO = ("no", "yes")
 ENTRY_NAME = ("sentence", "frame", "case", "word", "feature")
 COLUMNS = (
     *(*ENTRY_NAME, *CHANGES, "answers"),
@@ -35,28 +34,19 @@ class Cells:
 
     def __init__(self, release: Release) -> None:
         self.entries, self.sentences = arrays.of(release), arrays.sentences(release)
-        count, seen = len(self.sentences), Counter[tuple[str, str]]()
-        self.by_sentence = {
-            name: np.empty(count, object) for name in ("sentence", "frame", "language", "verb", EDITION)
-        }
-        self.by_argument = {
-            name: np.empty((count, len(CASES)), object) for name in ("case", "word", "start", "end")
-        }
+        seen: Counter[tuple[str, str]] = Counter()
+        editions = []
         for sentence in self.sentences:
             seen[sentence.text, sentence.frame] += 1
-            own = (
-                sentence.text,
-                sentence.frame,
-                sentence.language,
-                sentence.verb,
-                seen[sentence.text, sentence.frame],
-            )
-            for column, cell in zip(self.by_sentence.values(), own, strict=True):
-                column[sentence.place] = cell
-            for case, argument in sentence.arguments.items():
-                for name, column in self.by_argument.items():
-                    column[sentence.place, CASES.index(case)] = getattr(argument, name)
-        self.extra_columns = (EDITION,) if len(seen) < count else ()
+            editions.append(seen[sentence.text, sentence.frame])
+        self.extra_columns = (EDITION,) if len(seen) < len(editions) else ()
+        # A sentence that lacks a case has None in its place.
+        arguments = [sentence.arguments.get(case) for sentence in self.sentences for case in CASES]
+        self.by_argument = {
+            name: _column(arguments, name).reshape(-1, len(CASES)) for name in Argument._fields
+        }
+        self.by_sentence = {name: _column(self.sentences, name) for name in ("frame", "language", "verb")}
+        self.by_sentence |= {"sentence": _column(self.sentences, "text"), EDITION: np.array(editions, object)}
 
     def long(self, at: Array) -> dict[str, Array]:
         """Return each column of the long layout by its name."""
@@ -99,6 +89,10 @@ class Cells:
                 json.dumps(sources, ensure_ascii=False, sort_keys=True) if len(distinct) > 1 else "",
                 *(self.by_sentence[name][sentence.place] for name in self.extra_columns),
             )
+
+
+def _column(items: Sequence[object], attribute: str) -> Array:
+    return np.array([item and getattr(item, attribute) for item in items], object)
 
 
 def file_name(release: Release, content: str = "") -> str:

@@ -1,4 +1,4 @@
-"""Another lab's dictionary, from a table or a bundle, as a release."""
+"""Importing another lab's dictionary, from a table or a bundle, as a release."""
 
 import gc
 import json
@@ -29,7 +29,7 @@ from kataribe.core.sources import NamedPath, Source, walk
 
 @contextmanager
 def _uncollected() -> Iterator[None]:
-    """Entries hold no cycles, and looking for some among so many takes a quarter of an import's time."""
+    """Pause the garbage collector, which would take a quarter of an import's time and find nothing."""
     gc.disable()
     try:
         yield

@@ -30,15 +30,11 @@ class Status(models.TextChoices):
 
 @dataclass(frozen=True)
 class Pair:
-    status: str
+    status: Status
     shift: float | None  # The share of the probability that moved to other answers.
     before: Entry | None
     after: Entry | None
     entry: Entry  # Either of them.
-
-    @property
-    def status_name(self) -> str:
-        return str(Status(self.status).label)
 
 
 class Difference:
@@ -79,7 +75,7 @@ class Difference:
             olds, news = (ids.tolist() for ids in self._ids(order[part]))
             found = lookup.entries_by_id([pk for pk in olds + news if pk])
             return [
-                Pair(status, shift, found.get(old), found.get(new), found[new or old])
+                Pair(Status(status), shift, found.get(old), found.get(new), found[new or old])
                 for status, shift, old, new in zip(*self._verdicts(order[part]), olds, news, strict=True)
             ]
 

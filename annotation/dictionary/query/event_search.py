@@ -34,6 +34,9 @@ class Effect(NamedTuple):
 
 
 class Change(NamedTuple):
+    """A rise or a fall that is an entry's likeliest answer."""
+
+    argument: Argument
     feature: str
     name: str
     change: str
@@ -45,7 +48,7 @@ class Change(NamedTuple):
 class FoundSentence:
     sentence: Sentence
     score: float | None
-    changes: list[tuple[Argument, list[Change]]]  # The rises and falls of each participant that has any.
+    changes: list[Change]  # In the order of the participants in the sentence.
     source: str
     unsure: bool  # Whether the search found it by an unsure entry, or without effects whether it has any.
 
@@ -111,16 +114,14 @@ def sentence_in(release: Release, **filters: object) -> Sentence | None:
     return next((sentence for sentence in found if sentence.pk in held), None)
 
 
-def export(release: Release, events: Listing[FoundSentence]) -> Export:
-    def row(event: FoundSentence) -> tuple[object, ...]:
-        effects = {
-            f"{a.case}:{c.feature}:{c.change}": c.unsure for a, changes in event.changes for c in changes
-        }
-        about = event.sentence.text, event.sentence.frame, event.score, " ".join(effects), event.source
-        return *about, exporting.YES_NO[event.unsure], " ".join(compress(effects, effects.values()))
+def export(release: Release, listing: Listing[FoundSentence]) -> Export:
+    def row(found: FoundSentence) -> tuple[object, ...]:
+        effects = {f"{one.argument.case}:{one.feature}:{one.change}": one.unsure for one in found.changes}
+        about = found.sentence.text, found.sentence.frame, found.score, " ".join(effects), found.source
+        return *about, "yes" if found.unsure else "no", " ".join(compress(effects, effects.values()))
 
     columns = ("sentence", "frame", "score", "effects", "source", "unsure", "unsure_effects")
-    return Export(exporting.file_name(release, "events"), columns, map(row, events))
+    return Export(exporting.file_name(release, "events"), columns, map(row, listing))
 
 
 def _ranked(
@@ -143,15 +144,15 @@ def _ranked(
             zip(*(c[at].tolist() for c in columns), tops, strict=True)
         ):
             key = release.features[feature]
-            changes[place, cases[case]].append(Change(key, names[key], CHANGES[change], round(top, 6), doubt))
+            changes[place, cases[case]].append((key, names[key], CHANGES[change], round(top, 6), doubt))
         ids = entries.sentence_ids[places].tolist()
         sentences = Sentence.everywhere.prefetch_related("arguments").in_bulk(ids)
-        events = []
+        found = []
         for place, pk in zip(places.tolist(), ids, strict=True):
             arguments = sorted(sentences[pk].arguments.all(), key=lambda argument: argument.start)
-            changed = [(a, changes[place, a.case]) for a in arguments if (place, a.case) in changes]
+            changed = [Change(one, *change) for one in arguments for change in changes[place, one.case]]
             score = float(scores[place]) if scored else None
-            events.append(FoundSentence(sentences[pk], score, changed, sources[place], bool(flagged[place])))
-        return events
+            found.append(FoundSentence(sentences[pk], score, changed, sources[place], bool(flagged[place])))
+        return found
 
     return Listing(len(order), read)

@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Listing(Generic[Item]):
-    """Enough of a sequence for a paginator."""
+    """It offers as much of a sequence as a paginator needs."""
 
     length: int
     read: Callable[[slice], list[Item]]

@@ -1,5 +1,7 @@
+import io
 import math
 
+import numpy as np
 import pytest
 from django.core.management import CommandError
 from django.db import connection
@@ -190,6 +192,17 @@ def test_a_release_from_an_earlier_version_can_be_explored(admin, crowd):
     Release.objects.get().entries.update(**dict.fromkeys(("votes_increase", "votes_decrease")))
     assert admin.get(f"/dictionary/1/events/{event_id(admin, '兄が弟を叩く')}/").status_code == 200
     assert admin.get("/dictionary/1/bundle.zip").status_code == 200
+
+
+def test_a_cache_that_lacks_a_column_is_made_anew(app, crowd):
+    before, packed = exported(app).read_bytes(), PackedEntries.objects.get()
+    columns, older = dict(np.load(io.BytesIO(packed.data))), io.BytesIO()
+    del columns["votes"]
+    np.savez(older, **columns)
+    PackedEntries.objects.update(data=older.getvalue())
+    arrays._load.cache_clear()
+    assert exported(app).read_bytes() == before
+    assert "votes" in np.load(io.BytesIO(PackedEntries.objects.get().data))
 
 
 def test_queries_do_not_grow_with_the_release(app, admin, shared):
