@@ -171,6 +171,7 @@ def missing(analyses: Iterable[Analysis], dictionary: Dictionary) -> list[Json]:
     for own in sorted(uses.values(), key=len, reverse=True):
         made = [(e.predicate, *sentence) for analysis, e in own if (sentence := sentence_for(analysis, e))]
         if made:
-            predicate, text, words = max(made, key=lambda use: (len(use[2]), use[0].voice == "active"))
+            ranks = [(len(words), predicate.voice == "active") for predicate, _, words in made]
+            predicate, text, words = made[ranks.index(max(ranks))]
             found.append({"predicate": predicate.plain, "count": len(own), "sentence": text, "words": words})
     return found

@@ -240,7 +240,8 @@ def frames_of(sentences: Sequence[DictionarySentence], entries: Entries) -> Iter
         sources[place].update(names[source].split())
     for place, case, feature in zip(*(column[entries.unsure].tolist() for column in cells), strict=True):
         unsure[place].add((CASES[case], keys[feature]))
-    for sentence, own, asked in zip(sentences, values, values.any(axis=(2, 3)).tolist(), strict=True):
+    answered = np.asarray(values.any(axis=(2, 3))).tolist()
+    for sentence, own, asked in zip(sentences, values, answered, strict=True):
         if sentence.language == "ja":
             words = {case: one.word for case, one in sentence.arguments.items() if asked[CASES.index(case)]}
             source, doubted = ", ".join(sorted(sources[sentence.place])), frozenset(unsure[sentence.place])

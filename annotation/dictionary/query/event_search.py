@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,8 @@ from annotation.dictionary.confidence import SURE_FROM
 from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays, lookup
 from annotation.dictionary.query.listing import Listing
-from annotation.language.cases import parse_case
-from annotation.models import Argument, Case, Entry, Release, Sentence
+from annotation.language.cases import CASES, parse_case
+from annotation.models import Argument, Entry, Release, Sentence
 from crowd.answer_files.labels import meanings
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import Export
@@ -76,7 +77,7 @@ def find(release: Release, search: str = "", effects: Sequence[Effect] = ()) -> 
     for effect in effects:
         found = entries.has_feature(effect.feature) & (entries.likeliest == CHANGES.index(effect.change))
         if effect.case:
-            found &= entries.case == Case.values.index(effect.case)
+            found &= entries.case == CASES.index(effect.case)
         best = np.zeros_like(scores)
         np.maximum.at(best, entries.sentence[found], entries.confidence[found])
         scores = np.minimum(scores, best)
@@ -88,7 +89,7 @@ def similar(release: Release, sentence: Sentence) -> Listing[FoundSentence]:
     """Rank the other sentences by the cosine of their effects. An effect is increase less decrease."""
     entries = arrays.of(release)
     at = np.flatnonzero(entries.changing)
-    owners, cells = entries.sentence[at], entries.feature[at] * len(Case) + entries.case[at]
+    owners, cells = entries.sentence[at], entries.feature[at] * len(CASES) + entries.case[at]
     increase, decrease = (entries.probabilities[at, change].astype(np.float32) for change in (0, 1))
     values = (increase - decrease).astype(np.float64)
     values *= entries.confidence[at] / np.maximum(increase, decrease)  # An unsure effect weighs less.
@@ -130,29 +131,40 @@ def _ranked(
     entries, scores = arrays.of(release), scores.round(6)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]
     names = {feature.question.key: str(feature) for feature in features.every()}
-    cases, count = Case.values, len(entries.sentence_ids)
+    count = len(entries.sentence_ids)
     sources = entries.sources_by(entries.sentence, count)
     flagged = np.bincount(entries.sentence[entries.unsure], minlength=count) > 0 if unsure is None else unsure
 
     def read(part: slice) -> list[FoundSentence]:
         places = order[part]
-        at = np.flatnonzero(np.isin(entries.sentence, places) & entries.changing)
-        tops = entries.probabilities[at].max(axis=1).astype(np.float32).tolist()
-        columns = (entries.sentence, entries.case, entries.feature, entries.likeliest, entries.unsure)
-        changes = defaultdict(list)
-        for place, case, feature, change, doubt, top in sorted(
-            zip(*(c[at].tolist() for c in columns), tops, strict=True)
-        ):
-            key = release.features[feature]
-            changes[place, cases[case]].append((key, names[key], CHANGES[change], round(top, 6), doubt))
         ids = entries.sentence_ids[places].tolist()
         sentences = Sentence.everywhere.prefetch_related("arguments").in_bulk(ids)
-        found = []
-        for place, pk in zip(places.tolist(), ids, strict=True):
-            arguments = sorted(sentences[pk].arguments.all(), key=lambda argument: argument.start)
-            changed = [Change(one, *change) for one in arguments for change in changes[place, one.case]]
-            score = float(scores[place]) if scored else None
-            found.append(FoundSentence(sentences[pk], score, changed, sources[place], bool(flagged[place])))
-        return found
+        arguments = {
+            (place, CASES.index(argument.case)): argument
+            for place, pk in zip(places.tolist(), ids, strict=True)
+            for argument in sentences[pk].arguments.all()
+        }
+        at = np.flatnonzero(np.isin(entries.sentence, places) & entries.changing)
+        at = at[np.argsort(entries.feature[at])]
+        tops = entries.probabilities[at, entries.likeliest[at]].astype(np.float32).astype(float).round(6)
+        columns = (entries.sentence, entries.case, entries.feature, entries.likeliest, entries.unsure)
+        changes = defaultdict(list)
+        for place, case, feature, change, doubt, top in zip(
+            *(c[at].tolist() for c in columns), tops.tolist(), strict=True
+        ):
+            key = release.features[feature]
+            changes[place].append(
+                Change(arguments[place, case], key, names[key], CHANGES[change], top, doubt)
+            )
+        return [
+            FoundSentence(
+                sentences[pk],
+                float(scores[place]) if scored else None,
+                sorted(changes[place], key=attrgetter("argument.start")),
+                sources[place],
+                bool(flagged[place]),
+            )
+            for place, pk in zip(places.tolist(), ids, strict=True)
+        ]
 
     return Listing(len(order), read)
