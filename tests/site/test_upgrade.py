@@ -38,8 +38,9 @@ def job_as_read(pk, language="en"):
 def check_exports(admin):
     """Answers, pay, the release and decisions keep every row and cell. Columns may have been added."""
     for path, table in EXPECTED["exports"].items():
-        before = parse_csv(table.encode())
-        after = [{column: row[column] for column in before[0]} for row in downloaded(admin.get(path))]
+        before = parse_csv(table.replace(",0,JPY", ",0.00,JPY").encode())  # Amounts now have two decimals.
+        now = downloaded(admin.get(path.replace("/answers/", "/named-answers/")))
+        after = [{column: row[column] for column in before[0]} for row in now]
         assert after == before, (path, after)
 
 
@@ -47,6 +48,11 @@ def check_ended_jobs(admin):
     for pk, ended in EXPECTED["ended"].items():
         assert job_as_read(pk) == job_as_read(pk, "ja") == ended
     assert "褒める" in admin.get(Job.objects.get(kind="apply_dictionary", state="done").link).text
+
+
+def counts_in(summary):
+    """A release's number is left out: 0.2.0 also released unfinished campaigns by itself."""
+    return re.findall(r"(?<!elease )\b\d+", summary)
 
 
 def check_queued_jobs(left_out):
@@ -65,8 +71,7 @@ def check_queued_jobs(left_out):
         (_, state, text), (_, old_state, old_text) = job_as_read(job.pk), EXPECTED["queued"][str(job.pk)]
         assert state == old_state, text
         if job.kind not in SLOW:
-            counts = re.findall(r"\d+", old_text)
-            assert re.findall(r"\d+", text)[: len(counts)] == counts, text
+            assert counts_in(text)[: len(counts_in(old_text))] == counts_in(old_text), text
         assert job_as_read(job.pk, "ja")[2] != text
 
 
