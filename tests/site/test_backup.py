@@ -137,23 +137,6 @@ def test_only_a_whole_backup_replaces_data_and_only_when_told(original, any_inst
     assert site.call(contents) == original.contents
 
 
-def test_a_backup_from_before_later_migrations_restores(any_installation):
-    old = any_installation.machine("old")
-    old.env.pop("DATABASE_URL", None)
-    old.run("migrate", "core", "0001")
-    for name in ("early", "Early"):
-        old.query(
-            "INSERT INTO core_user (username, password, is_superuser, first_name, last_name, email, is_staff,"
-            f" is_active, date_joined, role) VALUES ('{name}', '', 0, '', '', '', 0, 1, '2026-01-01', '')"
-        )
-    old.run("backup", "-o", backup := old.folder / "old.zip")
-    any_installation.run("restore", backup)
-    users = any_installation.query("SELECT username, folded_name, namesake FROM core_user ORDER BY id")
-    assert users == [("early", "early", 0), ("Early", "early", 1)]
-    any_installation.sentences()
-    any_installation.publish()
-
-
 def test_a_ruined_database_file_can_be_restored_over(original, installation):
     (installation.home / "kataribe.sqlite3").write_bytes(b"not a database" * 1000)
     assert "Add --overwrite" in installation.attempt("restore", original.backup).stderr

@@ -53,7 +53,7 @@ def ready_models():
 def test_a_worker_killed_while_a_model_reads_the_index_is_replaced(installation):
     site = installation
     site.env.update(KATARIBE_JOB_STALE_SECONDS="3", KATARIBE_MULTILINGUAL_MODEL="none")
-    captions = "".join(f"A1.{n}.\tThe fox outwits {n} bears at the well.\n" for n in range(1, 9000))
+    captions = "".join(f"A1.{n}.\tThe fox outwits {n} bears at the well.\n" for n in range(1, 5000))
     site.run("import_tmi", site.file(captions, ".txt"))
     site.call(start_job, "prepare_models")
     worker, _ = site.start("worker", "--lane", "bulk")

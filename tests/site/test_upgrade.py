@@ -88,8 +88,10 @@ def check_held_imports(admin):
 
 
 def check_everything(left_out):
-    assert dict(User.objects.values_list("username", "role")) == {"owner": "admin", "語り部": "folklorist"}
-    assert signed_in("語り部").get("/campaigns/").status_code == 403
+    roles = dict(User.objects.values_list("username", "role"))
+    assert roles == {"owner": "admin", "Owner": "annotator", "語り部": "folklorist"}
+    for name in ("Owner", "語り部"):
+        assert signed_in(name).get("/campaigns/").status_code == 403
     admin = signed_in("owner")
     assert "Exported" in admin.get("/account/audit/").text
     check_exports(admin)

@@ -142,6 +142,7 @@ def main(folder):
     call_command("migrate", verbosity=0)
     owner = User.objects.create_user("owner", password=PASSWORD, role="admin")
     User.objects.create_user("語り部", password=PASSWORD, role="folklorist")
+    User.objects.create_user("Owner", password=PASSWORD, role="annotator")  # Now the same name as "owner".
     admin.force_login(owner)
     collect()
     review_tales()
