@@ -90,8 +90,9 @@ def _run_all(jobs, way, pace):
     queue.MAX_ATTEMPTS = 1000
     for job in jobs:
         WAYS[way](job, pace)
-        job.refresh_from_db()
-        assert job.state == "done", (job.title, job.error)
+        # A routine job's row is deleted when it is done.
+        ended = [(row.state, row.error) for row in Job.objects.filter(pk=job.pk)]
+        assert ended == ([] if job.routine else [("done", "")]), (job.title, ended)
 
 
 def _load_once():

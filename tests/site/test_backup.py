@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
-from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import demo
@@ -41,7 +40,7 @@ def plain(value):
 
 def contents():
     """Reads through the ORM, so that the comparison owes nothing to the backup's own format."""
-    found = {"secret key": settings.SECRET_KEY}
+    found = {"secret key": secret_key()}
     for model in apps.get_models(include_auto_created=True):
         if model.__name__ not in NOT_KEPT:
             rows = model._base_manager.values_list()

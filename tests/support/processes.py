@@ -43,7 +43,7 @@ def new_admin_token():
 def secret_key():
     from django.conf import settings
 
-    return settings.SECRET_KEY
+    return str(settings.SECRET_KEY)
 
 
 def start_job(name):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kataribe.core.messages import Text
+    from django_stubs_ext import StrOrPromise
 
 
 class Progress:
@@ -24,6 +24,6 @@ SILENT = Progress()
 class Outcome:
     """What a job returns. Its summary is made with `messages.message`, so that it has every language."""
 
-    summary: "Text"
+    summary: "StrOrPromise"
     link: str = ""
     result: Any = None  # JSON that a job keeps for its result page.
