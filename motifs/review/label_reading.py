@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from unicodedata import normalize
 
 from django.utils.translation import gettext, pgettext
 
@@ -85,7 +86,7 @@ def read(source: Source, collection: str = "") -> Iterator[LabelRecord]:
 
 
 def describe(label: LabelRecord) -> dict[str, object]:
-    verdict = Verdict(_choice(label, "verdict")).label
+    verdict = str(Verdict(_choice(label, "verdict")).label)
     if _choice(label, "replaced") == "yes":
         verdict = gettext("{verdict} (replaced later)").format(verdict=verdict)
     return {
@@ -118,7 +119,7 @@ class Checker:
         start, end = _place(record, text)
         return Decision(
             motif_id=self._code(record),
-            reviewer=printable(record.reviewer),
+            reviewer=normalize("NFC", printable(record.reviewer)),
             verdict=_choice(record, "verdict"),
             origin=_choice(record, "origin"),
             settles=_choice(record, "settles") == "yes",

@@ -21,7 +21,9 @@ _COLUMNS = (
     Column("preposition", required=False, aliases=("前置詞",)),
 )
 _WITH_READING = re.compile(r"[^/]+/[ぁ-ゖー]+[va]?([+?][^/]+/[ぁ-ゖー]+[va]?)*")
-_NUMBER_STYLE = re.compile(r"(?P<doubtful>[1-9]\d{0,2}[.,]\d{3})|(?P<comma>\d+,\d+)")
+_NUMBER_STYLE = re.compile(
+    r"(?P<dotted>[1-9]\d{0,2}\.\d{3})|(?P<grouped>[1-9]\d{0,2},\d{3})|(?P<comma>\d+,\d+)|(?P<point>[\d,]+\.\d+)"
+)
 _LARGEST_COUNT = 1e15
 _LONGEST_CELL = 100
 
@@ -52,16 +54,21 @@ def read(source: Source) -> Iterator[Evidence]:
         marker = _english(_text(row, "preposition")).lower() if language == "en" else ""
         noun = (_case(row), _noun(_text(row, "word"), language), marker)
         frames[language, verb, _text(row, "frame") or verb].setdefault(noun, []).append(_count(row))
-    if len(styles) > 1:
-        raise styles["doubtful"].error(
-            "“{count}” could be thousands or a fraction, since row {other} has a decimal comma. "
-            "Write counts with a decimal point and no thousands separator.",
-            count=styles["doubtful"]["count"],
-            other=styles["comma"].number,
-        )
+    _refuse_ambiguous_counts(styles)
     for (language, verb, label), nouns in frames.items():
         fillers = (Filler(case, word, math.fsum(n), marker) for (case, word, marker), n in nouns.items())
         yield ready_made(language, verb, label, fillers)
+
+
+def _refuse_ambiguous_counts(styles: dict[str, Row]) -> None:
+    """Refuse 1.200 unless other counts have a decimal point, and 1,200 if others have a decimal comma."""
+    doubtful = styles.get("dotted") if "comma" in styles or "point" not in styles else None
+    if row := doubtful or (styles.get("grouped") if "comma" in styles else None):
+        raise row.error(
+            "“{count}” could be thousands or a fraction. Write thousands without a separator, and"
+            " a fraction with a decimal point and more or fewer than three decimals.",
+            count=row["count"],
+        )
 
 
 def _text(row: Row, column: str) -> str:

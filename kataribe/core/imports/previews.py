@@ -29,8 +29,8 @@ class Start(Source):
 
     @classmethod
     def of(cls, source: Source, size: int = 0) -> "Start":
-        fields = vars(source) | {"on_disk": False, "remarks": Remarks(), "size": size or _START_BYTES}
-        return cls(**fields)
+        name, opener, size = source.name, source.opener, size or _START_BYTES
+        return cls(name, opener, source.packed, encoding=source.encoding, remarks=Remarks(), size=size)
 
     def is_cut(self) -> bool:
         return len(self.first(self.size + 1)) > self.size

@@ -43,7 +43,7 @@ def test_xml_that_windows_calls_shift_jis_may_hold_its_extra_characters():
 
 
 def test_a_count_that_may_be_thousands_is_refused_beside_a_decimal_comma():
-    with pytest.raises(InputError, match=r"row 2: “1\.200” could be thousands.*row 3"):
+    with pytest.raises(InputError, match=r"row 2: “1\.200” could be thousands"):
         read("a.csv", "verb;case;word;count\n走る;ga;犬;1.200\n走る;ga;猫;8,5\n")
 
 

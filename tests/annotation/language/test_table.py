@@ -58,3 +58,16 @@ def test_row_order_does_not_change_the_key_but_a_count_does():
 def test_faults_name_the_row(row, message):
     with pytest.raises(InputError, match=f"a.csv, row 2: {message}"):
         read("a.csv", f"verb,case,word,count,language\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("count", "other", "meant"),
+    [("1.200", "5", None), ("1.200", "2.5", 1.2), ("1,200", "5", 1200), ("1,200", "2,5", None)],
+)
+def test_three_digits_after_a_separator_are_read_by_the_other_counts(count, other, meant):
+    table = f"verb;case;word;count;language\nhit;ga;boy;{count};en_GB\nhit;wo;ball;{other};英語\n"
+    if meant is None:
+        with pytest.raises(InputError, match=r"row 2: .* could be thousands or a fraction"):
+            read("a.csv", table)
+    else:
+        assert Filler("ga", "boy", meant) in read("a.csv", table)[0].fillers

@@ -206,3 +206,8 @@ def test_of_two_rows_with_one_code_the_one_in_sequence_is_used(app):
     lines = ["S22.1. Up.", "S222. Misnumbered.", "S22.3. Down.", "S221. Left.", "S222. Right.", "S223. Back."]
     app.run("import_tmi", app.file("\n".join(lines), ".txt"))
     assert Motif.objects.values_list("caption", "notes").get(code="S222") == ("Right.", "")
+
+
+def test_a_reviewer_whose_accent_is_saved_apart_is_one_person(stocked):
+    stocked.run("import_labels", stocked.file("tale,motif,reviewer\nrope,F51,Zo\u00eb\nrope,F51,Zoe\u0308\n"))
+    assert [decision.reviewer for decision in Decision.objects.all()] == ["Zo\u00eb"]
