@@ -16,7 +16,7 @@ from annotation.apply.files import problems_in, text_in
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.messages import Text, joined, message
-from kataribe.core.sources import NamedPath
+from kataribe.core.sources import NamedPath, located
 
 Json = dict[str, Any]
 
@@ -41,11 +41,8 @@ def apply(
         text = "\n".join(dict.fromkeys(texts))
     elif files:
         text = text_in(files[0])
-    try:
+    with located(files[0].name if files else ""):
         analysis = application.analyse(text, progress, gettext("Parsing"))
-    except InputError as error:
-        error.source = files[0].name if files else ""
-        raise
     progress(gettext("Looking up the changes"))
     result: Json = {
         "kind": "apply",

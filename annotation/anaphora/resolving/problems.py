@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from annotation.anaphora.parsing import parser
 from annotation.language.japanese.words import SCRIPT
@@ -19,7 +20,7 @@ from kataribe.core.files.tables import (
     plain_id,
     read_table,
 )
-from kataribe.core.sources import Source
+from kataribe.core.sources import Source, located
 
 MAX_PROBLEMS = 20_000
 MAX_LENGTH = 1000
@@ -90,19 +91,26 @@ def read_problems(source: Source, answers: bool = False) -> ProblemSet:
 
 def each_problem(source: Source, answers: bool) -> Iterator[tuple[Problem, int | None, str]]:
     """Yield each problem with its answer's place, if asked for, and the name of its group."""
-    for row, answer_row, (text, pronoun, (one, other), starts), answer, group in _records(source):
-        if starts == _NO_OFFSETS:
-            text, pronoun, one, other, answer = map(composed, (text, pronoun, one, other, answer))
-        try:
-            problem = Problem(text, pronoun, (one, other), starts)
-            row = answer_row
-            yield problem, _place(answer, problem.candidates) if answers else None, plain_id(group)
-        except InputError as error:
-            error.source, error.row = source.name, row
-            raise
+    for record in _records(source):
+        words = record.text, record.pronoun, *record.candidates, record.answer
+        text, pronoun, one, other, answer = map(composed, words) if record.starts == _NO_OFFSETS else words
+        with located(source.name, record.row):
+            problem = Problem(text, pronoun, (one, other), record.starts)
+        with located(source.name, record.answer_row):
+            yield problem, _place(answer, problem.candidates) if answers else None, plain_id(record.group)
 
 
-_Record = tuple[int, int, tuple[str, str, tuple[str, str], tuple[int | None, ...]], str, str]
+class _Record(NamedTuple):
+    """A problem as its file writes it."""
+
+    row: int
+    answer_row: int
+    text: str
+    pronoun: str
+    candidates: tuple[str, str]
+    answer: str
+    starts: tuple[int | None, ...] = _NO_OFFSETS
+    group: str = ""
 
 
 def _records(source: Source) -> Iterator[_Record]:
@@ -116,8 +124,8 @@ def _records(source: Source) -> Iterator[_Record]:
         return
     for row in table:
         starts = tuple(_offset(row, name) for name in _OFFSETS)
-        fields = (row["text"], row["pronoun"], (row["candidate1"], row["candidate2"]), starts)
-        yield row.number, row.number, fields, row["answer"], row["group"]
+        written = row["text"], row["pronoun"], (row["candidate1"], row["candidate2"]), row["answer"]
+        yield _Record(row.number, row.number, *written, starts, row["group"])
 
 
 def _offset(row: Row, column: str) -> int | None:
@@ -148,7 +156,7 @@ def _five_lines(source: Source) -> Iterator[_Record]:
                 source=source.name,
                 row=at + 1,
             )
-        yield at + 1, at + 4, (text, pronoun, candidates, _NO_OFFSETS), answer, ""
+        yield _Record(at + 1, at + 4, text, pronoun, candidates, answer)
         at += 4
         if len("".join(cells[at : at + 1])) <= 3:  # Too short for a text, so a stray letter.
             at += 1

@@ -22,7 +22,7 @@ def note_complete(locked: Campaign) -> None:
 
 
 def awaited() -> QuerySet[PendingRelease]:
-    """The campaigns that are complete, and have not been released since their last change."""
+    """Return the campaigns that are complete, and have not been released since their last change."""
     return PendingRelease.objects.filter(
         due__isnull=False, campaign__completed__isnull=False, changes=F("campaign__changes")
     )

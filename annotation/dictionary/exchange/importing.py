@@ -24,7 +24,7 @@ from kataribe.core.imports.previews import Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message
-from kataribe.core.sources import NamedPath, Source, walk
+from kataribe.core.sources import NamedPath, Source, located, walk
 
 
 @contextmanager
@@ -52,11 +52,8 @@ def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -
         summary = message("This dictionary is here already, as release {number}.", number=known.number)
         return Outcome(summary, known.get_absolute_url())
 
-    try:
+    with located(file.name):
         matched.store()
-    except InputError as error:
-        error.source = file.name
-        raise
     about = cards.credit_in(card) if card else {"title": PurePosixPath(file.name).name[:200]}
     release = external_release.store(
         dictionary, progress, kind=Release.Kind.IMPORTED, digest=digest, card=card, **about
@@ -93,11 +90,9 @@ def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:
 
 def _digest(dictionary: NewDictionary, card: dict[str, Any] | None) -> str:
     digest = sha256(json.dumps(card, sort_keys=True).encode())
-    for sentence in dictionary.sentences:
-        places = sorted((a.case, a.start, a.end) for a in sentence.arguments.values())
-        digest.update(
-            json.dumps([sentence.text, sentence.frame, sentence.verb, sentence.language, places]).encode()
-        )
+    for one in dictionary.sentences:
+        places = sorted((a.case, a.start, a.end) for a in one.arguments.values())
+        digest.update(json.dumps([one.text, one.frame, one.verb, one.language, places]).encode())
     for batch in batched(dictionary.entries, 5000):
         # An entry that is not marked unsure hashes as in a table without that column.
         digest.update(json.dumps([entry if entry.unsure else entry[:-1] for entry in batch]).encode())

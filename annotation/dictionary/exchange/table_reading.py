@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -50,13 +51,14 @@ def read(source: Source, feature_key: Callable[[str], str | None], progress: Pro
 
 
 class Reader:
+    """It checks each entry of a table as it is iterated, and collects them in `dictionary`."""
+
     def __init__(self, source: Source, feature_key: Callable[[str], str | None]) -> None:
         self.source, self.feature_key = source, lru_cache(maxsize=1024)(feature_key)
         self.dictionary = NewDictionary()
         self.sentences: dict[SentenceCells, DictionarySentence] = {}
-        self.words: dict[
-            int, dict[str, EntryCells]
-        ] = {}  # By sentence and case, the entry that first gave the word.
+        # By sentence and case, the entry that first gave the word.
+        self.words: dict[int, dict[str, EntryCells]] = defaultdict(dict)
         self.entries: dict[tuple[int, str, str], tuple[NewEntry, int]] = {}
         self.row = 0
 
@@ -121,7 +123,6 @@ class Reader:
         sentence = self.sentences[cells] = self.dictionary.sentence(text, frame or verb, verb, code, edition)
         if (sentence.verb, sentence.language) != (verb, code):
             raise InputError("An earlier row gives this sentence another verb or language.")
-        self.words.setdefault(sentence.place, {})
         return sentence
 
     def place_words(self) -> None:
