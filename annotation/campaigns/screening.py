@@ -16,9 +16,9 @@ _YES = 0
 
 
 def refit(survey: Survey, campaign: Campaign) -> bool:
-    """A verdict needs the full quota: with fewer answers GLAD's prior alone would pass a sentence.
+    """Give sentences their verdicts, and return whether one may have gone back to screening.
 
-    Returns whether a sentence may have gone back to screening.
+    A verdict needs the full quota: with fewer answers GLAD's prior alone would pass a sentence.
     """
     question = features.screening_question()
     tasks = Task.objects.filter(campaign=campaign, question=question)
@@ -55,13 +55,13 @@ def refit(survey: Survey, campaign: Campaign) -> bool:
 
 
 def _fit(campaign: Campaign, question: Question, tasks: QuerySet[Task]) -> tuple[dict[int, int], set[int]]:
-    """By item: the per cent chance of making sense, and whether the answers are all in."""
+    """Return each item's per cent chance of making sense, and the items whose answers are all in."""
     rows = answer_arrays.read_tasks(tasks, "item", "quota")
     task_of = {task: (item, quota) for task, item, quota in rows.tolist()}
     settled = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
     sense = {task_of[task][0]: 100 * (label == _YES) for task, label in settled.items()}
     full = set(sense)
-    if len(answers := answer_arrays.read_answers(rows[:, 0])):
+    if len(answers := answer_arrays.read_answers(rows["pk"])):
         gold, known = answer_arrays.read_gold([campaign.pk], [question.pk])
         answers = answers.joined(gold)
         model = GLAD(classes=range(len(question.choices)))

@@ -40,7 +40,7 @@ def _update_campaign(campaign_id: int, progress: Progress) -> Outcome:
     survey = Survey.objects.get(pk=campaign_id)
     campaign = Campaign.objects.get(pk=campaign_id)
     lifecycle.apply_quota(campaign, progress)
-    recounted = exclusion.recount(campaign_id, seconds=1)
+    recounted = exclusion.recount(campaign_id, exclusion.BRIEFLY)
     reopened = screening.refit(survey, campaign)
     if not campaign.completed:
         membership.sync_all(survey, progress)

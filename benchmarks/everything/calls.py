@@ -25,7 +25,7 @@ Calls = dict[str, tuple[Callable[..., object], ...]]  # What is timed, then what
 
 @cache
 def _answers() -> tuple[Any, ...]:
-    found = answer_arrays.read_answers(answer_arrays.read_tasks(Campaign.objects.get(pk=1).tasks.all())[:, 0])
+    found = answer_arrays.read_answers(answer_arrays.read_tasks(Campaign.objects.get(pk=1).tasks.all())["pk"])
     return found.tasks, found.workers, found.labels
 
 

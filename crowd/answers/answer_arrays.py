@@ -12,11 +12,12 @@ from django.utils.translation import gettext
 from numpy.typing import NDArray
 
 from crowd.models import ANSWERED, Assignment, Check, Task
-from kataribe.core.db.bulk import chunks
+from kataribe.core.db.bulk import scan
 from kataribe.core.db.sql import joining, marks
 from kataribe.core.jobs.progress import SILENT, Progress
 
 Ints = NDArray[np.int64]
+Columns = NDArray[np.void]  # Rows of integers, whose columns are read by name.
 _TASKS_A_READ = 1000
 _LABELS = 1000
 _SOURCE_AND_LABEL = f"COALESCE(source_id, 0) * {_LABELS} + label"  # Quicker to read than two columns.
@@ -24,7 +25,7 @@ _SOURCE_AND_LABEL = f"COALESCE(source_id, 0) * {_LABELS} + label"  # Quicker to 
 
 @dataclass
 class AnswerArrays:
-    """An answer to a check has the check's id, negated, as its task."""
+    """Answers, as a fit takes them. It needs one id for each thing asked, so a check has its id negated."""
 
     tasks: Ints
     workers: Ints
@@ -47,7 +48,7 @@ def as_array(rows: Sequence[tuple[Any, ...]], width: int) -> Ints:
 
 
 def _joined(fields: Sequence[str], tables: str, task_ids: list[int], states: Sequence[int]) -> list[str]:
-    """Each field of these tasks' answers as one text. Handing over rows would take twice as long."""
+    """Return each field of these tasks' answers as one text. Reading rows would take twice as long."""
     statement = f"""
         SELECT {", ".join(f"{joining()}(CAST({field} AS TEXT), ',')" for field in fields)} FROM {tables}
         WHERE task_id IN ({marks(task_ids)}) AND state IN ({marks(states)})"""
@@ -60,25 +61,22 @@ def _numbers(texts: Sequence[str]) -> Ints:
     return np.array([np.fromstring(text, np.int64, sep=",") for text in texts])
 
 
-def read_tasks(tasks: QuerySet[Task], *fields: str) -> Ints:
-    """A column for the id and each field, in the order of ids."""
-    width = len(fields) + 1
-    return np.concatenate(
-        [as_array([], width), *(as_array(chunk, width) for chunk in chunks(tasks, *fields))]
-    )
+def read_tasks(tasks: QuerySet[Task], *fields: str) -> Columns:
+    """Return the tasks in the order of their ids, with the column `pk` and one for each field."""
+    return np.fromiter(scan(tasks, *fields), [(name, np.int64) for name in ("pk", *fields)])
 
 
 def read_answers(
     task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
 ) -> AnswerArrays:
-    """The answers to these tasks, earlier tasks first."""
+    """Return the answers to these tasks, earlier tasks first."""
     return _read(task_ids, "label", progress, states)
 
 
 def read_with_sources(
     task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
 ) -> tuple[AnswerArrays, Ints]:
-    """The same, and the id of each one's source or 0."""
+    """Return the answers to these tasks, and the id of each one's source or 0."""
     answers = _read(task_ids, _SOURCE_AND_LABEL, progress, states)
     sources, answers.labels = np.divmod(answers.labels, _LABELS)
     return answers, sources
@@ -96,7 +94,7 @@ def _read(task_ids: Ints, label: str, progress: Progress, states: Sequence[int])
 
 
 def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
-    """Rows of task, enrolment, label, state and source, each task's as they came, and their ISO times."""
+    """Return rows of task, enrolment, label, state and source, in the order given, and their ISO times."""
     time = "COALESCE(SUBSTR(CAST(answered_at AS TEXT), 1, 19) || 'Z', '')"
     fields = ("id", "task_id", "enrollment_id", "label", "state", "COALESCE(source_id, 0)", time)
     *texts, times = _joined(fields, "crowd_assignment", task_ids, ANSWERED)
@@ -120,7 +118,7 @@ def read_check_answers(
 def read_gold(
     campaign_ids: Sequence[int], question_ids: Sequence[int], *, counted_only: bool = True
 ) -> tuple[AnswerArrays, dict[int, int]]:
-    """The answers to the gold questions that were mixed in, and the right label of each."""
+    """Return the answers to the gold questions that were mixed in, and the right label of each."""
     gold = Check.objects.filter(kind=Check.Kind.GOLD, active=True, question__in=question_ids)
     answers = read_check_answers(campaign_ids, gold, counted_only=counted_only)
     asked = set(answers.tasks.tolist())

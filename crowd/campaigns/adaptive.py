@@ -19,23 +19,22 @@ def reallocate(campaign: Campaign, progress: Progress) -> None:
         return
     tasks = campaign.tasks.filter(adaptive=True, answered__gt=0).exclude(status=Task.Status.VOID)
     rows = answer_arrays.read_tasks(tasks, "quota", "status", "question")
-    answers = answer_arrays.read_answers(rows[:, 0], progress)
+    answers = answer_arrays.read_answers(rows["pk"], progress)
     if not len(answers):
         return
     progress(gettext("Fitting the model"))
-    classes = range(len(Question.objects.get(pk=rows[0, 3]).choices))
+    classes = range(len(Question.objects.get(pk=rows["question"][0]).choices))
     known = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
-    gold, right = answer_arrays.read_gold([campaign.pk], np.unique(rows[:, 3]).tolist())
+    gold, right = answer_arrays.read_gold([campaign.pk], np.unique(rows["question"]).tolist())
     answers, known = answers.joined(gold), known | right
     rule = inference.StoppingRule(min_answers=campaign.minimum, max_answers=campaign.quota)
     task_ids, wanted = rule.wanted(answers.tasks, answers.workers, answers.labels, classes, known)
-    real = np.asarray(task_ids) > 0
-    rows = rows[np.searchsorted(rows[:, 0], np.asarray(task_ids)[real])]
-    wanted = np.minimum(wanted[real], campaign.quota)
-    differs = (wanted != rows[:, 1]) & (rows[:, 2] == Task.Status.OPEN)
-    for quota, group in by_amount(
-        dict(zip(rows[differs, 0].tolist(), wanted[differs].tolist(), strict=True))
-    ):
+    is_task = np.asarray(task_ids) > 0
+    rows = rows[np.searchsorted(rows["pk"], np.asarray(task_ids)[is_task])]
+    wanted = np.minimum(wanted[is_task], campaign.quota)
+    differs = (wanted != rows["quota"]) & (rows["status"] == Task.Status.OPEN)
+    quotas = dict(zip(rows["pk"][differs].tolist(), wanted[differs].tolist(), strict=True))
+    for quota, group in by_amount(quotas):
         for batch in batched(group, CHUNK_ROWS):
             with slots.locked(campaign.pk, bulk=len(group) > CHUNK_ROWS) as locked:
                 still_open = Task.objects.filter(pk__in=batch, status=Task.Status.OPEN)

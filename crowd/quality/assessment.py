@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from crowd.answers import answer_arrays
-from crowd.inference.agreement import krippendorff_alpha
+from crowd.inference.agreement import alpha_of_votes
 from crowd.leasing import slots
 from crowd.leasing.check_queries import points
 from crowd.models import Assignment, Campaign, Enrollment, Question, Task
@@ -24,26 +24,25 @@ def assess(campaign: Campaign) -> dict[str, Any]:
     tasks = answer_arrays.read_tasks(
         campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota", "answered"
     )
-    answers = answer_arrays.read_answers(tasks[tasks[:, 3] > 0, 0])
-    questions = Question.objects.in_bulk(np.unique(tasks[:, 1]).tolist())
+    answers = answer_arrays.read_answers(tasks["pk"][tasks["answered"] > 0])
+    questions = Question.objects.in_bulk(np.unique(tasks["question"]).tolist())
     classes = max((len(question.choices) for question in questions.values()), default=1)
-    places = np.searchsorted(tasks[:, 0], answers.tasks)
+    places = np.searchsorted(tasks["pk"], answers.tasks)
     votes = np.bincount(places * classes + answers.labels, minlength=len(tasks) * classes).reshape(
         -1, classes
     )
 
     _judge(campaign, tasks, votes, answers, places, questions)
-    asked = tasks[places, 1]
-    alpha = {pk: krippendorff_alpha(places[asked == pk], answers.labels[asked == pk]) for pk in questions}
+    alpha = {pk: alpha_of_votes(votes[tasks["question"] == pk]) for pk in questions}
     totals = votes.sum(axis=1)
     share = votes.max(axis=1, initial=0) / np.maximum(totals, 1)
-    disputed = np.flatnonzero((totals >= np.maximum(tasks[:, 2], 2)) & (share < 0.7))
+    disputed = np.flatnonzero((totals >= np.maximum(tasks["quota"], 2)) & (share < 0.7))
     disputed = disputed[np.argsort(share[disputed], kind="stable")[:_DISPUTED]]
-    return {"alpha": list(alpha.items()), "disputed": tasks[disputed, 0].tolist()}
+    return {"alpha": list(alpha.items()), "disputed": tasks["pk"][disputed].tolist()}
 
 
 def _majority(others: answer_arrays.Ints) -> answer_arrays.Ints:
-    """The label of a clear majority, or -1."""
+    """Return the label of each clear majority, or -1."""
     totals = others.sum(axis=1)
     clear = (totals >= _LEAST_OTHERS) & (others.max(axis=1, initial=0) >= _CLEAR_SHARE * totals)
     return np.where(clear, others.argmax(axis=1), -1)
@@ -51,19 +50,20 @@ def _majority(others: answer_arrays.Ints) -> answer_arrays.Ints:
 
 def _judge(
     campaign: Campaign,
-    tasks: answer_arrays.Ints,
+    tasks: answer_arrays.Columns,
     votes: answer_arrays.Ints,
     answers: answer_arrays.AnswerArrays,
     places: answer_arrays.Ints,
     questions: dict[int, Question],
 ) -> None:
+    """Store each worker's reliability, and apply the rules to those whose record shows a fault."""
     classes = votes.shape[1]
     # For each task and each label that a worker might have given: what the others said.
     without = np.column_stack([_majority(votes - one) for one in np.eye(classes, dtype=np.int64)])
     references = [without[places, answers.labels]]
     if campaign.enrollments.filter(excluded=True).exists():
-        excluded = answer_arrays.read_answers(tasks[:, 0], states=[Assignment.State.EXCLUDED])
-        references.append(_majority(votes)[np.searchsorted(tasks[:, 0], excluded.tasks)])
+        excluded = answer_arrays.read_answers(tasks["pk"], states=[Assignment.State.EXCLUDED])
+        references.append(_majority(votes)[np.searchsorted(tasks["pk"], excluded.tasks)])
         answers = answers.joined(excluded)
     gold, right = answer_arrays.read_gold([campaign.pk], list(questions), counted_only=False)
     references.append(np.array([right[task] for task in gold.tasks.tolist()], np.int64))

@@ -20,6 +20,7 @@ from kataribe.core.files.exports import batched
 
 SHIFT = Assignment.State.EXCLUDED - Assignment.State.COUNTED  # From an answer's state to its excluded twin.
 _ANSWERS_AT_ONCE = 1000
+BRIEFLY = 1.0  # The seconds of recounting that a request, or one update of a campaign, does.
 
 
 def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
@@ -35,7 +36,7 @@ def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
 
 
 def reinstate(campaign: Campaign, enrollment: Enrollment) -> None:
-    """Their answers count again, even where others have filled the slots since, and their visit may go on."""
+    """Count a worker's answers again, even in tasks that have filled since, and let their visit go on."""
     if enrollment.excluded:
         update(enrollment, excluded=False, stopped="", cleared=True, cursor=0)
         _recount_some(campaign, enrollment)
@@ -47,20 +48,20 @@ def reinstate(campaign: Campaign, enrollment: Enrollment) -> None:
 
 
 def set_excluded(enrollment: Enrollment, excluded: bool) -> None:
-    """An admin's decision."""
+    """Carry out an admin's decision. The campaign's update finishes a long recount."""
     with slots.locked(enrollment.campaign_id) as campaign:
         enrollment.refresh_from_db()
         if excluded:
             exclude(campaign, enrollment, Reason.ADMIN)
         else:
             reinstate(campaign, enrollment)
-    recount(campaign.pk)
+    recount(campaign.pk, BRIEFLY)
 
 
 def recount(campaign_id: int, seconds: float = float("inf")) -> bool:
-    """Bring every answer in line with its worker's exclusion. Returns False if the time ran out first.
+    """Bring every answer in line with its worker's exclusion. Return False if the time ran out first.
 
-    Each pass over a campaign calls this, and so finishes what a rule or a crashed process began.
+    Each update of a campaign calls this, and so finishes what a rule, an admin or a crashed process began.
     """
     deadline = time.monotonic() + seconds
     while enrollment := Enrollment.objects.filter(campaign=campaign_id, recounting=True).first():
@@ -95,7 +96,7 @@ def _recount_some(campaign: Campaign, enrollment: Enrollment) -> None:
 
 
 def _shift(campaign: Campaign, enrollment: Enrollment, answer_ids: Sequence[int]) -> None:
-    """Passes over those that another process has brought in line meanwhile."""
+    """Move answers into or out of the count, passing over those that another process has moved."""
     lifecycle.replan(campaign)
     counting, surplus = _states_out_of_line(enrollment)
     stored = Assignment.objects.filter(pk__in=answer_ids).values_list("pk", "task", "state")

@@ -155,14 +155,13 @@ def _read_tasks(part: PooledCampaign, feature_ids: list[int], base: int) -> _Tas
     )
     tasks = campaign.tasks.filter(Q(answered__gt=0) | Q(gold__isnull=False)).exclude(status=Task.Status.VOID)
     tasks = tasks.annotate(known=Coalesce("gold", Value(NO_GOLD)), wanted=wanted)
-    ids, items, questions, *rest = answer_arrays.read_tasks(
-        tasks, "item", "question", "known", "wanted", "answered"
-    ).T
-    entries, kept = items * base + questions, np.isin(questions, feature_ids)
+    rows = answer_arrays.read_tasks(tasks, "item", "question", "known", "wanted", "answered")
+    entries, kept = rows["item"] * base + rows["question"], np.isin(rows["question"], feature_ids)
     if part.within:
         earlier = scan(part.within.entries.all(), "argument", "feature")
         kept &= np.isin(entries, [argument * base + feature for _, argument, feature in earlier])
-    return _Tasks(*(column[kept] for column in (ids, entries, *rest)))
+    rows = rows[kept]
+    return _Tasks(rows["pk"], entries[kept], rows["known"], rows["wanted"], rows["answered"])
 
 
 def _first_answers(answers: AnswerArrays) -> Ints:

@@ -228,6 +228,18 @@ def test_a_pass_finishes_an_exclusion_that_was_only_begun(app, paid, monkeypatch
     assert not Enrollment.objects.get().recounting
 
 
+def test_an_admins_request_leaves_a_long_recount_to_the_update(app, admin, paid, monkeypatch):
+    monkeypatch.setattr(exclusion, "_ANSWERS_AT_ONCE", 7)
+    app.import_answers([(task, "a", "increase") for task in Task.objects.values_list("pk", flat=True)])
+    for action, counted in ("exclude", 0), ("reinstate", 1):
+        with monkeypatch.context() as patch:
+            patch.setattr(exclusion, "BRIEFLY", 0)
+            act(admin, action)
+        assert Task.objects.filter(answered=counted).count() == 14
+        app.settle()
+        assert Task.objects.filter(answered=counted).count() == 60
+
+
 def test_upgrading_keeps_the_pay_of_a_visit_that_was_stopped_before(app, admin, paid):
     app.worker(paid).lease()
     Visit.objects.update(state="stopped", ended=F("active"))
