@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
-from crowd.leasing.lease_queries import FOLLOW_INDEXES, TOUCH_TASK, take_free_slot
+from crowd.leasing.lease_queries import FOLLOW_INDEXES, TOUCH_TASK, load, take_free_slot
 from crowd.models import Assignment, Check, Question
 from crowd.quality.exclusion import SHIFT
 from crowd.recruiting.visits import IDLE
@@ -107,12 +108,11 @@ def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
     label = _choices(lease.question).index(answer.label)
     revision = lease.revision if answer.revision is None else answer.revision
     if lease.label is None:
-        counts = _count(enrollment_id, lease)
+        now = timezone.now()
+        counts = _count(enrollment_id, lease, now)
         status = "saved" if lease.state == _COUNTED else "surplus"
         statement = f"{_LABEL}, state = %s, answered_at = %s WHERE id = %s"
-        execute_together(
-            [*counts, (statement, label, revision, lease.state, stamp(timezone.now()), lease.id)]
-        )
+        execute_together([*counts, (statement, label, revision, lease.state, stamp(now), lease.id)])
     elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
         return "unchanged"  # A repeat, or a slow request that its own correction overtook.
     elif lease.visit_ended or lease.kind == Check.Kind.PRACTICE:
@@ -125,7 +125,7 @@ def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
     return status
 
 
-def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
+def _count(enrollment_id: int, lease: _Lease, now: datetime) -> list[Statement]:
     """Set the state that a first answer will have. Return the statements that count it."""
     counts: list[Statement] = []
     held, lease.state = lease.state == _HELD, _COUNTED
@@ -140,7 +140,6 @@ def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
     if lease.kind != Check.Kind.PRACTICE:
         counts.append(("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id))
         if lease.visit and not lease.visit_ended:
-            now = timezone.now()
             counts.append((_COUNT_IN_VISIT, stamp(now - IDLE), stamp(now), lease.visit))
     return counts
 
@@ -148,5 +147,6 @@ def _count(enrollment_id: int, lease: _Lease) -> list[Statement]:
 def _feedback(lease: _Lease) -> dict[str, Any]:
     if lease.kind != Check.Kind.PRACTICE or lease.check is None:
         return {}
-    check = Check.objects.select_related("question").get(pk=lease.check)
+    check = load(Check, lease.check)
+    check.question = load(Question, check.question_id)
     return {"feedback": {"right": lease.label == check.label, "answer": check.answer, "why": check.feedback}}

@@ -1,9 +1,9 @@
 """The statements about a worker's checks. `lease_queries` says why the SQL has this form."""
 
-import json
 from collections.abc import Container
 from typing import NamedTuple
 
+from crowd.leasing.lease_queries import parse_json
 from crowd.models import Assignment, Check, Enrollment
 from kataribe.core.db.sql import fetch
 
@@ -37,7 +37,7 @@ class Asked(NamedTuple):
 
     @property
     def points(self) -> int:
-        return points(self.given, self.right, json.loads(self.confused))
+        return points(self.given, self.right, parse_json(self.confused))
 
     @property
     def is_held(self) -> bool:
@@ -72,4 +72,4 @@ def unseen_checks(
              FROM crowd_task t WHERE t.item_id = k.item_id AND t.question_id = k.question_id) IS NULL
     """
     rows = fetch(statement, *about, str(kind), language, *[enrollment.pk] * 3)
-    return {pk: (label, json.loads(confused)) for pk, label, confused in sorted(rows)}
+    return {pk: (label, parse_json(confused)) for pk, label, confused in sorted(rows)}

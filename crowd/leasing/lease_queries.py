@@ -7,14 +7,16 @@ LEFT, which fixes their order, and `IN (x, x)` with ORDER BY names an index, whe
 
 import json
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model
 from django.utils import timezone
 
-from crowd.models import Enrollment
+from crowd.models import Enrollment, Visit
 from kataribe.core.db.sql import Statement, execute, execute_together, fetch, marks, stamp
 
 Row = TypeVar("Row", bound=Model)
@@ -45,7 +47,7 @@ _WITHIN_SHARE = """
 """
 _HELD = "WHERE a.enrollment_id IN (%s, %s) AND a.state = 0 ORDER BY a.enrollment_id"
 _ADVANCE = 'UPDATE crowd_enrollment SET "cursor" = %s WHERE id = %s'
-_parse = lru_cache(maxsize=256)(json.loads)
+parse_json = lru_cache(maxsize=256)(json.loads)
 
 
 class Offer(NamedTuple):
@@ -74,11 +76,23 @@ def token_holder(enrollment_id: int) -> tuple[str, int, int] | None:
 
 
 def load(model: type[Row], pk: int) -> Row:
-    """Return a row by its key, without the cost of compiling a query."""
-    meta = model._meta
-    for row in model._default_manager.raw(f"SELECT * FROM {meta.db_table} WHERE {meta.pk.column} = %s", [pk]):
-        return row
-    raise model.DoesNotExist  # type: ignore[attr-defined]
+    """Return the row that `get(pk=pk)` would, from a query that Django compiles only once."""
+    statement, compiler, converters = _compiled(model)
+    for values in compiler.apply_converters(fetch(statement, pk), converters):
+        return model.from_db(DEFAULT_DB_ALIAS, [], values)
+    raise ObjectDoesNotExist
+
+
+@cache
+def _compiled(model: type[Model]) -> tuple[str, Any, Any]:
+    compiler: Any = model._default_manager.filter(pk=1).order_by().query.get_compiler(DEFAULT_DB_ALIAS)
+    statement, _ = compiler.as_sql()
+    return statement, compiler, compiler.get_converters([column for column, _, _ in compiler.select])
+
+
+def mark_active(visit: Visit, now: datetime) -> None:
+    execute("UPDATE crowd_visit SET active = %s WHERE id = %s", stamp(now), visit.pk)
+    visit.active = now
 
 
 def renew(enrollment: Enrollment, expires: datetime) -> int:
@@ -175,7 +189,7 @@ def held(enrollment: Enrollment) -> list[dict[str, Any]]:
     """
     rows = sorted(fetch(statement, enrollment.pk, enrollment.pk))
     return [
-        {"id": pk, **worded(_parse(wording), _parse(choices), *shown)}
+        {"id": pk, **worded(parse_json(wording), parse_json(choices), *shown)}
         for pk, wording, choices, *shown in rows
     ]
 

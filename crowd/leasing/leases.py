@@ -95,7 +95,7 @@ class _Turn:
             practice.step(campaign, enrollment, visit, language, self.expires)
             if visit.ended:
                 return self._over(visit, terms)
-            update(visit, active=self.now)
+            lease_queries.mark_active(visit, self.now)
             if visit.state == Visit.State.PRACTICE:
                 questions = lease_queries.held(self.enrollment)
                 done = max(0, practice.QUESTIONS - len(questions))
@@ -135,7 +135,7 @@ class _Turn:
             )
             holding += lease_queries.take(self.enrollment, picks, self.expires)
         if holding:
-            update(visit, active=self.now)
+            lease_queries.mark_active(visit, self.now)
             return Lease("work", visit.answered, lease_queries.held(self.enrollment), left)
         if state := self._without_work(visit):
             visits.end(self.campaign, visit, state)
@@ -145,7 +145,7 @@ class _Turn:
     def _without_work(self, visit: Visit) -> Visit.State | None:
         """Return how a visit that has no question ends, or None while it waits for one."""
         if visit.active and visit.active > self.now:  # The clock was set back.
-            update(visit, active=self.now)
+            lease_queries.mark_active(visit, self.now)
         campaign, active = self.campaign, visit.active or self.now
         if (visits.is_left(visit) or not visit.answered) and self._left_questions(visit):
             return Visit.State.INTERRUPTED  # There was work, and it went to others.

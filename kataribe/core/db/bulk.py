@@ -30,8 +30,9 @@ _last_pause: dict[str, Any] = {}
 def writing(bulk: bool = False) -> Iterator[None]:
     """Open a short transaction. With `bulk` it is one of a long run, and lets other writers in afterwards."""
     # A thread that already has SQLite's lock must not wait for one that is waiting for it.
-    outermost = not connection.in_atomic_block
-    queued = outermost and connection.vendor == "sqlite"
+    database = transaction.get_connection()
+    outermost = not database.in_atomic_block
+    queued = outermost and database.vendor == "sqlite"
     with locks.sqlite_turn() if queued else nullcontext(), transaction.atomic():
         started = time.monotonic()
         yield

@@ -17,7 +17,7 @@ from django.db import OperationalError, connection
 from django.db.models import Model, QuerySet
 from django.db.transaction import TransactionManagementError
 
-from kataribe.core.db.sql import fetch
+from kataribe.core.db.sql import execute, fetch
 
 Row = TypeVar("Row", bound=Model)
 
@@ -56,7 +56,7 @@ def hold(lock: Lock, ids: Iterable[int] = (0,), **planner: str) -> Iterator[None
     _check_order(wanted)
     if connection.vendor == "postgresql":
         for _, pk in wanted:
-            fetch(f"SELECT {_local_settings(**planner)}, pg_advisory_xact_lock(%s, %s)", int(lock), pk)
+            execute(f"SELECT {_local_settings(**planner)}, pg_advisory_xact_lock(%s, %s)", int(lock), pk)
     token = _held.set((*held, *wanted))
     try:
         yield
@@ -68,7 +68,7 @@ def row(lock: Lock, rows: QuerySet[Row]) -> Row | None:
     """Lock and return a row that is about to be changed, so that nobody changes or deletes it meanwhile."""
     _check_order([(lock, 0)])
     if connection.vendor == "postgresql":
-        fetch(f"SELECT {_local_settings()}")
+        execute(f"SELECT {_local_settings()}")
     return rows.select_for_update().first()
 
 

@@ -13,16 +13,15 @@ Statement = tuple[str, *tuple[Any, ...]]  # Its text and its values.
 
 
 def fetch(statement: str, *values: Any) -> list[tuple[Any, ...]]:
-    with _cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall())
+    """Run a statement and return its rows."""
+    cursor = _run(statement, values)
+    with cursor.db.wrap_database_errors:
+        return list(cursor.cursor.fetchall())
 
 
 def execute(statement: str, *values: Any) -> int:
     """Run a statement and return the number of rows that it changed."""
-    with _cursor() as cursor:
-        cursor.execute(statement, values)
-        return int(cursor.rowcount)
+    return int(_run(statement, values).cursor.rowcount)
 
 
 def execute_together(statements: Sequence[Statement]) -> None:
@@ -36,14 +35,21 @@ def execute_together(statements: Sequence[Statement]) -> None:
     execute(f"WITH {steps} {last}", *(value for _, *values in statements for value in values))
 
 
-def _cursor() -> Any:
-    """Return a cursor that prepares its statements. PostgreSQL takes longer to plan them than to run them."""
+def _run(statement: str, values: Sequence[Any]) -> Any:
+    """Run a statement on the connection's own cursor, since making one would cost as much as running it."""
     database: Any = connections[DEFAULT_DB_ALIAS]
-    cursor = database.cursor()
-    if database.vendor == "postgresql":
-        database.connection.prepare_threshold = 0  # The ORM's cursors bind on the client, and never prepare.
-        cursor.cursor = database.Database.Cursor(database.connection)
-    return cursor
+    database.close_if_health_check_failed()
+    cursor = getattr(database, "sql_cursor", None)
+    if cursor is None or cursor.connection is not database.connection:
+        cursor = database.cursor().cursor
+        if database.vendor == "postgresql":
+            # Planning takes longer than running, so these are prepared. The ORM's cursors never prepare.
+            database.connection.prepare_threshold = 0
+            cursor = database.Database.Cursor(database.connection)
+        database.sql_cursor = cursor
+    wrapper = database.make_debug_cursor(cursor) if database.queries_logged else database.make_cursor(cursor)
+    wrapper.execute(statement, values)
+    return wrapper
 
 
 def marks(values: Sequence[object]) -> str:
