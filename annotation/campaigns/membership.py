@@ -27,7 +27,7 @@ _RUNS = 2000
 
 
 def earlier_verdicts(sentences: QuerySet[Sentence]) -> dict[int, str]:
-    """The latest verdict that was paid for, or given by an admin."""
+    """Return each sentence's latest verdict that was paid for, or given by an admin."""
     judged = Member.objects.filter(sentence__in=sentences, judge__in=[Member.Judge.CROWD, Member.Judge.ADMIN])
     return dict(
         judged.exclude(verdict=Member.Verdict.PENDING).order_by("pk").values_list("sentence", "verdict")
@@ -35,13 +35,13 @@ def earlier_verdicts(sentences: QuerySet[Sentence]) -> dict[int, str]:
 
 
 def askable(sentences: QuerySet[Sentence], cases: Sequence[str], limit: int | None) -> QuerySet[Sentence]:
-    """Those with an argument in one of the cases. The first few would all have the commonest verb."""
+    """Return the sentences with an argument in one of the cases. A limit takes an even spread of them."""
     fitting = sentences.filter(Exists(Argument.objects.filter(sentence=OuterRef("pk"), case__in=cases)))
     return fitting if limit is None else Sentence.objects.filter(pk__in=fitting.order_by(_SPREAD)[:limit])
 
 
 def add(survey: Survey, sentences: QuerySet[Sentence], limit: int | None = None) -> int:
-    """Returns how many were added."""
+    """Add sentences to a survey, and return how many were new."""
     sentences = askable(sentences.exclude(members__survey=survey), survey.cases, limit)
     with slots.locked(survey.pk) as campaign:
         new = dict(sentences.values_list("pk", "language"))
@@ -63,7 +63,7 @@ def add(survey: Survey, sentences: QuerySet[Sentence], limit: int | None = None)
 
 
 def _shuffled(sentence_ids: list[int]) -> list[int]:
-    """Keeps one verb's sentences apart, and makes a half-finished campaign a fair sample.
+    """Shuffle sentences, so that one verb's are apart and a half-finished campaign is a fair sample.
 
     Beyond `_RUNS` sentences, runs of neighbours are shuffled and dealt out a block at a time, so that
     publishing writes to a few places in each index and not to all of it.
@@ -114,7 +114,7 @@ def sync_all(survey: Survey, progress: Progress) -> None:
 def _statuses(
     verdict: str, judge: str, excluded: bool, superseded: bool, complete: bool
 ) -> tuple[Task.Status, Task.Status]:
-    """Of a sentence's screening task and of its feature tasks."""
+    """Return the status of a sentence's screening task and of its feature tasks."""
     asking = not (excluded or superseded or complete)
     screening = Task.Status.OPEN if asking and judge == Member.Judge.CROWD else Task.Status.CLOSED
     if excluded or verdict != Member.Verdict.PASSED:

@@ -1,4 +1,4 @@
-"""Tasks and answers in bulk, as arrays for a fit."""
+"""Reading tasks and answers in bulk, as arrays for a fit. The answers come by hand-written SQL."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from kataribe.core.jobs.progress import SILENT, Progress
 Ints = NDArray[np.int64]
 Columns = NDArray[np.void]  # Rows of integers, whose columns are read by name.
 _TASKS_A_READ = 1000
+_COUNTED = (Assignment.State.COUNTED,)
 _LABELS = 1000
 _SOURCE_AND_LABEL = f"COALESCE(source_id, 0) * {_LABELS} + label"  # Quicker to read than two columns.
 
@@ -67,14 +68,14 @@ def read_tasks(tasks: QuerySet[Task], *fields: str) -> Columns:
 
 
 def read_answers(
-    task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
+    task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = _COUNTED
 ) -> AnswerArrays:
     """Return the answers to these tasks, earlier tasks first."""
     return _read(task_ids, "label", progress, states)
 
 
 def read_with_sources(
-    task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = (Assignment.State.COUNTED,)
+    task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = _COUNTED
 ) -> tuple[AnswerArrays, Ints]:
     """Return the answers to these tasks, and the id of each one's source or 0."""
     answers = _read(task_ids, _SOURCE_AND_LABEL, progress, states)

@@ -17,7 +17,7 @@ _SPELLINGS = {**{fold(word): word for word in _WORDS}, "modellabeled": MODEL}
 
 @lru_cache(maxsize=256)
 def parse(cell: str) -> str:
-    """Our own words get their usual spelling, and any other stays as typed."""
+    """Read a `source` cell. Our own words get their usual spelling, and any other stays as typed."""
     if len(cell) > 100:
         raise InputError("A source has at most 100 characters.")
     return _SPELLINGS.get(fold(cell), cell)
@@ -28,7 +28,7 @@ def is_artificial(cell: str) -> bool:
 
 
 def joined(sources: Iterable[str]) -> str:
-    """Several sources as one cell, with our own words first. Each may be such a cell itself."""
+    """Join several sources into one cell, with our own words first. Each may be such a cell itself."""
     words, others = set(), set()
     for source in sources:
         while (parts := source.partition(" "))[0] in _WORDS:
@@ -39,7 +39,7 @@ def joined(sources: Iterable[str]) -> str:
 
 
 def by_group(groups: Ints, codes: Ints, names: list[str], size: int) -> list[str]:
-    """The joined sources of each of `size` groups. `codes` are places in `names`."""
+    """Return the joined sources of each of `size` groups. `codes` are places in `names`."""
     if len(used := np.flatnonzero(np.bincount(codes))) == 1:
         return [names[used[0]]] * size
     members: list[tuple[str, ...]] = [()] * size
@@ -51,7 +51,7 @@ def by_group(groups: Ints, codes: Ints, names: list[str], size: int) -> list[str
 
 
 def resolve(workers: Ints, source_ids: Ints) -> tuple[Ints, list[str]]:
-    """Each answer's source as a place in a list of names. An id of 0 leaves it to the worker."""
+    """Return each answer's source as a place in a list of names. For the id 0, the worker decides."""
     stored = dict(AnswerSource.objects.values_list("pk", "name"))
     names = list(dict.fromkeys([CROWD, SIMULATED, *stored.values()]))
     places = np.zeros(max(stored, default=0) + 1, np.int64)

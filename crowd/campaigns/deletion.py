@@ -39,7 +39,7 @@ def close(locked: Campaign) -> None:
 
 
 def delete_tasks(campaign: Campaign) -> None:
-    """A million tasks go in short transactions. One that has been given out or answered since then stays."""
+    """Delete the tasks in short transactions. One that has been given out or answered meanwhile stays."""
     statement = """
         DELETE FROM crowd_task WHERE campaign_id + 0 = %s AND id BETWEEN %s AND %s
         AND NOT EXISTS (SELECT 1 FROM crowd_assignment WHERE task_id = crowd_task.id)

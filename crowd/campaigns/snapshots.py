@@ -12,7 +12,7 @@ from django.utils import timezone
 from crowd.leasing import slots
 from crowd.models import Campaign, Snapshot
 
-_PATIENCE = 30  # A pass is not repeated within this many times its own duration.
+_PATIENCE = 30  # A snapshot is not taken again within this many times its own duration.
 _CHANGES_A_SECOND = 5000  # Nor before this many changes for each second that it takes beyond two.
 _PUT_OFF = timedelta(minutes=1)
 
@@ -35,6 +35,7 @@ def _is_due(due: datetime, seconds_taken: float) -> bool:
 
 
 def refresh(campaign: Campaign, name: str, take: Callable[[Campaign], dict[str, Any]], urgent: bool) -> None:
+    """Take an outdated snapshot again, if it is due or `urgent`."""
     now = timezone.now()
     earlier = campaign.snapshots.filter(name=name).first()
     seconds = earlier.data.get("seconds", 0) if earlier else 0

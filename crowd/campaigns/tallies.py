@@ -37,7 +37,7 @@ class Tally:
 
 
 def _by_language(campaign: Campaign) -> list[dict[str, Any]]:
-    """In ranges of ids, since on SQLite one long read would hold up every answer."""
+    """Count the tasks in ranges of ids, since on SQLite one long read would hold up every answer."""
     ids = campaign.tasks.order_by("pk").values_list("pk", flat=True)
     totals: dict[str, dict[str, Any]] = {}
     start = ids.first()
@@ -72,7 +72,7 @@ def _count(campaign: Campaign, first: int, last: int) -> list[dict[str, Any]]:
 
 
 def take(campaign: Campaign) -> dict[str, Any]:
-    """A snapshot, with the last hour's (time, answers given online) about once a minute."""
+    """Take a snapshot. Its history has the time and the answers given online, each minute for an hour."""
     now = time.time()
     points = snapshots.latest(campaign, "tally").get("history", [])
     history = [point for point in points if now - 3600 < point[0] <= now]
@@ -82,7 +82,7 @@ def take(campaign: Campaign) -> dict[str, Any]:
 
 
 def _people(campaigns: Sequence[Campaign]) -> dict[int, list[dict[str, Any]]]:
-    """For each campaign and chosen language: who may still answer, and the answers given online."""
+    """Count, by campaign and chosen language, who may still answer and the answers given online."""
     # Workers known only from an imported file will answer nothing more.
     online, working = ~Q(worker__digest=""), Q(stopped="")
     groups = Enrollment.objects.filter(campaign__in=campaigns).values("campaign", "language")
@@ -97,7 +97,7 @@ def _people(campaigns: Sequence[Campaign]) -> dict[int, list[dict[str, Any]]]:
 
 
 def of_all(campaigns: Sequence[Campaign]) -> dict[int, Tally]:
-    """Two queries, and more only for a small campaign that has changed since its last update."""
+    """Return each campaign's tally. Only a small campaign that has changed is counted afresh."""
     people = _people(campaigns)
     stored = {row.campaign_id: row for row in Snapshot.objects.filter(campaign__in=campaigns, name="tally")}
     return {c.pk: _tally(c, stored.get(c.pk), people[c.pk]) for c in campaigns}

@@ -4,22 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 
-def krippendorff_alpha(tasks: ArrayLike, labels: ArrayLike) -> float | None:
-    """Nominal alpha of one answer a row: 1 is full agreement and 0 is chance.
-
-    None where it is undefined: no task has two answers, or all that do hold one and the same label.
-    """
-    tasks, labels = np.asarray(tasks), np.asarray(labels)
-    if tasks.shape != labels.shape:
-        raise ValueError(f"Tasks and labels differ in length: {tasks.size} and {labels.size}.")
-    task_ids, task = np.unique(tasks, return_inverse=True)
-    classes, label = np.unique(labels, return_inverse=True)
-    shape = len(task_ids), len(classes)
-    return alpha_of_votes(np.bincount(task * shape[1] + label, minlength=shape[0] * shape[1]).reshape(shape))
-
-
 def alpha_of_votes(votes: ArrayLike) -> float | None:
-    """The same from a table of tasks by classes that counts the answers."""
+    """Return Krippendorff's nominal alpha of a table that counts the answers by task and class.
+
+    Full agreement is 1 and chance is 0. It is None if no task has two answers, or all those hold one label.
+    """
     counts = np.asarray(votes, dtype=np.float64)
     counts = counts[counts.sum(axis=1) > 1]
     sizes, totals = counts.sum(axis=1), counts.sum(axis=0)

@@ -37,11 +37,11 @@ def softmax(scores: Floats) -> Floats:
     return scores
 
 
+@dataclass(eq=False)
 class AnswerModel(ABC):
     """Infers each task's class from several workers' answers."""
 
-    def __init__(self, classes: Ids | None = None) -> None:
-        self.classes = classes
+    classes: Ids | None = None
 
     def get_params(self) -> dict[str, Any]:
         """Return the constructor's keywords, fit for JSON when the classes are."""

@@ -1,17 +1,17 @@
 """The most accurate model here, and the one whose probabilities come closest to how often it is right."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from crowd.inference.base import AnswerModel, Estimate, softmax
 from crowd.inference.confusion import CROWD_PRIOR, AnswerMatrix, fit_confusions, uphold_unanimity
 from crowd.inference.encoding import EncodedAnswers, Floats
-from crowd.inference.ids import Ids
 
 PRIOR_EVIDENCE = 2.0  # Keeps one or two answers from counting as a settled mean.
 
 
+@dataclass(eq=False, kw_only=True)
 class Calibrated(AnswerModel):
     """The weighted mean of two opinions whose faults differ.
 
@@ -21,24 +21,12 @@ class Calibrated(AnswerModel):
     mistakes: twenty answers split 14 to 6 leave nearly the doubt of ten split 7 to 3. `sharpness` scales it.
     """
 
-    def __init__(
-        self,
-        classes: Ids | None = None,
-        *,
-        subtypes: int = 4,
-        shrinkage: float = 5.0,
-        blend: float = 0.35,
-        sharpness: float = 6.0,
-        max_iter: int = 500,
-        tol: float = 1e-4,
-    ) -> None:
-        super().__init__(classes)
-        self.subtypes = subtypes
-        self.shrinkage = shrinkage
-        self.blend = blend
-        self.sharpness = sharpness
-        self.max_iter = max_iter
-        self.tol = tol
+    subtypes: int = 4
+    shrinkage: float = 5.0
+    blend: float = 0.35
+    sharpness: float = 6.0
+    max_iter: int = 500
+    tol: float = 1e-4
 
     def _estimate(self, answers: EncodedAnswers) -> Estimate:
         if not 0 <= self.blend <= 1 or self.sharpness <= 0:

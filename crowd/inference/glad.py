@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from crowd.inference.base import AnswerModel, Estimate, softmax
 from crowd.inference.encoding import UNKNOWN, EncodedAnswers, Floats
-from crowd.inference.ids import Ids, Ints
+from crowd.inference.ids import Ints
 
 BLOCK_ANSWERS = 65_536  # A block's temporaries stay in the processor's cache.
 GOLD_SCORE = 1e30
@@ -17,6 +18,7 @@ MOMENTUM = 0.3
 NOISE = 1e-12  # A product of steps below this has no meaningful sign.
 
 
+@dataclass(eq=False, kw_only=True)
 class GLAD(AnswerModel):
     """An answer is right with probability sigmoid(alpha * exp(b)), and otherwise uniform over the rest.
 
@@ -25,10 +27,8 @@ class GLAD(AnswerModel):
     below `tol` for both.
     """
 
-    def __init__(self, classes: Ids | None = None, *, max_iter: int = 500, tol: float = 3e-4) -> None:
-        super().__init__(classes)
-        self.max_iter = max_iter
-        self.tol = tol
+    max_iter: int = 500
+    tol: float = 3e-4
 
     def _estimate(self, answers: EncodedAnswers) -> Estimate:
         order = np.argsort(answers.counts, kind="stable")

@@ -38,9 +38,6 @@ class StoppingRule:
         if not 0 < self.confidence <= 1:
             raise ValueError(f"The confidence ({self.confidence}) must be above 0 and at most 1.")
 
-    def get_params(self) -> dict[str, Any]:
-        return dict(vars(self))
-
     def fewest(self, n_tasks: int) -> int:
         """Return the fewest answers that a task can stop at, in a campaign of this size."""
         if n_tasks >= self.warm_up:

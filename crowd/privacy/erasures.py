@@ -20,7 +20,7 @@ def _digest(campaign_id: int, name: str) -> str:
 
 
 def submission(platform_id: str) -> str:
-    """The name under which a submission is remembered, so that it is not paid for twice."""
+    """Return the name under which a submission is remembered, so that it is not paid for twice."""
     return f"submission\t{platform_id}"
 
 
@@ -30,6 +30,7 @@ def remember(campaign_id: int, names: Iterable[str]) -> None:
 
 
 def among(campaign_id: int, names: Iterable[str]) -> set[str]:
+    """Return those of the names that were erased."""
     found: set[str] = set()
     for batch in batched(set(names), CHUNK_ROWS) if Erased.objects.exists() else ():
         digests = [_digest(campaign_id, name) for name in batch]

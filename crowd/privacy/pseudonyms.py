@@ -12,7 +12,7 @@ _PSEUDONYM = re.compile("w-[0-9a-f]{12}")
 
 
 def for_names(names: Mapping[int, str]) -> dict[int, str]:
-    """Each worker's pseudonym, by their id. One who has none gets it now, for good."""
+    """Return each worker's pseudonym, by their id. One who has none gets it now, for good."""
     shown = dict(names)
     for ids in batched((pk for pk, name in names.items() if not _PSEUDONYM.fullmatch(name)), CHUNK_ROWS):
         stored = Pseudonym.objects.filter(pk__in=ids)
@@ -24,7 +24,7 @@ def for_names(names: Mapping[int, str]) -> dict[int, str]:
 
 
 def names() -> dict[str, str]:
-    """The name behind each pseudonym, so that an export imports back."""
+    """Return the name behind each pseudonym, so that an export imports back."""
     return {pseudonym: name for _, pseudonym, name in scan(Pseudonym.objects.all(), "name", "worker__name")}
 
 

@@ -44,7 +44,7 @@ class Invitation:
         return self.has_visits and not self.link and self.campaign.terms.platform == Terms.Platform.PROLIFIC
 
     def has_no_work(self, submission: str) -> bool:
-        """Whether no visit could begin now. Somebody whose visit has begun is always let in."""
+        """Return whether no visit could begin now. Somebody whose visit has begun is always let in."""
         campaign = self.campaign
         if not self.has_visits or (self.link and self.link.visit and self.link.visit.started):
             return False

@@ -18,7 +18,7 @@ from kataribe.core.db.rows import update
 
 IDLE = timedelta(hours=1)  # A visit left this long no longer holds a part of the budget.
 LONGEST_WAIT = timedelta(seconds=30)  # For work to come.
-LONGEST_DELAY = timedelta(minutes=5)  # After that, for a pass over the campaign that is late.
+LONGEST_DELAY = timedelta(minutes=5)  # After that, for an update of the campaign that is late.
 _NOTHING, _CENT = Decimal(0), Decimal("0.01")
 
 
@@ -27,7 +27,7 @@ def with_fee(terms: Terms | Visit, pay: Decimal) -> Decimal:
 
 
 def spending(terms: Terms) -> tuple[Decimal, Decimal]:
-    """What is owed, and what the visits under way will add, fees included."""
+    """Return what is owed, and what the visits under way will add, fees included."""
     earned = Case(When(Visit.IN_FULL, then="pay"), default=Coalesce("share", _NOTHING))
     under_way = Q(state__in=Visit.UNDER_WAY, active__gt=timezone.now() - IDLE)
     sums = Visit.objects.filter(campaign=terms.pk, refused=False).aggregate(
@@ -38,7 +38,7 @@ def spending(terms: Terms) -> tuple[Decimal, Decimal]:
 
 
 def affordable(terms: Terms, visit: Visit | None = None) -> bool:
-    """Whether the budget allows a new visit, or the rest of one that holds no part of it."""
+    """Return whether the budget allows a new visit, or the rest of one that holds no part of it."""
     if terms.budget is None:
         return True
     cost = with_fee(visit, visit.pay - visit.owed) if visit and visit.started else with_fee(terms, terms.pay)
@@ -62,7 +62,7 @@ def is_left(visit: Visit) -> bool:
 
 
 def enough_work(campaign: Campaign, terms: Terms, enrollment: Enrollment, offered: int) -> bool:
-    """Practice reserves no tasks, so those in it are counted here. Otherwise they might be paid for none."""
+    """Return whether tasks are left beyond those that the workers now in practice will need."""
     leases = Assignment.objects.filter(campaign=campaign, state=Assignment.State.HELD)
     holders = set(leases.filter(task=None).values_list("enrollment", flat=True))
     practising = (
@@ -102,7 +102,7 @@ def end(campaign: Campaign, visit: Visit, state: Visit.State, **fields: Any) -> 
 
 
 def ending(terms: Terms, enrollment: Enrollment, visit: Visit) -> dict[str, Any]:
-    """What the worker is told when their visit is over."""
+    """Return what the worker is told when their visit is over."""
     outcome = _outcome(enrollment, visit)
     told: dict[str, Any] = {"outcome": outcome}
     if outcome in ("stopped", "interrupted"):

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 
-from kataribe.core.db.sql import joining
+from kataribe.core.db.sql import fetch, joining
 from motifs.index import tree
 from motifs.models import Decision, Label, Review
 from motifs.review import blinding
@@ -32,20 +31,16 @@ class _Vote(NamedTuple):
 
 
 def pairs() -> list[dict[str, Any]]:
-    """Measures each two reviewers over the motifs that both accepted or rejected in a tale.
+    """Measure each two reviewers over the motifs that both accepted or rejected in a tale.
 
     Verdicts given in view of a colleague's never count. Those of which it is unknown get a row of their own.
     """
     tables: dict[tuple[bool, str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    with connection.cursor() as cursor:
-        cursor.execute(_VOTES.format(join=joining()), [_BETWEEN])
-        for joined, count in cursor.fetchall():
-            # Of one reviewer's votes, the last in this order counts.
-            votes = {
-                vote[2:]: _Vote(vote[0] == "2", vote[1] == "a") for vote in sorted(joined.split(_BETWEEN))
-            }
-            for (first, one), (second, other) in combinations(sorted(votes.items()), 2):
-                tables[not (one.blind and other.blind), first, second][one.accepts, other.accepts] += count
+    for joined, count in fetch(_VOTES.format(join=joining()), _BETWEEN):
+        # Of one reviewer's votes, the last in this order counts.
+        votes = {vote[2:]: _Vote(vote[0] == "2", vote[1] == "a") for vote in sorted(joined.split(_BETWEEN))}
+        for (first, one), (second, other) in combinations(sorted(votes.items()), 2):
+            tables[not (one.blind and other.blind), first, second][one.accepts, other.accepts] += count
     return [
         {"first": first, "second": second, "blind": not unknown, **_agreement(table)}
         for (unknown, first, second), table in sorted(tables.items())
@@ -63,7 +58,7 @@ def _agreement(table: Counter[tuple[bool, bool]]) -> dict[str, Any]:
 
 
 def disputed(reviewer: str) -> QuerySet[Label]:
-    """Leaves out the tales on which the reviewer is still giving a second opinion."""
+    """Return the disputed labels, except in tales on which the reviewer is still giving a second opinion."""
     reviewed = Review.objects.filter(tale=OuterRef("tale"))
     unfinished = blinding.under_way(reviewer).filter(Exists(reviewed)).values("tale")
     labels = (

@@ -55,7 +55,7 @@ def _plain(value: object) -> str:
 
 
 def batches(archive: zipfile.ZipFile, table: str, binary: Sequence[int]) -> Iterator[Rows]:
-    """Reading a member to its end checks its checksum."""
+    """Yield a table's rows in batches. Reading to the end checks the checksum."""
     with archive.open(TABLES + table) as member:
         for text in member:
             rows = json.loads(text)
@@ -82,7 +82,7 @@ def too_new(name: str) -> InputError:
 
 
 def files_of(archive: zipfile.ZipFile) -> Iterator[tuple[str, Path]]:
-    """Members, and their places inside the data folder."""
+    """Yield the members that are files, with their places inside the data folder."""
     for member in archive.namelist():
         if member.startswith(FILES) and not member.endswith("/"):
             inner = member.removeprefix(FILES)

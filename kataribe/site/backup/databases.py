@@ -16,7 +16,7 @@ from kataribe.site.backup import layout
 from kataribe.site.backup.archive import Rows
 from kataribe.site.backup.layout import Migration, Table
 
-# Those that are not part of a table's definition.
+# These list the indexes that are not part of a table's definition.
 _SQLITE_INDEXES = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
 _POSTGRES_INDEXES = """
     SELECT indexname, indexdef FROM pg_indexes
@@ -27,7 +27,7 @@ _POSTGRES_INDEXES = """
 
 @contextmanager
 def replacement(migrations: Sequence[Migration], tables: Sequence[Table], scratch: Path) -> Iterator[None]:
-    """Empty tables as these migrations left them. They take the place of the present ones on success."""
+    """Make empty tables as these migrations left them. They replace the present ones on success."""
     if connection.vendor == "postgresql":
         with transaction.atomic():
             _drop_tables()
@@ -60,14 +60,14 @@ def _execute(statements: Iterable[str]) -> None:
 
 
 def _drop_tables() -> None:
-    """Only Kataribe's: the database may hold others."""
+    """Drop only Kataribe's tables, since the database may hold others."""
     applied = set(layout.applied_migrations()) & layout.known_migrations()
     names = [table.quoted for table in layout.tables(applied)] + [MigrationRecorder.Migration._meta.db_table]
     _execute(["SET LOCAL lock_timeout = '30s'", f"DROP TABLE IF EXISTS {', '.join(names)} CASCADE"])
 
 
 def _build(migrations: Sequence[Migration], tables: Sequence[Table]) -> None:
-    """The executor, unlike `migrate`, installs no built-in rows. Those of data migrations are removed."""
+    """Create the tables with no rows. The executor, unlike `migrate`, installs no built-in ones."""
     executor = MigrationExecutor(connection)
     nodes = executor.loader.graph.node_map
     earlier = {parent.key for key in migrations for parent in nodes[key].parents if parent.key[0] == key[0]}
@@ -111,7 +111,7 @@ def connected_to(path: Path) -> Iterator[None]:
 
 
 def _take_over(draft: Path, live: Path) -> None:
-    """Through SQLite and in one transaction, since a journal or a reader may belong to the present file."""
+    """Copy the draft over the live database through SQLite, since that may have a journal or a reader."""
     try:
         with closing(sqlite3.connect(draft)) as source, closing(sqlite3.connect(live, timeout=30)) as target:
             source.backup(target)

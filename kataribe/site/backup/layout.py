@@ -28,12 +28,12 @@ class Table:
 
     @property
     def kinds(self) -> dict[str, str]:
-        """Each column's type of field."""
+        """Return each column's type of field."""
         return {str(field.column): field.get_internal_type() for field in self.model._meta.concrete_fields}
 
     @property
     def batch(self) -> int:
-        """How many rows are safe to hold at once."""
+        """Return how many rows are safe to hold at once."""
         kinds = set(self.kinds.values())
         return 1 if "BinaryField" in kinds else 100 if kinds & {"TextField", "JSONField"} else 5000
 
@@ -65,7 +65,7 @@ def tables(migrations: Collection[Migration]) -> list[Table]:
 
 
 def is_data(inner: Path) -> bool:
-    """For a path inside the data folder. Hidden files are locks and drafts."""
+    """Return whether a backup holds this path of the data folder. Hidden files are locks and drafts."""
     database = Path(str(connection.settings_dict["NAME"]))
     stems = ("kataribe.sqlite3", database.name) if connection.vendor == "sqlite" else ("kataribe.sqlite3",)
     if inner.name in {stem + end for stem in stems for end in ("", "-journal", "-wal", "-shm")}:

@@ -19,7 +19,7 @@ from kataribe.site.backup.snapshots import snapshot, writable_database
 
 
 def save(path: Path, progress: Progress = SILENT) -> Outcome:
-    """Works before `migrate` too, which is when an upgrade needs it."""
+    """Write a backup. This works before `migrate` too, which is when an upgrade needs it."""
     if path.exists() and not (path.is_file() and (archive.is_backup(path) or not path.stat().st_size)):
         raise InputError("Something other than a backup has this name. Choose another.", source=str(path))
     try:

@@ -77,10 +77,10 @@ def _batches(cursor: Any, table: Table, source: str) -> Iterator[Rows]:
 
 
 def _copied(live: sqlite3.Connection, tables: Sequence[Table], path: Path, progress: Progress) -> bool:
-    """Without a write-ahead log a reader holds up every writer, and SQLite's own backup starts again after
-    each write. So rows are copied in short steps, while triggers note which ones to copy again.
+    """Copy the rows in short steps, while triggers note which ones to copy again.
 
-    False where the database cannot be written. Nobody is answering then, so one long read does no harm.
+    Without a write-ahead log a reader holds up every writer, and SQLite's own backup restarts after each
+    write. Return False if the database cannot be written: nobody is answering, so a long read does no harm.
     """
     from filelock import FileLock
 
@@ -105,7 +105,7 @@ def _copied(live: sqlite3.Connection, tables: Sequence[Table], path: Path, progr
 
 
 def _set_triggers(live: sqlite3.Connection, tables: Sequence[Table]) -> None:
-    """Replaces any earlier ones. Those of a backup that was killed stop noting after a day."""
+    """Replace the triggers that note changes. Those of a backup that was killed stop after a day."""
     with live:
         live.execute("BEGIN IMMEDIATE")
         earlier = "SELECT name FROM main.sqlite_master WHERE type = 'trigger' AND name GLOB ?"

@@ -1,7 +1,16 @@
 import numpy as np
 import pytest
 
-from crowd.inference.agreement import krippendorff_alpha
+from crowd.inference.agreement import alpha_of_votes
+
+
+def krippendorff_alpha(tasks, labels):
+    (task_ids, task), (classes, label) = (
+        np.unique(column, return_inverse=True) for column in (tasks, labels)
+    )
+    votes = np.zeros((len(task_ids), len(classes)))
+    np.add.at(votes, (task, label), 1)
+    return alpha_of_votes(votes)
 
 
 def by_pairs(tasks, labels):

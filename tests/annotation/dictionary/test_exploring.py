@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.dictionary.query import arrays
 from annotation.models import PackedEntries, Release
-from crowd.inference.agreement import krippendorff_alpha
 from tests.annotation.dictionary.samples import HEADER, SHARED, event_id, exported, results
+from tests.annotation.dictionary.test_agreement import krippendorff_alpha
 from tests.support.app import downloaded
 
 

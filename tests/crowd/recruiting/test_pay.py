@@ -234,7 +234,9 @@ def test_an_admins_request_leaves_a_long_recount_to_the_update(app, admin, paid,
     for action, counted in ("exclude", 0), ("reinstate", 1):
         with monkeypatch.context() as patch:
             patch.setattr(exclusion, "BRIEFLY", 0)
-            act(admin, action)
+            admin.post(
+                f"/campaigns/{app.campaign().pk}/workers/{Enrollment.objects.get().pk}/", {"action": action}
+            )
         assert Task.objects.filter(answered=counted).count() == 14
         app.settle()
         assert Task.objects.filter(answered=counted).count() == 60
