@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.utils import timezone
 
 from crowd.leasing.lease_queries import FOLLOW_INDEXES, TOUCH_TASK, load, take_free_slot
@@ -15,7 +14,7 @@ from crowd.quality.exclusion import SHIFT
 from crowd.recruiting.visits import IDLE
 from kataribe.core.db import locks
 from kataribe.core.db.bulk import writing
-from kataribe.core.db.sql import Statement, execute, execute_together, fetch, stamp
+from kataribe.core.db.sql import Statement, execute_together, fetch, stamp
 
 STATUSES = ("saved", "surplus", "replaced", "unchanged", "closed", "unknown", "invalid", "not_stored")
 _HELD, _LAPSED, _COUNTED, _SURPLUS = map(int, list(Assignment.State)[:4])
@@ -37,6 +36,8 @@ class Refused(Exception):
 @dataclass(slots=True)
 class _Lease:
     id: int
+    campaign: int
+    enrollment: int
     task: int | None
     check: int | None
     question: int
@@ -50,8 +51,9 @@ class _Lease:
 
 
 _LEASES = """
-    SELECT a.id, a.task_id, a.known_id, COALESCE(t.question_id, k.question_id), k.kind, a.state, a.label,
-           a.revision, a.visit_id, v.ended IS NOT NULL, e.excluded
+    SELECT a.id, a.campaign_id, a.enrollment_id, a.task_id, a.known_id,
+           COALESCE(t.question_id, k.question_id), k.kind, a.state, a.label, a.revision, a.visit_id,
+           v.ended IS NOT NULL, e.excluded
     FROM crowd_assignment a
     LEFT JOIN crowd_enrollment e ON e.id = a.enrollment_id
     LEFT JOIN crowd_task t ON t.id = a.task_id
@@ -64,6 +66,7 @@ _COUNT_IN_VISIT = """
     UPDATE crowd_visit SET answered = answered + 1, active = CASE WHEN active > %s THEN %s ELSE active END
     WHERE id = %s
 """
+_NOTE_CHANGE = "UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s"
 _LABEL = "UPDATE crowd_assignment SET label = %s, revision = %s"
 _FILL_SLOT = f"{TOUCH_TASK}, answered = answered + 1, held = held - 1 WHERE id = %s"
 
@@ -71,7 +74,6 @@ _FILL_SLOT = f"{TOUCH_TASK}, answered = answered + 1, held = held - 1 WHERE id =
 def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> list[dict[str, Any]]:
     """Store all of the answers or none, and return the status of each."""
     with writing(), locks.hold(locks.Lock.CAMPAIGN, [campaign_id], **FOLLOW_INDEXES):
-        execute("UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s", campaign_id)
         rows = (row for pk in {answer.id for answer in answers} for row in fetch(_LEASES, pk, enrollment_id))
         leases = {row[0]: _Lease(*row) for row in rows}
         faults = [_fault(answer, leases.get(answer.id)) for answer in answers]
@@ -85,12 +87,8 @@ def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> l
         results = []
         for answer in answers:
             lease = leases[answer.id]
-            before = lease.label, lease.revision
-            result = {"id": answer.id, "status": _store(enrollment_id, lease, answer)}
-            results.append((result | _feedback(lease), before != (lease.label, lease.revision)))
-        if not any(changed for _, changed in results):
-            transaction.set_rollback(True)
-        return [result for result, _ in results]
+            results.append({"id": answer.id, "status": _store(lease, answer), **_feedback(lease)})
+        return results
 
 
 @cache
@@ -104,28 +102,29 @@ def _fault(answer: Answer, lease: _Lease | None) -> str:
     return "" if answer.label in _choices(lease.question) else "invalid"
 
 
-def _store(enrollment_id: int, lease: _Lease, answer: Answer) -> str:
+def _store(lease: _Lease, answer: Answer) -> str:
     label = _choices(lease.question).index(answer.label)
     revision = lease.revision if answer.revision is None else answer.revision
     if lease.label is None:
         now = timezone.now()
-        counts = _count(enrollment_id, lease, now)
+        changes = _count(lease, now)
         status = "saved" if lease.state == _COUNTED else "surplus"
         statement = f"{_LABEL}, state = %s, answered_at = %s WHERE id = %s"
-        execute_together([*counts, (statement, label, revision, lease.state, stamp(now), lease.id)])
+        changes.append((statement, label, revision, lease.state, stamp(now), lease.id))
     elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
         return "unchanged"  # A repeat, or a slow request that its own correction overtook.
     elif lease.visit_ended or lease.kind == Check.Kind.PRACTICE:
         return "unchanged" if label == lease.label else "closed"
     else:
         status = "unchanged" if label == lease.label else "replaced"
-        execute(f"{TOUCH_TASK} WHERE id = %s", lease.task)
-        execute(f"{_LABEL} WHERE id = %s", label, revision, lease.id)
+        changes = [(f"{TOUCH_TASK} WHERE id = %s", lease.task)]
+        changes.append((f"{_LABEL} WHERE id = %s", label, revision, lease.id))
+    execute_together([*changes, (_NOTE_CHANGE, lease.campaign)])
     lease.label, lease.revision = label, revision
     return status
 
 
-def _count(enrollment_id: int, lease: _Lease, now: datetime) -> list[Statement]:
+def _count(lease: _Lease, now: datetime) -> list[Statement]:
     """Set the state that a first answer will have. Return the statements that count it."""
     counts: list[Statement] = []
     held, lease.state = lease.state == _HELD, _COUNTED
@@ -138,7 +137,7 @@ def _count(enrollment_id: int, lease: _Lease, now: datetime) -> list[Statement]:
     elif not take_free_slot(lease.task):
         lease.state = _SURPLUS
     if lease.kind != Check.Kind.PRACTICE:
-        counts.append(("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", enrollment_id))
+        counts.append(("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", lease.enrollment))
         if lease.visit and not lease.visit_ended:
             counts.append((_COUNT_IN_VISIT, stamp(now - IDLE), stamp(now), lease.visit))
     return counts

@@ -17,7 +17,15 @@ from django.db.models import Model
 from django.utils import timezone
 
 from crowd.models import Enrollment, Visit
-from kataribe.core.db.sql import Statement, execute, execute_together, fetch, marks, stamp
+from kataribe.core.db.sql import (
+    Statement,
+    execute,
+    execute_together,
+    fetch,
+    fetch_first_in_request,
+    marks,
+    stamp,
+)
 
 Row = TypeVar("Row", bound=Model)
 
@@ -32,7 +40,8 @@ FOLLOW_INDEXES = {
     "jit": "off",
     **{f"enable_{step}": "off" for step in ("seqscan", "bitmapscan", "sort", "hashjoin", "mergejoin")},
 }
-TOUCH_TASK = "UPDATE crowd_task SET changed = (SELECT changes FROM crowd_campaign WHERE id = campaign_id)"
+# Whoever runs this raises the campaign's `changes` afterwards.
+TOUCH_TASK = "UPDATE crowd_task SET changed = (SELECT changes + 1 FROM crowd_campaign WHERE id = campaign_id)"
 # As a value and not as EXISTS, which PostgreSQL might answer by reading all of the worker's answers first.
 _NEW_TO_WORKER = """
     CASE WHEN %s IN ('', t.language)
@@ -72,7 +81,7 @@ def token_holder(enrollment_id: int) -> tuple[str, int, int] | None:
         FROM crowd_enrollment e LEFT JOIN crowd_worker w ON w.id = e.worker_id WHERE e.id = %s
         AND (w.user_id IS NULL OR (SELECT is_active FROM core_user WHERE id = w.user_id))
     """
-    return next(iter(fetch(statement, enrollment_id)), None)
+    return next(iter(fetch_first_in_request(statement, enrollment_id)), None)
 
 
 def load(model: type[Row], pk: int) -> Row:

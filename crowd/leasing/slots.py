@@ -99,12 +99,12 @@ def reopen(campaign: Campaign, tasks: QuerySet[Task]) -> None:
     if not (free := _ids(tasks.filter(HAS_FREE_SLOT))):
         return
     surplus = Assignment.objects.filter(campaign=campaign, state=Assignment.State.SURPLUS, task__in=free)
-    if waiting := sorted(surplus.values_list("pk", "task")):
-        note_change(campaign)
+    waiting = sorted(surplus.values_list("pk", "task"))
     for pk, task_id in waiting:
         if lease_queries.take_free_slot(task_id):
             Assignment.objects.filter(pk=pk).update(state=Assignment.State.COUNTED)
     if waiting:
+        note_change(campaign)
         free = _ids(tasks.filter(HAS_FREE_SLOT))
     if first := min(free, default=0):
         Enrollment.objects.filter(campaign=campaign, cursor__gte=first).update(cursor=first - 1)

@@ -4,10 +4,11 @@ Statements go through Django's cursor wrapper, so `execute_wrapper` and query co
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
 
 Statement = tuple[str, *tuple[Any, ...]]  # Its text and its values.
 
@@ -17,6 +18,17 @@ def fetch(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     cursor = _run(statement, values)
     with cursor.db.wrap_database_errors:
         return list(cursor.cursor.fetchall())
+
+
+def fetch_first_in_request(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    """Run a read in place of Django's check that the connection is alive, which saves a round trip."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    if not (database.health_check_done or database.in_atomic_block):
+        database.health_check_done = True
+        with suppress(OperationalError, InterfaceError):
+            return fetch(statement, *values)
+        database.health_check_done = False
+    return fetch(statement, *values)
 
 
 def execute(statement: str, *values: Any) -> int:
