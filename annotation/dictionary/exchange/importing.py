@@ -37,8 +37,8 @@ def _uncollected() -> Iterator[None]:
         gc.enable()
 
 
-@_uncollected()
 @job("import_dictionary", gettext_noop("Import a dictionary"))
+@_uncollected()
 def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     """Nothing is stored unless all of it can be. The same dictionary again gives the same release."""
     (file,) = files
