@@ -140,7 +140,7 @@ class QuotaForm(forms.Form):
 class FeaturesField(forms.MultipleChoiceField):
     """It takes keys, names in either language, groups, or `all`."""
 
-    def to_python(self, value: Any) -> list[Feature]:
+    def to_python(self, value: Any) -> list[Any]:
         try:
             return features.named(super().to_python(value) or [])
         except InputError as error:

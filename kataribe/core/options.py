@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
@@ -22,7 +22,7 @@ def with_defaults(form_class: type[Form], given: Mapping[str, Any], **arguments:
 
 def from_request(form_class: type[Form], data: Any, **arguments: Any) -> Form:
     """Return the valid form for an API request's body, or refuse the request."""
-    given = serializer_for(form_class)(data=data, partial=True)
+    given = serializer_for(cast("type", form_class))(data=data, partial=True)
     given.is_valid(raise_exception=True)
     form = with_defaults(form_class, given.validated_data, **arguments)
     if errors := form.non_field_errors():
