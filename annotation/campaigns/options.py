@@ -153,6 +153,8 @@ class FeaturesField(forms.MultipleChoiceField):
 class CasesField(forms.MultipleChoiceField):
     """It takes any spelling of a case, such as ガ."""
 
+    default_error_messages = {"invalid_choice": _("The cases are ga, wo and ni.")}
+
     def to_python(self, value: Any) -> list[str]:
         return [parse_case(word) or word for word in super().to_python(value) or []]
 
