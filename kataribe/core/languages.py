@@ -1,16 +1,14 @@
-"""Languages as people name them in files and forms. It needs none of Django's settings."""
+"""Languages as people name them in files and forms. No Django here."""
 
 import re
 import unicodedata
-from functools import cache
-
-from django.conf.locale import LANG_INFO
+from collections.abc import Mapping
 
 _OTHER_NAMES = {
-    "en": "eng 英語",
+    "en": "eng english 英語",
     "nl": "nld dut オランダ語",
     "fa": "fas per farsi ペルシア語 ペルシャ語",
-    "ja": "jpn jp",
+    "ja": "jpn jp japanese 日本語",
     "ko": "kor 韓国語 朝鮮語",
     "zh": "zho chi chinese 中文 中国語",
     "ru": "rus ロシア語",
@@ -20,20 +18,14 @@ _OTHER_NAMES = {
     "de": "deu ger ドイツ語",
     "fr": "fra fre フランス語",
 }
+_CODES = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
 
 
-@cache
-def _languages() -> dict[str, str]:
-    names = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
-    for code, info in LANG_INFO.items():
-        names.update({str(info[key]).casefold(): code for key in ("name", "name_local") if key in info})
-    return names
-
-
-def language_code(typed: str) -> str:
-    """Return nl for `Dutch`, `Nederlands` or `NL`. A language that is not known stays as typed."""
+def language_code(typed: str, more_names: Mapping[str, str] | None = None) -> str:
+    """Return nl for `NL`, `nld` or `オランダ語`. A language that is not known stays as typed."""
     plain = unicodedata.normalize("NFKC", typed).strip().rstrip(".").casefold().replace("_", "-")
-    return _languages().get(plain) or (plain if re.fullmatch(r"[a-z]{2,3}(-\w+)*", plain) else typed.strip())
+    named = (more_names or {}).get(plain) or _CODES.get(plain)
+    return named or (plain if re.fullmatch(r"[a-z]{2,3}(-\w+)*", plain) else typed.strip())
 
 
 def base_language(typed: str) -> str:

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from django.conf.locale import LANG_INFO
+
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import plain_id
 from kataribe.core.languages import language_code
@@ -19,6 +21,12 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_DEPTH = 50
 _SLASHED = re.compile(r"\d{4}/")
 _LIMITS = {"identifier": 200, "title": 500, "source": 500, "language": 35, "collection": 200}
+_LANGUAGE_NAMES = {  # Such as “dutch” and “nederlands”.
+    str(info[key]).casefold(): code
+    for code, info in LANG_INFO.items()
+    for key in ("name", "name_local")
+    if key in info
+}
 
 
 def printable(text: str) -> str:
@@ -93,7 +101,7 @@ class TaleRecord(Record):
     labels: list[LabelRecord] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.text, self.language = printable(self.text), language_code(self.language)
+        self.text, self.language = printable(self.text), language_code(self.language, _LANGUAGE_NAMES)
         self.translation = printable(self.translation) if self.translation.strip() else ""
         self.translated_by = printable(self.translated_by)[:300]
         self.metadata = self._storable(self.metadata)
