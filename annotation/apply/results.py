@@ -140,7 +140,7 @@ def _language_model(name: str, methods: Sequence[str], progress: Progress) -> La
     if set(methods) <= set(paper.CONDITIONS):
         raise InputError("The paper's methods use no language model.")
     progress(gettext("Loading the language model"))
-    return LanguageModel(name)
+    return LanguageModel(name, progress)
 
 
 def _with_answers(file: NamedPath) -> ProblemSet:

@@ -97,10 +97,6 @@ def _calls() -> Calls:
             _problems,
         ),
         "anaphora.evaluate": (anaphora.evaluate, _problems, starter),
-        "SimilarTales.fit and similar": (
-            lambda tales: ranking.SimilarTales().fit(tales).similar(tales[0], 5),
-            _tales,
-        ),
         "MotifIndex": (engine.index,),
         "PassageSearch": (lambda _: search(), engine.index),
         "PassageSearch.search, 50 passages": (

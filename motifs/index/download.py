@@ -11,8 +11,8 @@ from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import Progress
+from kataribe.core.jobs.waiting import wait_for
 from kataribe.core.sources import Source
-from motifs.ranking.waiting import wait_for
 
 COMMIT = "8b40400d7da5e370b7b40e4d028bdda1b43f841b"
 PAGE = f"https://github.com/fbkarsdorp/tmi/tree/{COMMIT}/data"

@@ -13,13 +13,12 @@ Rankers (`METHODS`)
     It ignores the decisions on the tale and on any copy or translation of it; `skip` leaves codes out.
 
 Models
-    `Encoders.is_ready(index)` and `Encoder.is_ready()` never use the network. `Encoders.prepare(index,
-    progress)` downloads and embeds, resumably, and returns what failed.
+    `Encoder.is_ready()` never uses the network. `Encoders.prepare(index, progress)` downloads and embeds,
+    resumably, and returns what failed.
 
 Search
     `PassageSearch(index, encoders).search(text, language, top)` gives a `Ranking`. It never downloads or
-    embeds the index, and takes up a model once that is ready. Keep the object: building it takes seconds.
-    `SimilarTales(encoders).fit(tales).similar(tale, top)` gives (id, similarity) pairs.
+    embeds the index. Keep the object until it `is_outdated()`: building it takes seconds.
 
 Evaluation
     `evaluate(rankers, train, test)`, or `evaluate(rankers, tales)` to cross-validate, gives a `Report` for
@@ -35,18 +34,8 @@ The English pivot
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from motifs.ranking.records import (
-    ENGLISH_MODEL,
-    METHODS,
-    METRICS,
-    MULTILINGUAL_MODEL,
-    Motif,
-    Passage,
-    Ranking,
-    Report,
-    Suggestion,
-    Tale,
-)
+from kataribe.core.pretrained.hub import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from motifs.ranking.records import METHODS, METRICS, Motif, Passage, Ranking, Report, Suggestion, Tale
 
 if TYPE_CHECKING:
     from motifs.ranking.base import Ranker
@@ -58,7 +47,7 @@ if TYPE_CHECKING:
     from motifs.ranking.hybrid.ranker import Hybrid
     from motifs.ranking.index import MotifIndex
     from motifs.ranking.methods import make_ranker
-    from motifs.ranking.search import PassageSearch, SimilarTales
+    from motifs.ranking.search import PassageSearch
     from motifs.ranking.text.segmentation import language_of, sentences
     from motifs.ranking.text.translation import LibreTranslate, LocalTranslator, Translator, to_english
     from motifs.ranking.text.word_table import WordTable
@@ -74,20 +63,12 @@ _MODULES = {
     "index": ("MotifIndex",),
     "methods": ("make_ranker",),
     "baselines.one_vs_rest": ("OneVsRest",),
-    "search": ("PassageSearch", "SimilarTales"),
+    "search": ("PassageSearch",),
     "text.segmentation": ("language_of", "sentences"),
     "text.translation": ("LibreTranslate", "LocalTranslator", "Translator", "to_english"),
     "text.wordnet": ("WordNet",),
     "text.word_table": ("WordTable",),
 }
-
-__all__ = [
-    "BM25", "ENGLISH_MODEL", "METHODS", "METRICS", "MULTILINGUAL_MODEL", "CommonestLabels", "Encoder",
-    "Encoders", "Hybrid", "LibreTranslate", "LocalTranslator", "Motif", "MotifIndex", "OneVsRest", "Passage",
-    "PassageSearch", "Ranker", "Ranking", "Report", "SimilarTales", "Suggestion", "Tale", "Translator",
-    "WordNet", "WordTable", "evaluate", "grid_search", "language_of", "make_ranker", "sentences",
-    "to_english",
-]  # fmt: skip
 
 if not TYPE_CHECKING:
 

@@ -29,8 +29,8 @@ class UnreadableError(Exception):
     """Carries the translatable reason why a tale cannot be scored."""
 
     @classmethod
-    def of(cls, reading: TaleWindows) -> Self:
-        return cls(NO_WORDS if reading.english or not reading.spans else NO_ENGLISH)
+    def of(cls, windowed: TaleWindows) -> Self:
+        return cls(NO_WORDS if windowed.english or not windowed.spans else NO_ENGLISH)
 
 
 @dataclass
@@ -66,22 +66,22 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
         self._fit(tales, progress)
         return self
 
-    def score_labels(self, reading: TaleWindows) -> Scored:
+    def score_labels(self, windowed: TaleWindows) -> Scored:
         """Raises UnreadableError if no signal can read the tale."""
         raise NotImplementedError
 
     def suggest(self, tale: Tale, top: int = 20, skip: Collection[str] = ()) -> Ranking:
         check_is_fitted(self)
-        reading = TaleWindows(tale)
+        windowed = TaleWindows(tale)
         try:
-            scored = self.score_labels(reading)
+            scored = self.score_labels(windowed)
         except UnreadableError as error:
             return Ranking(problem=str(error))
         usable = np.isfinite(scored.scores)
         usable[self.index.locate(skip, self.level)] = False
         labels = np.flatnonzero(usable)[best(scored.scores[usable], top)]
         suggestions = (
-            Suggestion(self.labels_[label], float(scored.scores[label]), *reading.spans[window], neighbours)
+            Suggestion(self.labels_[label], float(scored.scores[label]), *windowed.spans[window], neighbours)
             for label, (window, neighbours) in zip(labels, scored.explain(labels), strict=True)
         )
         return Ranking(tuple(suggestions), teaching=scored.teaching)

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from kataribe.core.hashing import content_key
 from motifs.ranking.arrays import count_rows
 from motifs.ranking.index import MotifIndex
-from motifs.ranking.records import Tale, content_key
+from motifs.ranking.records import Tale
 
 
 def identities(tale: Tale) -> Iterator[Hashable]:

@@ -1,14 +1,11 @@
 """What goes into a ranker and what comes out. Offsets count code points of a tale's original text."""
 
-import hashlib
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 from kataribe.core.errors import translatable
 
 METHODS = ("hybrid", "bm25", "ovr")
-ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 #: The paper's ten, and the share of tales with a right label among the first ten.
 METRICS = {
@@ -25,10 +22,6 @@ METRICS = {
     "f1": translatable("F1"),
 }
 LOWER_IS_BETTER = ("one_error", "coverage", "ranking_loss", "hamming_loss")
-
-
-def content_key(*texts: str) -> bytes:
-    return hashlib.blake2b("\0".join(texts).encode(errors="replace"), digest_size=16).digest()
 
 
 @dataclass(frozen=True)

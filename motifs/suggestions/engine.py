@@ -16,24 +16,14 @@ from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import Text, joined, message, reason
 from kataribe.core.models import Role
+from kataribe.core.pretrained.encoder_files import EncoderFiles
 from motifs import ranking
 from motifs.index import codes, tree
 from motifs.models import Decision, Label, Motif, Tale, Verdict, Workspace
-from motifs.ranking.embeddings.model_files import ModelFiles
 from motifs.wording import link
 
 NO_MODEL = "none"
 _DEFAULT_MODELS = {"english": ranking.ENGLISH_MODEL, "multilingual": ranking.MULTILINGUAL_MODEL}
-
-
-class Translated(Progress):
-    """The rankers name their steps in English."""
-
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
-
-    def __call__(self, step: str, done: int = 0, total: int = 0) -> None:
-        self.progress(gettext(step), done, total)
 
 
 def index() -> "ranking.MotifIndex":
@@ -83,8 +73,8 @@ def encoders_named(english: str, multilingual: str) -> "ranking.Encoders":
     return ranking.Encoders(settings.KATARIBE_HOME / "models", english, multilingual)
 
 
-def _files(name: str) -> ModelFiles:
-    return ModelFiles(name, settings.KATARIBE_HOME / "models")
+def _files(name: str) -> EncoderFiles:
+    return EncoderFiles(name, settings.KATARIBE_HOME / "models")
 
 
 def _is_here(name: str) -> bool:
@@ -133,7 +123,7 @@ def prepare_models(progress: Progress = SILENT) -> Outcome:
     wanted = encoders(download=True)
     if not list(wanted):
         raise InputError("Both models are turned off.")
-    problems = wanted.prepare(index(), Translated(progress))
+    problems = wanted.prepare(index(), progress)
     note_problems(problems)
     if problems:
         raise problems[0]

@@ -79,9 +79,10 @@ def _evaluate(
     notes: list[Text],
     progress: Progress,
 ) -> Outcome:
-    steps = engine.Translated(progress)
-    rankers = {name: methods.make(name, methods.tuned(name, settings, train, steps), True) for name in chosen}
-    reports = ranking.evaluate(rankers, train, test, progress=steps)
+    rankers = {
+        name: methods.make(name, methods.tuned(name, settings, train, progress), True) for name in chosen
+    }
+    reports = ranking.evaluate(rankers, train, test, progress=progress)
     notes += dict.fromkeys(reason(each) for ranker in rankers.values() for each in ranker.warnings_)
     summary = message("Labelled tales scored: {count:,}.", count=reports["baseline"].tales)
     result = {"reports": [{"method": name, **asdict(report)} for name, report in reports.items()]}

@@ -26,8 +26,8 @@ class _Loader:
     def latest(self) -> "Future[ranking.PassageSearch]":
         known, models = tree.required(), engine.models_here()
         with self.lock:
-            failed = self.loading.done() and self.loading.exception()
-            if failed or self.wanted != (known, models):
+            stale = self.loading.done() and (self.loading.exception() or self.loading.result().is_outdated())
+            if stale or self.wanted != (known, models):
                 before = self.loading if self.wanted else None
                 arguments = engine.index_maker(known), models, before
                 self.wanted, self.loading = (known, models), Future()
@@ -41,13 +41,11 @@ class _Loader:
         models: tuple[str, ...],
         before: "Future[ranking.PassageSearch] | None",
     ) -> None:
-        """One at a time. Of several changes in a row, only the last is loaded."""
+        """Load after the earlier load has ended. Of several changes in a row, only the last is loaded."""
         wait_for([before] if before else [])
         try:
             if result is self.loading or self.usable is None:
-                self.usable = ranking.PassageSearch(
-                    index(), engine.encoders_named(*models), in_background=True
-                )
+                self.usable = ranking.PassageSearch(index(), engine.encoders_named(*models))
             result.set_result(self.usable)
         except Exception as error:  # The request that waits for it raises it.
             result.set_exception(error)

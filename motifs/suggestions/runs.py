@@ -53,8 +53,8 @@ def suggest(
     warnings = [translation.translate(tales, progress).failures()]
     progress(gettext("Reading tales"))
     known = methods.training_tales()
-    settings = methods.tuned(method, settings or {}, known, engine.Translated(progress))
-    ranker = methods.make(method, settings, download).fit(known, engine.Translated(progress))
+    settings = methods.tuned(method, settings or {}, known, progress)
+    ranker = methods.make(method, settings, download).fit(known, progress)
     if download and method == "hybrid":
         warnings.append(engine.note_problems(ranker.warnings_))
     if not tale_ids or not Workspace.get().last_run:
@@ -90,10 +90,10 @@ def refit(progress: Progress = SILENT) -> Outcome:
     ids = {pk for tales in likely for pk in tales.values_list("pk", flat=True)[:_REFRESHED]}
     if last and ids:
         ranker = methods.make(last["method"], last["settings"], download=False)
-        ranker.fit(methods.training_tales(), engine.Translated(progress))
+        ranker.fit(methods.training_tales(), progress)
         _rank(ranker, last["method"], last["top"], Tale.objects.filter(pk__in=ids), progress)
     elif tree.current().size and [*(models := engine.encoders(download=False))]:
-        models.prepare(engine.index(), engine.Translated(progress))  # Passage search needs new motifs read.
+        models.prepare(engine.index(), progress)  # Passage search needs new motifs read.
     # However slow a fit is, steady reviewing keeps the worker busy for only a third of the time.
     rested = timezone.now() + 2 * (timezone.now() - began)
     Workspace.objects.filter(refit_due__lt=rested).update(refit_due=rested)

@@ -87,17 +87,17 @@ class BM25(Ranker):
     def _terms(self, tale: Tale) -> list[str]:
         return tale_terms(tale) + (self.wordnet.related(english_text(tale)) if self.wordnet else [])
 
-    def score_labels(self, reading: TaleWindows) -> Scored:
-        windows = self.vocabulary_.count(reading.window_terms)
+    def score_labels(self, windowed: TaleWindows) -> Scored:
+        windows = self.vocabulary_.count(windowed.window_terms)
         columns = np.unique(windows.indices)
         counts, lengths = self.counts_[:, columns], self.lengths_
-        if own := self.examples_.own(reading.tale):
+        if own := self.examples_.own(windowed.tale):
             labels, own_counts = self.examples_.labels[own].T, self.tale_counts_[own]
             counts = counts - labels @ own_counts[:, columns]
             lengths = lengths - labels @ own_counts.sum(axis=1)
         captions = self.captions_[:, columns]
         if not counts.nnz + captions.nnz:
-            raise UnreadableError.of(reading)
+            raise UnreadableError.of(windowed)
         weigh = partial(bm25_weights, k=self.k, b=self.b, printed_idf=self.printed_idf)
         if self._pools(own):
             weights = weigh(captions + counts, self.caption_lengths_ + lengths)

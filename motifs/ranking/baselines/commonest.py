@@ -21,7 +21,7 @@ class CommonestLabels(Ranker):
     def _fit(self, tales: Sequence[Tale], progress: Progress) -> None:
         self.counts_ = self.examples_.labels.sum(axis=0)
 
-    def score_labels(self, reading: TaleWindows) -> Scored:
-        counts = self.counts_ - self.examples_.labels[self.examples_.own(reading.tale)].sum(axis=0)
-        usable = (counts > 0) & bool(reading.spans)
+    def score_labels(self, windowed: TaleWindows) -> Scored:
+        counts = self.counts_ - self.examples_.labels[self.examples_.own(windowed.tale)].sum(axis=0)
+        usable = (counts > 0) & bool(windowed.spans)
         return Scored(np.where(usable, counts, -np.inf), lambda labels: [(0, ())] * len(labels))

@@ -110,23 +110,23 @@ class OneVsRest(Ranker):
         holders = np.bincount(used)
         return np.sort(best(holders.astype(float), min(_MOST_WORDS, len(holders.nonzero()[0]))))
 
-    def score_labels(self, reading: TaleWindows) -> Scored:
+    def score_labels(self, windowed: TaleWindows) -> Scored:
         # A labelled tale is scored by classifiers trained without its fifth of the tales.
-        own = self.examples_.own(reading.tale)
+        own = self.examples_.own(windowed.tale)
         without = frozenset(row % _FOLDS for row in own)
         if without not in self.models_:
             self.models_[without] = self._train(without)
         model = self.models_[without]
         if model is None:
             raise UnreadableError(NO_LABELS)
-        x = model.features(self.vocabulary_.count([reading.terms]))
+        x = model.features(self.vocabulary_.count([windowed.terms]))
         if not x.nnz:
-            raise UnreadableError.of(reading)
+            raise UnreadableError.of(windowed)
         scores = np.full(len(self.labels_), -np.inf)
         scores[model.labels] = model.weights[:, x.indices] @ x.data + model.intercepts
 
         def explain(labels: Ints) -> Iterator[tuple[int, tuple[Hashable, ...]]]:
-            windows = self.vocabulary_.count(reading.window_terms)[:, model.columns].sign()
+            windows = self.vocabulary_.count(windowed.window_terms)[:, model.columns].sign()
             for label in labels:
                 rows = [
                     r for r in self.examples_.labels[:, [label]].nonzero()[0] if r % _FOLDS not in without

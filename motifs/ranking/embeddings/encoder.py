@@ -1,6 +1,5 @@
 """Text encoders, run by ONNX Runtime."""
 
-import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -9,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from kataribe.core.errors import InputError
+from kataribe.core.hashing import content_key
 from kataribe.core.jobs.progress import SILENT, Progress
+from kataribe.core.pretrained.encoder_files import EncoderFiles
+from kataribe.core.pretrained.hub import ENGLISH_MODEL, MULTILINGUAL_MODEL, TOKENIZER, broken
+from kataribe.core.pretrained.runtime import Session, batches
 from motifs.ranking.arrays import Floats, unit
-from motifs.ranking.embeddings.model_files import TOKENIZER, ModelFiles
 from motifs.ranking.embeddings.model_settings import ModelSettings
 from motifs.ranking.embeddings.vector_store import VectorStore, pack, unpack
 from motifs.ranking.index import READING_INDEX, MotifIndex
-from motifs.ranking.records import ENGLISH_MODEL, MULTILINGUAL_MODEL, content_key
 
-_BATCH_TOKENS = 400  # Small batches are as fast as large ones on a CPU, and need less padding.
 _SAVE_EVERY = 1024
 
 
@@ -30,7 +30,7 @@ class Encoder:
     def __init__(self, model: str | Path, cache: str | Path) -> None:
         self.model = str(model)
         self.cache = Path(cache)
-        self.files = ModelFiles(self.model, self.cache)
+        self.files = EncoderFiles(self.model, self.cache)
         self._home = self.files.home
 
     def __repr__(self) -> str:
@@ -99,7 +99,7 @@ class Encoder:
                 raise ValueError("NaN")
         except Exception as error:  # The libraries raise bare Exceptions.
             self.files.note_trial(loaded=False)
-            raise self.files.broken(error) from error
+            raise broken(self.model, error) from error
         self.files.note_trial(loaded=True)
         return runtime
 
@@ -108,20 +108,13 @@ class _Runtime:
     """A loaded model."""
 
     def __init__(self, folder: Path, graph: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         self.settings = ModelSettings.read(folder)
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(self.settings.longest)
-        options = onnxruntime.SessionOptions()
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdigit() else min(os.cpu_count() or 1, 4)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Waiting costs no CPU.
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
-        self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self.session = Session(graph)
 
     def encode(self, texts: Sequence[str], role: str) -> Floats:
         prompt = self.settings.prompts[role]
@@ -130,8 +123,8 @@ class _Runtime:
         alone = self._tokenize(prompt)
         prompt_tokens = len(alone.ids) - sum(alone.special_tokens_mask[-1:]) if prompt else 0
         found: dict[int, Floats] = {}
-        for batch in _batches([len(each) for each in tokens]):
-            for at, states in zip(batch, self._run([tokens[at] for at in batch]), strict=True):
+        for batch in batches(tokens):
+            for at, states in zip(batch, self.session.run([tokens[at] for at in batch]), strict=True):
                 pooled = states.ndim == 1  # Some graphs do their own pooling.
                 own = states[: len(tokens[at]) or 1]
                 found[at] = states if pooled else self.settings.pool(own, prompt_tokens)
@@ -139,14 +132,6 @@ class _Runtime:
 
     def _tokenize(self, text: str) -> Any:
         return self.tokenizer.encode(text.lower() if self.settings.lower_case else text)
-
-    def _run(self, tokens: Sequence[list[int]]) -> Any:
-        ids = np.zeros((len(tokens), max(1, *map(len, tokens))), np.int64)
-        mask = np.zeros_like(ids)
-        for row, own in enumerate(tokens):
-            ids[row, : len(own)], mask[row, : len(own)] = own, 1
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        return self.session.run(None, {each.name: inputs[each.name] for each in self.session.get_inputs()})[0]
 
 
 class Encoders:
@@ -170,10 +155,6 @@ class Encoders:
     def __iter__(self) -> Iterator[Encoder]:
         return filter(None, (self.english, self.multilingual))
 
-    def is_ready(self, index: MotifIndex | None = None) -> bool:
-        """Whether every model is here and, given an index, has read it."""
-        return all(each.has_read(index.descriptions if index else ()) for each in self)
-
     def prepare(self, index: MotifIndex, progress: Progress = SILENT) -> list[InputError]:
         """Get each model and have it read the index. Returns what went wrong."""
         problems = []
@@ -185,14 +166,3 @@ class Encoders:
             except InputError as error:
                 problems.append(error)
         return problems
-
-
-def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[at] > _BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(at)
-    if batch:
-        yield batch

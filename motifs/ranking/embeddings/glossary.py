@@ -35,12 +35,12 @@ class Glossary:
         size = len(self._vocabulary)
         return sparse.csr_array((near.data, (columns[near.row], columns[near.col])), (size, size))
 
-    def gloss(self, reading: TaleWindows) -> list[list[str]]:
+    def gloss(self, windowed: TaleWindows) -> list[list[str]]:
         """English terms for the words of each window, kept where the window as a whole bears them out."""
-        found = [words(text) for text in reading.texts]
+        found = [words(text) for text in windowed.texts]
         glosses = self._look_up({word for window in found for word in window})
         glossed = []
-        for window, vector in zip(found, self.encoder.encode_together(reading.texts), strict=True):
+        for window, vector in zip(found, self.encoder.encode_together(windowed.texts), strict=True):
             support = self._vectors @ vector
             support = ((support - support.mean()) / support.std()).clip(max=3)
             choices = (glosses[word] for word in window)

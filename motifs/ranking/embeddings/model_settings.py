@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from kataribe.core.pretrained.encoder_files import SETTINGS
 from motifs.ranking.arrays import Floats
-from motifs.ranking.embeddings.model_files import SETTINGS
 
 _LONGEST_TOKENS = 128
 # Each takes one text's token vectors, and their positions counted from one.

@@ -50,16 +50,16 @@ class Space:
         #: How much better than others each motif matches any text at all.
         self.hubness: Floats = (peaks - peaks.mean()) * min(len(sample) / _LEAST_SAMPLE, 1) ** 2
 
-    def can_read(self, reading: TaleWindows) -> bool:
-        return bool(reading.english if self.english else reading.texts)
+    def can_read(self, windowed: TaleWindows) -> bool:
+        return bool(windowed.english if self.english else windowed.texts)
 
-    def read(self, reading: TaleWindows) -> Floats:
+    def read(self, windowed: TaleWindows) -> Floats:
         """A vector for each window."""
-        return self._whiten(self._encode(reading))
+        return self._whiten(self._encode(windowed))
 
-    def origins(self, reading: TaleWindows) -> Ints:
+    def origins(self, windowed: TaleWindows) -> Ints:
         """The window of the original that each of `read`'s vectors stands for."""
-        return reading.origins if self.english else np.arange(len(reading.spans))
+        return windowed.origins if self.english else np.arange(len(windowed.spans))
 
     def scan(self, windows: Floats) -> tuple[Floats, Floats, Floats]:
         """Each motif's cosine with its best window and with the whole text, and each window's best cosine."""
@@ -77,17 +77,17 @@ class Space:
         """Windows of the tales, made up with captions while there are few."""
         random = np.random.default_rng(0)
         parts = []
-        for done, reading in enumerate(background):
+        for done, windowed in enumerate(background):
             progress(READING, done, len(background))
-            if self.can_read(reading):
-                parts.append(random.permutation(self._encode(reading))[:_SAMPLE_A_TALE])
+            if self.can_read(windowed):
+                parts.append(random.permutation(self._encode(windowed))[:_SAMPLE_A_TALE])
         if captions is not None:
             wanted = max(_LEAST_SAMPLE - sum(map(len, parts)), 0)
             parts.append(captions[random.permutation(len(captions))[:wanted]])
         return random.permutation(np.vstack(parts))[:_MOST_SAMPLE]
 
-    def _encode(self, reading: TaleWindows) -> Floats:
-        return self.encoder.encode_together(reading.english if self.english else reading.texts)
+    def _encode(self, windowed: TaleWindows) -> Floats:
+        return self.encoder.encode_together(windowed.english if self.english else windowed.texts)
 
     def _whiten(self, vectors: Floats) -> Floats:
         return unit((vectors - self._centre) @ self._whitener)

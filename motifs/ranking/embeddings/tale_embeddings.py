@@ -25,10 +25,10 @@ class TaleEmbeddings:
         self._scenes: dict[int, bytes] = {}
         for row, tale in enumerate(examples.tales):
             progress(READING, row, len(examples))
-            reading = TaleWindows(tale)
-            if not space.can_read(reading):
+            windowed = TaleWindows(tale)
+            if not space.can_read(windowed):
                 continue
-            windows = space.read(reading)
+            windows = space.read(windowed)
             pairs = runs(windows, 2)
             self.wholes[row] = unit(windows.sum(axis=0))
             starts = np.linspace(0, len(windows), min(-(-len(windows) // 2), _MOST_SCENES), endpoint=False)
@@ -38,7 +38,7 @@ class TaleEmbeddings:
             motifs = labels.indices[cells]
             # A label on the whole tale is taken to sit where its caption fits best.
             shown = pairs[(space.motifs[motifs] @ pairs.T).argmax(axis=1)]
-            spans = np.array(reading.spans)[space.origins(reading)]
+            spans = np.array(windowed.spans)[space.origins(windowed)]
             for passage in tale.passages:
                 inside = (spans[:, 0] < passage.end) & (spans[:, 1] > passage.start)
                 if inside.any():

@@ -1,4 +1,4 @@
-"""Which tale's review would teach the ranker most."""
+"""Finds the tales whose review would improve the ranker most."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _MOST_WAITING, _MOST_LABELLED = 1000, 2000
 _CHANCE = 0.1  # Unrelated tales are about this similar.
 
 
-class Teaching:
+class ReviewPriority:
     """A review helps the waiting tales that are nearer to this tale than to any labelled one."""
 
     def __init__(self, tales: Sequence[Tale], examples: LabelledTales) -> None:
@@ -28,9 +28,9 @@ class Teaching:
         rows = self._words.rows
         self._covered = (rows[: len(waiting)] @ rows[len(waiting) :].T).toarray().max(axis=1, initial=_CHANCE)
 
-    def score(self, reading: TaleWindows) -> float:
-        similarities = self._words.similarities(reading.terms)
+    def score(self, windowed: TaleWindows) -> float:
+        similarities = self._words.similarities(windowed.terms)
         waiting, labelled = similarities[: len(self._texts)], similarities[len(self._texts) :]
-        gain = (waiting - self._covered)[self._texts != hash(reading.tale.text)].clip(min=0).sum()
+        gain = (waiting - self._covered)[self._texts != hash(windowed.tale.text)].clip(min=0).sum()
         novelty = 1 - min(2 * labelled.max(initial=0), 1)
         return float(1 - np.exp(-(gain + 0.1 * novelty)))

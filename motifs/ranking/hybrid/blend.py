@@ -7,7 +7,7 @@ import numpy as np
 
 from motifs.ranking.arrays import Floats
 
-_LEAST_LESSONS = 4
+_LEAST_EXAMPLES = 4
 _UNITS, _NETWORKS = 16, 3
 _STEPS, _BATCH, _RATE = 400, 16, 0.02
 
@@ -28,12 +28,12 @@ class Blend:
     It is fitted so that each accepted label wins a softmax against the wrong candidates of its text.
     """
 
-    def __init__(self, weights: Mapping[str, float], lessons: Sequence[TrainingExample] = ()) -> None:
+    def __init__(self, weights: Mapping[str, float], examples: Sequence[TrainingExample] = ()) -> None:
         self.weights = weights
         self._networks: list[list[Floats]] = []
-        lessons = [each for each in lessons if each.gains.any() and each.costs.any()]
-        if len(lessons) >= _LEAST_LESSONS:
-            self._fit(lessons)
+        examples = [each for each in examples if each.gains.any() and each.costs.any()]
+        if len(examples) >= _LEAST_EXAMPLES:
+            self._fit(examples)
 
     def score(self, signals: Mapping[str, Floats], context: Sequence[float]) -> Floats:
         scores = self._by_hand(signals)
@@ -46,13 +46,13 @@ class Blend:
         parts = [weight * signals[name] for name, weight in self.weights.items() if name in signals]
         return np.asarray(np.sum(parts, axis=0, dtype=float))
 
-    def _fit(self, lessons: Sequence[TrainingExample]) -> None:
-        contexts = np.array([each.context for each in lessons])
+    def _fit(self, examples: Sequence[TrainingExample]) -> None:
+        contexts = np.array([each.context for each in examples])
         self._context_range = contexts.min(axis=0), contexts.max(axis=0)
-        shape = len(lessons), max(len(each.gains) for each in lessons)
-        x = np.zeros((*shape, len(lessons[0].signals) + contexts.shape[1]), np.float32)
+        shape = len(examples), max(len(each.gains) for each in examples)
+        x = np.zeros((*shape, len(examples[0].signals) + contexts.shape[1]), np.float32)
         start, gains, costs = np.zeros((3, *shape), np.float32)
-        for row, each in enumerate(lessons):
+        for row, each in enumerate(examples):
             size = len(each.gains)
             x[row, :size] = _table(each.signals, each.context)
             start[row], start[row, :size] = -1e4, self._by_hand(each.signals)
@@ -62,7 +62,7 @@ class Blend:
         x -= self._mean
         x /= self._scale
         gains /= gains.sum(axis=1).mean()
-        decay = max(10 / len(lessons), 0.03)  # Few lessons leave the hand-set weights almost alone.
+        decay = max(10 / len(examples), 0.03)  # Few examples leave the hand-set weights almost alone.
         self._networks = [_train(x, start, gains, costs, decay, seed) for seed in range(_NETWORKS)]
 
 

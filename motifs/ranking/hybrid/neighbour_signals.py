@@ -19,7 +19,7 @@ _TEMPERATURES = {"sharp": 0.03, "broad": 0.1}
 
 
 @dataclass
-class Recall:
+class Neighbourhood:
     """The reviewed tales as seen from one tale. Hidden tales have no weight and no similarity."""
 
     weights: Floats  # Tales with the very same labels share one unit.
@@ -56,9 +56,9 @@ class NeighbourSignals:
         index: MotifIndex,
         tree: TreeSignals,
         words: WordVectors,
-        episodes: Mapping[str, TaleEmbeddings],
+        embeddings: Mapping[str, TaleEmbeddings],
     ) -> None:
-        self.labels, self._tree, self._words, self.episodes = examples.labels, tree, words, episodes
+        self.labels, self._tree, self._words, self.embeddings = examples.labels, tree, words, embeddings
         self.holders = sparse.csr_array(self.labels.T)
         self._sizes = np.diff(self.labels.indptr)
         self._rows = np.repeat(np.arange(len(examples)), self._sizes)
@@ -73,19 +73,19 @@ class NeighbourSignals:
         shared = (self.labels @ self.labels[[row]].T).toarray()[:, 0]
         return np.flatnonzero(shared > 0.5 * np.maximum(self._sizes, self._sizes[row]))
 
-    def recall(self, terms: Sequence[str], windows: Mapping[str, Floats], hidden: Ints) -> Recall:
+    def find(self, terms: Sequence[str], windows: Mapping[str, Floats], hidden: Ints) -> Neighbourhood:
         shown = np.ones(len(self.kinds), np.float32)
         shown[hidden] = 0
         weights = (shown / np.bincount(self.kinds, shown)[self.kinds].clip(min=1)).astype(np.float32)
         measures = {"words": self._words.similarities(terms) * shown}
         for name, vectors in windows.items():
-            measures[name] = self.episodes[name].wholes @ unit(vectors.sum(axis=0)) * shown
-        readers = np.maximum(sum(self.episodes[name].readable for name in windows), 1).astype(np.float32)
+            measures[name] = self.embeddings[name].wholes @ unit(vectors.sum(axis=0)) * shown
+        readers = np.maximum(sum(self.embeddings[name].readable for name in windows), 1).astype(np.float32)
         similarity = (measures["words"] + 0.5 * sum(measures[name] for name in windows) / readers).clip(min=0)
         nearest = best(similarity, _ALIGNED)
         nearest = nearest[similarity[nearest] > 0]
         for name, vectors in windows.items():
-            measures[f"{name}_scenes"] = self.episodes[name].alignment(vectors, nearest)
+            measures[f"{name}_scenes"] = self.embeddings[name].alignment(vectors, nearest)
         measures["overall"] = similarity
         votes = {}
         for name, temperature in _TEMPERATURES.items():
@@ -93,58 +93,58 @@ class NeighbourSignals:
             # A few unlike tales must not carry a full vote, so some of it goes to nobody.
             votes[name] = pull / (pull.sum() + 5 * np.exp((0.1 - similarity.max()) / temperature))
         counts, spread = (self.labels.T @ each.astype(np.float32) for each in (weights, votes["broad"]))
-        return Recall(weights, measures, similarity, nearest, votes, counts, spread)
+        return Neighbourhood(weights, measures, similarity, nearest, votes, counts, spread)
 
-    def favour(self, recall: Recall) -> Floats:
+    def favour(self, nearby: Neighbourhood) -> Floats:
         """For every motif, a rough bonus for being used or having relatives that are."""
-        used = np.flatnonzero(recall.counts)
-        bonus = 2 * np.minimum(recall.counts, 1)
+        used = np.flatnonzero(nearby.counts)
+        bonus = 2 * np.minimum(nearby.counts, 1)
         for name, weight in (("hundred", 0.5), ("ten", 0.3)):
-            uses, expected = self._group_uses(recall, used, name)
+            uses, expected = self._group_uses(nearby, used, name)
             bonus += (weight * np.log((uses + 1) / expected)).astype(np.float32)[self._tree.groups[name]]
         return bonus
 
-    def usage(self, recall: Recall, motifs: Ints) -> dict[str, Floats]:
+    def usage(self, nearby: Neighbourhood, motifs: Ints) -> dict[str, Floats]:
         """How often each motif and its relatives are used."""
-        used, counts = np.flatnonzero(recall.counts), recall.counts[motifs]
+        used, counts = np.flatnonzero(nearby.counts), nearby.counts[motifs]
         parents = self._tree.parents[motifs]
         found = {
             "used": np.minimum(counts, 1),
             "uses": np.log1p(counts),
-            "parent_used": np.where(parents >= 0, np.minimum(recall.counts[parents], 1), 0),
+            "parent_used": np.where(parents >= 0, np.minimum(nearby.counts[parents], 1), 0),
             "child_used": np.isin(motifs, self._tree.parents[used]) * 1.0,
         }
         for name, group in self._tree.groups.items():
-            uses, expected = (each[group[motifs]] for each in self._group_uses(recall, used, name))
+            uses, expected = (each[group[motifs]] for each in self._group_uses(nearby, used, name))
             found[f"{name}_uses"] = np.log((uses - np.sqrt(counts) + 1) / expected)
         return found
 
-    def _group_uses(self, recall: Recall, used: Ints, name: str) -> tuple[Floats, Floats]:
-        seen, sizes = np.sqrt(recall.counts[used]), self._tree.sizes[name]
-        rate = (seen.sum() + 20) / len(recall.counts)
+    def _group_uses(self, nearby: Neighbourhood, used: Ints, name: str) -> tuple[Floats, Floats]:
+        seen, sizes = np.sqrt(nearby.counts[used]), self._tree.sizes[name]
+        rate = (seen.sum() + 20) / len(nearby.counts)
         return np.bincount(self._tree.groups[name][used], seen, len(sizes)) * 1.0, (sizes - 1) * rate + 1
 
-    def neighbours(self, recall: Recall, motifs: Ints) -> dict[str, Floats]:
+    def closeness(self, nearby: Neighbourhood, motifs: Ints) -> dict[str, Floats]:
         """How near the tales are that have each motif, its relatives, or a rejection of it."""
         holders, rejecters = self.holders[motifs], self._rejecters[motifs]
-        found = self._nearness(recall, holders)
-        voted = np.flatnonzero(recall.spread)
+        found = self._nearness(nearby, holders)
+        voted = np.flatnonzero(nearby.spread)
         for name, group in self._tree.groups.items():
-            votes = np.bincount(group[voted], recall.spread[voted], len(self._tree.sizes[name]))
-            found[f"{name}_vote"] = np.sqrt((votes[group[motifs]] - recall.spread[motifs]).clip(min=0))
-        rejections = rejecters @ (recall.weights > 0)
-        found["rejected_share"] = rejections / (rejections + holders @ (recall.weights > 0) + 2)
-        found["rejected_near"] = (_largest(rejecters, recall.similarity) - found["overall_near"]).clip(min=0)
+            votes = np.bincount(group[voted], nearby.spread[voted], len(self._tree.sizes[name]))
+            found[f"{name}_vote"] = np.sqrt((votes[group[motifs]] - nearby.spread[motifs]).clip(min=0))
+        rejections = rejecters @ (nearby.weights > 0)
+        found["rejected_share"] = rejections / (rejections + holders @ (nearby.weights > 0) + 2)
+        found["rejected_near"] = (_largest(rejecters, nearby.similarity) - found["overall_near"]).clip(min=0)
         return found
 
-    def chapters(self, recall: Recall) -> dict[str, Floats]:
-        found = self._nearness(recall, self._chapters)
-        found["uses"] = np.log((self._chapters @ recall.weights + 1) / (recall.weights.sum() + 2))
+    def chapters(self, nearby: Neighbourhood) -> dict[str, Floats]:
+        found = self._nearness(nearby, self._chapters)
+        found["uses"] = np.log((self._chapters @ nearby.weights + 1) / (nearby.weights.sum() + 2))
         return found
 
-    def company(self, recall: Recall, match: Floats, motifs: Ints) -> dict[str, Floats]:
+    def company(self, nearby: Neighbourhood, match: Floats, motifs: Ints) -> dict[str, Floats]:
         """Motifs that occur together: how well the captions of a holder's other labels match this tale."""
-        holders, shown = self.holders[motifs], recall.weights > 0
+        holders, shown = self.holders[motifs], nearby.weights > 0
         sums, cells = self.labels @ match, holders.tocoo()
         others = (
             (sums[cells.col] - match[motifs][cells.row]) / (self._sizes[cells.col] + 1) * shown[cells.col]
@@ -153,39 +153,39 @@ class NeighbourSignals:
         np.maximum.at(company, cells.row, others)
         return {"company": company, "company_all": _largest(holders, sums / (self._sizes + 1) * shown)}
 
-    def likeness(self, recall: Recall, name: str, windows: Floats, motifs: Ints) -> dict[str, Floats]:
+    def likeness(self, nearby: Neighbourhood, name: str, windows: Floats, motifs: Ints) -> dict[str, Floats]:
         """In one space: the tale against each motif's labelled passages and tales."""
-        episodes, whole = self.episodes[name], unit(windows.sum(axis=0))
-        captions = episodes.space.motifs
-        voted = np.flatnonzero(recall.spread > 1e-3)
-        centroids = unit(sparse.csr_array(self.holders[motifs] * recall.weights) @ episodes.wholes)
+        embeddings, whole = self.embeddings[name], unit(windows.sum(axis=0))
+        captions = embeddings.space.motifs
+        voted = np.flatnonzero(nearby.spread > 1e-3)
+        centroids = unit(sparse.csr_array(self.holders[motifs] * nearby.weights) @ embeddings.wholes)
         return {
-            f"{name}_passage": self.passages(recall, name, np.vstack([runs(windows, 2), whole]), motifs).max(
+            f"{name}_passage": self.passages(nearby, name, np.vstack([runs(windows, 2), whole]), motifs).max(
                 axis=1
             ),
             f"{name}_centroid": centroids @ whole,
-            f"{name}_kindred": captions[motifs] @ unit(recall.spread[voted] @ captions[voted]),
+            f"{name}_kindred": captions[motifs] @ unit(nearby.spread[voted] @ captions[voted]),
         }
 
-    def passages(self, recall: Recall, name: str, windows: Floats, motifs: Ints) -> Floats:
+    def passages(self, nearby: Neighbourhood, name: str, windows: Floats, motifs: Ints) -> Floats:
         """The best cosine of each motif's labelled passages (row) with each window (column), or zero."""
-        cells = np.flatnonzero(np.isin(self.labels.indices, motifs) & (recall.weights[self._rows] > 0))
+        cells = np.flatnonzero(np.isin(self.labels.indices, motifs) & (nearby.weights[self._rows] > 0))
         cells = cells[np.argsort(self.labels.indices[cells], kind="stable")]
         labelled, starts = np.unique(self.labels.indices[cells], return_index=True)
         found = np.zeros((len(motifs), len(windows)), np.float32)
         if len(cells):
-            cosines = np.maximum.reduceat(self.episodes[name].passages[cells] @ windows.T, starts)
+            cosines = np.maximum.reduceat(self.embeddings[name].passages[cells] @ windows.T, starts)
             order = np.argsort(motifs)
             found[order[np.searchsorted(motifs[order], labelled)]] = cosines.clip(min=0)
         return found
 
-    def _nearness(self, recall: Recall, holders: Sparse) -> dict[str, Floats]:
+    def _nearness(self, nearby: Neighbourhood, holders: Sparse) -> dict[str, Floats]:
         found = {}
-        for name, values in recall.measures.items():
+        for name, values in nearby.measures.items():
             found[f"{name}_near"] = near = _largest(holders, values)
             found[f"{name}_lead"] = np.exp((near - max(values.max(), 0.1)) / 0.05) * (near > 0)
             found[f"{name}_margin"] = (near - _usual(values)).clip(min=0)
-        for name, votes in recall.votes.items():
+        for name, votes in nearby.votes.items():
             found[f"{name}_vote"] = np.sqrt(holders @ votes)
-        found["mean_near"] = holders @ (recall.similarity * recall.weights) / (holders @ recall.weights + 0.3)
+        found["mean_near"] = holders @ (nearby.similarity * nearby.weights) / (holders @ nearby.weights + 0.3)
         return found

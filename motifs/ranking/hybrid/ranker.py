@@ -11,10 +11,10 @@ from motifs.ranking.arrays import Ints, best
 from motifs.ranking.base import Ranker, Scored, UnreadableError
 from motifs.ranking.embeddings.encoder import Encoder, Encoders
 from motifs.ranking.examples import shuffled
-from motifs.ranking.hybrid.active_learning import Teaching
-from motifs.ranking.hybrid.neighbour_signals import Recall
+from motifs.ranking.hybrid.active_learning import ReviewPriority
+from motifs.ranking.hybrid.neighbour_signals import Neighbourhood
 from motifs.ranking.hybrid.signals import ENGLISH, MULTILINGUAL, Observation, Signals
-from motifs.ranking.hybrid.training_data import Teacher
+from motifs.ranking.hybrid.training_data import BlendTrainer
 from motifs.ranking.index import MotifIndex
 from motifs.ranking.records import Tale
 from motifs.ranking.text.segmentation import english_text, words
@@ -45,10 +45,10 @@ class Hybrid(Ranker):
         background = [TaleWindows(tales[at]) for at in shuffled(tales)[:_BACKGROUND]]
         self.encoders_ = self._usable_encoders(progress)
         self.signals_ = Signals(self.index, self.encoders_, self.examples_, background, progress)
-        self.teaching_ = Teaching(tales, self.examples_)
-        self.teachers_: dict[bool, Teacher] = {}
+        self.priority_ = ReviewPriority(tales, self.examples_)
+        self.trainers_: dict[bool, BlendTrainer] = {}
         for foreign in sorted(kinds):
-            self._teacher(foreign, progress)
+            self._trainer(foreign, progress)
 
     def _usable_encoders(self, progress: Progress) -> dict[str, Encoder]:
         usable = {}
@@ -65,22 +65,22 @@ class Hybrid(Ranker):
                 self.warnings_.append(error)
         return usable
 
-    def _teacher(self, foreign: bool, progress: Progress = SILENT) -> Teacher:
-        if foreign not in self.teachers_:
-            self.teachers_[foreign] = Teacher(self.signals_, self.examples_, foreign, progress)
-        return self.teachers_[foreign]
+    def _trainer(self, foreign: bool, progress: Progress = SILENT) -> BlendTrainer:
+        if foreign not in self.trainers_:
+            self.trainers_[foreign] = BlendTrainer(self.signals_, self.examples_, foreign, progress)
+        return self.trainers_[foreign]
 
-    def score_labels(self, reading: TaleWindows) -> Scored:
-        if not any(map(words, reading.texts)):
-            raise UnreadableError.of(reading)
-        signals, foreign = self.signals_, not reading.english
-        own = self.examples_.own(reading.tale)
-        seen = signals.observe(reading, foreign)
-        found, rough, recall = signals.candidates(seen, np.array(own, np.intp))
-        supported = self._supported(seen, recall)
+    def score_labels(self, windowed: TaleWindows) -> Scored:
+        if not any(map(words, windowed.texts)):
+            raise UnreadableError.of(windowed)
+        signals, foreign = self.signals_, not windowed.english
+        own = self.examples_.own(windowed.tale)
+        seen = signals.observe(windowed, foreign)
+        found, rough, nearby = signals.candidates(seen, np.array(own, np.intp))
+        supported = self._supported(seen, nearby)
         if not supported.any():
-            raise UnreadableError.of(reading)
-        blends = self._teacher(foreign).blends(own)
+            raise UnreadableError.of(windowed)
+        blends = self._trainer(foreign).blends(own)
         blended = blends.motifs.score(found.signals, found.context)
         chapters = blends.chapters.score(signals.chapters(found, blended), found.context)
         backed = found.signals.get("sharp_vote", np.zeros(1)) > 0.5  # A near tale really has them all.
@@ -90,23 +90,25 @@ class Hybrid(Ranker):
         scores[~supported] = -np.inf
 
         def explain(motifs: Ints) -> Iterator[tuple[int, tuple[Hashable, ...]]]:
-            for motif, window in zip(motifs, signals.evidence(seen, recall, motifs), strict=True):
-                yield window, self._lenders(recall, motif)
+            for motif, window in zip(motifs, signals.evidence(seen, nearby, motifs), strict=True):
+                yield window, self._lenders(nearby, motif)
 
-        return Scored(scores, explain, chapters=chapters, teaching=self.teaching_.score(reading))
+        return Scored(scores, explain, chapters=chapters, teaching=self.priority_.score(windowed))
 
-    def _supported(self, seen: Observation, recall: Recall | None) -> NDArray[np.bool_]:
+    def _supported(self, seen: Observation, nearby: Neighbourhood | None) -> NDArray[np.bool_]:
         """Without an encoder, a motif needs a shared word or a similar tale, or it would be noise."""
         supported = (seen.overall["bm25"] > 0) | bool(seen.windows)
-        if self.signals_.memory and recall:
-            supported |= self.signals_.memory.holders @ (recall.similarity > 0) > 0
+        if self.signals_.neighbours and nearby:
+            supported |= self.signals_.neighbours.holders @ (nearby.similarity > 0) > 0
         return supported
 
-    def _lenders(self, recall: Recall | None, motif: int) -> tuple[Hashable, ...]:
+    def _lenders(self, nearby: Neighbourhood | None, motif: int) -> tuple[Hashable, ...]:
         """The nearest tales that have the motif."""
-        memory = self.signals_.memory
-        if not (memory and recall):
+        neighbours = self.signals_.neighbours
+        if not (neighbours and nearby):
             return ()
-        rows = memory.holders.indices[memory.holders.indptr[motif] : memory.holders.indptr[motif + 1]]
-        rows = rows[recall.similarity[rows] > recall.usual]
-        return tuple(self.examples_.tales[row].id for row in rows[best(recall.similarity[rows], 3)])
+        rows = neighbours.holders.indices[
+            neighbours.holders.indptr[motif] : neighbours.holders.indptr[motif + 1]
+        ]
+        rows = rows[nearby.similarity[rows] > nearby.usual]
+        return tuple(self.examples_.tales[row].id for row in rows[best(nearby.similarity[rows], 3)])

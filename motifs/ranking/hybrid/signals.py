@@ -13,7 +13,7 @@ from motifs.ranking.embeddings.glossary import Glossary
 from motifs.ranking.embeddings.space import READING, Space, runs
 from motifs.ranking.embeddings.tale_embeddings import TaleEmbeddings
 from motifs.ranking.examples import LabelledTales
-from motifs.ranking.hybrid.neighbour_signals import NeighbourSignals, Recall
+from motifs.ranking.hybrid.neighbour_signals import Neighbourhood, NeighbourSignals
 from motifs.ranking.hybrid.tree_signals import TreeSignals
 from motifs.ranking.hybrid.word_signals import WordSignals, WordVectors
 from motifs.ranking.index import MotifIndex
@@ -28,7 +28,7 @@ _FEW_TALES = 10
 class Observation:
     """What can be said of a tale without any labels."""
 
-    reading: TaleWindows
+    windowed: TaleWindows
     terms: list[str]
     term_windows: Sparse
     windows: dict[str, Floats]  # By space.
@@ -65,38 +65,38 @@ class Signals:
         glossaries = {name: Glossary(index, encoder) for name, encoder in encoders.items()}
         self._glossary = glossaries.get(MULTILINGUAL)
         synonyms = next(iter(glossaries.values())).synonyms() if glossaries else None
-        self.lexicon = WordSignals(index, background, synonyms)
-        self.memory = None
+        self.word_signals = WordSignals(index, background, synonyms)
+        self.neighbours = None
         if len(examples):
-            episodes = {
+            embeddings = {
                 name: TaleEmbeddings(space, examples, index, progress) for name, space in self.spaces.items()
             }
 
             def document(row: int) -> tuple[str, list[str]]:
                 progress(READING, row, len(examples))
-                reading = TaleWindows(examples.tales[row])
-                return reading.language, [term for window in self._terms(reading) for term in window]
+                windowed = TaleWindows(examples.tales[row])
+                return windowed.language, [term for window in self._terms(windowed) for term in window]
 
             words = WordVectors(map(document, range(len(examples))), _FEW_TALES)
-            self.memory = NeighbourSignals(examples, index, self.tree, words, episodes)
+            self.neighbours = NeighbourSignals(examples, index, self.tree, words, embeddings)
 
-    def observe(self, reading: TaleWindows, foreign: bool) -> Observation:
+    def observe(self, windowed: TaleWindows, foreign: bool) -> Observation:
         """`foreign` reads the tale as one with no English text, which lets English tales train for those."""
-        terms = self._terms(reading)
-        if foreign and reading.english:  # A gloss finds about half of the words.
-            salt = zlib.crc32(reading.texts[0].encode(errors="replace"))
+        terms = self._terms(windowed)
+        if foreign and windowed.english:  # A gloss finds about half of the words.
+            salt = zlib.crc32(windowed.texts[0].encode(errors="replace"))
             terms = [
                 [term for term in window if zlib.crc32(term.encode(), salt) % 101 < 50] for window in terms
             ]
-        term_windows = self.lexicon.vocabulary.count(terms)
-        overall = self.lexicon.scan(term_windows) | self.tree.shape
+        term_windows = self.word_signals.vocabulary.count(terms)
+        overall = self.word_signals.scan(term_windows) | self.tree.shape
         first = (1.5 * (overall["soft_cover"] + overall["salient"]) - 0.8 * overall["depth"]).astype(
             np.float32
         )
         spaces = {name: space for name, space in self.spaces.items() if not (foreign and space.english)}
         windows, rivals = {}, {}
         for name, space in spaces.items():
-            windows[name] = space.read(reading)
+            windows[name] = space.read(windowed)
             peak, whole, rivals[name] = space.scan(windows[name])
             overall |= {f"{name}_peak": peak, f"{name}_whole": whole, f"{name}_hub": space.hubness}
             share = 1 if len(spaces) == 1 else 0.7 if space.english else 0.4
@@ -107,22 +107,22 @@ class Signals:
         place = min(len(first) // 10 + 1, 200)
         match = np.log1p(np.exp((first - np.partition(first, -place)[-place]).clip(max=30)))
         relatives = self.tree.relatives(first)
-        return Observation(reading, flat, term_windows, windows, rivals, overall, first, match, relatives)
+        return Observation(windowed, flat, term_windows, windows, rivals, overall, first, match, relatives)
 
-    def candidates(self, seen: Observation, hidden: Ints) -> tuple[Candidates, Floats, Recall | None]:
+    def candidates(self, seen: Observation, hidden: Ints) -> tuple[Candidates, Floats, Neighbourhood | None]:
         """Also a rough score for every motif. `hidden` lists the reviewed tales that must not be used."""
-        memory, rough = self.memory, seen.first
-        recall = memory.recall(seen.terms, seen.windows, hidden) if memory else None
-        context = [float(np.log(len(seen.reading.spans)))]
+        neighbours, rough = self.neighbours, seen.first
+        nearby = neighbours.find(seen.terms, seen.windows, hidden) if neighbours else None
+        context = [float(np.log(len(seen.windowed.spans)))]
         lent = np.zeros(0, np.intp)
-        if memory and recall:
-            rough = rough + memory.favour(recall)
-            lent = memory.labels[recall.nearest[:_LENDERS]].indices
-            context += [float(recall.similarity.max()), float(recall.similarity.max()) - recall.usual]
+        if neighbours and nearby:
+            rough = rough + neighbours.favour(nearby)
+            lent = neighbours.labels[nearby.nearest[:_LENDERS]].indices
+            context += [float(nearby.similarity.max()), float(nearby.similarity.max()) - nearby.usual]
         motifs = np.union1d(best(rough, _CANDIDATES), lent)
         signals = {name: values[motifs] for name, values in seen.overall.items()}
         signals["first"] = (seen.first[motifs] - seen.first.max()) / 4
-        signals |= self.lexicon.nearby(seen.term_windows, motifs) | seen.relatives(motifs)
+        signals |= self.word_signals.nearby(seen.term_windows, motifs) | seen.relatives(motifs)
         for name, windows in seen.windows.items():
             captions = self.spaces[name].motifs[motifs]
             cosines = captions @ windows.T
@@ -134,14 +134,14 @@ class Signals:
                 f"{name}_four": (captions @ runs(windows, 4).T).max(axis=1),
                 f"{name}_place": (cosines.argmax(axis=1) + 1) / len(windows),
             }
-            if memory and recall:
-                signals |= memory.likeness(recall, name, windows, motifs)
-        if memory and recall:
-            signals |= memory.usage(recall, motifs) | memory.neighbours(recall, motifs)
-            signals |= memory.company(recall, seen.match, motifs)
+            if neighbours and nearby:
+                signals |= neighbours.likeness(nearby, name, windows, motifs)
+        if neighbours and nearby:
+            signals |= neighbours.usage(nearby, motifs) | neighbours.closeness(nearby, motifs)
+            signals |= neighbours.company(nearby, seen.match, motifs)
         signals = {name: values.astype(np.float32) for name, values in signals.items()}
-        chapter_signals = memory.chapters(recall) if memory and recall else {}
-        return Candidates(motifs, signals, context, chapter_signals), rough, recall
+        chapter_signals = neighbours.chapters(nearby) if neighbours and nearby else {}
+        return Candidates(motifs, signals, context, chapter_signals), rough, nearby
 
     def chapters(self, found: Candidates, scores: Floats) -> dict[str, Floats]:
         """Signals for each chapter, given the candidates' scores."""
@@ -155,21 +155,21 @@ class Signals:
             f"share_{temperature}": share(scores / temperature, chapters) for temperature in (0.5, 1, 2)
         } | found.chapter_signals
 
-    def evidence(self, seen: Observation, recall: Recall | None, motifs: Ints) -> Ints:
+    def evidence(self, seen: Observation, nearby: Neighbourhood | None, motifs: Ints) -> Ints:
         """The window of the original that shows each motif best."""
-        fit = 0.3 * self.lexicon.by_window(seen.term_windows, motifs)
+        fit = 0.3 * self.word_signals.by_window(seen.term_windows, motifs)
         for name, windows in seen.windows.items():
             space = self.spaces[name]
             cosines = space.motifs[motifs] @ windows.T
-            if self.memory and recall:
-                cosines += 0.5 * self.memory.passages(recall, name, windows, motifs)
+            if self.neighbours and nearby:
+                cosines += 0.5 * self.neighbours.passages(nearby, name, windows, motifs)
             placed = np.zeros_like(fit)
-            np.maximum.at(placed.T, space.origins(seen.reading), cosines.T.astype(fit.dtype))
+            np.maximum.at(placed.T, space.origins(seen.windowed), cosines.T.astype(fit.dtype))
             fit += placed
         return np.asarray(fit.argmax(axis=1))
 
-    def _terms(self, reading: TaleWindows) -> list[list[str]]:
-        if reading.english or not self._glossary or not reading.texts:
-            return reading.window_terms
-        glosses = self._glossary.gloss(reading)
-        return [own + gloss for own, gloss in zip(reading.window_terms, glosses, strict=True)]
+    def _terms(self, windowed: TaleWindows) -> list[list[str]]:
+        if windowed.english or not self._glossary or not windowed.texts:
+            return windowed.window_terms
+        glosses = self._glossary.gloss(windowed)
+        return [own + gloss for own, gloss in zip(windowed.window_terms, glosses, strict=True)]

@@ -1,4 +1,4 @@
-"""Turn reviewed tales into lessons for the blends."""
+"""Turns reviewed tales into training examples for the blends."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -49,7 +49,7 @@ class _Case:
     kind: tuple[frozenset[str], bool]
 
 
-class Teacher:
+class BlendTrainer:
     """Fits the blends for tales with English text, or for `foreign` ones.
 
     A tale is met twice: with its known variants, and as if it were of a new type. The reviewed tales are also
@@ -80,17 +80,17 @@ class Teacher:
         rows = [
             row for row in shuffled(tales) if self._halves[row] == half and index.locate(tales[row].labels)
         ]
-        readings = ((row, TaleWindows(tales[row])) for row in rows[: 3 * _MOST_TALES])
-        usable = [(row, each) for row, each in readings if each.english or (foreign and each.spans)]
-        # Where tales are in other languages, those are the truer lessons for other languages.
+        cut = ((row, TaleWindows(tales[row])) for row in rows[: 3 * _MOST_TALES])
+        usable = [(row, each) for row, each in cut if each.english or (foreign and each.spans)]
+        # Where tales are in other languages, those are the truer examples for other languages.
         usable.sort(key=lambda pair: foreign and bool(pair[1].english))
         wholes = [(row, tales[row], True) for row, _ in usable[: _MOST_FOREIGN if foreign else _MOST_TALES]]
         passages = [
-            (row, Tale(None, text, reading.language, accepted=passage.motifs), False)
-            for row, reading in usable
+            (row, Tale(None, text, windowed.language, accepted=passage.motifs), False)
+            for row, windowed in usable
             for passage in tales[row].passages[:3]
             if (text := tales[row].text[passage.start : passage.end].strip())
-            and reading.language == "en"
+            and windowed.language == "en"
             and len(text) < len(tales[row].text) * 0.9
             and index.locate(passage.motifs)
         ]
@@ -100,10 +100,10 @@ class Teacher:
         )
 
     def _settings(self, row: int, whole: bool) -> Iterator[tuple[frozenset[int], Ints, bool]]:
-        """For each lesson: the half that it knows nothing of, what to hide, and whether variants are."""
-        assert self._signals.memory
+        """Yield each way to train on a tale: the half left out, the tales to hide, and whether it is new."""
+        assert self._signals.neighbours
         own = np.array(self._examples.own(self._examples.tales[row]))
-        variants = np.union1d(own, self._signals.memory.variants(row))
+        variants = np.union1d(own, self._signals.neighbours.variants(row))
         yield frozenset(), variants, True
         if whole and len(variants) > len(own):
             yield frozenset(), own, False
@@ -115,15 +115,15 @@ class Teacher:
     def _fit(self, cases: Sequence[_Case]) -> Blends:
         repeats = Counter(case.kind for case in cases)
         motifs = Blend(
-            self._weights, [self._lesson(case, repeats, case.found.signals, "motif") for case in cases]
+            self._weights, [self._example(case, repeats, case.found.signals, "motif") for case in cases]
         )
-        lessons = []
+        examples = []
         for case in cases:
             signals = self._signals.chapters(case.found, motifs.score(case.found.signals, case.found.context))
-            lessons.append(self._lesson(case, repeats, signals, "chapter"))
-        return Blends(motifs, Blend(_CHAPTER_WEIGHTS, lessons))
+            examples.append(self._example(case, repeats, signals, "chapter"))
+        return Blends(motifs, Blend(_CHAPTER_WEIGHTS, examples))
 
-    def _lesson(
+    def _example(
         self,
         case: _Case,
         repeats: Counter[tuple[frozenset[str], bool]],

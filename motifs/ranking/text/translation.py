@@ -1,8 +1,9 @@
 """The English pivot. Text leaves the machine only through a `LibreTranslate` that someone has set up."""
 
+import fnmatch
 import json
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from http.client import HTTPException
 from itertools import pairwise
 from pathlib import Path
@@ -14,12 +15,14 @@ from urllib.request import Request, urlopen
 import langcodes
 
 from kataribe.core.errors import InputError
+from kataribe.core.jobs.waiting import wait_for
+from kataribe.core.pretrained import hub
 from motifs.ranking.text.segmentation import language_of, windows
 from motifs.ranking.text.word_table import WordTable
-from motifs.ranking.waiting import wait_for
 
 _BATCH = 16
 _LARGEST_REPLY = 2**22
+_TRANSLATORS_SUFFIXES = (".json", ".model", ".spm", ".txt")
 # Translators list these under another code than the standard's. They have one Chinese for each script.
 _TRANSLATORS_CODES = {"fil": "tl", "no": "nb", "prs": "fa", "yue": "zh", "lzh": "zh"}
 
@@ -131,25 +134,26 @@ class LocalTranslator:
         outputs = model.generate(**inputs, max_new_tokens=2 * inputs["input_ids"].shape[1] + 16)
         return list(tokenizer.batch_decode(outputs, skip_special_tokens=True))
 
-    @cached_property
-    def _library(self) -> Any:
+    def _load(self, name: str) -> tuple[Any, Any]:
         try:
             import torch  # noqa: F401
-            import transformers
+            from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
         except ImportError as error:
             raise InputError(
                 'A local translation model needs PyTorch. In Kataribe\'s folder, run: pip install ".[torch]"'
             ) from error
-        return transformers
-
-    def _load(self, name: str) -> tuple[Any, Any]:
         if name not in self._loaded:
-            library = self._library
+            folder, _ = hub.fetch(name, _translators_files)
             try:
-                tokenizer = library.AutoTokenizer.from_pretrained(name)
-                self._loaded = {name: (tokenizer, library.AutoModelForSeq2SeqLM.from_pretrained(name))}
+                tokenizer = AutoTokenizer.from_pretrained(folder)
+                self._loaded = {name: (tokenizer, AutoModelForSeq2SeqLM.from_pretrained(folder))}
             except Exception as error:  # Its errors have no common base.
-                raise InputError(
-                    "The model {model} cannot be loaded ({reason}).", model=name, reason=error
-                ) from error
+                raise hub.broken(name, error) from error
         return self._loaded[name]
+
+
+def _translators_files(names: Sequence[str]) -> list[str]:
+    """Pick the settings, the vocabularies and one kind of weights."""
+    weights = fnmatch.filter(names, "model*.safetensors") or fnmatch.filter(names, "pytorch_model*.bin")
+    others = [name for name in names if "/" not in name and name.endswith(_TRANSLATORS_SUFFIXES)]
+    return [*others, *(weights or [hub.WEIGHTS])]

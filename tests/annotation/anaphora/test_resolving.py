@@ -152,7 +152,7 @@ def tiny_model(tmp_path):
     tokenizer.add_special_tokens(["<mask>"])
     tokenizer.save(str(tmp_path / "tokenizer.json"))
     config = {"num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-5}
-    (tmp_path / "config.json").write_text(json.dumps({**config, "max_position_embeddings": 40}))
+    (tmp_path / "config.json").write_text(json.dumps({**config, "model_type": "roberta", "pad_token_id": 1}))
     layer = "roberta.encoder.layer.0."
     shapes = {f"roberta.embeddings.{name}_embeddings": (40, 8) for name in ("word", "position", "token_type")}
     dense = "attention.self.query attention.self.key attention.self.value attention.output.dense"
@@ -177,5 +177,5 @@ def test_a_language_model_adds_a_cue_for_each_problem_alone(starter, tiny_model)
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):
-    with pytest.raises(InputError, match="could not be loaded"):
+    with pytest.raises(InputError, match="lacks config"):
         LanguageModel(str(tmp_path))

@@ -7,7 +7,7 @@ from tests.motifs.ranking.samples import require_hub
 
 
 def _prepared(encoders):
-    if not encoders.is_ready():
+    if not all(encoder.is_ready() for encoder in encoders):
         require_hub()
     for encoder in encoders:
         encoder.prepare()

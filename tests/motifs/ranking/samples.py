@@ -1,11 +1,10 @@
 """A small index and a few tales, all model-written."""
 
+import os
+
 import pytest
 
-from kataribe.core.errors import InputError
-from kataribe.core.jobs.progress import SILENT
-from motifs.ranking import ENGLISH_MODEL, Motif, MotifIndex, Passage, Tale
-from motifs.ranking.embeddings import hub
+from motifs.ranking import Motif, MotifIndex, Passage, Tale
 
 CAPTIONS = {
     "A700": "Creation of the sun and moon.",
@@ -71,8 +70,5 @@ def codes(ranking):
 
 
 def require_hub():
-    """Skip a test that needs the default models on a machine that can neither fetch nor find them."""
-    try:
-        hub.Repository(ENGLISH_MODEL, ["tokenizer.json"], SILENT)
-    except InputError as error:
-        pytest.skip(str(error))
+    if "HF_HUB_OFFLINE" in os.environ:
+        pytest.skip("HF_HUB_OFFLINE forbids downloading the model")

@@ -11,7 +11,6 @@ from motifs.ranking import (
     MotifIndex,
     Passage,
     PassageSearch,
-    SimilarTales,
     Tale,
 )
 from motifs.ranking import search as search_module
@@ -120,7 +119,7 @@ def test_a_missing_model_is_a_warning_and_words_still_work(tmp_path):
     ranker = Hybrid(INDEX, encoders).fit([])
     assert "does not exist" in str(ranker.warnings_[0])
     assert codes(ranker.suggest(TALES[0]))[0] == "K11"
-    assert not encoders.is_ready()
+    assert not encoders.english.is_ready()
 
 
 def test_one_labelled_tale_is_enough_for_its_variant_without_a_model():
@@ -152,18 +151,14 @@ def test_a_damaged_cache_is_rebuilt(folder, tmp_path):
     assert np.array_equal(Encoder(folder, tmp_path / "cache").encode_each(["A fox."]), before)
 
 
-def test_passage_search_embeds_nothing_and_takes_up_a_model_when_ready(folder, tmp_path, monkeypatch):
+def test_passage_search_embeds_nothing_and_notices_when_a_model_is_ready(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(search_module, "_RECHECK_SECONDS", -1)
     encoders, index = Encoders(tmp_path, folder, ""), MotifIndex(MOTIFS)
     search = PassageSearch(index, encoders)
     assert codes(search.search("sour grapes")) == ["J871"]
     assert search.search("the dead man rose from his tomb").problem
-    assert encoders.prepare(index) == [] and encoders.is_ready(index)
+    assert not search.is_outdated()
+    assert encoders.prepare(index) == [] and search.is_outdated()
+    search = PassageSearch(index, encoders)
+    assert not search.is_outdated()
     assert codes(search.search("the dead man rose from his tomb"))[0] == "E422"
-
-
-def test_similar_tales(both):
-    assert SimilarTales().fit(TALES).similar(TALES[0])[0][0] == "race2"
-    assert SimilarTales(both).fit([]).similar(TALES[0]) == []
-    dutch = Tale("nl", "De heks ving twee kinderen bij haar huis van koek.", "nl")
-    assert SimilarTales(both).fit([*TALES, dutch]).similar(dutch)[0][0] == "witch"

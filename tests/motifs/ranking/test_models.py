@@ -10,8 +10,8 @@ from huggingface_hub import constants
 from tokenizers import Tokenizer
 
 from kataribe.core.errors import InputError
+from kataribe.core.pretrained import encoder_files, hub
 from motifs.ranking import ENGLISH_MODEL, Encoder
-from motifs.ranking.embeddings import hub, model_files
 
 TEXT = "The bear fished through the ice."
 POOLING, GENERAL = "1_Pooling/config.json", "config_sentence_transformers.json"
@@ -145,6 +145,6 @@ def test_a_converted_model_agrees_with_pytorch(folder, kind):
 
 def test_a_model_that_only_pytorch_can_convert_names_the_extra(folder, monkeypatch):
     (folder / "model.onnx").rename(folder / "model.safetensors")
-    monkeypatch.setattr(model_files, "find_spec", lambda name: None)
+    monkeypatch.setattr(encoder_files, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"\[torch\]"):
         saved(folder, {"config.json": {"model_type": "mpnet"}}).prepare()

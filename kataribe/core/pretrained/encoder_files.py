@@ -1,8 +1,9 @@
-"""Where an encoder's files are, and getting them. It needs no NumPy, so a page can ask what is here."""
+"""Keeps a runnable copy of a sentence encoder. It needs no NumPy, so a page can ask what is here."""
 
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -10,26 +11,26 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from kataribe.core.errors import InputError, translatable
+from kataribe.core.hashing import content_key
 from kataribe.core.jobs.progress import Progress
-from motifs.ranking.embeddings import bert, conversion, hub
-from motifs.ranking.records import content_key
+from kataribe.core.pretrained import bert, conversion, hub
+from kataribe.core.pretrained.hub import TOKENIZER
 
 CONVERTING = translatable("Converting a model")
-TOKENIZER = "tokenizer.json"
 SETTINGS = (
     "modules.json",
     "1_Pooling/config.json",
     "config_sentence_transformers.json",
     "sentence_bert_config.json",
 )
-_WEIGHTS = ("config.json", "model.safetensors")
+_WEIGHTS = (hub.CONFIG, hub.WEIGHTS)
 _GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx", "model.onnx")
 _FAILED = "failed"
 _FILES = (TOKENIZER, *SETTINGS, *_WEIGHTS, *_GRAPHS)
 
 
 @dataclass(frozen=True)
-class ModelFiles:
+class EncoderFiles:
     model: str
     cache: Path
 
@@ -41,20 +42,16 @@ class ModelFiles:
             with FileLock(self.home / "lock"):
                 if not self.find():
                     (self.home / _FAILED).unlink(missing_ok=True)
-                    if not _runnable(self._folder):
+                    if not _runnable(hub.local_folder(self.model)):
                         self._install(progress)
 
     @property
-    def _folder(self) -> Path | None:
-        folder = Path(self.model).expanduser()
-        return folder if folder.is_dir() else None
-
-    @property
     def home(self) -> Path:
-        """Other files in a model's folder make it another model, and so does reading other settings."""
-        # The pinned models have no settings that matter, so their copies and vectors stay valid.
-        marks = [self.model] if self.model in hub.REVISIONS else [self.model, *SETTINGS]
-        if folder := self._folder:
+        """The folder for the copy and its vectors has a new name whenever the model's own files change."""
+        # The default models have no settings that matter, so their copies and vectors stay valid.
+        is_default = self.model in (hub.ENGLISH_MODEL, hub.MULTILINGUAL_MODEL)
+        marks = [self.model] if is_default else [self.model, *SETTINGS]
+        if folder := hub.local_folder(self.model):
             files = [folder / name for name in _FILES]
             marks += [f"{file.stat().st_size} {file.stat().st_mtime_ns}" for file in files if file.is_file()]
         name = "".join(each for each in Path(self.model).name if each.isalnum() or each == "-")[:60]
@@ -62,7 +59,9 @@ class ModelFiles:
 
     def find(self) -> tuple[Path, Path] | None:
         """The folder and the ONNX file, if they are here and did not fail when they were last tried."""
-        return None if (self.home / _FAILED).exists() else _runnable(self._folder) or _runnable(self.home)
+        if (self.home / _FAILED).exists():
+            return None
+        return _runnable(hub.local_folder(self.model)) or _runnable(self.home)
 
     def has_loaded(self) -> bool:
         """Whether these very files encoded a text when they were last tried, with today's libraries."""
@@ -86,14 +85,7 @@ class ModelFiles:
         return self.home / f"loaded-{content_key(*sizes, *_library_versions()).hex()[:12]}"
 
     def _install(self, progress: Progress) -> None:
-        if folder := self._folder:
-            needed = self._choose([name for name in _FILES if (folder / name).is_file()])
-        elif Path(self.model).expanduser().is_absolute() or self.model.startswith("."):
-            raise InputError("The model's folder {model} does not exist.", model=self.model)
-        else:
-            repository = hub.Repository(self.model, _FILES, progress)
-            needed = self._choose(repository.names)
-            folder = repository.download(needed)
+        folder, needed = hub.fetch(self.model, _choose, progress)
         for name in (TOKENIZER, *SETTINGS):
             (self.home / name).parent.mkdir(exist_ok=True)
             (self.home / name).unlink(missing_ok=True)
@@ -107,20 +99,12 @@ class ModelFiles:
             self._convert(folder, partial)
         partial.replace(self.home / "model.onnx")
 
-    def _choose(self, names: list[str]) -> list[str]:
-        """Pick the files to use, with the weights last."""
-        weights = [name for name in _GRAPHS if name in names][:1] or _WEIGHTS
-        needed = [TOKENIZER, *(name for name in SETTINGS if name in names), *weights]
-        if missing := [name for name in needed if name not in names]:
-            raise InputError("The model {model} lacks {files}.", model=self.model, files=", ".join(missing))
-        return needed
-
     def _convert(self, folder: Path, output: Path) -> None:
         try:
             if bert.can_convert(folder):
                 return bert.convert(folder, output)
         except Exception as error:  # Damaged files fail in many ways.
-            raise self.broken(repr(error)) from error
+            raise hub.broken(self.model, repr(error)) from error
         if not all(map(find_spec, conversion.LIBRARIES)):
             raise InputError(
                 "The model {model} has no ONNX files, and converting it needs PyTorch. In Kataribe's folder,"
@@ -130,10 +114,13 @@ class ModelFiles:
         command = [sys.executable, "-P", conversion.__file__, str(folder), str(output)]
         run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if run.returncode:
-            raise self.broken(run.stderr.strip().rpartition("\n")[2])
+            raise hub.broken(self.model, run.stderr.strip().rpartition("\n")[2])
 
-    def broken(self, reason: object) -> InputError:
-        return InputError("The model {model} cannot be loaded ({reason}).", model=self.model, reason=reason)
+
+def _choose(names: Sequence[str]) -> list[str]:
+    """Pick the files to use, with the weights last."""
+    weights = [name for name in _GRAPHS if name in names][:1] or _WEIGHTS
+    return [TOKENIZER, *(name for name in SETTINGS if name in names), *weights]
 
 
 def _runnable(folder: Path | None) -> tuple[Path, Path] | None:
