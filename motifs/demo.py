@@ -24,7 +24,7 @@ def _sample(name: str) -> Source:
 
 @job("load_sample_tales", gettext_noop("Load the sample tales"), role=Role.FOLKLORIST, waits_once=True)
 def fill(progress: Progress = SILENT) -> Outcome:
-    """An installation that has tales of its own, or the real index, keeps them as they are."""
+    """Load the samples. An installation keeps its own tales and the real index as they are."""
     if Tale.objects.filter(sample=False).exists() or Tale.objects.exclude(suggested=None).exists():
         return Outcome(message("There are tales already, so no samples were added."), link("motifs"))
     if not tree.current().size:

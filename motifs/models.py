@@ -20,7 +20,7 @@ class Workspace(models.Model):
     index_version = models.CharField(max_length=32, blank=True, help_text="Changes with the index.")
     english_model = models.CharField(max_length=300, blank=True, help_text="Empty for the default.")
     multilingual_model = models.CharField(max_length=300, blank=True, help_text="Empty for the default.")
-    model_problem = models.TextField(blank=True, help_text="Why a model last failed to load.")
+    model_problem = models.JSONField(default=dict, help_text="Why a model last failed to load, by language.")
     wordnet = models.CharField(max_length=300, blank=True)
     translator = models.CharField(max_length=20, choices=Translator, default=Translator.NONE)
     translator_address = models.CharField(max_length=300, blank=True)

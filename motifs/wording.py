@@ -9,11 +9,11 @@ _SHOWN = 30
 
 
 def link(name: str) -> str:
-    """Lazy, so that a command, which shows no link, never loads every page and the API."""
+    """Return a lazy URL, so that a command, which shows no link, never loads the pages and the API."""
     return cast(str, reverse_lazy(name))
 
 
 def some(items: Iterable[str]) -> str:
-    """A list that stays readable however long it is."""
+    """Join the first few items, so that a long list stays readable."""
     found = [item if len(item) <= 60 else f"…{item[-60:]}" for item in dict.fromkeys(items)]
     return ", ".join(found[:_SHOWN]) + (f" … (+{len(found) - _SHOWN})" if len(found) > _SHOWN else "")

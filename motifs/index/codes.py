@@ -44,7 +44,7 @@ def _plain(text: str) -> str:
 
 
 def parse(text: str) -> str | None:
-    """`f 51.` is F51, `a` is chapter A and `A0.–A99.` is the range A0-A99."""
+    """Tidy a code: `f 51.` is F51, `a` is chapter A and `A0.–A99.` is the range A0-A99."""
     text = _plain(text).upper()
     if found := _RANGE.fullmatch(text):
         letter, first, last = found[1], int(found[2]), int(found[3])
@@ -55,7 +55,7 @@ def parse(text: str) -> str | None:
 
 
 def parse_list(text: str) -> list[str]:
-    """The codes in a cell, with or without captions. What holds no code is kept as typed, to be reported."""
+    """Return a cell's codes without captions. A part with no code is kept as typed, to be reported."""
     found: list[str] = []
     for entry in re.split(r"[;|\n、؛]", _plain(text)):
         pieces = [piece.strip(" []'\"") for piece in re.split("[,،]", entry)]
@@ -72,7 +72,7 @@ def parse_list(text: str) -> list[str]:
 
 
 def is_motif(code: str) -> bool:
-    """As against a chapter or a range."""
+    """Say whether the code names a motif, and not a chapter or a range."""
     return len(code) > 1 and "-" not in code
 
 
@@ -83,7 +83,7 @@ def bounds(code: str) -> tuple[int, int]:
 
 
 def order(code: str) -> tuple[str | int, ...]:
-    """A2 before A10, and every heading just before what it holds."""
+    """Return a sort key that puts A2 before A10, and every heading just before what it holds."""
     if len(code) == 1:
         return (code,)
     if "-" in code:

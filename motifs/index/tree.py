@@ -36,7 +36,7 @@ class MotifTree:
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
-        """Codes with decimals under the nearest code above them, and the others under their letter."""
+        """Group codes with decimals under the nearest code above them, and others under their letter."""
         found, captions = defaultdict(list), self.captions
         for code in captions:
             stem = code.rpartition(".")[0]
@@ -46,7 +46,7 @@ class MotifTree:
         return dict(found)
 
     def _chapter(self, letter: str) -> dict[str, str]:
-        """The parents that follow from a chapter's ranges and tens."""
+        """Work out the parents that follow from a chapter's ranges and tens."""
         if letter not in self._chapters:
             ranges: list[str] = []
             ordered = sorted(self._by_stem.get(letter, ()), key=codes.order)
@@ -74,7 +74,7 @@ class MotifTree:
         return self._chapter(code[:1]).get(code, "") if len(code) > 1 else ""
 
     def children(self, code: str) -> list[str]:
-        """Those of the empty code are the chapters."""
+        """Return a code's children. The children of the empty code are the chapters."""
         found = [] if len(code) == 1 else self._by_stem.get(code, [])
         if code and "." not in code:
             found = found + [child for child, parent in self._chapter(code[0]).items() if parent == code]
@@ -103,7 +103,7 @@ class MotifTree:
         return code
 
     def path(self, code: str) -> list[str]:
-        """From the chapter down to the parent."""
+        """Return a code's ancestors, from its chapter down to its parent."""
         parent = self.parent(code)
         return [*self.path(parent), parent] if parent else []
 
@@ -132,7 +132,7 @@ class MotifTree:
         return {name: [self.describe(other) for other in group] for name, group in groups.items()}
 
     def next_free(self, parent: str) -> str:
-        """A code for a local motif, numbered from 101 to stay clear of Thompson's own."""
+        """Propose a code for a local motif, numbered from 101 to stay clear of Thompson's own."""
         numbers = range(101, 10_000)
         return next(code for number in numbers if (code := f"{parent}.{number}") not in self)
 
@@ -141,7 +141,7 @@ class MotifTree:
         return [(code, f" {_words(caption)} ") for code, caption in self.captions.items()]
 
     def search(self, query: str) -> list[str]:
-        """Codes that begin as typed; otherwise captions that have every word, or its beginning."""
+        """Find codes that begin as typed, or else captions that have every word, or its beginning."""
         if start := codes.parse(query):
             begun = [code for code in self.captions if code.startswith(start)]
             return sorted(begun, key=lambda code: (code != start, "-" in code, codes.order(code)))

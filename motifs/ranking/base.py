@@ -87,7 +87,7 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
         return Ranking(tuple(suggestions), teaching=scored.teaching)
 
     def for_chapters(self) -> "Ranker | None":
-        """An unfitted ranker of chapters, or None if this one scores them along with the motifs."""
+        """Return an unfitted ranker of chapters, or None if this one scores them along with the motifs."""
         ranker: Ranker = clone(self).set_params(level="chapter")
         return ranker
 

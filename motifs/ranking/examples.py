@@ -42,10 +42,10 @@ class LabelledTales:
         return len(self.tales)
 
     def own(self, tale: Tale) -> list[int]:
-        """The rows that must not be used to label this tale."""
+        """Return the rows that must not be used to label this tale."""
         return sorted({row for identity in identities(tale) for row in self._rows.get(identity, ())})
 
 
 def shuffled(tales: Sequence[Tale]) -> list[int]:
-    """Positions in an order set by the texts, so that a sample barely changes when a tale is added."""
+    """Order the positions by the texts, so that a sample barely changes when a tale is added."""
     return sorted(range(len(tales)), key=lambda at: content_key(tales[at].text))

@@ -22,7 +22,7 @@ _STATES = {"accept": Label.State.ACCEPTED, "reject": Label.State.REJECTED}
 
 
 def lock(tale_id: int, revision: int | None = None) -> Tale:
-    """Writes to one tale take turns. `revision` is that of the text which the writer saw."""
+    """Lock a tale, so that writers take turns. `revision` is that of the text which the writer saw."""
     tale = locks.row(locks.Lock.TALE, Tale.objects.filter(pk=tale_id))
     if tale is None:
         raise InputError("The tale has been deleted.")
@@ -32,7 +32,7 @@ def lock(tale_id: int, revision: int | None = None) -> Tale:
 
 
 def key(decision: Decision) -> tuple[object, ...]:
-    """No two current decisions share it."""
+    """Return the key that no two current decisions may share."""
     place = decision.in_translation, decision.start, decision.end
     return decision.tale_id, decision.motif_id, decision.reviewer, *place
 
@@ -100,7 +100,7 @@ def _check_settling(code: str, verdict: str, settlement: Decision | None, stale:
 
 @transaction.atomic
 def reject_suggestions(tale_id: int, reviewer: str, motifs: Iterable[str]) -> None:
-    """Several at once, as one step."""
+    """Reject several motifs as one step."""
     codes = dict.fromkeys(map(tree.current().find, motifs))
     made = [
         Decision(motif_id=code, verdict=Verdict.REJECT, origin=Decision.Origin.SUGGESTION) for code in codes

@@ -79,7 +79,7 @@ def _label(made: list[Decision], reviewer: str) -> dict[str, Any]:
 
 
 def state(tale: Tale, reviewer: str) -> dict[str, Any]:
-    """Everything that a decision can change."""
+    """Return the parts of the desk that a decision can change."""
     index = tree.current()
     by_motif = defaultdict(list)
     for made in history(tale, reviewer).filter(current=True).order_by("decided", "pk"):

@@ -20,7 +20,7 @@ def accepted() -> QuerySet[Label]:
 
 
 def similar(tale: Tale, reviewer: str, limit: int = 8) -> list[dict[str, Any]]:
-    """Tales that share motifs with this one, in any language. Rare motifs and real labels count most."""
+    """Find tales in any language that share motifs with this one. Rare motifs and real labels count most."""
     likely = Suggestion.objects.filter(rank__lte=_SUGGESTED_RANKS, outdated=False)
     states = {} if blinding.hides(tale, reviewer) else dict(tale.labels.values_list("motif", "state"))
     own = dict.fromkeys(likely.filter(tale=tale).values_list("motif", flat=True), _SUGGESTED_WEIGHT)
@@ -57,7 +57,7 @@ def commonest(limit: int = 15) -> list[dict[str, Any]]:
 
 
 def uses(top: str, limit: int = 20) -> list[Decision]:
-    """Tales with a label at or below a motif, each with a passage if it has one."""
+    """List the tales with a label at or below a motif, each with a passage if it has one."""
     labels = list(queue.labels_under(top).order_by("tale", "motif").values_list("tale", "motif")[:limit])
     made = Decision.objects.filter(tale__in={pk for pk, _ in labels}, current=True, verdict=Verdict.ACCEPT)
     made = (
@@ -68,7 +68,7 @@ def uses(top: str, limit: int = 20) -> list[Decision]:
 
 
 def tales_per_branch(branches: list[str]) -> Counter[str]:
-    """How many tales have a label at or below each of these codes."""
+    """Count the tales that have a label at or below each of these codes."""
     index, wanted = tree.current(), set(branches)
     letters = {code[0] for code in wanted}
     labels = accepted().filter(motif__code__startswith=min(letters)) if len(letters) == 1 else accepted()

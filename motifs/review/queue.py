@@ -24,7 +24,7 @@ def labelled() -> Exists:
 
 
 def unfinished() -> Q:
-    """Nobody has finished it, and it did not come with labels."""
+    """Match the tales that nobody has finished and that did not come with labels."""
     imported = Decision.objects.filter(tale=OuterRef("pk"), current=True, origin=Decision.Origin.IMPORT)
     return Q(~Exists(Review.objects.filter(tale=OuterRef("pk"))), ~Exists(imported))
 
@@ -50,7 +50,7 @@ def select(
 
 
 def labels_under(top: str) -> QuerySet[Label]:
-    """Accepted labels with this motif or any below it."""
+    """Select the accepted labels with this motif or any below it."""
     index = tree.current()
     accepted = Label.objects.filter(state=Label.State.ACCEPTED)
     used = accepted.filter(motif__code__startswith=top[0]).values_list("motif", flat=True).distinct()
@@ -58,7 +58,7 @@ def labels_under(top: str) -> QuerySet[Label]:
 
 
 def following(tale: Tale, reviewer: str, **filters: Any) -> int | None:
-    """The tale after this one in the queue, going round to the start."""
+    """Return the tale after this one in the queue, going round to the start."""
     others = select(reviewer, **filters).exclude(pk=tale.pk).values_list("pk", flat=True)
     later = Q(pk__gt=tale.pk)
     if filters.get("order") == "teaches":

@@ -14,7 +14,7 @@ from kataribe.core.db.bulk import chunks
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
-from kataribe.core.messages import Text, joined, message, reason
+from kataribe.core.messages import Text, in_every_language, in_readers_language, joined, message, reason
 from kataribe.core.models import Role
 from kataribe.core.pretrained.encoder_files import EncoderFiles
 from motifs import ranking
@@ -64,7 +64,7 @@ def models_here() -> tuple[str, ...]:
 
 
 def encoders(download: bool) -> "ranking.Encoders":
-    """Without `download`, only the models that are here already."""
+    """Return the chosen encoders or, without `download`, only those that are here already."""
     return encoders_named(*(model_names().values() if download else models_here()))
 
 
@@ -82,7 +82,7 @@ def _is_here(name: str) -> bool:
 
 
 def status() -> dict[str, Any]:
-    """What the models' absence costs, and what to do about it. A model is ready once it has really run."""
+    """Say which models are ready, and what to do about the others. A model is ready once it has run."""
     names = model_names()
     here = {kind: _is_here(name) for kind, name in names.items()}
     ready = {kind: here[kind] and _files(name).has_loaded() for kind, name in names.items()}
@@ -104,7 +104,8 @@ def status() -> dict[str, Any]:
     elif can_prepare:
         lines.append(gettext("The English model is not here yet."))
     if can_prepare:
-        lines.append(Workspace.get().model_problem or gettext("Setting up takes some minutes, once."))
+        problem = in_readers_language(Workspace.get().model_problem)
+        lines.append(problem or gettext("Setting up takes some minutes, once."))
     elif lines:
         lines.append(gettext("An admin can turn the models on under Languages."))
     models = [{"kind": kind, "name": name, "ready": ready[kind]} for kind, name in names.items()]
@@ -113,7 +114,7 @@ def status() -> dict[str, Any]:
 
 def note_problems(problems: Iterable[InputError]) -> Text:
     text = joined(dict.fromkeys(map(reason, problems)))
-    Workspace.change(model_problem=str(text))
+    Workspace.change(model_problem=in_every_language(text))
     return text
 
 
@@ -138,7 +139,7 @@ def passages(places: Iterable[tuple[int, int, str]]) -> list["ranking.Passage"]:
 
 
 def read(tales: QuerySet[Tale], size: int = 200) -> Iterator[list[tuple["ranking.Tale", int]]]:
-    """Batches of tales with their decisions, and the revision of each."""
+    """Yield batches of tales with their decisions, and the revision of each."""
     for chunk in chunks(tales, "text", "language", "translation", "revision", size=size):
         ids = [row[0] for row in chunk]
         labels = defaultdict(list)

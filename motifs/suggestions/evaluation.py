@@ -25,7 +25,7 @@ def evaluate_labels(
     settings: dict[str, Any] | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Five-fold cross-validation on the installation's own labels. Tuning would have seen them all."""
+    """Cross-validate on the installation's own labels. It never tunes, which would see every fold."""
     tree.required()
     progress(gettext("Reading tales"))
     return _evaluate(
@@ -41,7 +41,7 @@ def evaluate_files(
     translations: bool = True,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Nothing is stored, and the installation's own tales take no part."""
+    """Evaluate on files. Nothing is stored, and the installation's own tales take no part."""
     unknown: list[str] = []
     known, held_out = (_read(file, translations, unknown) for file in (train, test))
     notes = [message("Unknown codes were left out: {codes}.", codes=some(unknown))] if unknown else []

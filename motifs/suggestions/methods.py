@@ -30,7 +30,7 @@ def _wordnet(folder: str) -> "ranking.WordNet":
 
 
 def make(method: str, settings: dict[str, Any], download: bool) -> "ranking.Ranker":
-    """`settings` may hold those of other methods too."""
+    """Return an unfitted ranker. Settings that belong to other methods are ignored."""
     own = {"bm25": ("k", "b", "wordnet"), "ovr": ("C", "features", "penalty")}.get(method, ())
     given = {name: settings[name] for name in own if settings.get(name)}
     if "wordnet" in given:
@@ -42,7 +42,7 @@ def make(method: str, settings: dict[str, Any], download: bool) -> "ranking.Rank
 def tuned(
     method: str, settings: dict[str, Any], tales: Sequence["ranking.Tale"], progress: Progress
 ) -> dict[str, Any]:
-    """With `tune`, the settings that win the paper's grid search, which runs at the chapter level."""
+    """Return the settings or, with `tune`, those that win the paper's grid search on chapters."""
     if method == "hybrid" or not settings.get("tune"):
         return settings
     ranker = make(method, settings, download=False).set_params(level="chapter")

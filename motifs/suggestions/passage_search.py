@@ -55,7 +55,7 @@ _loader = _Loader()
 
 
 def search(text: str, language: str = "", wait: bool = True) -> "ranking.Ranking | None":
-    """Without `wait`, the search as it was before the latest change; None while the first one loads."""
+    """Rank motifs for a text. Without `wait`, an older search answers, or None while the first loads."""
     loading = _loader.latest()
     wait_for([loading], None if wait else _PATIENCE_SECONDS)
     searcher = loading.result() if loading.done() else _loader.usable

@@ -21,4 +21,4 @@ def configure(**given: str) -> None:
     translator(workspace)
     if given.get("wordnet") and not Path(given["wordnet"]).exists():
         raise InputError("WordNet's data.noun is not there.", source=given["wordnet"])
-    Workspace.change(**given, model_problem="")
+    Workspace.change(**given, model_problem={})

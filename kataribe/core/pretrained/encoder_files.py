@@ -58,13 +58,13 @@ class EncoderFiles:
         return self.cache / f"{name}-{content_key(*marks).hex()[:12]}"
 
     def find(self) -> tuple[Path, Path] | None:
-        """The folder and the ONNX file, if they are here and did not fail when they were last tried."""
+        """Return the folder and the ONNX file, if they are here and did not fail when last tried."""
         if (self.home / _FAILED).exists():
             return None
         return _runnable(hub.local_folder(self.model)) or _runnable(self.home)
 
     def has_loaded(self) -> bool:
-        """Whether these very files encoded a text when they were last tried, with today's libraries."""
+        """Say whether these files encoded a text when they were last tried, with today's libraries."""
         proof = self._proof()
         return bool(proof and proof.exists())
 

@@ -43,7 +43,7 @@ class Encoder:
         return Encoder, (self.model, self.cache)
 
     def is_ready(self) -> bool:
-        """Whether it works with no download or conversion. Never uses the network."""
+        """Say whether the model works with no download or conversion. This never uses the network."""
         return self.files.find() is not None
 
     def prepare(self, progress: Progress = SILENT) -> None:
@@ -55,16 +55,16 @@ class Encoder:
         _ = self._runtime
 
     def has_read(self, texts: Sequence[str], all_but: float = 0) -> bool:
-        """Whether `encode_each` would only read its cache, but for that share of the texts."""
+        """Say whether the texts' vectors are cached. `all_but` is the share that may be missing."""
         keys = list({content_key(text) for text in texts})
         return self.is_ready() and len(self._store.get(keys)) >= (1 - all_but) * len(keys)
 
     def encode(self, texts: Sequence[str], role: str = "") -> Floats:
-        """Unit vectors, with no caching. The role "query" or "document" picks the model's prompt for it."""
+        """Return uncached unit vectors. The role "query" or "document" picks the model's prompt."""
         return self._runtime.encode(texts, role)
 
     def encode_together(self, texts: Sequence[str]) -> Floats:
-        """The windows of one tale, cached as one entry."""
+        """Encode the windows of one tale, which are cached as one entry."""
         key = content_key("together", *texts)
         data = self._store.get([key]).get(key)
         if data is None:
@@ -73,7 +73,7 @@ class Encoder:
         return unpack(data, len(texts))
 
     def encode_each(self, texts: Sequence[str], progress: Progress = SILENT) -> Floats:
-        """Captions or words, cached one by one: an edit costs one text, and an interrupted run resumes."""
+        """Encode captions or words. Each is cached alone, so an edit is cheap and a run can resume."""
         keys = {text: content_key(text) for text in texts}
         found = self._store.get(list(keys.values()))
         missing = sorted((text for text, key in keys.items() if key not in found), key=len)

@@ -54,7 +54,7 @@ class Space:
         return bool(windowed.english if self.english else windowed.texts)
 
     def read(self, windowed: TaleWindows) -> Floats:
-        """A vector for each window."""
+        """Return a vector for each window."""
         return self._whiten(self._encode(windowed))
 
     def origins(self, windowed: TaleWindows) -> Ints:

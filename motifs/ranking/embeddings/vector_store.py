@@ -11,7 +11,7 @@ from motifs.ranking.arrays import Floats, unit
 
 
 def pack(vectors: Floats) -> bytes:
-    """A byte a number. Only directions matter, so no scale is kept."""
+    """Store each number in one byte. Only directions matter, so no scale is kept."""
     peak = np.abs(vectors).max(axis=-1, keepdims=True).clip(min=1e-9)
     return bytes(np.rint(vectors / peak * 127).astype(np.int8).tobytes())
 

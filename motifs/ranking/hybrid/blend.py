@@ -78,7 +78,7 @@ def _forward(network: Sequence[Floats], x: Floats) -> tuple[Floats, Floats]:
 
 
 def _train(x: Floats, start: Floats, gains: Floats, costs: Floats, decay: float, seed: int) -> list[Floats]:
-    """Adam, with a rate that falls to zero. scikit-learn has no listwise loss."""
+    """Train one network by Adam, at a rate that falls to zero. scikit-learn has no listwise loss."""
     random, width = np.random.default_rng(seed), x.shape[2]
     parts = ((width,), 0), ((width, _UNITS), 0.05), ((_UNITS,), 0), ((_UNITS,), 0.1)
     network: list[Floats] = [(random.normal(size=shape) * size).astype(np.float32) for shape, size in parts]

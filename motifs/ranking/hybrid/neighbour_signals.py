@@ -143,7 +143,7 @@ class NeighbourSignals:
         return found
 
     def company(self, nearby: Neighbourhood, match: Floats, motifs: Ints) -> dict[str, Floats]:
-        """Motifs that occur together: how well the captions of a holder's other labels match this tale."""
+        """Measure how well this tale matches the motifs that occur together with each motif."""
         holders, shown = self.holders[motifs], nearby.weights > 0
         sums, cells = self.labels @ match, holders.tocoo()
         others = (
@@ -154,7 +154,7 @@ class NeighbourSignals:
         return {"company": company, "company_all": _largest(holders, sums / (self._sizes + 1) * shown)}
 
     def likeness(self, nearby: Neighbourhood, name: str, windows: Floats, motifs: Ints) -> dict[str, Floats]:
-        """In one space: the tale against each motif's labelled passages and tales."""
+        """Compare the tale with each motif's labelled passages and tales, in one encoder's space."""
         embeddings, whole = self.embeddings[name], unit(windows.sum(axis=0))
         captions = embeddings.space.motifs
         voted = np.flatnonzero(nearby.spread > 1e-3)

@@ -103,7 +103,7 @@ class Hybrid(Ranker):
         return supported
 
     def _lenders(self, nearby: Neighbourhood | None, motif: int) -> tuple[Hashable, ...]:
-        """The nearest tales that have the motif."""
+        """Return the nearest tales that have the motif."""
         neighbours = self.signals_.neighbours
         if not (neighbours and nearby):
             return ()

@@ -81,7 +81,7 @@ class Signals:
             self.neighbours = NeighbourSignals(examples, index, self.tree, words, embeddings)
 
     def observe(self, windowed: TaleWindows, foreign: bool) -> Observation:
-        """`foreign` reads the tale as one with no English text, which lets English tales train for those."""
+        """Measure a tale. `foreign` treats it as having no English, so English tales can train for that."""
         terms = self._terms(windowed)
         if foreign and windowed.english:  # A gloss finds about half of the words.
             salt = zlib.crc32(windowed.texts[0].encode(errors="replace"))
@@ -110,7 +110,7 @@ class Signals:
         return Observation(windowed, flat, term_windows, windows, rivals, overall, first, match, relatives)
 
     def candidates(self, seen: Observation, hidden: Ints) -> tuple[Candidates, Floats, Neighbourhood | None]:
-        """Also a rough score for every motif. `hidden` lists the reviewed tales that must not be used."""
+        """Return the candidates, every motif's rough score and the near tales, which leave out `hidden`."""
         neighbours, rough = self.neighbours, seen.first
         nearby = neighbours.find(seen.terms, seen.windows, hidden) if neighbours else None
         context = [float(np.log(len(seen.windowed.spans)))]
@@ -144,7 +144,7 @@ class Signals:
         return Candidates(motifs, signals, context, chapter_signals), rough, nearby
 
     def chapters(self, found: Candidates, scores: Floats) -> dict[str, Floats]:
-        """Signals for each chapter, given the candidates' scores."""
+        """Return signals for each chapter, given the candidates' scores."""
 
         def share(values: Floats, chapters: Ints) -> Floats:
             mass = np.bincount(chapters, np.exp(values - values.max()), len(self.index.chapters))
@@ -156,7 +156,7 @@ class Signals:
         } | found.chapter_signals
 
     def evidence(self, seen: Observation, nearby: Neighbourhood | None, motifs: Ints) -> Ints:
-        """The window of the original that shows each motif best."""
+        """Return the window of the original that shows each motif best."""
         fit = 0.3 * self.word_signals.by_window(seen.term_windows, motifs)
         for name, windows in seen.windows.items():
             space = self.spaces[name]

@@ -5,7 +5,6 @@ from typing import Self
 
 import regex
 
-from kataribe.core.errors import InputError
 from kataribe.core.files.tables import Column, read_table
 from kataribe.core.sources import Source
 from motifs.ranking.text.segmentation import DENSE, fold_letters
@@ -32,7 +31,7 @@ class WordTable:
 
     @classmethod
     def read(cls, source: Source) -> Self:
-        """From a table with the columns `colloquial` and `written`."""
+        """Read a table with the columns `colloquial` and `written`."""
         pairs: dict[tuple[str, ...], tuple[str, str]] = {}
         for row in read_table(source, COLUMNS):
             word, written = row["colloquial"], row["written"]
@@ -40,8 +39,6 @@ class WordTable:
                 raise row.error("A colloquial form can have at most {limit} characters.", limit=_LONGEST)
             if pairs.setdefault(_key(word), (word, written))[1].casefold() != written.casefold():
                 raise row.error("“{word}” already has another written form.", word=word)
-        if not pairs:
-            raise InputError("The table has no words.", source=source.name)
         return cls(pairs.values())
 
     def apply(self, text: str) -> str:

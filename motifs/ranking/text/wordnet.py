@@ -42,7 +42,7 @@ class WordNet:
         return terms(text) + self.related(text)
 
     def term_counts(self, index: MotifIndex, progress: Progress) -> tuple[Vocabulary, Sparse]:
-        """Like the index's own, with every caption expanded. Kept, since each fold and setting needs them."""
+        """Return the index's terms with every caption expanded. They are cached for the next fold."""
 
         def expanded(at: int) -> list[str]:
             progress(READING_INDEX, at, len(index))
