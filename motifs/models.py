@@ -1,3 +1,5 @@
+"""The tables of the motif index, tales, decisions and suggestions."""
+
 from django.conf import global_settings
 from django.db import models
 from django.db.models import F, Q

@@ -1,3 +1,5 @@
+"""The addresses of the motif pages."""
+
 from collections.abc import Callable
 
 from django.http import HttpResponseBase

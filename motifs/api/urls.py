@@ -1,3 +1,5 @@
+"""The addresses of the motif API."""
+
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 

@@ -1,3 +1,5 @@
+"""The forms of the motif pages."""
+
 from typing import Any
 
 from django import forms

@@ -32,7 +32,7 @@ class Space:
     ) -> None:
         self.encoder = encoder
         self.english = english
-        vectors = encoder.encode_each(captions, progress) if captions else None
+        vectors = encoder.encode_each(captions, progress)
         sample = self._sample(vectors, background, progress)
         trust = len(sample) / (len(sample) + 50)  # With few samples, the estimates shrink to doing nothing.
         self._centre = sample.mean(axis=0) * trust
@@ -40,8 +40,6 @@ class Space:
         spread += spread.mean() * (0.3 + 2 * sample.shape[1] / len(sample))
         self._whitener = (axes / np.sqrt(spread)).astype(np.float32)
         self.width = len(spread)
-        if vectors is None:
-            return
         vectors -= vectors.mean(axis=0) * len(vectors) / (len(vectors) + 50)
         self.motifs = unit(vectors @ self._whitener)
         sample = self._whiten(sample[:_HUB_SAMPLE])
@@ -58,7 +56,7 @@ class Space:
         return self._whiten(self._encode(windowed))
 
     def origins(self, windowed: TaleWindows) -> Ints:
-        """The window of the original that each of `read`'s vectors stands for."""
+        """Return the window of the original that each of `read`'s vectors stands for."""
         return windowed.origins if self.english else np.arange(len(windowed.spans))
 
     def scan(self, windows: Floats) -> tuple[Floats, Floats, Floats]:
@@ -71,19 +69,16 @@ class Space:
             rivals.append(cosines.max(axis=1))
         return peak, self.motifs @ unit(windows.sum(axis=0)), np.concatenate(rivals)
 
-    def _sample(
-        self, captions: Floats | None, background: Sequence[TaleWindows], progress: Progress
-    ) -> Floats:
-        """Windows of the tales, made up with captions while there are few."""
+    def _sample(self, captions: Floats, background: Sequence[TaleWindows], progress: Progress) -> Floats:
+        """Sample windows of the tales, and add captions while there are few."""
         random = np.random.default_rng(0)
         parts = []
         for done, windowed in enumerate(background):
             progress(READING, done, len(background))
             if self.can_read(windowed):
                 parts.append(random.permutation(self._encode(windowed))[:_SAMPLE_A_TALE])
-        if captions is not None:
-            wanted = max(_LEAST_SAMPLE - sum(map(len, parts)), 0)
-            parts.append(captions[random.permutation(len(captions))[:wanted]])
+        wanted = max(_LEAST_SAMPLE - sum(map(len, parts)), 0)
+        parts.append(captions[random.permutation(len(captions))[:wanted]])
         return random.permutation(np.vstack(parts))[:_MOST_SAMPLE]
 
     def _encode(self, windowed: TaleWindows) -> Floats:
