@@ -56,8 +56,9 @@ def measure(site: Installation, answers: int) -> None:
                 waits.append(time.monotonic() - asked)
                 time.sleep(0.05)
         reply.result().raise_for_status()
-        [(counted,)] = site.query("SELECT SUM(answered) FROM crowd_task WHERE campaign_id = 1")
         seconds = time.monotonic() - started
+        eventually(lambda: not site.query("SELECT 1 FROM crowd_enrollment WHERE recounting"), 600)
+        [(counted,)] = site.query("SELECT SUM(answered) FROM crowd_task WHERE campaign_id = 1")
         print(f"{action}: {seconds:.1f} s, longest wait {1000 * max(waits):.0f} ms, {counted} answers count")
 
 

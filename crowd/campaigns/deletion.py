@@ -40,6 +40,7 @@ def close(locked: Campaign) -> None:
 
 def delete_tasks(campaign: Campaign) -> None:
     """Delete the tasks in short transactions. One that has been given out or answered meanwhile stays."""
+    # The ORM builds an object for each task first, and takes five times as long.
     statement = """
         DELETE FROM crowd_task WHERE campaign_id + 0 = %s AND id BETWEEN %s AND %s
         AND NOT EXISTS (SELECT 1 FROM crowd_assignment WHERE task_id = crowd_task.id)
