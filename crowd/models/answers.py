@@ -72,6 +72,13 @@ class Assignment(models.Model):
     label = models.PositiveSmallIntegerField(null=True)
     revision = models.BigIntegerField(db_default=0)
     answered_at = models.DateTimeField(null=True)
+    screen = models.BigIntegerField(
+        null=True, help_text="Leases with the same number are shown together. Without one, it is shown alone."
+    )
+    milliseconds = models.PositiveIntegerField(
+        null=True,
+        help_text="Its share of the time that its screen was shown, as the worker's page measured it.",
+    )
     source = models.ForeignKey(
         AnswerSource,
         models.PROTECT,

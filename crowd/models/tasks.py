@@ -66,6 +66,9 @@ class Campaign(models.Model):
     languages = models.JSONField(default=list)
     quota = models.PositiveSmallIntegerField(help_text="Answers a task; the most, in an adaptive campaign.")
     minimum = models.PositiveSmallIntegerField(null=True, help_text="Set when the campaign is adaptive.")
+    lean = models.BooleanField(
+        default=False, db_default=False, help_text="An item's adaptive tasks are asked together, on screens."
+    )
     trusted = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     resizing = models.BooleanField(default=False, help_text="The quota has not reached every task yet.")
@@ -117,6 +120,11 @@ class Task(models.Model):
     language = models.CharField(max_length=10)
     status = models.PositiveSmallIntegerField(choices=Status, default=Status.OPEN)
     adaptive = models.BooleanField(default=False, help_text="The stopping rule may set its quota.")
+    audit = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It asks again, on a screen of its own, to check the saving.",
+    )
     quota = models.PositiveIntegerField()
     answered = models.PositiveIntegerField(default=0)
     held = models.PositiveIntegerField(default=0)
@@ -131,7 +139,7 @@ class Task(models.Model):
             ),
         ]
         constraints = [
-            models.UniqueConstraint(fields=["campaign", "question", "item"], name="task_asked_once"),
+            models.UniqueConstraint(fields=["campaign", "question", "item", "audit"], name="task_asked_once"),
             # Imported answers may exceed the quota; a lease never does.
             models.CheckConstraint(
                 condition=Q(held=0) | Q(quota__gte=F("answered") + F("held")), name="task_leased_within_quota"
