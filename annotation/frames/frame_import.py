@@ -1,7 +1,8 @@
-"""Importing corpora and frame files."""
+"""Importing text, corpora and frame files."""
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from django.db.models import F
@@ -10,9 +11,10 @@ from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
 from annotation.frames import corpora
+from annotation.language.readers import is_raw_text, raw_text
 from annotation.models import Case, Corpus, Evidence, Verb
 from kataribe.core.db.bulk import insert, writing
-from kataribe.core.errors import InputError
+from kataribe.core.errors import InputError, translatable
 from kataribe.core.files.exports import Export
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
@@ -20,7 +22,7 @@ from kataribe.core.imports.spool import spooled
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message, reason
-from kataribe.core.sources import NamedPath, walk
+from kataribe.core.sources import NamedPath, Source, walk
 
 _CHUNK = 2000
 _MAX_VERB_LENGTH = 100
@@ -52,8 +54,11 @@ def _read(
 ) -> Iterator[language.Evidence]:
     count, step = 0, gettext("Reading frames")
     for file in files:
-        before = count
+        before, texts = count, []
         for source in walk(*file):
+            if is_raw_text(source):
+                texts.append(source.name)
+                continue
             for evidence in language.read_evidence(source, skipped.append):
                 if len(evidence.verb) > _MAX_VERB_LENGTH:
                     raise InputError(
@@ -62,8 +67,22 @@ def _read(
                 count += 1
                 progress(step, count)
                 yield evidence
+        if texts and count > before and file.remarks:  # Corpora often come with their own plain text.
+            file.remarks.add(translatable("Plain text beside parsed files was passed over: {items}."), texts)
+        elif texts and count == before:
+            for evidence in _parse(file, progress, skipped):
+                count += 1
+                yield evidence
         if count == before:
             raise InputError("It holds no verb with a ガ, ヲ or ニ argument.", source=file.name)
+
+
+def _parse(file: NamedPath, progress: Progress, skipped: list[InputError]) -> Iterator[language.Evidence]:
+    on_progress = partial(progress, gettext("Parsing the text"))
+    for source in filter(is_raw_text, walk(*file)):
+        on_progress()
+        uses = raw_text.read(source, skipped.append, on_progress)
+        yield from (use for use in uses if len(use.verb) <= _MAX_VERB_LENGTH)
 
 
 def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
@@ -94,7 +113,21 @@ def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
     return added
 
 
-def _describe(found: language.Evidence) -> Record:
+def _look(source: Source) -> Iterator[language.Evidence | str]:
+    """Plain text is shown as it will reach the parser, which is too slow to run for a preview."""
+    if not is_raw_text(source):
+        yield from language.read_evidence(source)
+        return
+    try:
+        yield from (text for _, text in raw_text.passages(source))
+    except InputError:
+        if not source.packed:  # A packed one may never be read.
+            raise
+
+
+def _describe(found: language.Evidence | str) -> Record:
+    if isinstance(found, str):
+        return {gettext("Text to parse"): found}
     nouns = {
         str(case.label): ", ".join(filler.word for filler in found.fillers if filler.case == case)
         for case in Case
@@ -112,4 +145,4 @@ def _template() -> Export:
     return Export("frames", ["verb", "case", "word", "count"], rows)
 
 
-IMPORTER = Importer(import_frames, language.read_evidence, _describe, _template, suffixes=None)
+IMPORTER = Importer(import_frames, _look, _describe, _template, suffixes=None)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.anaphora.parsing import plain_text
+from annotation.language.japanese import plain_text
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import SILENT, Progress

@@ -4,7 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from annotation.language.readers import conllu, knp, kucf, table, ud_dialects, ud_english, ud_japanese
+from annotation.language.readers import (
+    conllu,
+    knp,
+    kucf,
+    raw_text,
+    table,
+    ud_dialects,
+    ud_english,
+    ud_japanese,
+)
 from annotation.language.readers.lines import OnSkip
 from annotation.language.records import Evidence
 from kataribe.core.errors import InputError
@@ -23,17 +32,27 @@ Reader = Callable[[Source], Iterator[Evidence]]
 def read_evidence(source: Source, on_skip: OnSkip = lambda fault: None) -> Iterator[Evidence]:
     """Everything in one file. What else lies in a corpus's folder or archive yields nothing.
 
+    That goes for plain text too, which there is often the corpus once more. `raw_text.read` reads it.
+
     A corpus sentence that cannot be read is skipped, and `on_skip` is called with the reason.
     """
     with reading(source.name):
         reader = _reader(source, on_skip)
         if reader:
             yield from reader(source)
+        elif not source.packed and raw_text.is_text(source):
+            yield from raw_text.read(source, on_skip)
         elif not source.packed:
             raise InputError(
-                "This is not KNP, CoNLL-U, Kyoto case-frame XML or a table of verb, case, word and count.",
+                "This is not plain text (.txt), KNP, CoNLL-U, Kyoto case-frame XML or a table of verb, case,"
+                " word and count.",
                 source=source.name,
             )
+
+
+def is_raw_text(source: Source) -> bool:
+    """Return whether a file is prose that has yet to be parsed."""
+    return raw_text.is_text(source) and not _reader(source, lambda fault: None)
 
 
 def _reader(source: Source, on_skip: OnSkip) -> Reader | None:

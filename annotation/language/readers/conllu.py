@@ -20,7 +20,7 @@ _SAMPLE_SENTENCES = 200
 _KANA = re.compile(r"[ぁ-ヺ]")
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(\S*)")
 _GRAMMAR_TAGS = ("DET", "PRON", "ADP", "AUX", "CCONJ")
-_ENGLISH = word_set("""
+ENGLISH_GRAMMAR = word_set("""
     the a an this that these those my your his her its our their some any no all every each another i you
     he she it we they me him us them who what which there someone something everyone of to in on at for
     with from by into about as up out off down over under after before through be is are was were am been
@@ -73,7 +73,7 @@ def _text(tree: DependencyTree) -> str:
 def _is_english(tokens: list[Token]) -> bool:
     """CoNLL-U does not name its language, but articles, pronouns and prepositions give it away."""
     words = [(unicodedata.normalize("NFKC", token.text).lower(), token.upos) for token in tokens]
-    grammar = [word in _ENGLISH for word, upos in words if upos in _GRAMMAR_TAGS]
+    grammar = [word in ENGLISH_GRAMMAR for word, upos in words if upos in _GRAMMAR_TAGS]
     plain = [word.isascii() for word, _ in words if word.isalpha()]
     return sum(grammar) >= 0.6 * len(grammar) and sum(plain) >= 0.8 * len(plain)
 
