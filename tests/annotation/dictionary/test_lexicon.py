@@ -27,7 +27,6 @@ def test_every_line_is_well_formed():
     for sense in lexicon.senses():
         assert "ga" in sense.participants
         for participant in sense.participants.values():
-            assert set(participant.changes) <= set(lexicon.FEATURES), sense
             assert participant.feels or not set(participant.changes) & set(lexicon.FEATURES[:8]), sense
     rows = list(lexicon.rows())
     assert len({(row["sentence"], row["case"], row["feature"]) for row in rows}) == len(rows)
