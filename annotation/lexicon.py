@@ -1,84 +1,126 @@
-"""The starter lexicon: common Japanese predicates with model-labelled changes. No Django here."""
+"""The starter lexicon: common Japanese and English predicates with model-labelled changes. No Django here."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
 from annotation.dictionary.columns import MODEL_LABELLED, NewDictionary, NewEntry
 from annotation.language.cases import CASES
-from annotation.language.sentences import japanese_sentence
+from annotation.language.records import LANGUAGES, Filler, Hint, Sentence, word_set
+from annotation.language.sentences import compose
 
+_FORMS = ("length", "size", "width", "girth", "thickness")
+_COLOURS = (
+    *("redness", "orangeness", "yellowness", "greenness", "blueness", "purpleness", "brownness"),
+    *("whiteness", "blackness", "brightness"),
+)
+_TOUCH = ("temperature", "hardness", "roughness", "stickiness")
+_TASTES = ("sweetness", "sourness", "bitterness", "spiciness", "astringency")
 _EMOTIONS = ("joy", "trust", "surprise", "disgust", "fear", "sadness", "anger", "anticipation")
 _SENSATIONS = ("pain", "sleepiness", "tiredness")
-_RELATIONS = ("contact", "influence", "power", "possession", "social_relation")
-FEATURES = (*_EMOTIONS, "polarity", *_SENSATIONS, *_RELATIONS)
-
+_RELATIONS = ("contact", "influence", "power", "possession", "social_relation", "closeness")
+FEATURES = (
+    *(*_FORMS, *_COLOURS, *_TOUCH, "good_smell", "bad_smell", "quietness", *_TASTES, "density", "quantity"),
+    *(*_EMOTIONS, "polarity", *_SENSATIONS, *_RELATIONS),
+)
 NEED_A_MIND = frozenset((*_EMOTIONS, *_SENSATIONS, "power", "social_relation"))
+
+_FILES = {"ja": "data/lexicon.tsv", "en": "data/lexicon_en.tsv"}
 _SIGNS = {"+": "increase", "-": "decrease"}
 _LABELS = ("increase", "decrease", "no_change", "not_applicable")
 _CERTAIN = {chosen: tuple(float(label == chosen) for label in _LABELS) for chosen in _LABELS}
+_DISTRESSING = word_set("""
+    自殺する 処刑する 虐殺する 虐待する 拷問する 絞める
+    abuse behead execute lynch massacre molest mutilate rape strangle torture
+""")
 
 
 @dataclass(frozen=True)
 class Participant:
-    word: str
+    filler: Filler  # As the grammar takes it. An English one in the case `ni` starts with its preposition.
     feels: bool
-    changes: dict[str, str]
-
-    def label(self, feature: str, alone: bool) -> str:
-        """A feature that the file does not list stays as it is, if the participant has it at all."""
-        lacks = (feature in NEED_A_MIND and not self.feels) or (feature in _RELATIONS and alone)
-        return self.changes.get(feature, "not_applicable" if lacks else "no_change")
+    changes: dict[str, str]  # `increase` or `decrease`, by feature.
 
 
 @dataclass(frozen=True)
 class Sense:
+    """A sense is one line of a lexicon file."""
+
+    language: str
     verb: str
     frame: str
-    participants: dict[str, Participant]
+    participants: dict[str, Participant]  # By case.
+
+    @cached_property
+    def sentence(self) -> Sentence:
+        return compose(self.language, self.verb, {case: p.filler for case, p in self.participants.items()})
+
+    @property
+    def is_distressing(self) -> bool:
+        """Whether it describes sexual or extreme violence, which workers see only if an admin names it."""
+        return self.verb in _DISTRESSING
+
+    def label(self, case: str, feature: str) -> str:
+        """A feature that the file does not list stays as it is, if the participant has it at all."""
+        participant = self.participants[case]
+        lacks = feature in (_TASTES if participant.feels else NEED_A_MIND)
+        needs_another = feature in _RELATIONS and len(self.participants) == 1
+        return participant.changes.get(feature, "not_applicable" if lacks or needs_another else "no_change")
+
+
+def senses(language: str = "", verb: str = "") -> list[Sense]:
+    """Return the senses of both languages, of one, or of one verb. A verb's main sense comes first."""
+    by_verbs = map(_read, [language] if language else LANGUAGES)
+    if verb:
+        return [sense for by_verb in by_verbs for sense in by_verb.get(verb, ())]
+    return [sense for by_verb in by_verbs for own in by_verb.values() for sense in own]
 
 
 @cache
-def senses() -> tuple[Sense, ...]:
-    text = files("annotation").joinpath("data/lexicon.tsv").read_text("utf-8")
+def _read(language: str) -> dict[str, list[Sense]]:
+    text = files("annotation").joinpath(_FILES[language]).read_text("utf-8")
     _, *lines = (line.split("\t") for line in text.splitlines() if not line.startswith("#"))
-    seen: Counter[str] = Counter()
-    found = []
+    by_verb: dict[str, list[Sense]] = {}
     for verb, *cells in lines:
-        seen[verb] += 1
-        participants = {case: _participant(cell) for case, cell in zip(CASES, cells, strict=False) if cell}
-        found.append(Sense(verb, f"{verb}:lexicon{seen[verb]}", participants))
-    return tuple(found)
+        own = by_verb.setdefault(verb, [])
+        found = {case: _participant(case, cell) for case, cell in zip(CASES, cells, strict=False) if cell}
+        own.append(Sense(language, verb, f"{verb}:lexicon{len(own) + 1}", found))
+    return by_verb
 
 
-def _participant(cell: str) -> Participant:
-    noun, *changes = cell.split()
-    return Participant(noun.removesuffix("*"), noun.endswith("*"), {c[1:]: _SIGNS[c[0]] for c in changes})
+def _participant(case: str, cell: str) -> Participant:
+    noun, *changes = re.split(" (?=[+-])", cell)
+    filler = Filler(case, noun.removesuffix("*").replace("~", ""), 1, form=Hint.BARE if "~" in noun else "")
+    return Participant(filler, noun.endswith("*"), {change[1:]: _SIGNS[change[0]] for change in changes})
 
 
-def load() -> NewDictionary:
+def digest() -> str:
+    """Return a hash that tells this edition of the lexicon from any other."""
+    lines = [(sense.language, sense.frame, sense.participants) for sense in senses()]
+    return sha256(repr((FEATURES, lines)).encode()).hexdigest()
+
+
+def load(language: str = "") -> NewDictionary:
     """Return the lexicon, for storing or for applying. The one answer of each entry is the model's."""
     dictionary = NewDictionary()
-    for sense in senses():
-        words = {case: participant.word for case, participant in sense.participants.items()}
-        written = japanese_sentence(sense.verb, words)
-        spans = {argument.case: argument for argument in written.arguments}
-        sentence = dictionary.sentence(written.text, sense.frame, sense.verb, "ja")
-        for case, participant in sense.participants.items():
+    for sense in senses(language):
+        spans = {argument.case: argument for argument in sense.sentence.arguments}
+        sentence = dictionary.sentence(sense.sentence.text, sense.frame, sense.verb, sense.language)
+        for case in sense.participants:
             sentence.arguments[case] = spans[case]
-            for feature in FEATURES:
-                shares = _CERTAIN[participant.label(feature, alone=len(words) == 1)]
-                dictionary.entries.append(
-                    NewEntry(sentence.place, case, feature, shares, 1, None, MODEL_LABELLED)
-                )
+            dictionary.entries += (
+                NewEntry(sentence.place, case, key, _CERTAIN[sense.label(case, key)], 1, None, MODEL_LABELLED)
+                for key in FEATURES
+            )
     return dictionary
 
 
 def rows() -> Iterator[dict[str, Any]]:
-    """Yield each entry as a row of a release's long export."""
+    """Yield each entry of both languages as a row of a release's long export."""
     dictionary = load()
     for entry in dictionary.entries:
         sentence = dictionary.sentences[entry.sentence]

@@ -113,7 +113,7 @@ class Dictionary:
 
     @classmethod
     def starter(cls) -> "Dictionary":
-        given = lexicon.load()
+        given = lexicon.load("ja")
         return cls.of_frames(lexicon.FEATURES, frames_of(given.sentences, given.columns()), "starter")
 
     def filled_from(self, other: "Dictionary") -> "Dictionary":

@@ -65,6 +65,6 @@ def _has_sure_case(event: Event, participant: Participant) -> bool:
 @cache
 def _cases() -> dict[str, set[str]]:
     cases: dict[str, set[str]] = {}
-    for sense in lexicon.senses():
+    for sense in lexicon.senses("ja"):
         cases.setdefault(sense.verb, set()).update(sense.participants)
     return cases

@@ -51,7 +51,7 @@ def can_feel(word: Word) -> bool:
 
 @cache
 def _examples() -> dict[str, bool]:
-    listed = {p.word: p.feels for sense in lexicon.senses() for p in sense.participants.values()}
+    listed = {p.filler.word: p.feels for sense in lexicon.senses("ja") for p in sense.participants.values()}
     return listed | dict.fromkeys(_FEELING, True) | dict.fromkeys(_UNFEELING, False)
 
 

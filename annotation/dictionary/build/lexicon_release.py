@@ -1,7 +1,5 @@
 """The starter lexicon as a release of its own."""
 
-from hashlib import sha256
-
 from django.utils.translation import gettext_noop
 
 from annotation import lexicon
@@ -15,7 +13,7 @@ from kataribe.core.messages import message
 @job("load_lexicon", gettext_noop("Load the starter lexicon"), waits_once=True)
 def load(progress: Progress = SILENT) -> Outcome:
     """Store the lexicon as release 0, unless this edition of it is there already."""
-    digest = sha256(repr((lexicon.FEATURES, lexicon.senses())).encode()).hexdigest()
+    digest = lexicon.digest()
     release = publishing.with_digest(digest) or external_release.store(
         lexicon.load(), progress, kind=Release.Kind.LEXICON, digest=digest
     )

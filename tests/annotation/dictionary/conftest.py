@@ -32,5 +32,5 @@ def crowd(app):
 @pytest.fixture
 def small_lexicon(monkeypatch):
     senses = [sense for sense in lexicon.senses() if sense.verb in ("褒める", "叱る", "励ます")]
-    monkeypatch.setattr(lexicon, "senses", lambda: tuple(senses))
+    monkeypatch.setattr(lexicon, "senses", lambda *_: senses)
     return senses

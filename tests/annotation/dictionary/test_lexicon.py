@@ -1,41 +1,57 @@
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from annotation import lexicon
+from annotation.language.english.words import PREPOSITIONS
 
-CHANGES = ("increase", "decrease", "no_change", "not_applicable")
-
-
-def labels(sentence):
-    return {
-        (row["word"], row["feature"]): max(CHANGES, key=row.get)
-        for row in lexicon.rows()
-        if row["sentence"] == sentence
-    }
+DATA = Path(lexicon.__file__).with_name("data")
+FEATURES = tomllib.loads((DATA / "features.toml").read_text("utf-8"))
+EMOTIONS = {key for key, feature in FEATURES.items() if feature["group"] == "emotion"}
 
 
-def test_it_covers_the_four_groups_for_over_1200_predicates():
-    features = tomllib.loads(Path(lexicon.__file__).with_name("data").joinpath("features.toml").read_text())
-    groups = ("emotion", "evaluation", "sensation", "relation")
-    assert list(lexicon.FEATURES) == [key for key, feature in features.items() if feature["group"] in groups]
-    verbs = {sense.verb for sense in lexicon.senses()}
-    assert len(verbs) >= 1200
-    assert {"修理する", "怖い", "親切だ"} <= verbs
-
-
-def test_every_line_is_well_formed():
-    for sense in lexicon.senses():
-        assert "ga" in sense.participants
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_over_2000_predicates_have_sentences_of_their_own_and_change_every_feature(language):
+    senses, changed = lexicon.senses(language), set()
+    assert len({sense.verb for sense in senses}) > 2000
+    assert len({sense.sentence.text for sense in senses}) == len(senses)
+    for sense in senses:
+        assert "ga" in sense.participants, sense
+        assert {a.case for a in sense.sentence.arguments} == set(sense.participants), sense
+        assert all(sense.sentence.text[a.start : a.end] == a.word for a in sense.sentence.arguments)
         for participant in sense.participants.values():
-            assert participant.feels or not set(participant.changes) & set(lexicon.FEATURES[:8]), sense
-    rows = list(lexicon.rows())
-    assert len({(row["sentence"], row["case"], row["feature"]) for row in rows}) == len(rows)
-    assert all(row["sentence"][row["start"] : row["end"]] == row["word"] for row in rows)
-    assert {row["source"] for row in rows} == {"model-labelled"}
+            assert not set("*~+") & set(participant.filler.word), sense
+            assert participant.feels or EMOTIONS.isdisjoint(participant.changes), sense
+            changed.update(participant.changes)
+    assert changed == set(FEATURES)
+    assert list(lexicon.FEATURES) == list(FEATURES)
+
+
+def test_english_lines_give_their_prepositions_and_articles():
+    senses = lexicon.senses("en")
+    assert {
+        s.participants["ni"].filler.word.split()[0] for s in senses if "ni" in s.participants
+    } <= PREPOSITIONS
+    assert {
+        "The thief steals the wallet from the tourist.",
+        "The student borrows money from a friend.",
+        "The girl picks up a coin.",
+        "The ice melts.",
+    } <= {sense.sentence.text for sense in senses}
 
 
 def test_an_unlisted_feature_is_unchanged_or_does_not_apply():
-    given = labels("姉が弟に本をあげる")
-    assert (given["姉", "possession"], given["弟", "possession"]) == ("decrease", "increase")
-    assert (given["弟", "pain"], given["本", "pain"]) == ("no_change", "not_applicable")
-    assert labels("子供が泣く")["子供", "contact"] == "not_applicable"
+    senses = {sense.sentence.text: sense for sense in lexicon.senses("ja")}
+    gift, crying = senses["姉が弟に本をあげる"], senses["子供が泣く"]
+    assert (gift.label("ga", "possession"), gift.label("ni", "possession")) == ("decrease", "increase")
+    assert (gift.label("ni", "pain"), gift.label("wo", "pain")) == ("no_change", "not_applicable")
+    assert (gift.label("wo", "size"), gift.label("ni", "sweetness")) == ("no_change", "not_applicable")
+    assert crying.label("ga", "contact") == crying.label("ga", "closeness") == "not_applicable"
+
+
+@pytest.mark.parametrize(
+    ("language", "verb", "case"), [("ja", "温める", "wo"), ("ja", "溶ける", "ga"), ("en", "heat", "wo")]
+)
+def test_a_verbs_main_sense_has_its_physical_change(language, verb, case):
+    assert lexicon.senses(language, verb)[0].label(case, "temperature") == "increase"

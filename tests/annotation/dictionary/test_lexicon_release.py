@@ -12,7 +12,10 @@ from tests.annotation.dictionary.samples import event_id, exported, results
 from tests.support.app import SENTENCES
 
 
-def test_the_whole_lexicon_loads_once_and_exports_its_rows(db, django_assert_max_num_queries):
+def test_the_lexicon_loads_once_and_exports_its_rows(db, django_assert_max_num_queries, monkeypatch):
+    sample = lexicon.senses()[::25]
+    monkeypatch.setattr(lexicon, "senses", lambda *_: sample)
+    assert {row["language"] for row in lexicon.rows()} == {"ja", "en"}
     lexicon_release.load()
     with django_assert_max_num_queries(1):
         assert lexicon_release.load().link == "/dictionary/0/"
