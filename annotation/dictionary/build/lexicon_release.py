@@ -10,6 +10,11 @@ from kataribe.core.jobs.registry import job
 from kataribe.core.messages import message
 
 
+def is_current() -> bool:
+    """Return whether release 0 holds the edition of the lexicon that came with this version."""
+    return publishing.with_digest(lexicon.digest()) is not None
+
+
 @job("load_lexicon", gettext_noop("Load the starter lexicon"), waits_once=True)
 def load(progress: Progress = SILENT) -> Outcome:
     """Store the lexicon as release 0, unless this edition of it is there already."""
