@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import numpy as np
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
@@ -27,7 +26,7 @@ from crowd.models import (
 )
 from crowd.privacy import erasures, pseudonyms
 from crowd.quality import exclusion
-from kataribe.core.db.bulk import CHUNK_ROWS, by_amount, insert
+from kataribe.core.db.bulk import CHUNK_ROWS, add_to, by_amount, insert
 from kataribe.core.db.sql import stamp
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
@@ -306,7 +305,6 @@ def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
     if answering or added:
         slots.note_change(campaign)
         slots.count_answers(campaign, Counter(counted))
-        for amount, ids in by_amount(Counter(answering)):
-            Enrollment.objects.filter(pk__in=ids).update(answered=F("answered") + amount)
+        add_to(Enrollment, "answered", Counter(answering))
         slots.reopen(campaign, tasks)
     return added + len(answering)

@@ -123,6 +123,13 @@ def refresh_statistics(model: type[Model], growth: float = 1) -> None:
                 cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
+def add_to(model: type[Model], column: str, amounts: Mapping[int, int]) -> None:
+    """Raise a counter in the rows with these ids. The ORM would take longer to build the statements."""
+    for amount, ids in by_amount(amounts):
+        statement = f"UPDATE {model._meta.db_table} SET {column} = {column} + %s WHERE id IN ({marks(ids)})"
+        execute(statement, amount, *ids)
+
+
 def by_amount(amounts: Mapping[int, Amount]) -> Iterable[tuple[Amount, list[int]]]:
     """Group ids by their amount, since one UPDATE serves each group."""
     groups = defaultdict(list)

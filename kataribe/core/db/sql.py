@@ -1,6 +1,6 @@
 """Running hand-written SQL, for the few statements on which the ORM would spend more than the database does.
 
-Statements go through Django's cursor wrapper, so `execute_wrapper` and query counts see them.
+`execute_wrapper` and query counts see these statements, as they see the ORM's.
 """
 
 from collections.abc import Sequence
@@ -15,9 +15,9 @@ Statement = tuple[str, *tuple[Any, ...]]  # Its text and its values.
 
 def fetch(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     """Run a statement and return its rows."""
-    cursor = _run(statement, values)
-    with cursor.db.wrap_database_errors:
-        return list(cursor.cursor.fetchall())
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.wrap_database_errors:
+        return list(_run(database, statement, values).fetchall())
 
 
 def fetch_first_in_request(statement: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -33,7 +33,9 @@ def fetch_first_in_request(statement: str, *values: Any) -> list[tuple[Any, ...]
 
 def execute(statement: str, *values: Any) -> int:
     """Run a statement and return the number of rows that it changed."""
-    return int(_run(statement, values).cursor.rowcount)
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.wrap_database_errors:
+        return int(_run(database, statement, values).rowcount)
 
 
 def execute_together(statements: Sequence[Statement]) -> None:
@@ -47,21 +49,26 @@ def execute_together(statements: Sequence[Statement]) -> None:
     execute(f"WITH {steps} {last}", *(value for _, *values in statements for value in values))
 
 
-def _run(statement: str, values: Sequence[Any]) -> Any:
-    """Run a statement on the connection's own cursor, since making one would cost as much as running it."""
-    database: Any = connections[DEFAULT_DB_ALIAS]
+def _run(database: Any, statement: str, values: Sequence[Any]) -> Any:
+    """Run a statement and return its cursor. Django's wrapper is used whenever something listens to it."""
     database.close_if_health_check_failed()
-    cursor = getattr(database, "sql_cursor", None)
-    if cursor is None or cursor.connection is not database.connection:
-        cursor = database.cursor().cursor
-        if database.vendor == "postgresql":
-            # Planning takes longer than running, so these are prepared. The ORM's cursors never prepare.
-            database.connection.prepare_threshold = 0
-            cursor = database.Database.Cursor(database.connection)
-        database.sql_cursor = cursor
-    wrapper = database.make_debug_cursor(cursor) if database.queries_logged else database.make_cursor(cursor)
-    wrapper.execute(statement, values)
-    return wrapper
+    database.validate_no_broken_transaction()
+    if database.connection is None:
+        database.ensure_connection()
+    watched = database.execute_wrappers or database.queries_logged
+    if database.vendor == "postgresql":
+        # Planning takes longer than running, so these are prepared. The ORM's cursors never prepare.
+        database.connection.prepare_threshold = 0
+        cursor = getattr(database, "sql_cursor", None)  # Making one costs as much as running it.
+        if cursor is None or cursor.connection is not database.connection:
+            cursor = database.sql_cursor = database.Database.Cursor(database.connection)
+    elif watched:
+        cursor = database.create_cursor()
+    else:
+        return database.connection.execute(statement.replace("%s", "?"), values)
+    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+    (wrap(cursor) if watched else cursor).execute(statement, values)
+    return cursor
 
 
 def marks(values: Sequence[object]) -> str:
