@@ -151,6 +151,7 @@ AXES_LOCKOUT_CALLABLE = "kataribe.core.web.limits.locked_out"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 CAMPAIGN_URL = "campaign"  # The crowd links to a campaign's dashboard, which the annotation app serves.
+QUESTION_KEY_FIELD = "feature"  # What the worker API calls a question's key.
 LOGIN_REDIRECT_URL = "overview"
 
 LANGUAGE_CODE = "en"

@@ -24,7 +24,7 @@ class Command(serve.Command):
         super().prepare(**options)
         if not Corpus.objects.exists():
             self.report(generation.load_starter)
-            self.report(lexicon_release.load)
+            lexicon_release.load.start()
         if options["demo"]:
             self.report(demo.fill)
             self.report(motif_demo.fill)
