@@ -14,7 +14,6 @@ import numpy as np
 
 from benchmarks.motifs_ranking_data import read_index, read_tales
 from motifs.ranking import Encoders, Hybrid, Ranker, Tale
-from motifs.ranking.text.tale_windows import TaleWindows
 
 
 def scores(ranker: Ranker, tales: list[Tale], top: int) -> np.ndarray:
@@ -22,7 +21,7 @@ def scores(ranker: Ranker, tales: list[Tale], top: int) -> np.ndarray:
     rows = []
     for tale in tales:
         wanted = tale.labels & ranker.index.positions.keys()
-        scored = ranker.score_labels(TaleWindows(Tale(("dev", tale.id), tale.text, tale.language))).scores
+        scored = ranker.score_labels(ranker.read(Tale(("dev", tale.id), tale.text, tale.language))).scores
         ranks = np.sort([(scored >= scored[ranker.index.positions[code]]).sum() for code in wanted])
         precision = np.arange(1, len(ranks) + 1) / ranks
         rows.append((precision.mean(), (precision * (ranks <= top)).mean(), ranks[0] <= 10))

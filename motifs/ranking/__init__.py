@@ -12,6 +12,10 @@ Rankers (`METHODS`)
     neighbours), or none and a translatable `problem`; and `teaching`, highest for the tale to review next.
     It ignores the decisions on the tale and on any copy or translation of it; `skip` leaves codes out.
 
+Tale types
+    Given `catalogue=Catalogue([TaleType("2", "The Tail-Fisher", "...")])`, the hybrid also fills
+    `Ranking.types`, and their motifs rise. `align(tale, code)` finds a type's episodes in a tale.
+
 Models
     `Encoder.is_ready()` never uses the network. `Encoders.prepare(index, progress)` downloads and embeds,
     resumably, and returns what failed.
@@ -35,10 +39,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kataribe.core.pretrained.hub import ENGLISH_MODEL, MULTILINGUAL_MODEL
-from motifs.ranking.records import METHODS, METRICS, Motif, Passage, Ranking, Report, Suggestion, Tale
+from motifs.ranking.records import (
+    GOOD_MOTIF,
+    GOOD_TYPE,
+    METHODS,
+    METRICS,
+    Alignment,
+    ChecklistItem,
+    EpisodeMatch,
+    Motif,
+    Passage,
+    Ranking,
+    Report,
+    Suggestion,
+    Tale,
+    Translation,
+    TypeSuggestion,
+)
+from motifs.ranking.tale_types.summaries import Episode, TaleType, count_traditions, mend_title
 
 if TYPE_CHECKING:
-    from motifs.ranking.base import Ranker
+    from motifs.ranking.base import UNREADABLE, Ranker
     from motifs.ranking.baselines.bm25 import BM25
     from motifs.ranking.baselines.commonest import CommonestLabels
     from motifs.ranking.baselines.one_vs_rest import OneVsRest
@@ -48,13 +69,14 @@ if TYPE_CHECKING:
     from motifs.ranking.index import MotifIndex
     from motifs.ranking.methods import make_ranker
     from motifs.ranking.search import PassageSearch
+    from motifs.ranking.tale_types.catalogue import Catalogue
     from motifs.ranking.text.segmentation import language_of, sentences
     from motifs.ranking.text.translation import LibreTranslate, LocalTranslator, Translator, to_english
     from motifs.ranking.text.word_table import WordTable
     from motifs.ranking.text.wordnet import WordNet
 
 _MODULES = {
-    "base": ("Ranker",),
+    "base": ("Ranker", "UNREADABLE"),
     "baselines.commonest": ("CommonestLabels",),
     "baselines.bm25": ("BM25",),
     "embeddings.encoder": ("Encoder", "Encoders"),
@@ -64,6 +86,7 @@ _MODULES = {
     "methods": ("make_ranker",),
     "baselines.one_vs_rest": ("OneVsRest",),
     "search": ("PassageSearch",),
+    "tale_types.catalogue": ("Catalogue",),
     "text.segmentation": ("language_of", "sentences"),
     "text.translation": ("LibreTranslate", "LocalTranslator", "Translator", "to_english"),
     "text.wordnet": ("WordNet",),

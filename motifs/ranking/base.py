@@ -1,7 +1,7 @@
 """What every ranker does."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from kataribe.core.jobs.progress import SILENT, Progress
 from motifs.ranking.arrays import Floats, Ints, best
 from motifs.ranking.examples import LabelledTales
 from motifs.ranking.index import MotifIndex
-from motifs.ranking.records import Ranking, Suggestion, Tale
+from motifs.ranking.records import Ranking, Suggestion, Tale, TypeSuggestion
 from motifs.ranking.text.tale_windows import TaleWindows
 
 LEARNING = translatable("Learning from labelled tales")
@@ -21,6 +21,9 @@ NO_WORDS = translatable("No word of this text occurs in the index or in a labell
 NO_ENGLISH = translatable(
     "This text is not in English, and nothing that is set up can read it. Add an English translation, or use"
     " the hybrid method with its multilingual model."
+)
+UNREADABLE = translatable(
+    "The model cannot read the language of this text. Add a translation into a widely written language."
 )
 NO_LABELS = translatable("This method needs labelled tales other than this one. Label some first.")
 
@@ -30,6 +33,8 @@ class UnreadableError(Exception):
 
     @classmethod
     def of(cls, windowed: TaleWindows) -> Self:
+        if not windowed.readable:
+            return cls(UNREADABLE)
         return cls(NO_WORDS if windowed.english or not windowed.spans else NO_ENGLISH)
 
 
@@ -43,6 +48,10 @@ class Scored:
     chosen: Ints | None = None  # The label set, from a method that decides one.
     chapters: Floats | None = None
     teaching: float = 0.0
+    confidences: Floats | None = None
+    tale_types: Mapping[int, str] = field(default_factory=dict)  # The type that lends a label.
+    #: Given how many tale types are wanted and which to skip, the suggestions.
+    suggest_types: Callable[[int, Collection[str]], tuple[TypeSuggestion, ...]] = lambda top, skip: ()
 
 
 class Ranker(BaseEstimator):  # type: ignore[misc]
@@ -66,13 +75,24 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
         self._fit(tales, progress)
         return self
 
+    def read(self, tale: Tale) -> TaleWindows:
+        return TaleWindows(tale)
+
     def score_labels(self, windowed: TaleWindows) -> Scored:
         """Raises UnreadableError if no signal can read the tale."""
         raise NotImplementedError
 
-    def suggest(self, tale: Tale, top: int = 20, skip: Collection[str] = ()) -> Ranking:
+    def suggest(
+        self,
+        tale: Tale,
+        top: int = 20,
+        skip: Collection[str] = (),
+        *,
+        top_types: int = 5,
+        skip_types: Collection[str] = (),
+    ) -> Ranking:
         check_is_fitted(self)
-        windowed = TaleWindows(tale)
+        windowed = self.read(tale)
         try:
             scored = self.score_labels(windowed)
         except UnreadableError as error:
@@ -81,10 +101,22 @@ class Ranker(BaseEstimator):  # type: ignore[misc]
         usable[self.index.locate(skip, self.level)] = False
         labels = np.flatnonzero(usable)[best(scored.scores[usable], top)]
         suggestions = (
-            Suggestion(self.labels_[label], float(scored.scores[label]), *windowed.spans[window], neighbours)
+            Suggestion(
+                self.labels_[label],
+                float(scored.scores[label]),
+                *windowed.spans[window],
+                neighbours,
+                confidence=None if scored.confidences is None else float(scored.confidences[label]),
+                tale_type=scored.tale_types.get(label, ""),
+            )
             for label, (window, neighbours) in zip(labels, scored.explain(labels), strict=True)
         )
-        return Ranking(tuple(suggestions), teaching=scored.teaching)
+        return Ranking(
+            tuple(suggestions),
+            teaching=scored.teaching,
+            types=scored.suggest_types(top_types, skip_types),
+            read_language=windowed.read_language,
+        )
 
     def for_chapters(self) -> "Ranker | None":
         """Return an unfitted ranker of chapters, or None if this one scores them along with the motifs."""

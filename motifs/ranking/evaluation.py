@@ -17,7 +17,6 @@ from motifs.ranking.baselines.commonest import CommonestLabels
 from motifs.ranking.examples import identities
 from motifs.ranking.metrics import tale_metrics
 from motifs.ranking.records import LOWER_IS_BETTER, METRICS, Report, Tale
-from motifs.ranking.text.tale_windows import TaleWindows
 
 SCORING = translatable("Scoring tales")
 TUNING = translatable("Trying settings")
@@ -117,7 +116,7 @@ def measure(ranker: Ranker, tales: Sequence[Tale], progress: Progress = SILENT) 
     for done, tale in enumerate(tales):
         progress(SCORING, done, len(tales))
         try:
-            scored = ranker.score_labels(TaleWindows(replace(tale, accepted=(), rejected=(), passages=())))
+            scored = ranker.score_labels(ranker.read(tale.without_decisions()))
         except UnreadableError:
             nothing = np.full(len(ranker.index.chapters), -np.inf)
             scored = Scored(np.full(len(ranker.labels_), -np.inf), lambda labels: [], chapters=nothing)

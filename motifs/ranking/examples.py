@@ -14,25 +14,27 @@ from motifs.ranking.records import Tale
 def identities(tale: Tale) -> Iterator[Hashable]:
     """Tales that share one of these are the same tale: a second import, or its translation."""
     yield ("id", tale.id)
-    for text in (tale.text, tale.translation):
+    for text in (tale.text, tale.translation, *(each.text for each in tale.translations)):
         if letters := "".join(text.casefold().split()):
             yield content_key(letters)
 
 
 class LabelledTales:
-    """`rejections` also keeps the tales whose review has so far only rejected motifs."""
+    """`all_decisions` also keeps the tales that have so far only rejections or types."""
 
-    def __init__(self, tales: Iterable[Tale], index: MotifIndex, level: str, rejections: bool) -> None:
+    def __init__(self, tales: Iterable[Tale], index: MotifIndex, level: str, all_decisions: bool) -> None:
         self.tales = [
             tale
             for tale in tales
-            if index.locate(tale.labels, level) or (rejections and index.locate(tale.rejected))
+            if index.locate(tale.labels, level)
+            or (all_decisions and (index.locate(tale.rejected) or tale.types or tale.rejected_types))
         ]
         rows = [index.locate(tale.labels, level) for tale in self.tales]
         self.labels = count_rows(rows, len(index.labels(level)))
+        labels = [tale.labels or frozenset(tale.types) for tale in self.tales]
         kinds: dict[frozenset[str], int] = {}
         #: Tales with the very same labels share a number.
-        self.kinds = np.array([kinds.setdefault(tale.labels, len(kinds)) for tale in self.tales], int)
+        self.kinds = np.array([kinds.setdefault(each, len(kinds)) for each in labels], int)
         self._rows: dict[Hashable, list[int]] = defaultdict(list)
         for row, tale in enumerate(self.tales):
             for identity in identities(tale):

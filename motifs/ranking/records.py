@@ -1,11 +1,13 @@
 """What goes into a ranker and what comes out. Offsets count code points of a tale's original text."""
 
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kataribe.core.errors import translatable
 
 METHODS = ("hybrid", "bm25", "ovr")
+#: A suggestion whose confidence is below these is not worth a reader's time.
+GOOD_TYPE, GOOD_MOTIF = 0.15, 0.1
 
 #: The paper's ten, and the share of tales with a right label among the first ten.
 METRICS = {
@@ -45,7 +47,15 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Translation:
+    language: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Tale:
+    """`accepted` and `rejected` are motifs, and `types` and `rejected_types` are tale types."""
+
     id: Hashable
     text: str
     language: str = ""  # A tag such as "en" or "fa-IR". Without one, English is recognised.
@@ -53,10 +63,17 @@ class Tale:
     accepted: Collection[str] = ()
     rejected: Collection[str] = ()
     passages: Sequence[Passage] = ()
+    title: str = ""
+    types: Collection[str] = ()
+    rejected_types: Collection[str] = ()
+    translations: Sequence[Translation] = ()  # In any language. The best readable one is used.
 
     @property
     def labels(self) -> frozenset[str]:
         return frozenset(self.accepted).union(*(passage.motifs for passage in self.passages))
+
+    def without_decisions(self) -> "Tale":
+        return replace(self, accepted=(), rejected=(), passages=(), types=(), rejected_types=())
 
 
 @dataclass(frozen=True)
@@ -68,6 +85,49 @@ class Suggestion:
     start: int
     end: int
     neighbours: tuple[Hashable, ...] = ()  # Labelled tales that it leans on, nearest first.
+    confidence: float | None = None  # The probability that it is right, from a method that knows it.
+    tale_type: str = ""  # The type that it leans on.
+
+
+@dataclass(frozen=True)
+class EpisodeMatch:
+    """An episode of a type and its passage. `supported` is None if the tale cannot be read."""
+
+    text: str
+    start: int
+    end: int
+    supported: bool | None
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class ChecklistItem:
+    """A motif of a type and its passage, which is empty where the tale gives it no support."""
+
+    code: str
+    episode: int | None  # Its position among the type's episodes.
+    start: int
+    end: int
+    supported: bool | None
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """A type laid beside a tale, in story order."""
+
+    episodes: tuple[EpisodeMatch, ...]
+    checklist: tuple[ChecklistItem, ...]
+
+
+@dataclass(frozen=True)
+class TypeSuggestion:
+    code: str
+    score: float
+    confidence: float
+    start: int
+    end: int
+    neighbours: tuple[Hashable, ...]  # Tales that are labelled with it, nearest first.
+    alignment: Alignment
 
 
 @dataclass(frozen=True)
@@ -77,6 +137,16 @@ class Ranking:
     suggestions: tuple[Suggestion, ...] = ()
     problem: str = ""
     teaching: float = 0.0  # From 0 to 1: how much a review of this tale would teach the ranker.
+    types: tuple[TypeSuggestion, ...] = ()
+    read_language: str = ""  # The language of the translation that was read, if one was.
+
+    @property
+    def no_good_type(self) -> bool:
+        return all(each.confidence < GOOD_TYPE for each in self.types)
+
+    @property
+    def no_good_motif(self) -> bool:
+        return all(each.confidence is not None and each.confidence < GOOD_MOTIF for each in self.suggestions)
 
 
 @dataclass(frozen=True)

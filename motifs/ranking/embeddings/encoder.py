@@ -17,6 +17,7 @@ from motifs.ranking.arrays import Floats, unit
 from motifs.ranking.embeddings.model_settings import ModelSettings
 from motifs.ranking.embeddings.vector_store import VectorStore, pack, unpack
 from motifs.ranking.index import READING_INDEX, MotifIndex
+from motifs.ranking.tale_types.catalogue import Catalogue
 
 _SAVE_EVERY = 1024
 
@@ -155,14 +156,18 @@ class Encoders:
     def __iter__(self) -> Iterator[Encoder]:
         return filter(None, (self.english, self.multilingual))
 
-    def prepare(self, index: MotifIndex, progress: Progress = SILENT) -> list[InputError]:
-        """Get each model and have it read the index. Returns what went wrong."""
+    def prepare(
+        self, index: MotifIndex, progress: Progress = SILENT, *, catalogue: Catalogue | None = None
+    ) -> list[InputError]:
+        """Get each model and have it read the index and the catalogue. Return what went wrong."""
         problems = []
         for encoder in self:
             try:
                 encoder.prepare(progress)
                 encoder.encode_each(index.descriptions, progress)
                 encoder.encode_each(list(index.common_words), progress)
+                if catalogue:
+                    encoder.encode_each([*catalogue.texts, *catalogue.common_words], progress)
             except InputError as error:
                 problems.append(error)
         return problems

@@ -1,65 +1,72 @@
 """The commoner words of the index as vectors: near-synonyms in English, and glosses of foreign words."""
 
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
-from motifs.ranking.arrays import Sparse, unit
-from motifs.ranking.embeddings.encoder import Encoder
-from motifs.ranking.index import MotifIndex
+from motifs.ranking.arrays import Floats, Sparse, Vocabulary, best, standardised, unit, whitener
+from motifs.ranking.embeddings.space import Space
 from motifs.ranking.text.segmentation import english_term, words
 from motifs.ranking.text.tale_windows import TaleWindows
 
-_MOST_REMEMBERED = 300_000
 _PARTS = 16  # Keeps the table of all pairs of words out of memory.
+_MEANINGS = 3
+_BLOCK = 256
 
 
 class Glossary:
-    def __init__(self, index: MotifIndex, encoder: Encoder) -> None:
-        self.encoder = encoder
-        self._vocabulary = index.term_counts[0]
-        self._terms = [english_term(word) for word in index.common_words]
-        self._counts = np.array(list(index.common_words.values()))
-        vectors = encoder.encode_each(list(index.common_words))
-        self._centre = vectors.mean(axis=0)
-        self._vectors = unit(vectors - self._centre)
-        self._bias = np.zeros(0)
-        self._glosses: dict[str, tuple[int, float]] = {}
+    def __init__(self, english: Sequence[str], space: Space) -> None:
+        self._english, self._space = english, space
+        self._terms = [english_term(word) for word in english]
+        self._vectors = space.encoder.encode_each(english)
+        self._centre = self._vectors.mean(axis=0)
 
-    def synonyms(self) -> Sparse:
+    def synonyms(self, vocabulary: Vocabulary) -> Sparse:
         """How far each of the index's terms can stand in for another, from 0 to 1."""
-        first = {term: at for at, term in reversed(list(enumerate(self._terms))) if term in self._vocabulary}
-        columns = np.array([self._vocabulary[term] for term in first], int)
-        vectors = self._vectors[list(first.values())]
+        first = {term: at for at, term in reversed(list(enumerate(self._terms))) if term in vocabulary}
+        columns = np.array([vocabulary[term] for term in first], int)
+        vectors = unit(self._vectors[list(first.values())] - self._centre)
         parts = (((part @ vectors.T - 0.4) / 0.6).clip(min=0) for part in np.array_split(vectors, _PARTS))
         near = sparse.vstack([sparse.coo_array(part) for part in parts], format="coo")
-        size = len(self._vocabulary)
+        size = len(vocabulary)
         return sparse.csr_array((near.data, (columns[near.row], columns[near.col])), (size, size))
 
-    def gloss(self, windowed: TaleWindows) -> list[list[str]]:
-        """English terms for the words of each window, kept where the window as a whole bears them out."""
+    def gloss(self, windowed: TaleWindows) -> list[dict[str, float]]:
+        """Weigh the likely English meanings of each window's words by how far the window bears them out."""
         found = [words(text) for text in windowed.texts]
-        glosses = self._look_up({word for window in found for word in window})
+        meanings = self._look_up(sorted({word for window in found for word in window}))
         glossed = []
-        for window, vector in zip(found, self.encoder.encode_together(windowed.texts), strict=True):
-            support = self._vectors @ vector
-            support = ((support - support.mean()) / support.std()).clip(max=3)
-            choices = (glosses[word] for word in window)
-            sure = (self._terms[at] for at, cosine in choices if cosine + 0.1 * support[at] > 0.95)
-            glossed.append(list(filter(None, sure)))
+        vectors = self._space.read(windowed)
+        for start in range(0, len(found), _BLOCK):
+            supports = (standardised(vectors[start : start + _BLOCK] @ self._in_context.T) - 1.5).clip(0, 3)
+            for window, support in zip(found[start : start + _BLOCK], supports, strict=True):
+                weights: dict[str, float] = Counter()
+                for at, likeness in (meaning for word in window for meaning in meanings[word]):
+                    if support[at] and self._terms[at]:
+                        weights[self._terms[at]] += likeness * float(support[at])
+                glossed.append(weights)
         return glossed
 
-    def _look_up(self, wanted: set[str]) -> dict[str, tuple[int, float]]:
-        if not len(self._bias):  # Prefer common words, and not those that lie near every word.
-            parts = np.array_split(self._vectors, _PARTS)
-            hubs = [np.partition(part @ self._vectors.T, -11)[:, -11:].mean(axis=1) for part in parts]
-            self._bias = (0.015 * np.log(self._counts) - 0.3 * np.concatenate(hubs)).astype(np.float32)
-        if len(self._glosses) > _MOST_REMEMBERED:
-            self._glosses = {}
-        glosses = self._glosses
-        new = sorted(wanted - glosses.keys())
-        for at in range(0, len(new), 1000):
-            part = new[at : at + 1000]
-            cosines = unit(self.encoder.encode_each(part) - self._centre) @ self._vectors.T
-            for word, row, choice in zip(part, cosines, (cosines + self._bias).argmax(axis=1), strict=True):
-                glosses[word] = (int(choice), float(row[choice]))
-        return glosses
+    def _look_up(self, wanted: Sequence[str]) -> dict[str, list[tuple[int, float]]]:
+        """Find the nearest English words to each word, and how like it they are, from 0 to 1."""
+        meanings = {}
+        evener, english = self._among_words
+        for start in range(0, len(wanted), _BLOCK):
+            part = wanted[start : start + _BLOCK]
+            cosines = unit((self._space.encoder.encode_each(part) - self._centre) @ evener) @ english.T
+            for word, row in zip(part, cosines, strict=True):
+                near = np.flatnonzero(row > 0.3)
+                meanings[word] = [(at, float(row[at] - 0.3) / 0.7) for at in near[best(row[near], _MEANINGS)]]
+        return meanings
+
+    @cached_property
+    def _among_words(self) -> tuple[Floats, Floats]:
+        evener = whitener(self._vectors - self._centre)
+        return evener, unit((self._vectors - self._centre) @ evener)
+
+    @cached_property
+    def _in_context(self) -> Floats:
+        return self._space.read_entries(self._english)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from kataribe.core.errors import translatable
-from kataribe.core.jobs.progress import Progress
-from motifs.ranking.arrays import Floats, Ints, unit
+from kataribe.core.jobs.progress import SILENT, Progress
+from motifs.ranking.arrays import Floats, Ints, unit, whitener
 from motifs.ranking.embeddings.encoder import Encoder
 from motifs.ranking.text.tale_windows import TaleWindows
 
@@ -36,12 +36,10 @@ class Space:
         sample = self._sample(vectors, background, progress)
         trust = len(sample) / (len(sample) + 50)  # With few samples, the estimates shrink to doing nothing.
         self._centre = sample.mean(axis=0) * trust
-        spread, axes = np.linalg.eigh((sample - self._centre).T @ (sample - self._centre) / len(sample))
-        spread += spread.mean() * (0.3 + 2 * sample.shape[1] / len(sample))
-        self._whitener = (axes / np.sqrt(spread)).astype(np.float32)
-        self.width = len(spread)
-        vectors -= vectors.mean(axis=0) * len(vectors) / (len(vectors) + 50)
-        self.motifs = unit(vectors @ self._whitener)
+        self._whitener = whitener(sample - self._centre)
+        self.width = len(self._whitener)
+        self._caption_centre = vectors.mean(axis=0) * len(vectors) / (len(vectors) + 50)
+        self.motifs = unit((vectors - self._caption_centre) @ self._whitener)
         sample = self._whiten(sample[:_HUB_SAMPLE])
         groups = np.array_split(sample, len(sample) // _HUB_GROUP + 1)
         peaks = np.mean([(group @ self.motifs.T).max(axis=0) for group in groups], axis=0)
@@ -49,11 +47,17 @@ class Space:
         self.hubness: Floats = (peaks - peaks.mean()) * min(len(sample) / _LEAST_SAMPLE, 1) ** 2
 
     def can_read(self, windowed: TaleWindows) -> bool:
-        return bool(windowed.english if self.english else windowed.texts)
+        return bool(windowed.english if self.english else windowed.readable and windowed.texts)
 
     def read(self, windowed: TaleWindows) -> Floats:
         """Return a vector for each window."""
         return self._whiten(self._encode(windowed))
+
+    def read_entries(self, texts: Sequence[str], progress: Progress = SILENT) -> Floats:
+        """Return a vector for each of a set of short texts, without the style that they share."""
+        vectors = self.encoder.encode_each(texts, progress)
+        centre = (vectors.sum(axis=0) + 50 * self._caption_centre) / (len(vectors) + 50)
+        return unit((vectors - centre) @ self._whitener)
 
     def origins(self, windowed: TaleWindows) -> Ints:
         """Return the window of the original that each of `read`'s vectors stands for."""

@@ -1,5 +1,7 @@
 """The labelled tales in one encoder's space."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from kataribe.core.jobs.progress import Progress
@@ -16,16 +18,22 @@ _MOST_SCENES = 40
 class TaleEmbeddings:
     """Each tale as a whole, as a few dozen scenes, and as the passage that shows each of its labels."""
 
-    def __init__(self, space: Space, examples: LabelledTales, index: MotifIndex, progress: Progress) -> None:
+    def __init__(
+        self,
+        space: Space,
+        examples: LabelledTales,
+        texts: Iterable[TaleWindows],
+        index: MotifIndex,
+        progress: Progress,
+    ) -> None:
         labels = examples.labels
         self.space = space
         self.wholes = np.zeros((len(examples), space.width), np.float32)
         #: A row for each stored cell of `examples.labels`.
         self.passages = np.zeros((labels.nnz, space.width), np.float32)
         self._scenes: dict[int, bytes] = {}
-        for row, tale in enumerate(examples.tales):
+        for row, windowed in enumerate(texts):
             progress(READING, row, len(examples))
-            windowed = TaleWindows(tale)
             if not space.can_read(windowed):
                 continue
             windows = space.read(windowed)
@@ -39,7 +47,7 @@ class TaleEmbeddings:
             # A label on the whole tale is taken to sit where its caption fits best.
             shown = pairs[(space.motifs[motifs] @ pairs.T).argmax(axis=1)]
             spans = np.array(windowed.spans)[space.origins(windowed)]
-            for passage in tale.passages:
+            for passage in windowed.tale.passages:
                 inside = (spans[:, 0] < passage.end) & (spans[:, 1] > passage.start)
                 if inside.any():
                     shown[np.isin(motifs, index.locate(passage.motifs))] = unit(windows[inside].sum(axis=0))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from motifs.ranking.arrays import Floats, Ints, Sparse, best, count_rows, unit
+from motifs.ranking.arrays import Floats, Ints, Sparse, best, count_rows, largest, unit
 from motifs.ranking.embeddings.space import runs
 from motifs.ranking.embeddings.tale_embeddings import TaleEmbeddings
 from motifs.ranking.examples import LabelledTales
@@ -34,19 +34,17 @@ class Neighbourhood:
     def usual(self) -> float:
         return _usual(self.similarity)
 
+    def closest(self, holders: Sparse, label: int) -> Ints:
+        """Return the three nearest tales that hold a label, if they are nearer than by chance."""
+        rows: Ints = holders.indices[holders.indptr[label] : holders.indptr[label + 1]]
+        rows = rows[self.similarity[rows] > self.usual]
+        return rows[best(self.similarity[rows], 3)]
+
 
 def _usual(similarity: Floats) -> float:
     """The similarity of a tale that is near only by chance."""
     found = np.sort(similarity[similarity > 0])
     return float(found[-min(20, len(found) // 2 + 1)]) * min(len(found) / 6, 1) if len(found) else 0.0
-
-
-def _largest(holders: Sparse, values: Floats) -> Floats:
-    """For each row, the largest value among the columns that it holds, or zero."""
-    found = np.zeros(holders.shape[0], np.float32)
-    rows = np.repeat(np.arange(len(found)), np.diff(holders.indptr))
-    np.maximum.at(found, rows, values[holders.indices].astype(np.float32))
-    return found
 
 
 class NeighbourSignals:
@@ -132,10 +130,14 @@ class NeighbourSignals:
         for name, group in self._tree.groups.items():
             votes = np.bincount(group[voted], nearby.spread[voted], len(self._tree.sizes[name]))
             found[f"{name}_vote"] = np.sqrt((votes[group[motifs]] - nearby.spread[motifs]).clip(min=0))
-        rejections = rejecters @ (nearby.weights > 0)
-        found["rejected_share"] = rejections / (rejections + holders @ (nearby.weights > 0) + 2)
-        found["rejected_near"] = (_largest(rejecters, nearby.similarity) - found["overall_near"]).clip(min=0)
+        found["rejected_share"] = self.rejected_share(nearby, motifs)
+        found["rejected_near"] = (largest(rejecters, nearby.similarity) - found["overall_near"]).clip(min=0)
         return found
+
+    def rejected_share(self, nearby: Neighbourhood, motifs: Ints) -> Floats:
+        """Return the share of each motif's reviews that rejected it, shrunk towards none."""
+        rejections = self._rejecters[motifs] @ (nearby.weights > 0)
+        return np.asarray(rejections / (rejections + self.holders[motifs] @ (nearby.weights > 0) + 2))
 
     def chapters(self, nearby: Neighbourhood) -> dict[str, Floats]:
         found = self._nearness(nearby, self._chapters)
@@ -151,7 +153,7 @@ class NeighbourSignals:
         )
         company = np.zeros(len(motifs))
         np.maximum.at(company, cells.row, others)
-        return {"company": company, "company_all": _largest(holders, sums / (self._sizes + 1) * shown)}
+        return {"company": company, "company_all": largest(holders, sums / (self._sizes + 1) * shown)}
 
     def likeness(self, nearby: Neighbourhood, name: str, windows: Floats, motifs: Ints) -> dict[str, Floats]:
         """Compare the tale with each motif's labelled passages and tales, in one encoder's space."""
@@ -182,7 +184,7 @@ class NeighbourSignals:
     def _nearness(self, nearby: Neighbourhood, holders: Sparse) -> dict[str, Floats]:
         found = {}
         for name, values in nearby.measures.items():
-            found[f"{name}_near"] = near = _largest(holders, values)
+            found[f"{name}_near"] = near = largest(holders, values)
             found[f"{name}_lead"] = np.exp((near - max(values.max(), 0.1)) / 0.05) * (near > 0)
             found[f"{name}_margin"] = (near - _usual(values)).clip(min=0)
         for name, votes in nearby.votes.items():

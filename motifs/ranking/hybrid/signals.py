@@ -1,6 +1,7 @@
 """Gather every signal for the motifs that could fit a tale."""
 
 import zlib
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,18 +11,21 @@ from kataribe.core.jobs.progress import Progress
 from motifs.ranking.arrays import Floats, Ints, Sparse, best
 from motifs.ranking.embeddings.encoder import Encoder
 from motifs.ranking.embeddings.glossary import Glossary
+from motifs.ranking.embeddings.reader import Reader
 from motifs.ranking.embeddings.space import READING, Space, runs
 from motifs.ranking.embeddings.tale_embeddings import TaleEmbeddings
-from motifs.ranking.examples import LabelledTales
+from motifs.ranking.examples import LabelledTales, shuffled
 from motifs.ranking.hybrid.neighbour_signals import Neighbourhood, NeighbourSignals
 from motifs.ranking.hybrid.tree_signals import TreeSignals
 from motifs.ranking.hybrid.word_signals import WordSignals, WordVectors
 from motifs.ranking.index import MotifIndex
-from motifs.ranking.text.tale_windows import TaleWindows
+from motifs.ranking.records import Tale
+from motifs.ranking.text.tale_windows import Kind, TaleWindows
 
 ENGLISH, MULTILINGUAL = "english", "multilingual"
 _CANDIDATES, _LENDERS = 300, 12
-_FEW_TALES = 10
+_FEW_TALES, _BACKGROUND = 10, 400
+_SURE_GLOSS = 0.5
 
 
 @dataclass
@@ -30,6 +34,7 @@ class Observation:
 
     windowed: TaleWindows
     terms: list[str]
+    term_weights: Sequence[Mapping[str, float]]  # By window, with doubtful glosses too.
     term_windows: Sparse
     windows: dict[str, Floats]  # By space.
     rivals: dict[str, Floats]
@@ -53,37 +58,57 @@ class Signals:
         index: MotifIndex,
         encoders: Mapping[str, Encoder],
         examples: LabelledTales,
-        background: Sequence[TaleWindows],
+        tales: Sequence[Tale],
+        more_words: Sequence[str],
         progress: Progress,
     ) -> None:
+        """`tales` is the whole collection. `more_words` join the index's words in glossing foreign ones."""
         self.index = index
         self.tree = TreeSignals(index)
+        self.read = Reader(encoders.get(MULTILINGUAL))
+        sample = shuffled(tales)[:_BACKGROUND]
+        background = []
+        for at in sample:
+            progress(READING, len(background), len(sample))
+            background.append(self.read(tales[at]))
+        self.kinds = {each.kind for each in background}
         self.spaces = {
             name: Space(encoder, name == ENGLISH, index.descriptions, background, progress)
             for name, encoder in encoders.items()
         }
-        glossaries = {name: Glossary(index, encoder) for name, encoder in encoders.items()}
+        english = list(dict.fromkeys([*index.common_words, *more_words])) if encoders else []
+        glossaries = {name: Glossary(english, space) for name, space in self.spaces.items()}
         self._glossary = glossaries.get(MULTILINGUAL)
-        synonyms = next(iter(glossaries.values())).synonyms() if glossaries else None
+        synonyms = next(iter(glossaries.values())).synonyms(index.term_counts[0]) if glossaries else None
         self.word_signals = WordSignals(index, background, synonyms)
         self.neighbours = None
+        self.unreadable: dict[int, str] = {}  # The language of each labelled tale that no model reads.
         if len(examples):
             embeddings = {
-                name: TaleEmbeddings(space, examples, index, progress) for name, space in self.spaces.items()
+                name: TaleEmbeddings(space, examples, map(self.read, examples.tales), index, progress)
+                for name, space in self.spaces.items()
             }
 
             def document(row: int) -> tuple[str, list[str]]:
                 progress(READING, row, len(examples))
-                windowed = TaleWindows(examples.tales[row])
-                return windowed.language, [term for window in self._terms(windowed) for term in window]
+                windowed = self.read(examples.tales[row])
+                if not windowed.readable and windowed.tale.labels | set(windowed.tale.types):
+                    self.unreadable[row] = windowed.language
+                return windowed.language, [term for window in self._terms(windowed)[0] for term in window]
 
             words = WordVectors(map(document, range(len(examples))), _FEW_TALES)
             self.neighbours = NeighbourSignals(examples, index, self.tree, words, embeddings)
 
-    def observe(self, windowed: TaleWindows, foreign: bool) -> Observation:
-        """Measure a tale. `foreign` treats it as having no English, so English tales can train for that."""
-        terms = self._terms(windowed)
-        if foreign and windowed.english:  # A gloss finds about half of the words.
+    def spaces_for(self, kind: Kind) -> dict[str, Space]:
+        """Return the spaces in which a tale of that kind is measured."""
+        if kind == "unreadable":
+            return {}
+        return {name: space for name, space in self.spaces.items() if kind == "english" or not space.english}
+
+    def observe(self, windowed: TaleWindows, kind: Kind) -> Observation:
+        """Measure a tale. An English one can be measured as if it were foreign, to train for those."""
+        terms, weights = self._terms(windowed)
+        if kind != windowed.kind:  # A gloss finds about half of the words.
             salt = zlib.crc32(windowed.texts[0].encode(errors="replace"))
             terms = [
                 [term for term in window if zlib.crc32(term.encode(), salt) % 101 < 50] for window in terms
@@ -93,7 +118,7 @@ class Signals:
         first = (1.5 * (overall["soft_cover"] + overall["salient"]) - 0.8 * overall["depth"]).astype(
             np.float32
         )
-        spaces = {name: space for name, space in self.spaces.items() if not (foreign and space.english)}
+        spaces = self.spaces_for(kind)
         windows, rivals = {}, {}
         for name, space in spaces.items():
             windows[name] = space.read(windowed)
@@ -107,7 +132,9 @@ class Signals:
         place = min(len(first) // 10 + 1, 200)
         match = np.log1p(np.exp((first - np.partition(first, -place)[-place]).clip(max=30)))
         relatives = self.tree.relatives(first)
-        return Observation(windowed, flat, term_windows, windows, rivals, overall, first, match, relatives)
+        return Observation(
+            windowed, flat, weights, term_windows, windows, rivals, overall, first, match, relatives
+        )
 
     def candidates(self, seen: Observation, hidden: Ints) -> tuple[Candidates, Floats, Neighbourhood | None]:
         """Return the candidates, every motif's rough score and the near tales, which leave out `hidden`."""
@@ -168,8 +195,11 @@ class Signals:
             fit += placed
         return np.asarray(fit.argmax(axis=1))
 
-    def _terms(self, windowed: TaleWindows) -> list[list[str]]:
-        if windowed.english or not self._glossary or not windowed.texts:
-            return windowed.window_terms
+    def _terms(self, windowed: TaleWindows) -> tuple[list[list[str]], Sequence[Mapping[str, float]]]:
+        """Return each window's terms with its sure glosses, and the weights of its terms and all glosses."""
+        own = windowed.window_terms
+        if windowed.kind != "foreign" or not self._glossary or not windowed.texts:
+            return own, list(map(Counter, own))
         glosses = self._glossary.gloss(windowed)
-        return [own + gloss for own, gloss in zip(windowed.window_terms, glosses, strict=True)]
+        sure = ([term for term, weight in each.items() if weight > _SURE_GLOSS] for each in glosses)
+        return [terms + more for terms, more in zip(own, sure, strict=True)], glosses

@@ -13,7 +13,7 @@ from motifs.ranking.examples import LabelledTales, shuffled
 from motifs.ranking.hybrid.blend import Blend, TrainingExample
 from motifs.ranking.hybrid.signals import Candidates, Signals
 from motifs.ranking.records import Tale
-from motifs.ranking.text.tale_windows import TaleWindows
+from motifs.ranking.text.tale_windows import Kind, TaleWindows
 
 _MOST_TALES, _MOST_FOREIGN, _MOST_PASSAGES = 220, 120, 80  # In each half, so fitting takes a bounded time.
 _REJECTED_COST = 3.0  # Against 1 for a candidate that nobody has looked at.
@@ -50,23 +50,21 @@ class _Case:
 
 
 class BlendTrainer:
-    """Fits the blends for tales with English text, or for `foreign` ones.
+    """Fits the blends for one kind of tale.
 
     A tale is met twice: with its known variants, and as if it were of a new type. The reviewed tales are also
     split in halves, each with blends that have never seen it, so no tale's decisions weigh its own signals.
     """
 
-    def __init__(self, signals: Signals, examples: LabelledTales, foreign: bool, progress: Progress) -> None:
+    def __init__(self, signals: Signals, examples: LabelledTales, kind: Kind, progress: Progress) -> None:
         self._signals, self._examples = signals, examples
-        self._weights = hand_weights(
-            [n for n, space in signals.spaces.items() if not (foreign and space.english)]
-        )
+        self._weights = hand_weights(list(signals.spaces_for(kind)))
         self._halves = np.array([examples.own(tale)[0] % 2 for tale in examples.tales], int)
         cases: dict[frozenset[int], list[_Case]] = {frozenset(each): [] for each in ((), (0,), (1,), (0, 1))}
-        texts = [text for half in (0, 1) for text in self._texts(half, foreign)]
+        texts = [text for half in (0, 1) for text in self._texts(half, kind)]
         for done, (row, tale, whole) in enumerate(texts):
             progress(LEARNING, done, len(texts))
-            seen = signals.observe(TaleWindows(tale), foreign)
+            seen = signals.observe(signals.read(tale), kind)
             for unseen, hidden, new in self._settings(row, whole):
                 found = signals.candidates(seen, hidden)[0]
                 cases[unseen].append(_Case(tale, found, (tale.labels, new)))
@@ -75,13 +73,15 @@ class BlendTrainer:
     def blends(self, own: Sequence[int]) -> Blends:
         return self._blends[frozenset(self._halves[list(own)].tolist())]
 
-    def _texts(self, half: int, foreign: bool) -> list[tuple[int, Tale, bool]]:
+    def _texts(self, half: int, kind: Kind) -> list[tuple[int, Tale, bool]]:
         tales, index = self._examples.tales, self._signals.index
         rows = [
             row for row in shuffled(tales) if self._halves[row] == half and index.locate(tales[row].labels)
         ]
-        cut = ((row, TaleWindows(tales[row])) for row in rows[: 3 * _MOST_TALES])
-        usable = [(row, each) for row, each in cut if each.english or (foreign and each.spans)]
+        cut = ((row, self._signals.read(tales[row])) for row in rows[: 3 * _MOST_TALES])
+        foreign = kind != "english"
+        kinds = ("english", "foreign") if kind == "foreign" else (kind,)
+        usable = [(row, each) for row, each in cut if each.spans and each.kind in kinds]
         # Where tales are in other languages, those are the truer examples for other languages.
         usable.sort(key=lambda pair: foreign and bool(pair[1].english))
         wholes = [(row, tales[row], True) for row, _ in usable[: _MOST_FOREIGN if foreign else _MOST_TALES]]
@@ -91,6 +91,7 @@ class BlendTrainer:
             for passage in tales[row].passages[:3]
             if (text := tales[row].text[passage.start : passage.end].strip())
             and windowed.language == "en"
+            and not windowed.stand_in
             and len(text) < len(tales[row].text) * 0.9
             and index.locate(passage.motifs)
         ]

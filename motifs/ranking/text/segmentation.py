@@ -153,10 +153,14 @@ def language_of(text: str, tag: str = "") -> str:
 
 
 def english_text(tale: Tale) -> str:
-    return tale.text if language_of(tale.text, tale.language) == "en" else tale.translation.strip()
+    """Return the tale if it is in English, or else its English translation, if it has one."""
+    if language_of(tale.text, tale.language) == "en":
+        return tale.text
+    others = (each.text for each in tale.translations if language_of(each.text, each.language) == "en")
+    return tale.translation.strip() or next(others, "").strip()
 
 
 def tale_terms(tale: Tale) -> list[str]:
     """The terms of the original and, unless that is English, of its translation."""
     language = language_of(tale.text, tale.language)
-    return terms(tale.text, language) + ([] if language == "en" else terms(tale.translation))
+    return terms(tale.text, language) + ([] if language == "en" else terms(english_text(tale)))

@@ -1,0 +1,182 @@
+"""Rank the types of a catalogue for a tale, and say what they imply about its motifs."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import logsumexp
+
+from kataribe.core.jobs.progress import Progress
+from motifs.ranking.arrays import Floats, Sparse, best, unit
+from motifs.ranking.embeddings.space import Space
+from motifs.ranking.examples import LabelledTales
+from motifs.ranking.hybrid.neighbour_signals import Neighbourhood
+from motifs.ranking.hybrid.signals import ENGLISH, MULTILINGUAL, Observation
+from motifs.ranking.index import MotifIndex
+from motifs.ranking.records import Alignment, ChecklistItem, EpisodeMatch, TypeSuggestion
+from motifs.ranking.tale_types.alignment import Aligner, Placement
+from motifs.ranking.tale_types.catalogue import Catalogue
+from motifs.ranking.tale_types.clues import Clues
+from motifs.ranking.tale_types.signals import TypeSignals
+from motifs.ranking.text.segmentation import terms, words
+
+#: What the text says for a type, by the encoder that reads it.
+TEXT_WEIGHTS = {
+    ENGLISH: {"words": 0.48, "episodes": 0.42, "coverage": 0.17},
+    MULTILINGUAL: {"words": 0.48, "episodes": 0.43, "coverage": 0.52},
+    "": {"words": 0.9},
+}
+WEIGHTS = {
+    "subtype": 0.72, "sibling": 0.2, "prior": 1.0, "length": 0.7, "title": 0.25,
+    "near": 9.0, "mean_near": 8.0, "uses": 0.8, "rejected_share": -2.0, "rejected_near": -12.0,
+}  # fmt: skip
+_NO_TYPE = -1.0  # The score of "none of these".
+_TEMPERING = 0.2  # Labelled tales repeat what the summaries say, so many of them soften the scores by this.
+_LENDING_TYPES = 8
+_SUPPORTED, _UNSUPPORTED = 0.9, 0.3  # The chance that a tale has a motif of its type.
+_FADING = 0.75  # A type's further motifs give way to the first motifs of the next type.
+
+
+@dataclass
+class TypeMatch:
+    """A tale as the catalogue sees it."""
+
+    seen: Observation
+    nearby: Neighbourhood | None
+    words: Sparse  # Windows by the clues' terms.
+    space: str
+    signals: dict[str, Floats] = field(default_factory=dict)
+    scores: Floats = field(default_factory=lambda: np.zeros(0))  # The log of each type's probability.
+    placements: dict[int, Placement] = field(default_factory=dict)
+
+
+@dataclass
+class Loan:
+    """What types say for a motif."""
+
+    probability: float
+    priority: float  # The probability, lowered to let several types share the top of the list.
+    tale_type: str
+    window: int | None
+
+
+class TypeRanker:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        index: MotifIndex,
+        spaces: Mapping[str, Space],
+        examples: LabelledTales,
+        progress: Progress,
+    ) -> None:
+        self.catalogue, self._index, self._examples = catalogue, index, examples
+        self._spaces = {
+            name: each for name, each in spaces.items() if catalogue.is_english or name != ENGLISH
+        }
+        self._clues = Clues(catalogue, index, self._spaces, progress)
+        self._signals = TypeSignals(catalogue, self._clues, examples)
+        self._aligner = Aligner(self._clues)
+
+    def match(self, seen: Observation, nearby: Neighbourhood | None) -> TypeMatch:
+        weights = seen.term_weights
+        if not self.catalogue.is_english:
+            pairs = zip(weights, seen.windowed.texts, strict=True)
+            weights = [dict.fromkeys(words(text), 1.0) | dict(own) for own, text in pairs]
+        space = next((name for name in self._spaces if name in seen.windows), "")
+        match = TypeMatch(seen, nearby, self._clues.vocabulary.weigh(weights), space)
+        self._score(match)
+        return match
+
+    def suggest(self, match: TypeMatch, top: int, skip: Collection[str]) -> tuple[TypeSuggestion, ...]:
+        scores = match.scores.copy()
+        scores[self.catalogue.locate(skip)] = -np.inf
+        found = []
+        for at in best(scores, min(top, int(np.isfinite(scores).sum()))):
+            placement = self._place(match, at)
+            start, end = match.seen.windowed.spans[placement.windows[placement.fits.argmax()]]
+            rows = match.nearby.closest(self._signals.accepted, at) if match.nearby else ()
+            neighbours = tuple(self._examples.tales[row].id for row in rows)
+            score, code = float(scores[at]), self.catalogue.codes[at]
+            found.append(
+                TypeSuggestion(
+                    code, score, np.exp(score).item(), start, end, neighbours, self.align(match, at)
+                )
+            )
+        return tuple(found)
+
+    def align(self, match: TypeMatch | None, position: int) -> Alignment:
+        """Lay a type beside a tale. Nothing is known of a tale that cannot be read."""
+        if match and not (match.space or match.seen.windowed.english or match.words.nnz):
+            match = None
+
+        def evidence(row: int) -> tuple[int, int, bool | None]:
+            if match is None:
+                return 0, 0, None
+            placement = self._place(match, position)
+            if not placement.supported[row]:
+                return 0, 0, False
+            return *match.seen.windowed.spans[placement.windows[row]], True
+
+        rows = self._clues.of(position)
+        episodes = (
+            EpisodeMatch(each.text, *evidence(row), each.optional)
+            for row, each in enumerate(self.catalogue.types[position].episodes, 1)
+        )
+        cited = zip(self._clues.motifs[rows].tolist(), self._clues.episodes[rows].tolist(), strict=True)
+        checklist = (
+            ChecklistItem(self._index.codes[motif], episode if episode >= 0 else None, *evidence(row))
+            for row, (motif, episode) in enumerate(cited)
+            if motif >= 0
+        )
+        return Alignment(tuple(episodes), tuple(checklist))
+
+    def loans(self, match: TypeMatch) -> dict[int, Loan]:
+        """Lend the motifs of the likely types. An accepted type is certain, and a rejected one is out."""
+        tale, chances = match.seen.windowed.tale, np.exp(match.scores)
+        if accepted := self.catalogue.locate(tale.types):
+            chances *= 0.3  # A tale can join several types.
+            chances[accepted] = 1
+        chances[self.catalogue.locate(set(tale.rejected_types) - set(tale.types))] = 0
+        loans: dict[int, Loan] = {}
+        for at in best(chances, min(_LENDING_TYPES + len(accepted), np.count_nonzero(chances))):
+            placement, motifs = self._place(match, at), self._clues.motifs[self._clues.of(at)]
+            rows = [row for row in np.lexsort((-placement.fits, ~placement.supported)) if motifs[row] >= 0]
+            for rank, row in enumerate(rows):
+                supported = placement.supported[row]
+                chance = float(chances[at]) * (_SUPPORTED if supported else _UNSUPPORTED)
+                window = int(placement.windows[row]) if supported else None
+                loan = loans.setdefault(int(motifs[row]), Loan(0, 0, self.catalogue.codes[at], window))
+                loan.probability = min(loan.probability + chance, _SUPPORTED)
+                loan.priority = min(loan.priority + chance * max(_FADING**rank, chances[at]), _SUPPORTED)
+        return loans
+
+    def _score(self, match: TypeMatch) -> None:
+        seen, measure = match.seen, self._signals
+        counts = match.words.sum(axis=0)
+        signals = measure.words(counts)
+        if match.space:
+            signals |= measure.meaning(match.space, seen.windows[match.space])
+        evidence = sum(weight * signals[name] for name, weight in TEXT_WEIGHTS[match.space].items())
+        title = seen.windowed.tale.title
+        signals |= measure.title(self._clues.vocabulary.count([{*terms(title), *words(title)}]))
+        signals |= measure.relatives(evidence) | measure.expectations(len(seen.windowed.spans))
+        if match.nearby:
+            signals |= measure.reviews(match.nearby)
+        scores = evidence + sum(weight * signals[name] for name, weight in WEIGHTS.items() if name in signals)
+        if not match.space:  # A type then needs a shared word or a similar tale, or it would be noise.
+            scores[(signals["words"] <= 0) & (signals.get("near", 0) <= 0)] = -np.inf
+        typed = measure.accepted.nnz
+        scores *= 1 - _TEMPERING * typed / (typed + 50)
+        match.signals = signals
+        match.scores = (scores - logsumexp([*scores, _NO_TYPE]))[: len(self.catalogue)]
+
+    def _place(self, match: TypeMatch, position: int) -> Placement:
+        if position not in match.placements:
+            meaning = None
+            if name := match.space:
+                vectors = np.zeros((len(match.seen.windowed.spans), self._spaces[name].width), np.float32)
+                np.add.at(vectors, self._spaces[name].origins(match.seen.windowed), match.seen.windows[name])
+                meaning = name, unit(vectors)
+            fits = self._aligner.fits(position, match.words, meaning)
+            match.placements[position] = self._aligner.place(position, fits)
+        return match.placements[position]
