@@ -87,7 +87,9 @@ def install(**_: Any) -> None:
         for key, feature in built_in().items():
             if key not in known:
                 wording = {language: feature[language] for language, _ in settings.LANGUAGES}
-                question = Question.objects.create(key=key, wording=wording, **_CHOICES)
+                question = Question.objects.create(
+                    key=key, wording=wording, group=feature["group"], **_CHOICES
+                )
                 Feature.objects.create(question=question, group=feature["group"])
         if not Check.objects.filter(origin=Check.Origin.SHIPPED).exists():
             checks.store(
@@ -159,7 +161,7 @@ def save(key: str, group: str, wording: dict[str, dict[str, str]], feature: Feat
             )
         _check_words(key, stored, feature)
         question = feature.question if feature else Question(key=key, **_CHOICES)
-        question.wording = stored
+        question.wording, question.group = stored, group
         question.save()
         return Feature.objects.update_or_create(question=question, defaults={"group": group})[0]
 

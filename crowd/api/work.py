@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.http import Http404
 from django.urls import path
@@ -23,6 +24,7 @@ from kataribe.core.models import User
 from kataribe.core.web import addresses
 
 _BIGGEST_INTEGER = 2**53
+_LONGEST_MILLISECONDS = 3_600_000
 
 
 class WorkerAuthentication(TokenAuthentication):
@@ -64,6 +66,12 @@ class AnswerSerializer(serializers.Serializer[Any]):
         max_value=_BIGGEST_INTEGER,
         help_text="An answer never replaces one with a higher revision.",
     )
+    milliseconds = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=_LONGEST_MILLISECONDS,
+        help_text="Its share of the time that its screen was shown. Only a first answer's is stored.",
+    )
 
 
 class AnswersSerializer(serializers.Serializer[Any]):
@@ -88,11 +96,33 @@ _LEASE = inline_serializer(
             allow_null=True, help_text="After a visit: outcome, earned, code, redirect, again."
         ),
         "answered": serializers.IntegerField(),
-        "remaining": serializers.IntegerField(allow_null=True, help_text="Null when there are 60 or more."),
+        "remaining": serializers.IntegerField(
+            allow_null=True,
+            help_text="In single questions. Null when there are 60 or more, or it is unknown.",
+        ),
+        "progress": serializers.DictField(
+            allow_null=True, help_text="In a lean campaign's visit: done and total, in the unit of `worth`."
+        ),
         "questions": inline_serializer(
             "Question",
             {
                 "id": serializers.IntegerField(),
+                "screen": serializers.IntegerField(
+                    help_text="Neighbours with the same one are shown together."
+                ),
+                settings.QUESTION_KEY_FIELD: serializers.CharField(help_text="The key of what is asked."),
+                "name": serializers.CharField(
+                    required=False, help_text="In a lean campaign: the row's heading."
+                ),
+                "usual": serializers.ListField(
+                    child=serializers.IntegerField(),
+                    required=False,
+                    help_text="In a lean campaign: the places of the choices that can finish a screen.",
+                ),
+                "worth": serializers.IntegerField(
+                    required=False,
+                    help_text="In a lean campaign: expected time, where a single question is 100.",
+                ),
                 **_texts("language", "before", "word", "after", "question", "explanation"),
                 "choices": inline_serializer("Choice", _texts("value", "label"), many=True),
             },
@@ -147,7 +177,7 @@ class WorkerView(APIView):
 class LeaseView(WorkerView):
     @extend_schema(request=None, responses=_LEASE)
     def post(self, request: Request) -> Response:
-        """The questions that the worker holds, topped up to ten."""
+        """The questions that the worker holds, topped up to ten, or to whole screens that take as long."""
         return Response(vars(leases.lease(self.identity.enrollment, self.identity.campaign)))
 
 

@@ -1,15 +1,15 @@
 """Storing the answers that a worker sends. Every paid answer passes here, so it is plain SQL."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
 from django.utils import timezone
 
 from crowd.leasing.lease_queries import FOLLOW_INDEXES, TOUCH_TASK, load, take_free_slot
-from crowd.models import Assignment, Check, Question
+from crowd.models import QUESTION_WORTH, Assignment, Check, Question
 from crowd.quality.exclusion import SHIFT
 from crowd.recruiting.visits import IDLE
 from kataribe.core.db import locks
@@ -24,6 +24,7 @@ class Answer(NamedTuple):
     id: int
     label: str
     revision: int | None = None
+    milliseconds: int | None = None
 
 
 class Refused(Exception):
@@ -36,8 +37,6 @@ class Refused(Exception):
 @dataclass(slots=True)
 class _Lease:
     id: int
-    campaign: int
-    enrollment: int
     task: int | None
     check: int | None
     question: int
@@ -48,12 +47,13 @@ class _Lease:
     visit: int | None
     visit_ended: bool
     excluded: bool
+    worth: int | None
 
 
 _LEASES = """
-    SELECT a.id, a.campaign_id, a.enrollment_id, a.task_id, a.known_id,
+    SELECT a.id, a.task_id, a.known_id,
            COALESCE(t.question_id, k.question_id), k.kind, a.state, a.label, a.revision, a.visit_id,
-           v.ended IS NOT NULL, e.excluded
+           v.ended IS NOT NULL, e.excluded, a.worth
     FROM crowd_assignment a
     LEFT JOIN crowd_enrollment e ON e.id = a.enrollment_id
     LEFT JOIN crowd_task t ON t.id = a.task_id
@@ -63,10 +63,12 @@ _LEASES = """
 """
 # A visit that was left stays so until its next lease has checked the budget.
 _COUNT_IN_VISIT = """
-    UPDATE crowd_visit SET answered = answered + 1, active = CASE WHEN active > %s THEN %s ELSE active END
+    UPDATE crowd_visit SET answered = answered + %s, worked = worked + %s,
+        active = CASE WHEN active > %s THEN %s ELSE active END
     WHERE id = %s
 """
-_NOTE_CHANGE = "UPDATE crowd_campaign SET changes = changes + 1 WHERE id = %s"
+_COUNT_FOR_WORKER = "UPDATE crowd_enrollment SET answered = answered + %s WHERE id = %s"
+_NOTE_CHANGE = "UPDATE crowd_campaign SET changes = changes + %s WHERE id = %s"
 _LABEL = "UPDATE crowd_assignment SET label = %s, revision = %s"
 _FILL_SLOT = f"{TOUCH_TASK}, answered = answered + 1, held = held - 1 WHERE id = %s"
 
@@ -84,10 +86,11 @@ def submit(enrollment_id: int, campaign_id: int, answers: Sequence[Answer]) -> l
                     for a, fault in zip(answers, faults, strict=True)
                 ]
             )
-        results = []
+        results, batch = [], _Batch(enrollment_id, campaign_id)
         for answer in answers:
             lease = leases[answer.id]
-            results.append({"id": answer.id, "status": _store(lease, answer), **_feedback(lease)})
+            results.append({"id": answer.id, "status": batch.store(lease, answer), **_feedback(lease)})
+        batch.finish()
         return results
 
 
@@ -102,45 +105,69 @@ def _fault(answer: Answer, lease: _Lease | None) -> str:
     return "" if answer.label in _choices(lease.question) else "invalid"
 
 
-def _store(lease: _Lease, answer: Answer) -> str:
-    label = _choices(lease.question).index(answer.label)
-    revision = lease.revision if answer.revision is None else answer.revision
-    if lease.label is None:
-        now = timezone.now()
-        changes = _count(lease, now)
-        status = "saved" if lease.state == _COUNTED else "surplus"
-        statement = f"{_LABEL}, state = %s, answered_at = %s WHERE id = %s"
-        changes.append((statement, label, revision, lease.state, stamp(now), lease.id))
-    elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
-        return "unchanged"  # A repeat, or a slow request that its own correction overtook.
-    elif lease.visit_ended or lease.kind == Check.Kind.PRACTICE:
-        return "unchanged" if label == lease.label else "closed"
-    else:
-        status = "unchanged" if label == lease.label else "replaced"
-        changes = [(f"{TOUCH_TASK} WHERE id = %s", lease.task)]
-        changes.append((f"{_LABEL} WHERE id = %s", label, revision, lease.id))
-    execute_together([*changes, (_NOTE_CHANGE, lease.campaign)])
-    lease.label, lease.revision = label, revision
-    return status
+class _Batch:
+    """The answers of one request. The counters that they share are raised once, at the end."""
 
+    def __init__(self, enrollment_id: int, campaign_id: int) -> None:
+        self.enrollment, self.campaign, self.now = enrollment_id, campaign_id, timezone.now()
+        self.answered = self.changed = 0
+        self.worth_by_visit: dict[int, list[int]] = defaultdict(list)
+        # The latest answer's statements wait for the counters', so that a lone answer takes one round trip.
+        self.waiting: list[Statement] = []
 
-def _count(lease: _Lease, now: datetime) -> list[Statement]:
-    """Set the state that a first answer will have. Return the statements that count it."""
-    counts: list[Statement] = []
-    held, lease.state = lease.state == _HELD, _COUNTED
-    if lease.task is None:
-        pass
-    elif lease.excluded:
-        lease.state = _SURPLUS + SHIFT
-    elif held:
-        counts.append((_FILL_SLOT, lease.task))
-    elif not take_free_slot(lease.task):
-        lease.state = _SURPLUS
-    if lease.kind != Check.Kind.PRACTICE:
-        counts.append(("UPDATE crowd_enrollment SET answered = answered + 1 WHERE id = %s", lease.enrollment))
-        if lease.visit and not lease.visit_ended:
-            counts.append((_COUNT_IN_VISIT, stamp(now - IDLE), stamp(now), lease.visit))
-    return counts
+    def store(self, lease: _Lease, answer: Answer) -> str:
+        label = _choices(lease.question).index(answer.label)
+        revision = lease.revision if answer.revision is None else answer.revision
+        if lease.label is None:
+            changes = self._count(lease)
+            status = "saved" if lease.state == _COUNTED else "surplus"
+            statement = f"{_LABEL}, state = %s, answered_at = %s, milliseconds = %s WHERE id = %s"
+            changes.append(
+                (statement, label, revision, lease.state, stamp(self.now), answer.milliseconds, lease.id)
+            )
+        elif revision < lease.revision or (label, revision) == (lease.label, lease.revision):
+            return "unchanged"  # A repeat, or a slow request that its own correction overtook.
+        elif lease.visit_ended or lease.kind == Check.Kind.PRACTICE:
+            return "unchanged" if label == lease.label else "closed"
+        else:
+            status = "unchanged" if label == lease.label else "replaced"
+            changes = [(f"{TOUCH_TASK} WHERE id = %s", lease.task)]
+            changes.append((f"{_LABEL} WHERE id = %s", label, revision, lease.id))
+        execute_together(self.waiting)
+        self.waiting = changes
+        self.changed += 1
+        lease.label, lease.revision = label, revision
+        return status
+
+    def finish(self) -> None:
+        if not self.waiting:
+            return
+        counts: list[Statement] = (
+            [(_COUNT_FOR_WORKER, self.answered, self.enrollment)] if self.answered else []
+        )
+        for visit, worths in self.worth_by_visit.items():
+            counts.append(
+                (_COUNT_IN_VISIT, len(worths), sum(worths), stamp(self.now - IDLE), stamp(self.now), visit)
+            )
+        execute_together([*self.waiting, *counts, (_NOTE_CHANGE, self.changed, self.campaign)])
+
+    def _count(self, lease: _Lease) -> list[Statement]:
+        """Set the state that a first answer will have. Return the statement that fills its slot, if any."""
+        counts: list[Statement] = []
+        held, lease.state = lease.state == _HELD, _COUNTED
+        if lease.task is None:
+            pass
+        elif lease.excluded:
+            lease.state = _SURPLUS + SHIFT
+        elif held:
+            counts.append((_FILL_SLOT, lease.task))
+        elif not take_free_slot(lease.task):
+            lease.state = _SURPLUS
+        if lease.kind != Check.Kind.PRACTICE:
+            self.answered += 1
+            if lease.visit and not lease.visit_ended:
+                self.worth_by_visit[lease.visit].append(lease.worth or QUESTION_WORTH)
+        return counts
 
 
 def _feedback(lease: _Lease) -> dict[str, Any]:

@@ -11,12 +11,14 @@ from functools import cache, lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeVar
 
+from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model
 from django.utils import timezone
 
-from crowd.models import Enrollment, Visit
+from crowd.leasing.screens import Row, Screen
+from crowd.models import QUESTION_WORTH, Enrollment, Visit
 from kataribe.core.db.sql import (
     Statement,
     execute,
@@ -27,9 +29,10 @@ from kataribe.core.db.sql import (
     stamp,
 )
 
-Row = TypeVar("Row", bound=Model)
+Loaded = TypeVar("Loaded", bound=Model)
 
 LOOK_AHEAD = 60
+ROWS_AHEAD = 160  # In a lean campaign, where one text can have as many open tasks.
 _EXPIRY_BATCH = 500
 _QUOTES = {"ja": "「{}」", "en": "“{}”"}
 
@@ -56,6 +59,11 @@ _WITHIN_SHARE = """
 """
 _HELD = "WHERE a.enrollment_id IN (%s, %s) AND a.state = 0 ORDER BY a.enrollment_id"
 _ADVANCE = 'UPDATE crowd_enrollment SET "cursor" = %s WHERE id = %s'
+_OFFER = "t.id, t.question_id, t.language"
+_ROW = f"""
+    {_OFFER}, t.item_id, (SELECT text FROM crowd_item WHERE id = t.item_id),
+    (SELECT "group" FROM crowd_question WHERE id = t.question_id), t.audit OR NOT t.adaptive
+"""
 parse_json = lru_cache(maxsize=256)(json.loads)
 
 
@@ -72,6 +80,8 @@ class Pick(NamedTuple):
 
     task: int | None = None
     check: int | None = None
+    screen: int | None = None
+    worth: int | None = None
 
 
 def token_holder(enrollment_id: int) -> tuple[str, int, int] | None:
@@ -84,7 +94,7 @@ def token_holder(enrollment_id: int) -> tuple[str, int, int] | None:
     return next(iter(fetch_first_in_request(statement, enrollment_id)), None)
 
 
-def load(model: type[Row], pk: int) -> Row:
+def load(model: type[Loaded], pk: int) -> Loaded:
     """Return the row that `get(pk=pk)` would, from a query that Django compiles only once."""
     statement, compiler, converters = _compiled(model)
     for values in compiler.apply_converters(fetch(statement, pk), converters):
@@ -114,19 +124,28 @@ def renew(enrollment: Enrollment, expires: datetime) -> int:
 
 def ahead(enrollment: Enrollment, address_share: int) -> list[Offer]:
     """Return the next tasks with a free slot for this worker."""
+    return list(map(Offer._make, _ahead(enrollment, address_share, _OFFER, LOOK_AHEAD)))
+
+
+def rows_ahead(enrollment: Enrollment, address_share: int) -> list[Row]:
+    """Return the next tasks with a free slot for this worker, to be cut into screens."""
+    return list(map(Row._make, _ahead(enrollment, address_share, _ROW, ROWS_AHEAD)))
+
+
+def _ahead(enrollment: Enrollment, address_share: int, columns: str, most: int) -> list[tuple[Any, ...]]:
     share = [enrollment.address, address_share] if address_share < 100 else []
     campaign = [enrollment.campaign_id] * 2
     statement = f"""
-        SELECT t.id, t.question_id, t.language FROM crowd_task t
+        SELECT {columns} FROM crowd_task t
         WHERE t.campaign_id IN (%s, %s) AND t.quota > (t.answered + t.held) AND t.id > %s AND {_NEW_TO_WORKER}
-        {_WITHIN_SHARE if share else ""} ORDER BY t.campaign_id, t.id LIMIT {LOOK_AHEAD}
+        {_WITHIN_SHARE if share else ""} ORDER BY t.campaign_id, t.id LIMIT {most}
     """
     offered = fetch(statement, *campaign, enrollment.cursor, enrollment.language, enrollment.pk, *share)
     if not offered:
         last = fetch("SELECT MAX(id) FROM crowd_task")[0][0] or 0
         if last != enrollment.cursor:
             execute(_ADVANCE, last, enrollment.pk)
-    return list(map(Offer._make, offered))
+    return offered
 
 
 def take(enrollment: Enrollment, picks: list[Pick], expires: datetime) -> int:
@@ -143,14 +162,33 @@ def take(enrollment: Enrollment, picks: list[Pick], expires: datetime) -> int:
         )
         statement = f"""
             INSERT INTO crowd_assignment
-                (task_id, known_id, campaign_id, enrollment_id, visit_id, expires, state)
-            VALUES {", ".join(["(%s, %s, %s, %s, %s, %s, 0)"] * len(rows))}
+                (task_id, known_id, screen, worth, campaign_id, enrollment_id, visit_id, expires, state)
+            VALUES {", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s, 0)"] * len(rows))}
             ON CONFLICT {known}
-            DO UPDATE SET state = 0, expires = excluded.expires, visit_id = excluded.visit_id
+            DO UPDATE SET state = 0, expires = excluded.expires, visit_id = excluded.visit_id,
+                screen = excluded.screen, worth = excluded.worth
         """
         execute_together([*counts, (statement, *chain.from_iterable(rows))])
         counts = []
     return len(picks)
+
+
+def take_screens(enrollment: Enrollment, screens: list[Screen], expires: datetime) -> None:
+    """Lease these screens, in their order. A screen's worth is shared out among its rows."""
+    picks = []
+    for number, screen in enumerate(screens, enrollment.screens + 1):
+        rows = [Pick(task=pk) for pk in screen.tasks] + [Pick(check=pk) for pk in screen.checks]
+        each, rest = divmod(screen.worth, len(rows))
+        picks += [Pick(row.task, row.check, number, each + (at < rest)) for at, row in enumerate(rows)]
+    if picks:
+        take(enrollment, picks, expires)
+        enrollment.screens += len(screens)
+        execute("UPDATE crowd_enrollment SET screens = %s WHERE id = %s", enrollment.screens, enrollment.pk)
+
+
+def worth_held(enrollment: Enrollment) -> int:
+    rows = fetch(f"SELECT a.worth FROM crowd_assignment a {_HELD}", enrollment.pk, enrollment.pk)
+    return sum(worth or QUESTION_WORTH for (worth,) in rows)
 
 
 def others_hold_one(enrollment: Enrollment) -> bool:
@@ -188,7 +226,8 @@ def take_free_slot(task_id: int) -> bool:
 def held(enrollment: Enrollment) -> list[dict[str, Any]]:
     """Return the questions that the worker holds, as the worker page shows them."""
     statement = f"""
-        SELECT a.id, q.wording, q.choices, COALESCE(t.language, k.language), i.text, i.start, i."end"
+        SELECT COALESCE(a.screen, 0), a.id, a.worth, q.key, q.confused, q.wording, q.choices,
+            COALESCE(t.language, k.language), i.text, i.start, i."end"
         FROM crowd_assignment a
         LEFT JOIN crowd_task t ON t.id = a.task_id
         LEFT JOIN crowd_check k ON k.id = a.known_id
@@ -196,11 +235,17 @@ def held(enrollment: Enrollment) -> list[dict[str, Any]]:
         LEFT JOIN crowd_item i ON i.id = COALESCE(t.item_id, k.item_id)
         {_HELD}
     """
-    rows = sorted(fetch(statement, enrollment.pk, enrollment.pk))
-    return [
-        {"id": pk, **worded(parse_json(wording), parse_json(choices), *shown)}
-        for pk, wording, choices, *shown in rows
-    ]
+    questions, key_field = [], settings.QUESTION_KEY_FIELD
+    for screen, pk, worth, key, confused, wording, choices, language, *item in sorted(
+        fetch(statement, enrollment.pk, enrollment.pk)
+    ):
+        wordings = parse_json(wording)
+        question = {"id": pk, "screen": screen or pk, key_field: key}
+        question |= worded(wordings, parse_json(choices), language, *item)
+        if screen:
+            question |= {"name": wordings[language]["name"], "usual": parse_json(confused), "worth": worth}
+        questions.append(question)
+    return questions
 
 
 def worded(

@@ -1,15 +1,18 @@
 """Handing a worker their next questions."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.utils import timezone
 
-from crowd.leasing import lease_queries, slots
+from crowd.leasing import lease_queries, screens, slots
 from crowd.leasing.lease_queries import FOLLOW_INDEXES, Offer, Pick, load
-from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Enrollment, Terms, Visit
+from crowd.leasing.screens import Row
+from crowd.models import HAS_FREE_SLOT, QUESTION_WORTH, Assignment, Campaign, Enrollment, Terms, Visit
 from crowd.quality import mixing, practice, rules
 from crowd.recruiting import visits
 from kataribe.core.db import locks
@@ -17,6 +20,7 @@ from kataribe.core.db.bulk import writing
 from kataribe.core.db.rows import update
 
 BATCH = 10
+Offers = Sequence[Offer] | Sequence[Row]
 
 
 @dataclass
@@ -28,6 +32,7 @@ class Lease:
     paused: bool = False
     practice_try: int = 0
     ending: dict[str, Any] | None = None
+    progress: dict[str, int] | None = None
 
 
 def lease(enrollment_id: int, campaign_id: int) -> Lease:
@@ -62,12 +67,15 @@ class _Turn:
         if self.campaign.paused:
             return Lease("done" if self.campaign.completed else "wait", answered, paused=True)
         holding, offered = self._look()
-        taken = lease_queries.take(
-            self.enrollment, [Pick(offer.task) for offer in offered[: BATCH - holding]], self.expires
-        )
-        if not holding and not taken:
+        if self.campaign.lean:
+            self._take_screens(holding, offered)
+        else:
+            picks = [Pick(offer.task) for offer in offered[: BATCH - holding]]
+            lease_queries.take(self.enrollment, picks, self.expires)
+        if not holding and not offered:
             return Lease("wait" if self._more_may_come() else "done", answered)
-        remaining = holding + len(offered) if len(offered) < lease_queries.LOOK_AHEAD else None
+        countable = len(offered) < lease_queries.LOOK_AHEAD and not self.campaign.lean
+        remaining = holding + len(offered) if countable else None
         return Lease("work", answered, lease_queries.held(self.enrollment), remaining)
 
     def in_visit(self, visit: Visit, terms: Terms) -> Lease:
@@ -127,20 +135,40 @@ class _Turn:
         elif visits.is_left(visit) and not visits.affordable(terms, visit):
             visits.end(self.campaign, visit, Visit.State.ABANDONED)
 
-    def _work(self, visit: Visit, terms: Terms, holding: int, offered: list[Offer]) -> Lease:
-        left = visit.length - visit.answered
-        if not self.campaign.paused:
+    def _work(self, visit: Visit, terms: Terms, holding: int, offered: Offers) -> Lease:
+        left = visit.length - visit.questions_done
+        progress = {"done": visit.worked, "total": visit.worth} if self.campaign.lean else None
+        if self.campaign.paused:
+            pass
+        elif self.campaign.lean:
+            holding += self._take_screens(holding, offered, visit)
+        else:
             picks = mixing.mix(
                 terms, self.enrollment, visit, visit.answered + holding, min(BATCH, left) - holding, offered
             )
             holding += lease_queries.take(self.enrollment, picks, self.expires)
         if holding:
             lease_queries.mark_active(visit, self.now)
-            return Lease("work", visit.answered, lease_queries.held(self.enrollment), left)
+            return Lease("work", visit.answered, lease_queries.held(self.enrollment), left, progress=progress)
         if state := self._without_work(visit):
             visits.end(self.campaign, visit, state)
             return self._over(visit, terms)
-        return Lease("wait", visit.answered, remaining=left, paused=self.campaign.paused)
+        return Lease("wait", visit.answered, remaining=left, paused=self.campaign.paused, progress=progress)
+
+    def _take_screens(self, holding: int, offered: Offers, visit: Visit | None = None) -> int:
+        """Lease whole texts until the worker holds a batch's worth, or the rest of their visit."""
+        held = lease_queries.worth_held(self.enrollment) if holding else 0
+        left = visit.worth - visit.worked if visit else math.inf
+        taken: list[screens.Screen] = []
+        for text in screens.by_text(cast(Sequence[Row], offered), len(offered) == lease_queries.ROWS_AHEAD):
+            if held >= min(left, BATCH * QUESTION_WORTH):
+                break
+            for at, rows in enumerate(text):
+                if held < left:
+                    taken.append(screens.Screen(screens.worth(len(rows), not at), [row.task for row in rows]))
+                    held += taken[-1].worth
+        lease_queries.take_screens(self.enrollment, taken, self.expires)
+        return len(taken)
 
     def _without_work(self, visit: Visit) -> Visit.State | None:
         """Return how a visit that has no question ends, or None while it waits for one."""
@@ -149,8 +177,10 @@ class _Turn:
         campaign, active = self.campaign, visit.active or self.now
         if (visits.is_left(visit) or not visit.answered) and self._left_questions(visit):
             return Visit.State.INTERRUPTED  # There was work, and it went to others.
+        # A lean campaign's last questions come a few at a time, and cannot each cost a whole visit's pay.
+        run_out = Visit.State.INTERRUPTED if campaign.lean else Visit.State.FINISHED
         if not (campaign.paused or self._more_may_come()):
-            return Visit.State.FINISHED
+            return run_out
         if active > self.now - visits.LONGEST_WAIT:
             return None
         # Somebody who is paid by the visit is not kept waiting for work. But it is known that none came
@@ -159,7 +189,7 @@ class _Turn:
             update(visit, overdue=self.now, awaited=campaign.changes)
         assert visit.overdue is not None and visit.awaited is not None
         if campaign.paused or campaign.changes_seen >= visit.awaited:
-            return Visit.State.FINISHED
+            return run_out
         return Visit.State.INTERRUPTED if visit.overdue < self.now - visits.LONGEST_DELAY else None
 
     def _left_questions(self, visit: Visit) -> bool:
@@ -170,17 +200,20 @@ class _Turn:
     def _over(self, visit: Visit, terms: Terms) -> Lease:
         return Lease("done", visit.answered, ending=visits.ending(terms, self.enrollment, visit))
 
-    def _look(self, address_share: int = 100) -> tuple[int, list[Offer]]:
+    def _look(self, address_share: int = 100) -> tuple[int, Offers]:
         """Renew the worker's leases, and return their number and the tasks next on offer."""
         holding = lease_queries.renew(self.enrollment, self.expires)
-        offered = lease_queries.ahead(self.enrollment, address_share)
+        ahead = lease_queries.rows_ahead if self.campaign.lean else lease_queries.ahead
+        offered = ahead(self.enrollment, address_share)
         # While work is plentiful, the job worker takes overdue leases back in batches.
         if len(offered) < lease_queries.LOOK_AHEAD and slots.expire(self.campaign):
             self.enrollment.refresh_from_db(fields=["cursor"])
-            offered = lease_queries.ahead(self.enrollment, address_share)
+            offered = ahead(self.enrollment, address_share)
         return holding, offered
 
     def _more_may_come(self) -> bool:
+        if self.campaign.lean:  # Any answer may put another entry in doubt.
+            return not self.campaign.completed
         if self.campaign.expecting and self._expected_in_their_language():
             return True
         if self.campaign.minimum and not self.campaign.completed:  # The stopping rule may reopen any task.

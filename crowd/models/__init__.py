@@ -1,5 +1,5 @@
 from crowd.models.answers import ANSWERED, AnswerSource, Assignment, Check, Pseudonym, Report
-from crowd.models.people import Claim, Enrollment, Erased, Link, Reason, Visit, Worker
+from crowd.models.people import QUESTION_WORTH, Claim, Enrollment, Erased, Link, Reason, Visit, Worker
 from crowd.models.tasks import HAS_FREE_SLOT, MAX_QUOTA, Campaign, Item, Question, Snapshot, Task
 from crowd.models.terms import Terms
 
@@ -7,6 +7,7 @@ __all__ = [
     "ANSWERED",
     "HAS_FREE_SLOT",
     "MAX_QUOTA",
+    "QUESTION_WORTH",
     "AnswerSource",
     "Assignment",
     "Campaign",

@@ -75,6 +75,9 @@ class Assignment(models.Model):
     screen = models.BigIntegerField(
         null=True, help_text="Leases with the same number are shown together. Without one, it is shown alone."
     )
+    worth = models.PositiveSmallIntegerField(
+        null=True, help_text="Its share of what its screen is worth. Without one, it is a single question."
+    )
     milliseconds = models.PositiveIntegerField(
         null=True,
         help_text="Its share of the time that its screen was shown, as the worker's page measured it.",

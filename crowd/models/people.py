@@ -6,11 +6,14 @@ from decimal import Decimal
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Cast
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from crowd.models.tasks import Campaign, new_invite
 from crowd.models.terms import new_code
+
+QUESTION_WORTH = 100  # Work is counted in hundredths of the time that a single question is expected to take.
 
 
 def new_pseudonym() -> str:
@@ -57,6 +60,7 @@ class Enrollment(models.Model):
     address = models.CharField(max_length=32, blank=True, help_text="A keyed hash of their network address.")
     cursor = models.BigIntegerField(default=0, help_text="No task up to this id is on offer to the worker.")
     answered = models.PositiveIntegerField(default=0)
+    screens = models.PositiveIntegerField(default=0, db_default=0, help_text="The number of the latest one.")
     practised = models.BooleanField(default=False)
     stopped = models.CharField(max_length=20, choices=Reason, blank=True)
     excluded = models.BooleanField(default=False, help_text="Their answers are stored but not counted.")
@@ -104,7 +108,11 @@ class Visit(models.Model):
     UNDER_WAY = (State.PRACTICE, State.WORKING)
     PAYABLE = (State.FINISHED, State.STOPPED, State.INTERRUPTED)
     # Every question answered is enough, whatever ends the visit, and even if nothing does.
-    IN_FULL = Q(state="finished") | Q(answered__gte=F("length"), length__gt=0) | Q(granted=True)
+    IN_FULL = (
+        Q(state="finished")
+        | Q(worked__gte=Cast("length", models.IntegerField()) * QUESTION_WORTH, length__gt=0)
+        | Q(granted=True)
+    )
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="visits")
     enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="visits")
@@ -123,6 +131,7 @@ class Visit(models.Model):
     refused = models.BooleanField(default=False, help_text="An admin refused to pay for it.")
     tries = models.PositiveSmallIntegerField(default=0)
     answered = models.PositiveIntegerField(default=0)
+    worked = models.PositiveIntegerField(default=0, db_default=0, help_text="What those answers were worth.")
     started = models.DateTimeField(null=True)
     active = models.DateTimeField(null=True, help_text="When it last had a question.")
     overdue = models.DateTimeField(null=True, help_text="When its wait for work ran out.")
@@ -144,8 +153,17 @@ class Visit(models.Model):
         ]
 
     @property
+    def worth(self) -> int:
+        return self.length * QUESTION_WORTH
+
+    @property
+    def questions_done(self) -> int:
+        """Return the work done, as a number of single questions."""
+        return self.worked // QUESTION_WORTH
+
+    @property
     def is_complete(self) -> bool:
-        return self.state == Visit.State.FINISHED or 0 < self.length <= self.answered
+        return self.state == Visit.State.FINISHED or 0 < self.worth <= self.worked
 
     @property
     def in_full(self) -> bool:

@@ -27,6 +27,12 @@ class Question(models.Model):
     wording = models.JSONField(help_text="By language: name, question, explanation and the choices' labels.")
     spellings = models.JSONField(default=dict, help_text="By choice: other words for it, between spaces.")
     confused = models.JSONField(default=list, help_text="The places of choices that careful people confuse.")
+    group = models.CharField(
+        max_length=50,
+        blank=True,
+        db_default="",
+        help_text="Questions of one group share a screen if they can.",
+    )
 
     @property
     def local(self) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """Mixing gold and attention checks into a worker's questions."""
 
 import random
+from collections.abc import Sequence
 
 from django.conf import settings
 
 from crowd.leasing.check_queries import checks_asked, points, unseen_checks
 from crowd.leasing.lease_queries import Offer, Pick
+from crowd.leasing.screens import Row
 from crowd.models import Check, Enrollment, Terms, Visit
 from crowd.quality import rules
 
@@ -14,7 +16,7 @@ _OPENING_GOLD = 2
 
 
 def mix(
-    terms: Terms, enrollment: Enrollment, visit: Visit, start: int, room: int, offered: list[Offer]
+    terms: Terms, enrollment: Enrollment, visit: Visit, start: int, room: int, offered: Sequence[Offer | Row]
 ) -> list[Pick]:
     """Pick the visit's questions from place `start` on. Gold shares the question of the task after it."""
     chance = random.Random(f"{settings.SECRET_KEY} {visit.pk}")
@@ -27,7 +29,7 @@ def mix(
     for place in range(start + len(picks), start + room):
         if not waiting:
             break
-        _, question, language = waiting[-1]
+        question, language = waiting[-1].question, waiting[-1].language
         kind = kinds.get(place)
         unseen = unseen_checks(enrollment, kind, question, language) if kind else {}
         if kind == Check.Kind.GOLD and not unseen and not start:  # A lack of gold must not shelter a spammer.

@@ -89,6 +89,6 @@ def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit:
         faults.append(Reason.SAMENESS)
     # By the server's clock and over the whole visit, since answers given offline arrive together.
     seconds = (timezone.now() - (visit.started or timezone.now())).total_seconds()
-    if visit.answered >= _LEAST_FOR_SPEED and seconds < visit.answered * terms.least_seconds:
+    if visit.questions_done >= _LEAST_FOR_SPEED and seconds < visit.questions_done * terms.least_seconds:
         faults.append(Reason.SPEED)
     apply(campaign, terms, enrollment, faults)

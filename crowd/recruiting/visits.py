@@ -92,9 +92,9 @@ def begin(terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
 
 
 def end(campaign: Campaign, visit: Visit, state: Visit.State, **fields: Any) -> None:
-    """A visit that is stopped or cut short earns the share of its pay for the questions answered."""
+    """A visit that is stopped or cut short earns the share of its pay for the work done."""
     if state in (Visit.State.STOPPED, Visit.State.INTERRUPTED) and visit.answered and not visit.is_complete:
-        fields["share"] = (visit.pay * visit.answered / visit.length).quantize(_CENT)
+        fields["share"] = (visit.pay * visit.worked / visit.worth).quantize(_CENT)
     update(visit, state=state, ended=timezone.now(), **fields)
     slots.release(
         campaign, Assignment.objects.filter(enrollment=visit.enrollment_id, state=Assignment.State.HELD)
