@@ -6,4 +6,4 @@ from annotation.apply import jobs
 from annotation.campaigns import answer_import, updates
 from annotation.dictionary.build import aggregation, automatic, deleting, lexicon_release
 from annotation.dictionary.exchange import importing
-from annotation.frames import corpora, frame_import, generation
+from annotation.frames import corpora, frame_import, generation, sentence_import

@@ -13,6 +13,7 @@ from annotation.pages import (
     release_sharing,
     releases,
     sentences,
+    verbs,
 )
 
 _RELEASE = [
@@ -35,8 +36,11 @@ urlpatterns = [
     path("frames/", frames.frame_list, name="frames"),
     path("frames/starter/", frames.load_starter, name="load_starter"),
     path("frames/imports/<int:pk>/remove/", frames.remove_corpus, name="remove_corpus"),
+    path("verbs/", verbs.start, name="verbs"),
+    path("verbs/<int:pk>/", verbs.verb_list, name="verb_list"),
     path("sentences/", sentences.sentence_list, name="sentences"),
     path("sentences/generate/", sentences.generate, name="generate"),
+    path("sentences/import/", sentences.import_table, name="import_sentences"),
     path("sentences/export.<slug:file_type>", sentences.export, name="export_sentences"),
     path("sentences/new/", sentences.edit, name="new_sentence"),
     path("sentences/<int:pk>/edit/", sentences.edit, name="edit_sentence"),

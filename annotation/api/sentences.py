@@ -8,15 +8,16 @@ from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
-from rest_framework.parsers import MultiPartParser
+from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import features
-from annotation.frames import corpora, editing, frame_import, generation, sentences
-from annotation.models import Argument, Corpus, Feature, Sentence
+from annotation.frames import corpora, editing, frame_import, generation, sentence_import, sentences, verbs
+from annotation.language import verb_lists
+from annotation.models import Argument, Corpus, Feature, Sentence, VerbList
 from annotation.pages.sentences import FilterForm, GenerateForm
-from kataribe.core.api.common import UploadSerializer, file_action, validated
+from kataribe.core.api.common import EncodingSerializer, UploadSerializer, file_action, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.options import from_request, serializer_for
 from kataribe.core.web.responses import download
@@ -74,6 +75,41 @@ class CorpusSerializer(serializers.ModelSerializer[Corpus]):
         fields = ["id", "name", "size", "created"]
 
 
+class VerbListSerializer(serializers.ModelSerializer[VerbList]):
+    verbs = serializers.ListField(child=serializers.CharField())
+    missing = serializers.SerializerMethodField(help_text="The verbs that have no sentence in use.")
+
+    class Meta:
+        model = VerbList
+        fields = ["id", "verbs", "missing", "created"]
+
+    def get_missing(self, listed: VerbList) -> list[str]:
+        return verbs.without_sentence(listed.verbs)
+
+
+class NewVerbsSerializer(EncodingSerializer):
+    verbs = serializers.ListField(child=serializers.CharField(), default=list)
+    file = serializers.ListField(child=serializers.FileField(), default=list)
+
+
+class VerbLists(viewsets.ReadOnlyModelViewSet[VerbList]):
+    """The lists of verbs that were given, the newest first."""
+
+    serializer_class = VerbListSerializer
+    queryset = VerbList.objects.all()
+    parser_classes = [JSONParser, MultiPartParser]
+    lookup_value_regex = "[0-9]+"
+
+    @extend_schema(request=NewVerbsSerializer, responses={202: JobSerializer})
+    def create(self, request: Request) -> Response:
+        """Make sentences for these verbs, or those in a file, from the corpora and else from the lexicon."""
+        given = validated(NewVerbsSerializer, request.data)
+        typed = verb_lists.parse("\n".join(given["verbs"]))
+        if not typed and not given["file"]:
+            raise serializers.ValidationError({"verbs": gettext("The list holds no verb.")})
+        return accepted(generation.IMPORTER.start(given["file"], verbs=typed, encoding=given["encoding"]))
+
+
 class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
     """What has been imported."""
 
@@ -89,7 +125,7 @@ class Frames(mixins.ListModelMixin, viewsets.GenericViewSet[Corpus]):
 
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        """Import a corpus or frame file."""
+        """Import plain text, a corpus or a frame file."""
         given = validated(UploadSerializer, request.data)
         return accepted(frame_import.IMPORTER.start(given["file"], encoding=given["encoding"]))
 
@@ -107,12 +143,20 @@ class Sentences(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadO
     def filter_queryset(self, queryset: QuerySet[Sentence]) -> QuerySet[Sentence]:  # type: ignore[override]
         if self.detail:
             return queryset
-        return queryset & from_request(FilterForm, self.request.query_params).selected()
+        form = from_request(FilterForm, self.request.query_params)
+        return sentences.verb_first(queryset & form.selected(), form.cleaned_data["search"])
+
+    @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
+    @action(["post"], detail=False, url_path="import", parser_classes=[MultiPartParser])
+    def upload(self, request: Request) -> Response:
+        """Import a table of sentences, such as an export of them."""
+        given = validated(UploadSerializer, request.data)
+        return accepted(sentence_import.IMPORTER.start(given["file"], encoding=given["encoding"]))
 
     @extend_schema(request=serializer_for(GenerateForm), responses={202: JobSerializer})
     @action(["post"], detail=False)
     def generate(self, request: Request) -> Response:
-        """Make a sentence for each frame."""
+        """Make sentences from the frames, or for a list of verbs."""
         return accepted(generation.generate.start(**from_request(GenerateForm, request.data).cleaned_data))
 
     @extend_schema(request=None, operation_id="sentences_exclude")

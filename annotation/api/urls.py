@@ -7,6 +7,7 @@ from crowd.api.recruiting import Recruiting
 
 router = SimpleRouter()
 router.register("frames", sentences.Frames, "frames")
+router.register("verbs", sentences.VerbLists, "verb-list")
 router.register("sentences", sentences.Sentences, "sentence")
 router.register("features", sentences.Features, "feature")
 router.register("campaigns", campaigns.Campaigns, "campaign")

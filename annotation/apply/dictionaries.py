@@ -7,14 +7,14 @@ from typing import Any
 
 from annotation.anaphora import Dictionary
 from annotation.anaphora.dictionary import frames_of
-from annotation.anaphora.parsing import parser
 from annotation.dictionary.query import arrays, lookup
+from annotation.language import pipelines
 from annotation.models import LEXICON_NUMBER
 from kataribe.core.errors import InputError
 
 
 def load(release: int | None = None, with_lexicon: bool = False) -> Dictionary:
-    parser.require()
+    pipelines.require("ja")
     if release in (None, LEXICON_NUMBER):
         return _starter()
     return _of_release(release, lookup.numbered(release).created, with_lexicon)

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
-from annotation.anaphora.parsing import parser
 from annotation.anaphora.resolving import language_model, paper
 from annotation.anaphora.resolving.resolvers import check_method, untrainable
 from annotation.apply import files, results
 from annotation.dictionary.query import lookup
+from annotation.language import pipelines
 from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.progress import Outcome, Progress
 from kataribe.core.jobs.registry import JobKind
@@ -23,7 +23,7 @@ Upload: TypeAlias = "UploadedFile[bytes] | None"
 
 def prepared(upload: Upload, train: Upload = None, **arguments: Any) -> dict[str, Any]:
     """Return a job's arguments, with its files as `upload`. Refuse what is wrong whatever the files hold."""
-    parser.require()
+    pipelines.require("ja")
     if arguments.get("release"):
         lookup.numbered(arguments["release"])
     if method := arguments.get("method"):

@@ -12,13 +12,15 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotation import features
-from annotation.frames import sentences
+from annotation.frames import sentences, verbs
+from annotation.frames.selection import IdsField, VerbsField
 from annotation.language import parse_case
-from annotation.models import Case, Corpus, Feature, Method, Sentence, Survey
+from annotation.models import Case, Corpus, Feature, Method, Sentence, Survey, VerbList
 from crowd.campaigns import lifecycle
 from crowd.inference import StoppingRule
 from kataribe.core.errors import InputError
@@ -26,6 +28,8 @@ from kataribe.core.web.forms import errors_shown_on
 
 # The command-line flags that are not named after their field. Each command takes the name in its own way.
 FLAGS = {"name": "", "quota": "--answers", "minimum": "--min-answers", "screening": "--skip-screening"}
+
+_BY_NAME = {"verbs", "verb_list", "sentence_ids"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,15 @@ class SelectionForm(forms.Form):
         label=_("Language"), choices=[("", _("Any")), *settings.LANGUAGES], required=False
     )
     corpus = forms.ChoiceField(label=pgettext_lazy("corpus", "From"), required=False)
+    verbs = VerbsField(label=_("Verbs"), required=False)
+    verb_list = forms.ChoiceField(label=_("Verb list"), required=False)
+    sentence_ids = IdsField(label=_("The ids of the sentences"), required=False)
+
+    @classmethod
+    def given_in(cls, query: QueryDict) -> dict[str, str]:
+        """Return the selection in an address, to start another form from."""
+        given = {name: ",".join(filter(None, query.getlist(name))) for name in SelectionForm.base_fields}
+        return {name: value for name, value in given.items() if value}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -59,11 +72,17 @@ class SelectionForm(forms.Form):
             (sentences.OWN, _("All but the starter frames")),
             *((corpus.pk, str(corpus)) for corpus in Corpus.objects.all()),
         ]
+        lists = list(VerbList.objects.values_list("pk", "name"))
+        self.fields["verb_list"].choices = [("", _("Any")), *lists]  # type: ignore[attr-defined]
+        if not lists:
+            self.fields["verb_list"].widget = forms.HiddenInput()
 
     def selected(self) -> QuerySet[Sentence]:
-        self.is_valid()
-        names = self.cleaned_data.keys() & {"search", "language", "corpus", "excluded"}
-        return sentences.select(**{name: self.cleaned_data[name] for name in names})
+        if self.errors.keys() & _BY_NAME:
+            return Sentence.objects.none()
+        names = self.cleaned_data.keys() & {*SelectionForm.base_fields, "excluded"}
+        given = {name: self.cleaned_data[name] for name in names}
+        return sentences.select(**given | {"verbs": verbs.resolve(given["verbs"])})
 
 
 class SentencesForm(SelectionForm):
@@ -77,7 +96,8 @@ class SentencesForm(SelectionForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not self.is_bound:  # Nobody should pay for the starter sentences without choosing them.
+        # Nobody should pay for the starter sentences without choosing them, or their verbs.
+        if not self.is_bound and not any(map(self.initial.get, _BY_NAME)):
             self.initial.setdefault("corpus", sentences.OWN if sentences.are_mixed() else "")
 
 

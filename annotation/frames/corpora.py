@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
@@ -36,6 +36,18 @@ def frames_of(verbs: Sequence[Verb], method: str = "joint") -> dict[int, list[la
             language.Evidence(key, verb.language, verb.lemma, frame, count, words, corpus)
         )
     return {pk: language.build_frames(evidence[pk], method) for pk in by_id}
+
+
+def search_verbs(word: str) -> QuerySet[Verb]:
+    """Return the verbs that contain a word: the verb itself, then those that begin so, then the rest."""
+    if not word:
+        return Verb.objects.all()
+    ranks = {"same": Q(lemma__iexact=word), "begins": Q(lemma__istartswith=word)}
+    return (
+        Verb.objects.filter(lemma__icontains=word)
+        .alias(**ranks)
+        .order_by("-same", "-begins", "-count", "lemma")
+    )
 
 
 def overviews(verbs: Sequence[Verb]) -> list[dict[str, Any]]:

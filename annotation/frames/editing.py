@@ -5,6 +5,8 @@ from django.db import IntegrityError, transaction
 from annotation import language
 from annotation.campaigns import membership
 from annotation.frames import sentences
+from annotation.language import sentences as grammar
+from annotation.language.spellings import language_of
 from annotation.models import Sentence
 from kataribe.core.errors import InputError
 
@@ -29,6 +31,24 @@ def write(text: str, verb: str, code: str, words: dict[str, str], old: Sentence 
             return new
     except IntegrityError as error:
         raise InputError("This sentence exists already; it may be among the excluded ones.") from error
+
+
+def compose(verb: str, nouns: dict[str, str]) -> Sentence:
+    """Add the sentence that the grammar makes of a verb and the noun of each case."""
+    code = language_of(verb)
+    use = {
+        case: language.Filler(case, " ".join(nouns[case].split()), 1)
+        for case in language.CASES
+        if nouns[case]
+    }
+    draft = grammar.compose(code, verb, use)
+    text = "".join(
+        f"【{piece}】" if case else piece
+        for piece, case in grammar.marked_pieces(
+            draft.text, [(a.start, a.end, a.case) for a in draft.arguments]
+        )
+    )
+    return write(text, verb, code, {argument.case: argument.word for argument in draft.arguments})
 
 
 def _says(sentence: Sentence, draft: language.Sentence, code: str) -> bool:

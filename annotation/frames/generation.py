@@ -1,5 +1,6 @@
-"""Making a representative sentence for each frame."""
+"""Making representative sentences from frames and, for listed verbs that have none, from the lexicon."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,43 +8,85 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
-from annotation import language
+from annotation import language, lexicon
 from annotation.frames import corpora, frame_import, sentences
+from annotation.frames import verbs as listing
 from annotation.frames.corpora import VERBS_A_CHUNK
+from annotation.language import verb_lists
+from annotation.language.frames import RULES, SENTENCES_A_VERB
+from annotation.language.spellings import language_of
 from annotation.models import Corpus, Sentence, Verb
 from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
+from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
-from kataribe.core.messages import message
+from kataribe.core.messages import joined, message
 from kataribe.core.sources import NamedPath
 
 _STARTER = Path(__file__).parents[1] / "data" / "starter_frames.csv"
+_MISSING_SHOWN = 200
+
+Drafts = list[tuple[language.Sentence, dict[str, Any]]]
+FrameName = tuple[str, str, str]  # Its language, verb and label.
 
 
 @job("generate_sentences", gettext_noop("Generate sentences"))
-def generate(top_verbs: int | None = None, method: str = "joint", progress: Progress = SILENT) -> Outcome:
-    """Make sentences for each language's commonest verbs. Edited, excluded and asked ones stay."""
+def generate(
+    top_verbs: int | None = None,
+    method: str = "joint",
+    verbs: Sequence[str] = (),
+    files: Sequence[NamedPath] = (),
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Make sentences for the verbs given or in the files, and else for each language's commonest verbs.
+
+    Sentences that were edited, excluded or asked stay, and so do those that earlier rules made.
+    """
     if top_verbs is not None and top_verbs < 1:
         raise InputError("The number of verbs must be at least 1.")
-    verbs = [verb for code in language.LANGUAGES for verb in Verb.objects.filter(language=code)[:top_verbs]]
-    if not verbs:
+    if verbs or files:
+        if top_verbs:
+            raise InputError("Give either a list of verbs or a number of verbs.")
+        return _for_list(listing.resolve([*verbs, *(listing.read(files) if files else ())]), method, progress)
+    found = [verb for code in language.LANGUAGES for verb in Verb.objects.filter(language=code)[:top_verbs]]
+    if not found:
         raise InputError("There are no frames yet. Import some first.")
-    added = removed = 0
-    for number, batch in enumerate(batched(verbs, VERBS_A_CHUNK)):
-        progress(gettext("Making sentences"), number * VERBS_A_CHUNK, len(verbs))
-        drafts = _drafts(batch, method)
-        with writing(bulk=len(drafts) > VERBS_A_CHUNK * 5):
-            removed += _remove_outdated(batch, {draft.text for draft, _ in drafts})
-            added += len(sentences.store(_new(batch, drafts)))
-    corpora.store_overviews(progress)
+    added, removed = _from_frames(found, method, progress)
+    link = reverse("sentences", query={"corpus": sentences.OWN} if sentences.are_mixed() else None)
+    return Outcome(_summary(added, removed), link)
+
+
+def fill_in(verbs: Sequence[str], progress: Progress = SILENT) -> Outcome:
+    """Make sentences for only those of the verbs that have none."""
+    missing = listing.without_sentence(listing.resolve(verbs))
+    added = _from_frames(_stored(missing), "joint", progress)[0] + _from_lexicon(missing)
+    return Outcome(joined([_summary(added, 0), *_note(listing.without_sentence(missing))], "\n"))
+
+
+def _for_list(verbs: list[str], method: str, progress: Progress) -> Outcome:
+    added, removed = _from_frames(_stored(verbs), method, progress)
+    added += _from_lexicon(listing.without_sentence(verbs))
+    summary = joined([_summary(added, removed), *_note(listing.without_sentence(verbs))], "\n")
+    return Outcome(summary, listing.keep(verbs).get_absolute_url())
+
+
+def _stored(verbs: Sequence[str]) -> list[Verb]:
+    return list(Verb.objects.filter(language__in=language.LANGUAGES, lemma__in=verbs))
+
+
+def _summary(added: int, removed: int) -> Any:
     summary = gettext_noop(
         "Added {added:,} sentences and removed {removed:,} outdated ones; {total:,} are in use."
     )
-    total = Sentence.objects.in_use().count()
-    link = reverse("sentences", query={"corpus": sentences.OWN} if sentences.are_mixed() else None)
-    return Outcome(message(summary, added=added, removed=removed, total=total), link)
+    return message(summary, added=added, removed=removed, total=Sentence.objects.in_use().count())
+
+
+def _note(missing: list[str]) -> list[Any]:
+    shown = ", ".join(missing[:_MISSING_SHOWN]) + ", …" * (len(missing) > _MISSING_SHOWN)
+    note = message("Verbs with no sentence ({count:,}): {verbs}", count=len(missing), verbs=shown)
+    return [note] if missing else []
 
 
 @job("load_starter_frames", gettext_noop("Load the starter frames"), waits_once=True)
@@ -52,42 +95,93 @@ def load_starter(progress: Progress = SILENT) -> Outcome:
     return generate(progress=progress)
 
 
-Drafts = list[tuple[language.Sentence, dict[str, Any]]]
+def _from_frames(verbs: Sequence[Verb], method: str, progress: Progress) -> tuple[int, int]:
+    """Return how many sentences were added, and how many removed."""
+    added = removed = 0
+    for number, batch in enumerate(batched(verbs, VERBS_A_CHUNK)):
+        progress(gettext("Making sentences"), number * VERBS_A_CHUNK, len(verbs))
+        frames = [frame for found in corpora.frames_of(batch, method).values() for frame in found]
+        drafts = _drafts(frames, method)
+        ruled = {
+            (f.language, f.verb, f.label) for f in frames if f.together is not None and method == "joint"
+        }
+        with writing(bulk=len(drafts) > VERBS_A_CHUNK * 5):
+            removed += _remove_outdated(batch, {draft.text for draft, _ in drafts}, ruled)
+            added += len(sentences.store(_new(drafts, ruled)))
+    corpora.store_overviews(progress)
+    return added, removed
 
 
-def _drafts(verbs: Sequence[Verb], method: str) -> Drafts:
+def _from_lexicon(verbs: Sequence[str]) -> int:
+    senses = [sense for verb in verbs for sense in lexicon.senses(language_of(verb), verb)]
+    if not senses:
+        return 0
+    with writing():
+        corpus = Corpus.objects.filter(name=Corpus.LEXICON).first() or Corpus.objects.create(
+            name=Corpus.LEXICON
+        )
+        drafts = [
+            (s.sentence, {"language": s.language, "verb": s.verb, "frame": s.frame, "corpus_id": corpus.pk})
+            for s in senses
+        ]
+        return len(sentences.store(_new(drafts, set())))
+
+
+def _drafts(frames: Sequence[language.Frame], method: str) -> Drafts:
     drafts: Drafts = []
-    for found in corpora.frames_of(verbs, method).values():
-        for frame in found:
-            draft = language.make_sentence(frame, method)
-            if draft and sentences.is_one_line(draft.text):
-                fields = {"language": frame.language, "verb": frame.verb, "frame": frame.label}
-                drafts.append((draft, {**fields, "corpus_id": frame.origin, "generated": True}))
+    for frame in frames:
+        draft = language.make_sentence(frame, method)
+        if draft and sentences.is_one_line(draft.text):
+            fields = {"language": frame.language, "verb": frame.verb, "frame": frame.label}
+            drafts.append((draft, {**fields, "corpus_id": frame.origin, "generated": True, "rules": RULES}))
     return drafts
 
 
-def _remove_outdated(verbs: Sequence[Verb], current: set[str]) -> int:
+def _remove_outdated(verbs: Sequence[Verb], current: set[str], ruled: set[FrameName]) -> int:
+    """`ruled` are the frames whose nouns the rules choose. A change of the rules outdates no sentence."""
     lemmas = {(verb.language, verb.lemma) for verb in verbs}
     untouched = Sentence.objects.in_use().filter(
         generated=True, members=None, verb__in=[v.lemma for v in verbs]
     )
     outdated = [
         pk
-        for pk, text, *verb in untouched.values_list("pk", "text", "language", "verb")
-        if text not in current and tuple(verb) in lemmas
+        for pk, text, rules, code, verb, frame in untouched.values_list(
+            "pk", "text", "rules", "language", "verb", "frame"
+        )
+        if text not in current
+        and (code, verb) in lemmas
+        and (rules == RULES or (code, verb, frame) not in ruled)
     ]
     sentences.remove(outdated)
     return len(outdated)
 
 
-def _new(verbs: Sequence[Verb], drafts: Drafts) -> Drafts:
-    """Nobody should pay twice, neither for one text nor for a frame that was edited or asked."""
+def _new(drafts: Drafts, ruled: set[FrameName]) -> Drafts:
+    """Nobody should pay twice, neither for one text nor for a frame that was edited or asked.
+
+    The sentences that a verb has from a corpus count towards its cap.
+    """
     texts = set(Sentence.objects.filter(text__in=[d.text for d, _ in drafts]).values_list("text", flat=True))
-    kept = Sentence.objects.filter(verb__in=[verb.lemma for verb in verbs], excluded=False)
-    served = set(kept.values_list("language", "verb", "frame"))
+    stored = Sentence.objects.filter(verb__in={fields["verb"] for _, fields in drafts})
+    served = {
+        (code, verb, frame)
+        for code, verb, frame, excluded, rules in stored.values_list(
+            "language", "verb", "frame", "excluded", "rules"
+        )
+        if not excluded or (rules != RULES and (code, verb, frame) in ruled)
+    }
+    held = Counter(name[:2] for name in served & ruled)
     new = []
     for draft, fields in drafts:
-        if draft.text not in texts and (fields["language"], fields["verb"], fields["frame"]) not in served:
-            texts.add(draft.text)
-            new.append((draft, fields))
+        name = (fields["language"], fields["verb"], fields["frame"])
+        if draft.text in texts or name in served or (name in ruled and held[name[:2]] >= SENTENCES_A_VERB):
+            continue
+        texts.add(draft.text)
+        held[name[:2]] += name in ruled
+        new.append((draft, fields))
     return new
+
+
+IMPORTER = Importer(
+    generate, verb_lists.read, lambda verb: {gettext("Verb"): verb}, suffixes=listing.SUFFIXES
+)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation import language
-from annotation.models import Argument, Case, Corpus, Sentence
+from annotation.models import Argument, Case, Corpus, Sentence, VerbList
 from crowd.models import Item
 from kataribe.core.db.bulk import chunks, insert
 from kataribe.core.errors import InputError
@@ -90,14 +90,33 @@ def _standing_alone(text: str, word: str, case: str) -> set[int]:
 
 
 def select(
-    search: str = "", language: str = "", corpus: Corpus | int | str | None = None, excluded: bool = False
+    search: str = "",
+    language: str = "",
+    corpus: Corpus | int | str | None = None,
+    excluded: bool = False,
+    verbs: Sequence[str] = (),
+    verb_list: int | str = "",
+    sentence_ids: Sequence[int | str] = (),
 ) -> QuerySet[Sentence]:
+    """Return the sentences that meet every condition given."""
     sentences = Sentence.objects.matching(search).filter(superseded=False, excluded=excluded)
+    if verbs:
+        sentences = sentences.filter(verb__in=verbs)
+    if verb_list:
+        sentences = sentences.filter(verb__in=VerbList.objects.get(pk=verb_list).verbs)
+    if sentence_ids:
+        sentences = sentences.filter(pk__in=sentence_ids)
     if language:
         sentences = sentences.filter(language=language)
     if corpus == OWN:
         return sentences.exclude(corpus__name=Corpus.STARTER)
     return sentences.filter(corpus=corpus) if corpus else sentences  # type: ignore[misc]
+
+
+def verb_first(sentences: QuerySet[Sentence], search: str) -> QuerySet[Sentence]:
+    """Put the sentences of the verb that was searched for before those that only contain the word."""
+    verb = " ".join(search.replace("\0", "").split())
+    return sentences.alias(own=Q(verb__iexact=verb)).order_by("-own", "pk") if verb else sentences
 
 
 def are_mixed() -> bool:

@@ -16,6 +16,9 @@ from annotation.language.records import (
     fullest_case,
 )
 
+# Raise it when the rules would choose other sentences from the same evidence. Stored ones then stay.
+RULES = 1
+SENTENCES_A_VERB = 5
 # A case that this share of a verb's uses fill is one that the verb needs, given enough uses to tell.
 _NEEDED_SHARE = {"wo": 0.6, "ni": 0.75}
 _ENOUGH_USES = 4

@@ -23,10 +23,6 @@ def make_sentence(frame: Frame, method: str = "joint") -> Sentence | None:
     )
 
 
-def japanese_sentence(verb: str, words: dict[str, str]) -> Sentence:
-    return compose("ja", verb, {case: Filler(case, word, 1) for case, word in words.items()})
-
-
 def compose(language: str, verb: str, use: Use) -> Sentence:
     text, arguments = "", []
     for piece, case in _GRAMMARS[language].pieces(verb, use):

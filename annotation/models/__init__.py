@@ -1,6 +1,6 @@
 from annotation.models.campaigns import Feature, Member, Survey
 from annotation.models.choices import Case, Method, Origin
-from annotation.models.corpora import Corpus, Evidence, Verb
+from annotation.models.corpora import Corpus, Evidence, Verb, VerbList
 from annotation.models.releases import (
     CHANGE_NAMES,
     LEXICON_NUMBER,
@@ -36,4 +36,5 @@ __all__ = [
     "SentenceQuerySet",
     "Survey",
     "Verb",
+    "VerbList",
 ]

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 
@@ -9,6 +10,7 @@ class Corpus(models.Model):
     """One import."""
 
     STARTER = gettext_noop("Starter frames (model-written)")
+    LEXICON = gettext_noop("Lexicon (model-written)")
 
     name = models.CharField(max_length=200)
     size = models.PositiveIntegerField(
@@ -20,7 +22,7 @@ class Corpus(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return gettext(self.name) if self.name == self.STARTER else self.name
+        return gettext(self.name) if self.name in (self.STARTER, self.LEXICON) else self.name
 
 
 class Verb(models.Model):
@@ -43,3 +45,21 @@ class Evidence(models.Model):
     frame = models.TextField(blank=True)
     count = models.FloatField()
     fillers = models.JSONField(help_text="Rows of annotation.language.Filler.")
+
+
+class VerbList(models.Model):
+    """The verbs that somebody started from. It never changes, so its id can stand for them in an address."""
+
+    key = models.CharField(max_length=32, unique=True)
+    name = models.CharField(max_length=200)
+    verbs = models.JSONField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("verb_list", args=[self.pk])

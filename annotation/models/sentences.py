@@ -17,8 +17,13 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
         return self.filter(excluded=False, superseded=False)
 
     def matching(self, words: str) -> Self:
+        """An English word must begin a word of the text, or `eat` would find "feathers"."""
         for word in words.replace("\0", "").split()[:10]:
-            self = self.filter(Q(text__icontains=word) | Q(verb__iexact=word) | Q(frame=word))
+            in_text = Q(text__icontains=word)
+            if word.isascii() and word.isalpha():
+                in_text &= Q(text__iregex=f"(^|[^a-z]){word}")
+            of_verb = Q(verb__iexact=word) | Q(verb__istartswith=f"{word} ")
+            self = self.filter(in_text | of_verb | Q(frame=word))
         return self
 
 
@@ -45,6 +50,9 @@ class Sentence(models.Model):
     frame = models.TextField()
     corpus = models.ForeignKey(Corpus, models.PROTECT, null=True)
     generated = models.BooleanField(default=False)
+    rules = models.PositiveSmallIntegerField(
+        null=True, help_text="The edition of the rules that generated it. Empty for those of release 0.2."
+    )
     excluded = models.BooleanField(default=False)
     superseded = models.BooleanField(default=False)
     release = models.ForeignKey(

@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from annotation.anaphora.parsing import parser
 from annotation.apply import exports, gaps, jobs, results, wording
+from annotation.language import pipelines
 from annotation.pages import confirming
 from annotation.pages.apply_forms import ApplyForm, EvaluationForm, MissingForm, ProblemForm, ProblemsForm
 from kataribe.core.errors import InputError
@@ -24,7 +24,7 @@ Json = dict[str, Any]
 def _tab(request: HttpRequest, name: str, form: forms.Form, result: Json | None = None) -> HttpResponse:
     context: Json = {"form": form}
     try:
-        parser.require()
+        pipelines.require("ja")
     except InputError as error:
         context["unavailable"] = error.render(gettext)
     if result:

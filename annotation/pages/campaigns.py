@@ -36,8 +36,7 @@ def campaign_list(request: HttpRequest) -> HttpResponse:
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    as_filtered = {name: request.GET[name] for name in SelectionForm.base_fields if request.GET.get(name)}
-    form = CampaignForm(*bound(request), initial=as_filtered)
+    form = CampaignForm(*bound(request), initial=SelectionForm.given_in(request.GET))
     if form.is_valid() and not confirming.goes_back(request):
         with errors_shown_on(form):
             plan = form.plan()

@@ -3,11 +3,13 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from annotation.frames import corpora, frame_import, generation
-from annotation.models import Corpus, Verb
+from annotation.language import LANGUAGES, pipelines
+from annotation.models import Corpus
 from kataribe.core.web.forms import FilesField, bound
 from kataribe.core.web.responses import page_of, search_words
 
@@ -15,7 +17,9 @@ from kataribe.core.web.responses import page_of, search_words
 class UploadForm(forms.Form):
     upload = FilesField(
         label=_("Corpus or frame files"),
-        help_text=_("KNP, CoNLL-U, Kyoto case-frame XML or a table; also zipped or gzipped. Up to 1 GB."),
+        help_text=_(
+            "Plain text, KNP, CoNLL-U, Kyoto case-frame XML or a table; also zipped or gzipped. Up to 1 GB."
+        ),
     )
 
 
@@ -23,10 +27,12 @@ def frame_list(request: HttpRequest) -> HttpResponseBase:
     form = UploadForm(*bound(request))
     if started := frame_import.IMPORTER.respond(request, form):
         return started
-    page = page_of(request, Verb.objects.filter(lemma__icontains=search_words(request)), 20)
+    page = page_of(request, corpora.search_verbs(search_words(request)), 20)
+    lacking = filter(None, map(pipelines.what_to_install, LANGUAGES))
     context = {
         "form": form,
         "page": page,
+        "to_install": [error.render(gettext) for error in lacking],
         "verbs": zip(page, corpora.overviews(list(page)), strict=True),
         "corpora": Corpus.objects.filter(size__gt=0),
     }

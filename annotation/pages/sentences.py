@@ -10,10 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.campaigns.options import SelectionForm
-from annotation.frames import editing, generation, sentences
+from annotation.frames import editing, generation, sentence_import, sentences
+from annotation.frames.selection import ListArea, VerbsField
 from annotation.language.spellings import language_of
 from annotation.models import Case, Sentence, Verb
-from kataribe.core.web.forms import bound, errors_shown_on
+from kataribe.core.web.forms import FilesField, bound, errors_shown_on
 from kataribe.core.web.responses import download, go_back, page_of
 from kataribe.core.web.sent_forms import repeatable
 
@@ -39,6 +40,20 @@ class GenerateForm(forms.Form):
         max_value=10**7,
         required=False,
     )
+    verbs = VerbsField(
+        label=_("Or only these verbs"),
+        help_text=_("One on each line. The lexicon serves those that no corpus does."),
+        required=False,
+        widget=ListArea({"rows": 3}),
+    )
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("verbs") and self.cleaned_data.get("top_verbs"):
+            raise forms.ValidationError(gettext("Give either a list of verbs or a number of verbs."))
+
+
+class ImportForm(forms.Form):
+    upload = FilesField(label=_("Tables of sentences"))
 
 
 class SentenceForm(forms.Form):
@@ -57,7 +72,8 @@ class SentenceForm(forms.Form):
 @require_safe
 def sentence_list(request: HttpRequest) -> HttpResponse:
     form = FilterForm(request.GET)
-    page = page_of(request, form.selected().select_related("corpus").prefetch_related("arguments"))
+    found = sentences.verb_first(form.selected(), request.GET.get("search", ""))
+    page = page_of(request, found.select_related("corpus").prefetch_related("arguments"))
     context = {
         "form": form,
         "page": page,
@@ -72,6 +88,12 @@ def generate(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return redirect(generation.generate.start(**form.cleaned_data))
     return render(request, "annotation/generate.html", {"form": form, "any_frame": Verb.objects.exists()})
+
+
+def import_table(request: HttpRequest) -> HttpResponseBase:
+    form = ImportForm(*bound(request))
+    started = sentence_import.IMPORTER.respond(request, form)
+    return started or render(request, "annotation/import_sentences.html", {"form": form})
 
 
 @require_safe

@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from annotation import features
+from annotation.frames import generation
 from annotation.models import Entry
 from crowd.models import Campaign
 from kataribe.core.accounts import users
@@ -47,6 +48,7 @@ def stock():
     admin = Client(headers={"Host": "localhost"})
     admin.force_login(User.objects.get())
     upload = SimpleUploadedFile("a.csv", b"task,worker,label\n" + b"1,somebody,yes\n" * 10_000)
+    generation.generate(verbs=["褒める", "ぽよぽよする"])
     found = {
         "held_import": admin.post("/campaigns/1/import/", {"upload": upload}).url,
         "job": Job.objects.first().get_absolute_url(),

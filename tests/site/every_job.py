@@ -15,7 +15,7 @@ from annotation.campaigns import answer_import, publishing, updates
 from annotation.campaigns.options import CampaignForm
 from annotation.dictionary.build import aggregation, lexicon_release
 from annotation.dictionary.exchange import importing
-from annotation.frames import corpora, frame_import, generation
+from annotation.frames import corpora, frame_import, generation, sentence_import
 from annotation.models import Corpus, Release, Verb
 from crowd.models import Campaign, Check, Claim, Enrollment, Task
 from crowd.recruiting import results
@@ -76,6 +76,7 @@ def of_the_dictionary():
     entries = table("export_dictionary")[:4]
     text = "\n".join("\t".join(row) for row in [entries[0], *(entry.values() for entry in entries)])
     yield importing.IMPORTER.start(files("dictionary.tsv", text))
+    yield sentence_import.IMPORTER.start(files("sentences.csv", "sentence,verb,ga\n雪が積もる,積もる,雪\n"))
 
 
 def of_the_tales(translator):

@@ -1,19 +1,16 @@
-"""GiNZA, reduced to plain words and word vectors. Nothing else in the package touches spaCy."""
+"""GiNZA, reduced to plain words and word vectors."""
 
-import gc
 import re
-import sys
-import threading
 import unicodedata
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
-from importlib.util import find_spec
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation.language import pipelines
 from annotation.language.japanese import plain_text
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
@@ -27,8 +24,6 @@ _KEPT_SENTENCES = 30_000
 _SENTENCE = re.compile(r"(?=\S)(?:「[^「」\n]{0,200}」|[^。．！？!?\n]|(?<=\d)．(?=\d))+[。．！？!?」』）]*")
 _UNREADABLE = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\ufeff\u200b]")
 
-# Sudachi's tokenizer cannot be shared between threads, and a web server has several.
-_lock = threading.RLock()
 _parsed: OrderedDict[str, list["Word"]] = OrderedDict()
 
 
@@ -44,33 +39,6 @@ class Word(NamedTuple):
     start: int
     end: int  # A reading or a line break inside the word lies between the two.
     sentence: int
-
-
-def is_installed() -> bool:
-    return bool(find_spec("ginza") and find_spec("ja_ginza"))
-
-
-def require() -> None:
-    if not is_installed():
-        raise InputError(
-            "This needs the Japanese parser GiNZA. Run {command}, then start Kataribe again.",
-            command=f'"{sys.executable}" -m pip install "ginza~=5.3" "ja-ginza~=5.3" safetensors',
-        )
-
-
-@cache
-def _load() -> Any:
-    require()
-    import spacy
-
-    model = spacy.load("ja_ginza", exclude=["ner", "compound_splitter", "bunsetu_recognizer"])
-    gc.freeze()  # Searching its objects for garbage would stall some later request for a quarter of a second.
-    return model
-
-
-def _model() -> Any:
-    with _lock:
-        return _load()
 
 
 def sentences(text: str) -> Iterator[tuple[int, str]]:
@@ -100,10 +68,10 @@ def parse(texts: Sequence[str], progress: Progress = SILENT, step: str = "") -> 
     known: dict[str, list[Word]] = {}
     for batch in batched(wanted, 64):
         progress(step, len(known), len(wanted))
-        with _lock:
+        with pipelines.lock:
             new = [sentence for sentence in batch if sentence not in _parsed]
             if new:
-                _parsed.update(zip(new, map(_words, _model().pipe(new)), strict=True))
+                _parsed.update(zip(new, map(_words, pipelines.load("ja").pipe(new)), strict=True))
             known.update((sentence, _parsed[sentence]) for sentence in batch)
             while len(_parsed) > _KEPT_SENTENCES:
                 _parsed.popitem(last=False)
@@ -144,14 +112,16 @@ def _joined(pieces: Iterable[tuple[list[int], list[Word]]]) -> list[Word]:
 def normal_forms(text: str) -> tuple[str, ...]:
     """Return the normal spelling of each word of a phrase out of context."""
     text = _UNREADABLE.sub(" ", unicodedata.normalize("NFKC", text))[:MAX_SENTENCE]
-    with _lock:
-        return tuple(found.normalized_form() for found in _model().tokenizer.tokenizer.tokenize(text))
+    with pipelines.lock:
+        return tuple(
+            found.normalized_form() for found in pipelines.load("ja").tokenizer.tokenizer.tokenize(text)
+        )
 
 
 @lru_cache(maxsize=50_000)
 def raw_vector(word: str) -> Vector:
     """Return a word's vector, or zeros if it has none."""
-    vocabulary = _model().vocab
+    vocabulary = pipelines.load("ja").vocab
     if vocabulary.has_vector(word):
         return np.asarray(vocabulary.get_vector(word), np.float32)
     return np.zeros(DIMENSIONS, np.float32)

@@ -107,8 +107,9 @@ def _blocks(source: Source, on_progress: OnProgress) -> Iterator[str]:
                 block += line
             if len(block) >= _BLOCK * (1 if _SENTENCE_END.search(line) else 3):
                 on_progress(stream.tell(), size)
-                yield block
-                block = ""
+                end = max(block.rfind("。"), block.rfind(". ")) + 1 if len(line) == _BLOCK else 0
+                yield block[: end or None]
+                block = block[end:] if end else ""
         yield block
 
 

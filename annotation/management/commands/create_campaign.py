@@ -4,9 +4,10 @@ from django.core.management.base import CommandParser
 
 from annotation.campaigns import publishing, updates
 from annotation.campaigns.options import FLAGS, CampaignForm
-from annotation.frames import sentences
+from annotation.frames import generation, sentences, verbs
 from kataribe.core import options
 from kataribe.core.commands import KataribeCommand
+from kataribe.core.sources import NamedPath
 
 
 class Command(KataribeCommand):
@@ -14,7 +15,13 @@ class Command(KataribeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
-        options.add_arguments(parser, CampaignForm, FLAGS)
+        options.add_arguments(parser, CampaignForm, FLAGS | {"verbs": ""})
+        parser.add_argument(
+            "--verbs",
+            type=NamedPath.typed,
+            metavar="FILE",
+            help="Ask only these verbs, one on each line. Those with no sentence get theirs first.",
+        )
         for flag, corpus, about in (
             ("--with-starter", "", "Ask the model-written starter sentences beside your own."),
             ("--without-starter", sentences.OWN, "Leave them out, as is the default once you have others."),
@@ -22,6 +29,10 @@ class Command(KataribeCommand):
             parser.add_argument(flag, dest="corpus", action="store_const", const=corpus, help=about)
 
     def handle(self, **parsed: Any) -> None:
-        survey = publishing.publish(options.from_arguments(CampaignForm, parsed, FLAGS).plan())
+        parsed["verbs"] = parsed["verbs"] and verbs.read([parsed["verbs"]])
+        form = options.from_arguments(CampaignForm, parsed, FLAGS)
+        if parsed["verbs"]:
+            self.report(generation.fill_in, verbs=parsed["verbs"])
+        survey = publishing.publish(form.plan())
         self.report(updates.update_campaign, campaign_id=survey.pk)
         self.stdout.write(survey.campaign.link)

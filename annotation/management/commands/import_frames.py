@@ -3,5 +3,5 @@ from kataribe.core.commands import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Import KNP, CoNLL-U, Kyoto case-frame XML or tables: files, folders or archives."
+    help = "Import plain text, KNP, CoNLL-U, Kyoto case-frame XML or tables: files, folders or archives."
     job = frame_import.import_frames

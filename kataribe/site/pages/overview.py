@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from annotation.models import Release, Sentence, Verb
+from annotation.pages.verbs import VerbsForm
 from crowd.campaigns.tallies import campaign_rows
 from kataribe.core.accounts.access import allow
 from kataribe.core.models import Role, User
@@ -20,6 +21,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         return redirect("motifs" if user.role == Role.FOLKLORIST else "assigned")
     campaigns = campaign_rows()
     context = {
+        "verbs_form": VerbsForm(),
         "verbs": Verb.objects.count(),
         "sentences": Sentence.objects.in_use().count(),
         "campaigns": campaigns,

@@ -1,12 +1,12 @@
 import pytest
 
 from annotation.anaphora import Dictionary
-from annotation.anaphora.parsing import parser
+from annotation.language import pipelines
 
 
 @pytest.fixture(scope="session")
 def ginza():
-    if not parser.is_installed():
+    if not pipelines.is_installed("ja"):
         pytest.skip("the ginza extra is not installed")
 
 

@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from annotation.anaphora import Dictionary
-from annotation.anaphora.parsing import parser
 from annotation.apply import dictionaries
+from annotation.language import pipelines
 from annotation.models import Sentence, Survey
 from kataribe.core.imports import importer
 from kataribe.core.models import Job
@@ -35,7 +35,7 @@ def finished(app):
 
 
 def test_without_ginza_everything_says_how_to_install_it(app, admin, monkeypatch):
-    monkeypatch.setattr(parser, "is_installed", lambda: False)
+    monkeypatch.setattr(pipelines, "is_installed", lambda language: False)
     for path in ("", "resolve/", "problems/", "evaluate/"):
         assert "ja-ginza" in admin.get(f"/use/{path}").text
     assert "ja-ginza" in call(admin, "apply", text=TEXT).json()["detail"]

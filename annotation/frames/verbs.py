@@ -1,0 +1,48 @@
+"""Starting from a list of verbs: reading it, keeping it, and telling which verbs have no sentence."""
+
+import hashlib
+from collections.abc import Sequence
+
+from annotation import lexicon
+from annotation.language import LANGUAGES, verb_lists
+from annotation.language.spellings import language_of
+from annotation.models import Sentence, Verb, VerbList
+from kataribe.core.errors import InputError
+from kataribe.core.sources import NamedPath, table_sources
+
+SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
+
+
+def read(files: Sequence[NamedPath]) -> list[str]:
+    typed = [verb for source in table_sources(files, SUFFIXES) for verb in verb_lists.read(source)]
+    if not typed:
+        raise InputError("The list holds no verb.", source=files[0].name)
+    return verb_lists.parse("\n".join(typed))
+
+
+def resolve(typed: Sequence[str]) -> list[str]:
+    """Return each verb once, spelt as the sentences, the corpora or else the lexicon spell it."""
+    if not typed:
+        return []
+    known = {
+        *Sentence.objects.order_by().values_list("verb", flat=True).distinct(),
+        *Verb.objects.filter(language__in=LANGUAGES).order_by().values_list("lemma", flat=True),
+    }
+
+    def spelling(verb: str) -> str:
+        found = (v for v in verb_lists.readings(verb) if v in known or lexicon.senses(language_of(v), v))
+        return next(found, None) or verb_lists.dictionary_form(verb)
+
+    return list(dict.fromkeys(map(spelling, typed)))
+
+
+def keep(verbs: list[str]) -> VerbList:
+    """Return the stored list of these verbs, which is the same one each time."""
+    key = hashlib.blake2b("\n".join(verbs).encode(), digest_size=16).hexdigest()
+    name = ", ".join(verbs[:3]) + (f", … ({len(verbs):,})" if len(verbs) > 3 else "")
+    return VerbList.objects.get_or_create(key=key, defaults={"name": name, "verbs": verbs})[0]
+
+
+def without_sentence(verbs: Sequence[str]) -> list[str]:
+    served = set(Sentence.objects.in_use().filter(verb__in=verbs).values_list("verb", flat=True))
+    return [verb for verb in verbs if verb not in served]

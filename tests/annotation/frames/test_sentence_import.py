@@ -1,0 +1,51 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+
+from annotation.frames import editing, sentences
+from annotation.models import Corpus, Sentence
+from tests.support.app import SENTENCES
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl"])
+def test_what_was_exported_comes_back(app, suffix):
+    app.sentences()
+    editing.write("猫が猫の前で【猫】をなめる", "なめる", "ja", {"wo": "猫"})
+    editing.write('=1 says "no", twice.', "say", "en", {"ga": "=1"})
+    before, file = app.table("export_sentences"), app.file("", suffix)
+    app.run("export_sentences", "-o", file)
+    sentences.remove(list(Sentence.objects.values_list("pk", flat=True)))
+    assert "4 were new" in app.run("import_sentences", file)
+    assert app.table("export_sentences") == before
+    assert "0 were new" in app.run("import_sentences", file)
+
+
+def test_words_are_found_again_in_a_changed_text(app):
+    app.run("import_sentences", app.file("sentence,verb,ga,ga_start\n大きな犬が吠える,吠える,犬,0\n"))
+    assert app.table("export_sentences")[0]["ga_start"] == "3"
+
+
+def test_an_excluded_sentence_does_not_come_back(app):
+    app.sentences()
+    file = app.file("")
+    app.run("export_sentences", "-o", file)
+    Sentence.objects.filter(text=SENTENCES[0]).update(excluded=True)
+    app.run("import_sentences", file)
+    assert [row["sentence"] for row in app.table("export_sentences")] == SENTENCES[1:]
+
+
+def test_a_bad_row_stores_nothing(app):
+    with pytest.raises(CommandError, match="row 3: “猫” is not in the sentence"):
+        app.run("import_sentences", app.file("文,動詞,ガ格\n犬が吠える,吠える,犬\n鳥が鳴く,鳴く,猫\n"))
+    assert not Sentence.objects.exists()
+    assert not Corpus.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "field"), [("/sentences/import/", "upload"), ("/api/v1/sentences/import/", "file")]
+)
+def test_the_template_imports(app, admin, path, field):
+    template = b"".join(admin.get("/sentences/import/?template").streaming_content)
+    admin.post(path, {field: SimpleUploadedFile("s.csv", template)})
+    app.settle()
+    assert [row["language"] for row in app.table("export_sentences")] == ["ja", "en"]
