@@ -22,7 +22,7 @@ _READERS = {"ja": ud_japanese.uses, "en": ud_english.uses}
 _SAMPLE_BYTES = 2**16
 _BLOCK = 20_000
 _LONGEST_JAPANESE = 500
-_ABOUT_A_CORPUS = re.compile(r"(?i)readme|licen[cs]e|copying|notice|changes|changelog|contributing")
+_ABOUT_A_CORPUS = re.compile(r"(?i)(readme|licen[cs]e|copying|changelog|contributing)\b")
 _GUTENBERG = re.compile(r"\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG")
 _KANA = re.compile("[ぁ-ゖ]")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -35,10 +35,9 @@ _ENGLISH_PIECE = re.compile(r".{1,1500}$|.{1,1500}[.!?][\"'”’]? |.{1,1500} |
 
 
 def is_text(source: Source) -> bool:
-    """Return whether a file may be prose. In a folder or an archive, a README and the like are not."""
-    if not source.packed:
-        return source.suffix in ("", ".txt", ".text", ".md")
-    return source.suffix == ".txt" and not _ABOUT_A_CORPUS.match(PurePosixPath(source.name).name)
+    """Return whether a file may be prose to parse. A README, a licence and the like are not."""
+    suffixes = (".txt",) if source.packed else ("", ".txt", ".text", ".md")
+    return source.suffix in suffixes and not _ABOUT_A_CORPUS.match(PurePosixPath(source.name).name)
 
 
 def read(
