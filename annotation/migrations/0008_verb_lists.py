@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotation", "0006_describe_changes"),
+        ("annotation", "0007_question_groups"),
     ]
 
     operations = [
