@@ -10,7 +10,7 @@ from typing import Any
 
 from annotation.dictionary.columns import MODEL_LABELLED, NewDictionary, NewEntry
 from annotation.language.cases import CASES
-from annotation.language.records import LANGUAGES, Filler, Hint, Sentence, word_set
+from annotation.language.records import LANGUAGES, Filler, Hint, Sentence
 from annotation.language.sentences import compose
 
 _FORMS = ("length", "size", "width", "girth", "thickness")
@@ -23,20 +23,24 @@ _TASTES = ("sweetness", "sourness", "bitterness", "spiciness", "astringency")
 _EMOTIONS = ("joy", "trust", "surprise", "disgust", "fear", "sadness", "anger", "anticipation")
 _SENSATIONS = ("pain", "sleepiness", "tiredness")
 _RELATIONS = ("contact", "influence", "power", "possession", "social_relation", "closeness")
-FEATURES = (
-    *(*_FORMS, *_COLOURS, *_TOUCH, "good_smell", "bad_smell", "quietness", *_TASTES, "density", "quantity"),
-    *(*_EMOTIONS, "polarity", *_SENSATIONS, *_RELATIONS),
-)
+_MATERIAL = (*_FORMS, *_COLOURS, *_TOUCH, "good_smell", "bad_smell", "quietness", *_TASTES, "density")
+FEATURES = (*_MATERIAL, "quantity", *_EMOTIONS, "polarity", *_SENSATIONS, *_RELATIONS)
+NEED_A_BODY = frozenset(_MATERIAL)
 NEED_A_MIND = frozenset((*_EMOTIONS, *_SENSATIONS, "power", "social_relation"))
 
 _FILES = {"ja": "data/lexicon.tsv", "en": "data/lexicon_en.tsv"}
 _SIGNS = {"+": "increase", "-": "decrease"}
 _LABELS = ("increase", "decrease", "no_change", "not_applicable")
 _CERTAIN = {chosen: tuple(float(label == chosen) for label in _LABELS) for chosen in _LABELS}
-_DISTRESSING = word_set("""
-    自殺する 処刑する 虐殺する 虐待する 拷問する 絞める
-    abuse behead execute lynch massacre molest mutilate rape strangle torture
-""")
+_RESPELLINGS = (
+    *(
+        (r"(?<=\w\w[iy])se$", "ze"),
+        (r"(?<=\w\w)our$", "or"),
+        (r"(?<=\w\w[aeiou])l$", "ll"),
+        (r"^mould", "mold"),
+    ),
+    *((r"^plough", "plow"), (r"^practise", "practice"), (r"^enquire", "inquire"), (r"^centre", "center")),
+)
 
 
 @dataclass(frozen=True)
@@ -59,11 +63,6 @@ class Sense:
     def sentence(self) -> Sentence:
         return compose(self.language, self.verb, {case: p.filler for case, p in self.participants.items()})
 
-    @property
-    def is_distressing(self) -> bool:
-        """Whether it describes sexual or extreme violence, which workers see only if an admin names it."""
-        return self.verb in _DISTRESSING
-
     def label(self, case: str, feature: str) -> str:
         """A feature that the file does not list stays as it is, if the participant has it at all."""
         participant = self.participants[case]
@@ -76,8 +75,17 @@ def senses(language: str = "", verb: str = "") -> list[Sense]:
     """Return the senses of both languages, of one, or of one verb. A verb's main sense comes first."""
     by_verbs = map(_read, [language] if language else LANGUAGES)
     if verb:
-        return [sense for by_verb in by_verbs for sense in by_verb.get(verb, ())]
+        return [sense for by_verb in by_verbs for sense in by_verb.get(spelling(verb), ())]
     return [sense for by_verb in by_verbs for own in by_verb.values() for sense in own]
+
+
+def spelling(verb: str) -> str:
+    """Return the lexicon's American spelling of an English verb such as "realise", and any other as it is."""
+    if not verb.isascii() or verb in _read("en"):
+        return verb
+    first, space, rest = verb.partition(" ")
+    spelt = (re.sub(british, american, first) + space + rest for british, american in _RESPELLINGS)
+    return next((other for other in spelt if other in _read("en")), verb)
 
 
 @cache

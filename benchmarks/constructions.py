@@ -1,12 +1,14 @@
 """How often Apply states the changes that a sentence states, and no others.
 
-    python -m benchmarks.constructions
+    python -m benchmarks.constructions [FILE]
 
-The sentences and their labels in constructions.tsv are model-written.
+The sentences and their labels in constructions.tsv (the default) and constructions_en.tsv are
+model-written.
 A label is a participant (any change of it) or one change, such as 娘+joy.
 """
 
 import csv
+import sys
 from pathlib import Path
 
 from annotation.anaphora import Dictionary, apply
@@ -26,8 +28,10 @@ def stated(text: str, dictionary: Dictionary) -> set[str]:
 
 
 def main() -> None:
-    lines = Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()
-    rows, dictionary = list(csv.DictReader(lines, delimiter="\t")), Dictionary.starter()
+    path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_suffix(".tsv")
+    lines = path.read_text("utf-8").splitlines()
+    rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+    dictionary = Dictionary.starter()
     right = wrong = 0
     for row in rows:
         found = stated(row["text"].replace("\\n", "\n"), dictionary)

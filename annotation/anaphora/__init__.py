@@ -1,4 +1,4 @@
-"""Applying a dictionary to Japanese text, and resolving Winograd anaphora with it. No Django here."""
+"""Applying a dictionary to a text, and resolving Japanese Winograd anaphora with it. No Django here."""
 
 from annotation.anaphora.application import apply, explain
 from annotation.anaphora.dictionary import Dictionary

@@ -1,10 +1,13 @@
 """What a dictionary says of a text or of a resolved problem, as plain JSON, and what it lacks."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from annotation.anaphora.dictionary import Dictionary, Frame, likeliest
+from annotation.anaphora.english import entries, sentences
+from annotation.anaphora.english.events import EnglishAnalysis
 from annotation.anaphora.gap_sentences import sentence_for
 from annotation.anaphora.parsing import parser
 from annotation.anaphora.parsing.events import Analysis
@@ -15,6 +18,7 @@ from annotation.anaphora.resolving.mentions import Mention
 from annotation.anaphora.resolving.resolvers import Resolution
 from annotation.language.cases import CASES
 from annotation.language.japanese.words import SCRIPT
+from annotation.language.readers.conllu import ENGLISH_GRAMMAR
 from annotation.lexicon import NEED_A_MIND
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Progress
@@ -22,36 +26,56 @@ from kataribe.core.jobs.progress import SILENT, Progress
 MAX_TEXT = 100_000
 COLUMNS = (
     *("event", "sentence", "predicate", "negated", "voice", "mood", "word", "case", "start", "end"),
-    *("feature", "change", "probability", "frame", "source", "unsure"),
+    *("feature", "change", "probability", "frame", "source", "unsure", "marker"),
 )
+NOT_COVERED = "not_covered"
+_FEWEST_TELLING_WORDS = 12
 
 Json = dict[str, Any]
+AnyAnalysis = Analysis | EnglishAnalysis
 
 
-def analyse(text: str, progress: Progress = SILENT, step: str = "") -> Analysis:
+def language_of(text: str) -> str:
+    """Return the language that most of a text is in, and refuse any other than Japanese and English."""
+    japanese, words = len(SCRIPT.findall(text)), re.findall("[^\\W\\d_]+", SCRIPT.sub(" ", text).lower())
+    if japanese and japanese >= len(words):
+        return "ja"
+    grammar = sum(word in ENGLISH_GRAMMAR for word in words)
+    foreign = len(words) >= _FEWEST_TELLING_WORDS and grammar < 0.1 * len(words)
+    if foreign or 2 * sum(map(str.isascii, words)) <= len(words):
+        raise InputError("The text is neither Japanese nor English.")
+    return "en"
+
+
+def sentences_of(text: str) -> Iterator[str]:
+    """Yield the sentences that a text would be parsed in. This needs no parser."""
+    if language_of(text) == "en":
+        return (sentence.text for sentence in sentences.split(text))
+    return (sentence for _, sentence in parser.sentences(text))
+
+
+def analyse(text: str, progress: Progress = SILENT, step: str = "") -> AnyAnalysis:
     if len(text) > MAX_TEXT:
         raise InputError("The text has more than {most} characters. Split it.", most=f"{MAX_TEXT:,}")
-    if not SCRIPT.search(text):
-        raise InputError("The text is not Japanese.")
+    if language_of(text) == "en":
+        return EnglishAnalysis(text, progress, step)
     return Analysis(text, parser.parse([text], progress, step)[0])
 
 
 def apply(text: str, dictionary: Dictionary | None = None, estimate: bool = False) -> list[Json]:
-    """Return each event of a Japanese text with its participants' changes. The default is the lexicon."""
-    return describe(analyse(text), dictionary or Dictionary.starter(), estimate)
+    """Return each event of a text with its participants' changes. The default is the lexicon."""
+    analysis = analyse(text)
+    return describe(analysis, dictionary or Dictionary.starter(analysis.language), estimate)
 
 
-def describe(analysis: Analysis, dictionary: Dictionary, estimate: bool = False) -> list[Json]:
-    sentences = list(parser.sentences(analysis.text))
-    described = []
+def describe(analysis: AnyAnalysis, dictionary: Dictionary, estimate: bool = False) -> list[Json]:
+    dictionary, described = dictionary.only(analysis.language), []
     for written in analysis.events:
         predicate = written.predicate
         frame = dictionary.find(written, estimate and predicate.kind != "noun")
         event = frame.read(written) if frame else written
         if predicate.kind == "noun" and not frame:  # 彼は医者だ is no event.
             continue
-        head = analysis.words[predicate.first]
-        offset, sentence = sentences[head.sentence]
         participants = [
             {
                 "word": participant.text,
@@ -67,9 +91,12 @@ def describe(analysis: Analysis, dictionary: Dictionary, estimate: bool = False)
             for participant in event.participants
             if participant.case
         ]
-        place = {"start": head.start, "end": analysis.words[predicate.last].end}
-        around = {"sentence": sentence, "sentence_start": offset}
-        described.append({**_about(event, frame), **place, **around, "participants": participants})
+        others = [
+            {"word": other.text, "particle": other.particle, "start": other.start, "end": other.end}
+            for other in analysis.left_out(event)
+        ]
+        place = analysis.place(event)._asdict()
+        described.append({**_about(event, frame), **place, "participants": participants, NOT_COVERED: others})
     return described
 
 
@@ -113,9 +140,11 @@ def _changes(
 def table(events: Iterable[Json]) -> Iterator[tuple[object, ...]]:
     """Yield a row for each change. An event or participant without one still has a row."""
     for number, event in enumerate(events, 1):
-        for participant in event["participants"] or [{}]:
+        others = [{**other, "changes": [{"change": NOT_COVERED}]} for other in event.get(NOT_COVERED, ())]
+        for participant in event["participants"] + others or [{}]:
             for change in participant.get("changes") or [{}]:
                 row = {**event, "start": None, "end": None, **participant, **change, "event": number}
+                row["marker"] = participant.get("particle")
                 yield tuple(map(row.get, COLUMNS))
 
 
@@ -157,21 +186,25 @@ def explain(resolution: Resolution, dictionary: Dictionary, estimate: bool = Tru
     }
 
 
-def missing(analyses: Iterable[Analysis], dictionary: Dictionary) -> list[Json]:
+def missing(analyses: Iterable[AnyAnalysis], dictionary: Dictionary) -> list[Json]:
     """List the verbs and adjectives without an entry, commonest first, each with a sentence to ask.
 
     One is left out if none of its uses gives a sentence that is sure to be grammatical.
     """
-    uses: dict[str, list[tuple[Analysis, Event]]] = {}
+    uses: dict[str, list[tuple[AnyAnalysis, Event]]] = {}
     for analysis in analyses:
         for event in analysis.events:
-            if event.predicate.kind != "noun" and not dictionary.find(event):
+            if event.predicate.kind != "noun" and not dictionary.only(analysis.language).find(event):
                 uses.setdefault(event.predicate.normal, []).append((analysis, event))
     found = []
     for own in sorted(uses.values(), key=len, reverse=True):
-        made = [(e.predicate, *sentence) for analysis, e in own if (sentence := sentence_for(analysis, e))]
+        made = [(e.predicate, *sentence) for analysis, e in own if (sentence := _to_ask(analysis, e))]
         if made:
             ranks = [(len(words), predicate.voice == "active") for predicate, _, words in made]
             predicate, text, words = made[ranks.index(max(ranks))]
             found.append({"predicate": predicate.plain, "count": len(own), "sentence": text, "words": words})
     return found
+
+
+def _to_ask(analysis: AnyAnalysis, event: Event) -> tuple[str, dict[str, str]] | None:
+    return sentence_for(analysis, event) if isinstance(analysis, Analysis) else entries.sentence_for(event)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation import lexicon
+from annotation.anaphora.english import entries as english
 from annotation.anaphora.parsing import parser, voice
 from annotation.anaphora.parsing.nouns import is_feeling
 from annotation.anaphora.parsing.parser import Vector
@@ -19,10 +20,15 @@ from annotation.anaphora.parsing.voice import Event, Participant
 from annotation.dictionary.columns import DictionarySentence, Entries, NewDictionary, NewEntry
 from annotation.language.cases import CASES, PARTICLES, parse_case
 from annotation.language.records import Argument
-from kataribe.core.errors import InputError
+from annotation.language.spellings import language_of
+from kataribe.core.errors import InputError, translatable
 
 ESTIMATE = "estimate"
 NEIGHBOURS = 5
+_NO_ENTRY = {
+    "ja": translatable("This dictionary has no Japanese entry."),
+    "en": translatable("This dictionary has no English entry."),
+}
 _LEAST_SIMILARITY = 0.4
 _MOST_TESTED = 4000
 # Whether a rise is good for the one it happens to.
@@ -45,6 +51,8 @@ class Frame:
     words: dict[str, str] = field(default_factory=dict)
     similar: tuple[str, ...] = ()  # The predicates that an estimate was made from.
     unsure: frozenset[tuple[str, str]] = frozenset()  # Cases and features short of answers, or split.
+    language: str = "ja"
+    features: Sequence[str] = ()  # The keys along the second axis of `values`.
 
     @cached_property
     def nouns(self) -> dict[str, str]:
@@ -58,8 +66,15 @@ class Frame:
     def has(self, case: str) -> bool:
         return case in CASES and bool(self.values[CASES.index(case)].any())
 
+    def changed(self, case: str) -> set[str]:
+        """Return the features that most likely rise or fall in a case."""
+        outcomes = likeliest(self.values[CASES.index(case)]) if case else ()
+        return {key for key, outcome in zip(self.features, outcomes, strict=False) if outcome < 2}
+
     def read(self, event: Event) -> Event:
         """Return the event in this frame's cases. Grammar alone leaves some of them open."""
+        if self.language == "en":
+            return english.read(self, event)
         predicate = event.predicate
         if self.verb == predicate.causative:  # It has an entry of its own: 母が父を怒らせる.
             caused = dict.fromkeys(event.filling("ga"), "ni" if event.filling("wo") else "wo")
@@ -69,9 +84,7 @@ class Frame:
             if predicate.idiom.moves and predicate.voice == "active":
                 return event
         people = {case: is_feeling(noun) for case, noun in self.nouns.items()}
-        changed = {
-            case: bool((own < 2).any()) for case, own in zip(CASES, likeliest(self.values), strict=True)
-        }
+        changed = {case: bool(self.changed(case) - {"closeness"}) for case in CASES}  # A place has that too.
         if "ni" in people and not changed["ni"]:  # 学校 in 学校に来る is only a place.
             people["ni"] = False
         return voice.by_entry(event, people, changed["wo"])
@@ -87,7 +100,7 @@ class Frame:
 
 
 class Dictionary:
-    """It is built from the rows of a release's long export, and skips those that are not Japanese."""
+    """It is built from the rows of a release's long export. An event gets the entries of its language."""
 
     def __init__(self, rows: Iterable[Mapping[str, Any]], name: str = "") -> None:
         given = _read(rows)
@@ -101,8 +114,7 @@ class Dictionary:
         for frame in frames:
             self.frames.setdefault(frame.verb, []).append(frame)
             sources.add(frame.source)
-        if not self.frames:
-            raise InputError("This dictionary has no Japanese entry.")
+        self._languages: dict[str, Dictionary] = {}
         self.sources = sorted({one for source in sources for one in source.split(", ")} - {""})
 
     @classmethod
@@ -112,9 +124,20 @@ class Dictionary:
         return made
 
     @classmethod
-    def starter(cls) -> "Dictionary":
-        given = lexicon.load("ja")
+    def starter(cls, language: str = "") -> "Dictionary":
+        given = lexicon.load(language)
         return cls.of_frames(lexicon.FEATURES, frames_of(given.sentences, given.columns()), "starter")
+
+    def only(self, language: str) -> "Dictionary":
+        """Return the part of the dictionary that is in one language, and refuse if there is none."""
+        if language not in self._languages:
+            every = list(chain(*self.frames.values()))
+            own = [frame for frame in every if frame.language == language]
+            if not own:
+                raise InputError(_NO_ENTRY[language])
+            whole = len(own) == len(every)
+            self._languages[language] = self if whole else self.of_frames(self.features, own, self.name)
+        return self._languages[language]
 
     def filled_from(self, other: "Dictionary") -> "Dictionary":
         """Return a dictionary that has the other's frames for the verbs that this one lacks."""
@@ -124,21 +147,32 @@ class Dictionary:
         features = list(dict.fromkeys((*self.features, *other.features)))
         frames: list[Frame] = []
         for giver, given in ((self, list(chain(*self.frames.values()))), (other, added)):
+            if not given:
+                continue
             values = np.zeros((len(given), len(CASES), len(features), 3), np.float32)
             values[:, :, [features.index(key) for key in giver.features]] = [frame.values for frame in given]
-            frames += [replace(frame, values=own) for frame, own in zip(given, values, strict=True)]
+            frames += [
+                replace(frame, values=own, features=features)
+                for frame, own in zip(given, values, strict=True)
+            ]
         return self.of_frames(features, frames, self.name)
 
     @cached_property
     def _respelled(self) -> dict[str, list[Frame]]:
         frames: dict[str, list[Frame]] = defaultdict(list)
         for verb, own in self.frames.items():
-            stem, ending = _split(verb)
-            frames["".join(_normal_forms(stem)) + ending] += own
+            if own[0].language == "en":
+                frames[lexicon.spelling(verb)] += own
+            else:
+                stem, ending = _split(verb)
+                frames["".join(_normal_forms(stem)) + ending] += own
         return dict(frames)
 
     def find(self, event: Event, estimate: bool = False) -> Frame | None:
+        """Return the frame that fits an event. English gets no estimate, as its parser has no vectors."""
         predicate = event.predicate
+        if predicate.language == "en":
+            return english.find(self.only("en")._respelled, event)
         idioms = [
             participant.text + PARTICLES[participant.case] + predicate.forms[-1]
             for participant in event.participants[-1:]
@@ -154,8 +188,8 @@ class Dictionary:
 
     @cached_property
     def space(self) -> tuple[list[str], Vector, Values]:
-        """This holds each predicate, its word vector and the mean of its frames."""
-        verbs = list(self.frames)
+        """This holds each Japanese predicate, its word vector and the mean of its frames."""
+        verbs = list(self.only("ja").frames)
         totals = np.stack([sum(frame.values for frame in self.frames[verb]) for verb in verbs])
         return verbs, np.stack([vector_of(verb) for verb in verbs]), _shares(totals)
 
@@ -213,20 +247,20 @@ def _read(rows: Iterable[Mapping[str, Any]]) -> NewDictionary:
     """Take from each row what applying needs. Only the chances of a rise and a fall matter."""
     given = NewDictionary()
     for row in rows:
-        if row.get("language", "ja") == "ja":
-            case, verb = row["case"], row.get("verb") or row["frame"].partition(":")[0]
-            sentence = given.sentence(row["sentence"], row["frame"], verb, "ja")
-            sentence.arguments[case] = Argument(case, row["word"], 0, 0)
-            shares = float(row["increase"]), float(row["decrease"]), 0, 0
-            source, unsure = row.get("source", ""), row.get("unsure") == "yes"
-            given.entries.append(
-                NewEntry(sentence.place, case, row["feature"], shares, None, None, source, unsure=unsure)
-            )
+        case, verb = row["case"], row.get("verb") or row["frame"].partition(":")[0]
+        language = row.get("language") or language_of(row["sentence"])
+        sentence = given.sentence(row["sentence"], row["frame"], verb, language)
+        sentence.arguments[case] = Argument(case, row["word"], 0, 0)
+        shares = float(row["increase"]), float(row["decrease"]), 0, 0
+        source, unsure = row.get("source", ""), row.get("unsure") == "yes"
+        given.entries.append(
+            NewEntry(sentence.place, case, row["feature"], shares, None, None, source, unsure=unsure)
+        )
     return given
 
 
 def frames_of(sentences: Sequence[DictionarySentence], entries: Entries) -> Iterator[Frame]:
-    """Yield a frame for each Japanese sentence of a dictionary."""
+    """Yield a frame for each sentence of a dictionary."""
     keys, names, chances = (
         entries.feature_keys.tolist(),
         entries.source_names.tolist(),
@@ -242,10 +276,19 @@ def frames_of(sentences: Sequence[DictionarySentence], entries: Entries) -> Iter
         unsure[place].add((CASES[case], keys[feature]))
     answered = np.asarray(values.any(axis=(2, 3))).tolist()
     for sentence, own, asked in zip(sentences, values, answered, strict=True):
-        if sentence.language == "ja":
-            words = {case: one.word for case, one in sentence.arguments.items() if asked[CASES.index(case)]}
-            source, doubted = ", ".join(sorted(sources[sentence.place])), frozenset(unsure[sentence.place])
-            yield Frame(sentence.verb, sentence.frame, sentence.text, source, own, words, unsure=doubted)
+        words = {case: one.word for case, one in sentence.arguments.items() if asked[CASES.index(case)]}
+        source, doubted = ", ".join(sorted(sources[sentence.place])), frozenset(unsure[sentence.place])
+        yield Frame(
+            sentence.verb,
+            sentence.frame,
+            sentence.text,
+            source,
+            own,
+            words,
+            unsure=doubted,
+            language=sentence.language,
+            features=keys,
+        )
 
 
 def likeliest(values: Values) -> NDArray[np.intp]:

@@ -86,7 +86,7 @@ def _upload(path: str, request: type[serializers.Serializer[Any]]) -> Callable[[
 
 
 def _start(kind: str, given: dict[str, Any]) -> Response:
-    arguments = jobs.prepared(given.pop("file"), **given)
+    arguments = jobs.prepared(kind, given.pop("file"), **given)
     return accepted(jobs.IMPORTERS[kind].start(arguments.pop("upload"), kind=kind, **arguments))
 
 
@@ -94,7 +94,7 @@ class ApplyView(viewsets.ViewSet):
     @extend_schema(request=ApplyTextSerializer, responses=OpenApiTypes.OBJECT)
     @action(["post"], detail=False)
     def apply(self, request: Request) -> Response:
-        """Each event of a Japanese text with its participants' changes, and the missing predicates."""
+        """Each event of a Japanese or English text with its participants' changes, and missing predicates."""
         return Response(results.apply(**validated(ApplyTextSerializer, request.data)).result)
 
     @extend_schema(request=AnaphoraProblemSerializer, responses=OpenApiTypes.OBJECT)

@@ -1,8 +1,7 @@
 """Loading the dictionary to apply: the starter lexicon, or a release."""
 
 from datetime import datetime
-from functools import lru_cache
-from itertools import chain
+from functools import cache, lru_cache
 from typing import Any
 
 from annotation.anaphora import Dictionary
@@ -10,32 +9,29 @@ from annotation.anaphora.dictionary import frames_of
 from annotation.dictionary.query import arrays, lookup
 from annotation.language import pipelines
 from annotation.models import LEXICON_NUMBER
-from kataribe.core.errors import InputError
 
 
-def load(release: int | None = None, with_lexicon: bool = False) -> Dictionary:
-    pipelines.require("ja")
+def load(release: int | None = None, with_lexicon: bool = False, language: str = "ja") -> Dictionary:
+    """Return a dictionary's entries in one language, whose parser has to be installed."""
+    pipelines.require(language)
     if release in (None, LEXICON_NUMBER):
-        return _starter()
-    return _of_release(release, lookup.numbered(release).created, with_lexicon)
+        return _starter(language)
+    return _of_release(release, lookup.numbered(release).created, with_lexicon, language)
 
 
-@lru_cache(maxsize=1)
-def _starter() -> Dictionary:
-    return Dictionary.starter()
+@cache
+def _starter(language: str) -> Dictionary:
+    return Dictionary.starter(language)
 
 
 @lru_cache(maxsize=4)
-def _of_release(number: int, created: datetime, with_lexicon: bool) -> Dictionary:
+def _of_release(number: int, created: datetime, with_lexicon: bool, language: str) -> Dictionary:
     """A release never changes. Its date is in the key because a restore can reuse its number."""
-    if with_lexicon:
-        try:
-            return _of_release(number, created, False).filled_from(_starter())
-        except InputError:  # It has no Japanese entry, so the lexicon gives everything.
-            return Dictionary.of_frames(_starter().features, chain(*_starter().frames.values()), str(number))
     release = lookup.numbered(number)
     frames = frames_of(arrays.sentences(release), arrays.of(release))
-    return Dictionary.of_frames(release.features, frames, str(number))
+    own = [frame for frame in frames if frame.language == language]
+    dictionary = Dictionary.of_frames(release.features if own else (), own, str(number))
+    return (dictionary.filled_from(_starter(language)) if with_lexicon else dictionary).only(language)
 
 
 def about(dictionary: Dictionary, estimate: bool = True) -> dict[str, Any]:

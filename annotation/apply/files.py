@@ -7,7 +7,6 @@ from typing import Any
 from django.utils.translation import gettext
 
 from annotation.anaphora import application
-from annotation.anaphora.parsing import parser
 from annotation.anaphora.resolving.problems import Problem, ProblemSet, each_problem, read_problems
 from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
@@ -46,7 +45,7 @@ def problems_in(file: NamedPath, answers: bool = False) -> ProblemSet:
 
 
 def read_sentences(source: Source, **_: Any) -> Iterator[str]:
-    return (sentence for _start, sentence in parser.sentences(_text(source)))
+    return application.sentences_of(_text(source))
 
 
 def describe_sentence(sentence: str) -> Record:

@@ -10,6 +10,7 @@ from annotation.campaigns import publishing
 from annotation.campaigns.options import OptionsForm, Plan
 from annotation.frames import editing
 from annotation.language.cases import PARTICLES
+from annotation.language.spellings import language_of
 from annotation.models import Sentence, Survey
 from kataribe.core.errors import InputError
 
@@ -38,7 +39,8 @@ def _store_sentences(missing: Sequence[Mapping[str, Any]]) -> QuerySet[Sentence]
     known = dict(stored.values_list("text", "pk"))
     for gap in missing:
         if gap["sentence"] not in known:
-            known[gap["sentence"]] = editing.write(_marked(gap), gap["predicate"], "ja", gap["words"]).pk
+            language = language_of(gap["sentence"])
+            known[gap["sentence"]] = editing.write(_marked(gap), gap["predicate"], language, gap["words"]).pk
     return Sentence.objects.in_use().filter(pk__in=known.values())
 
 

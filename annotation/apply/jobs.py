@@ -21,9 +21,10 @@ from kataribe.core.models import Job
 Upload: TypeAlias = "UploadedFile[bytes] | None"
 
 
-def prepared(upload: Upload, train: Upload = None, **arguments: Any) -> dict[str, Any]:
+def prepared(kind: str, upload: Upload, train: Upload = None, **arguments: Any) -> dict[str, Any]:
     """Return a job's arguments, with its files as `upload`. Refuse what is wrong whatever the files hold."""
-    pipelines.require("ja")
+    if kind != "apply" or not pipelines.is_installed("en"):  # A text may be in either language.
+        pipelines.require("ja")
     if arguments.get("release"):
         lookup.numbered(arguments["release"])
     if method := arguments.get("method"):

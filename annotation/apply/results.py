@@ -35,18 +35,22 @@ def apply(
     **choice: Any,
 ) -> Outcome:
     """Apply the dictionary to a text, a text file, or with `problems` the texts of a problem set."""
-    dictionary = _dictionary(choice, progress)
     if files and problems:
         texts = [problem.text for problem in problems_in(files[0]).problems]
         text = "\n".join(dict.fromkeys(texts))
     elif files:
         text = text_in(files[0])
     with located(files[0].name if files else ""):
+        language = application.language_of(text)
+    dictionary = _dictionary({**choice, "language": language}, progress)
+    with located(files[0].name if files else ""):
         analysis = application.analyse(text, progress, gettext("Parsing"))
     progress(gettext("Looking up the changes"))
     result: Json = {
         "kind": "apply",
-        "dictionary": dictionaries.about(dictionary, estimate),
+        "language": language,
+        "estimates_asked": estimate,
+        "dictionary": dictionaries.about(dictionary, estimate and language == "ja"),
         "events": application.describe(analysis, dictionary, estimate),
         "missing": application.missing([analysis], dictionary),
     }
@@ -60,6 +64,11 @@ def apply(
             "Events whose construction was not understood, and that list no change: {count:,}."
         )
         lines.append(message(note, count=unclear))
+    if others := sum(len(event[application.NOT_COVERED]) for event in events):
+        note = gettext_noop("Participants that the dictionary does not cover: {count:,}.")
+        lines.append(message(note, count=others))
+    if estimate and language == "en":
+        lines.append(message("English gets no estimates, because its parser has no word vectors."))
     if tested := result["dictionary"]["estimates"]:
         note = gettext_noop(
             "With each verb left out in turn, estimates get {accuracy:.1%} of the entries right "

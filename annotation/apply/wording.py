@@ -87,6 +87,10 @@ _CUES = {
     "words": _("Words learnt in training"),
 }
 _CASES = {"ga": "ガ", "wo": "ヲ", "ni": "ニ", "": ""}
+_ENGLISH_ROLES = {
+    "ga": pgettext_lazy("of an English verb", "subject"),
+    "wo": pgettext_lazy("of an English verb", "object"),
+}
 
 
 def credit(about: Json) -> Text:
@@ -97,7 +101,8 @@ def credit(about: Json) -> Text:
 
 
 class Wording:
-    def __init__(self) -> None:
+    def __init__(self, language: str) -> None:
+        self.language = language
         self.features = {feature.question.key: str(feature) for feature in features.every()}
 
     def _predicate(self, found: Json) -> Json:
@@ -117,10 +122,13 @@ class Wording:
             }
             for change in found["changes"]
         ]
-        return {**found, "changes": changes, "case_name": _CASES[found["case"]]}
+        case = found["case"]
+        name = _CASES[case] if self.language == "ja" else _ENGLISH_ROLES.get(case, found["particle"])
+        return {**found, "changes": changes, "case_name": name}
 
     def event(self, event: Json) -> Json:
         marks = [(p["start"], p["end"], p["case"]) for p in event["participants"]]
+        marks += [(p["start"], p["end"], "other") for p in event.get("not_covered", ())]
         marks.append((event["start"], event["end"], "predicate"))
         offset = event["sentence_start"]
         return {

@@ -9,10 +9,9 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from annotation.apply import exports, gaps, jobs, results, wording
-from annotation.language import pipelines
+from annotation.language import LANGUAGES, pipelines
 from annotation.pages import confirming
 from annotation.pages.apply_forms import ApplyForm, EvaluationForm, MissingForm, ProblemForm, ProblemsForm
-from kataribe.core.errors import InputError
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import download, page_of
 
@@ -22,11 +21,9 @@ Json = dict[str, Any]
 
 
 def _tab(request: HttpRequest, name: str, form: forms.Form, result: Json | None = None) -> HttpResponse:
-    context: Json = {"form": form}
-    try:
-        pipelines.require("ja")
-    except InputError as error:
-        context["unavailable"] = error.render(gettext)
+    languages = LANGUAGES if name == "apply" else ("ja",)
+    lacking = [error.render(gettext) for error in map(pipelines.what_to_install, languages) if error]
+    context: Json = {"form": form, "lacking": lacking, "available": len(lacking) < len(languages)}
     if result:
         context.update(_shown(result, result.get("events", result.get("problems"))))
         context["campaign_form"] = _campaign_form(result)
@@ -34,9 +31,11 @@ def _tab(request: HttpRequest, name: str, form: forms.Form, result: Json | None 
 
 
 def _shown(result: Json, items: Any, first: int = 1) -> Json:
-    words = wording.Wording()
+    language = result.get("language", "ja")
+    words = wording.Wording(language)
     about = result["dictionary"]
     context = {"result": result, "credit": wording.credit(about), "estimates": about["estimates"]}
+    context["text_language"] = language
     if result["kind"] == "apply":
         return {**context, "events": [words.event(event) for event in items]}
     problems = [words.problem(problem, number) for number, problem in enumerate(items, first)]
@@ -72,7 +71,7 @@ def resolve_one(request: HttpRequest) -> HttpResponse:
 def _start(request: HttpRequest, kind: str, name: str, form: forms.Form) -> HttpResponseBase:
     if form.is_valid():
         with errors_shown_on(form):
-            form.cleaned_data = jobs.prepared(**form.cleaned_data)
+            form.cleaned_data = jobs.prepared(kind, **form.cleaned_data)
     return jobs.IMPORTERS[kind].respond(request, form, kind=kind) or _tab(request, name, form)
 
 

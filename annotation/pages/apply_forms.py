@@ -11,6 +11,7 @@ from annotation.anaphora import application
 from annotation.anaphora.resolving import problems
 from annotation.apply import gaps, wording
 from annotation.campaigns.options import OptionsForm
+from annotation.language.spellings import language_of
 from annotation.models import Release
 
 _LAYOUT = _(
@@ -53,8 +54,10 @@ class DictionaryForm(forms.Form):
 
 class ApplyForm(DictionaryForm):
     text = forms.CharField(
-        label=_("Japanese text"),
-        widget=_japanese("母は娘を褒めた。", 5),
+        label=_("Japanese or English text"),
+        widget=forms.Textarea(
+            {"rows": 5, "placeholder": "母は娘を褒めた。\nThe mother praised her daughter."}
+        ),
         max_length=application.MAX_TEXT,
         required=False,
     )
@@ -107,6 +110,9 @@ class MissingForm(OptionsForm):
         super().__init__(data, initial=initial, auto_id="campaign_%s")
         self.fields["name"].label = _("Campaign name")
         self.fields["chosen"].choices = [(at, at) for at in places]  # type: ignore[attr-defined]
+
+    def language(self) -> str:
+        return language_of("".join(gap["sentence"] for gap in self.missing))
 
     def most_answers(self) -> int:
         """Return how many answers the campaign could need with the form's first values."""

@@ -5,13 +5,14 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from operator import attrgetter
 
-from annotation.anaphora.parsing import clauses, idioms, predicates
+from annotation.anaphora.parsing import clauses, idioms, parser, predicates
 from annotation.anaphora.parsing.nouns import animacy, can_feel
 from annotation.anaphora.parsing.parser import Word
 from annotation.anaphora.parsing.predicates import UNCLEAR, Predicate
-from annotation.anaphora.parsing.voice import Event, Participant, in_active_voice
+from annotation.anaphora.parsing.voice import Event, Participant, Place, in_active_voice
 from annotation.language.records import word_set
 
 _NOMINAL_TAGS = ("名詞", "代名詞", "接尾辞-名詞的")
@@ -20,6 +21,7 @@ _SURFACE_CASES = {
     **dict.fromkeys(word_set("を をも"), "wo"),
     **dict.fromkeys(word_set("に には にも へ に対して に対し にたいして"), "ni"),
 }
+_OTHER_PARTICLES = ("から", "と", "より")
 _COMPARED = ("の方が", "のほうが")
 _TIMES = word_set(
     "今 今日 昨日 明日 今朝 今夜 今年 去年 昨年 来年 昔 最近 今度 今回 最初 最後 朝 昼 夜 日 頃 当時 現在 実"
@@ -38,7 +40,9 @@ _GA_OBJECT = word_set(
 
 
 class Analysis:
-    """A text with its words and events."""
+    """A Japanese text with its words and events."""
+
+    language = "ja"
 
     def __init__(self, text: str, words: Sequence[Word]) -> None:
         self.text = text
@@ -61,6 +65,41 @@ class Analysis:
         for number, (predicate, own) in enumerate(zip(found, written, strict=True)):
             everyone = sorted(own + self._understood(number, found, written), key=lambda p: p.start)
             self.events.append(in_active_voice(Event(predicate, tuple(everyone))))
+
+    def place(self, event: Event) -> Place:
+        head = self.words[event.predicate.first]
+        offset, sentence = self._sentences[head.sentence]
+        return Place(head.start, self.words[event.predicate.last].end, sentence, offset)
+
+    @cached_property
+    def _sentences(self) -> list[tuple[int, str]]:
+        return list(parser.sentences(self.text))
+
+    def left_out(self, event: Event) -> list[Participant]:
+        """Return the participants of an event, as an entry read it, that have none of the three cases."""
+        found = [p for p in event.participants if not p.case] + self._unattached[event.predicate.first]
+        return sorted((p for p in found if not self._is_circumstance(p)), key=attrgetter("start"))
+
+    def _is_circumstance(self, noun: Participant) -> bool:
+        word = self.words[noun.head]
+        timed = not noun.feels and ("副詞可能" in word.tag or "助数詞" in word.tag)
+        return timed or word.normal in _TIMES | _MANNERS | _FORMAL_NOUNS
+
+    @cached_property
+    def _unattached(self) -> dict[int, list[Participant]]:
+        """The parser hangs some nouns with から or と on another noun. They go to the next predicate."""
+        placed = {p.head for e in self.events for p in e.participants}
+        firsts = [event.predicate.first for event in self.events]
+        found: dict[int, list[Participant]] = defaultdict(list)
+        for at, word in enumerate(self.words):
+            nominal = word.tag.startswith(_NOMINAL_TAGS) and self.phrase_end(at) == at
+            if not nominal or at in placed or at in self._owner:
+                continue
+            particle, number = self.particle(at), bisect(firsts, at)
+            marked = particle.startswith(_OTHER_PARTICLES) and not particle.startswith(("とい", "との"))
+            if marked and number < len(firsts) and self.words[firsts[number]].sentence == word.sentence:
+                found[firsts[number]].append(self._participant(at, particle))
+        return found
 
     def _nearer(self, noun: Participant, number: int, found: list[Predicate]) -> int:
         """In 次郎を殴る前に逃げた the parser may give 次郎 to the later verb."""

@@ -39,6 +39,7 @@ class Predicate:
     causative: str = ""  # 怒らせる for a causative 怒る.
     idiom: Idiom | None = None
     figurative: bool = False  # It may be part of an idiom whose meaning is not known.
+    language: str = "ja"
 
     @property
     def lemma(self) -> str:

@@ -6,6 +6,7 @@ of them are people, and that settles what grammar leaves open.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from annotation.anaphora.parsing.idioms import BODY
 from annotation.anaphora.parsing.predicates import UNCLEAR, Predicate
@@ -24,11 +25,21 @@ class Participant:
     text: str
     start: int
     end: int
-    particle: str
+    particle: str  # Or an English preposition.
     case: str = ""  # Empty for one outside ガ, ヲ and ニ, such as a causer or a source.
     subject: bool = False  # Of the sentence as written, whatever its voice.
     inferred: bool = False  # Shared with another clause, or the noun that the clause modifies.
     feels: bool = True  # A person, an animal or a body of people.
+    noun: str = ""  # The dictionary form of an English participant's last word.
+
+
+class Place(NamedTuple):
+    """Where an event's predicate is written, and the sentence around it."""
+
+    start: int
+    end: int
+    sentence: str
+    sentence_start: int
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ class Resolver:
         self, dictionary: Dictionary, method: str = "default", language_model: LanguageModel | None = None
     ) -> None:
         check_method(method)
-        self.dictionary = dictionary
+        self.dictionary = dictionary.only("ja")
         self.method = method
         self.language_model = language_model
         self.model_: Model | None = None if method in paper.CONDITIONS else CueModel()

@@ -14,7 +14,7 @@ from kataribe.core.sources import NamedPath
 
 
 class Command(DictionaryCommand):
-    help = "Write the changes that each event of a Japanese text brings to its participants."
+    help = "Write the changes that each event of a Japanese or English text brings to its participants."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument

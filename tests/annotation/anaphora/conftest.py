@@ -12,4 +12,11 @@ def ginza():
 
 @pytest.fixture(scope="session")
 def starter(ginza):
-    return Dictionary.starter()
+    return Dictionary.starter("ja")
+
+
+@pytest.fixture(scope="session")
+def english():
+    if not pipelines.is_installed("en"):
+        pytest.skip("spaCy's English parser is not installed")
+    return Dictionary.starter("en")

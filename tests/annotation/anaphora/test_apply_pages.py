@@ -210,7 +210,7 @@ def test_a_release_in_memory_is_the_same_as_its_export(app, ginza):
     )
     app.run("import_dictionary", app.file(table))
     direct = dictionaries.load(1)
-    exported = Dictionary(app.table("export_dictionary", "--release", 1))
+    exported = Dictionary(app.table("export_dictionary", "--release", 1)).only("ja")
     order = [exported.features.index(key) for key in direct.features]
     assert (direct.sources, list(direct.frames)) == (exported.sources, list(exported.frames))
     for (one,), (other,) in zip(direct.frames.values(), exported.frames.values(), strict=True):

@@ -90,6 +90,21 @@ def test_the_frame_follows_the_nouns_voice_and_spelling(text, expected):
     assert changes(apply(text, Dictionary(ROWS))[0]) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ("泥棒は老人から財布を盗んだ。", ["老人から"]),
+        ("太郎は花子と結婚した。", ["花子と"]),
+        ("太郎は花子と喧嘩をした。", ["花子と"]),
+        ("太郎は弟と一緒に部屋を掃除した。", ["弟と"]),
+        ("太郎と花子は去年から泣いている。", []),
+    ],
+)
+def test_a_participant_outside_the_three_cases_is_named_as_not_covered(starter, text, others):
+    (event,) = apply(text, starter)
+    assert [other["word"] + other["particle"] for other in event["not_covered"]] == others
+
+
 def test_an_estimate_is_made_only_on_request_and_says_so():
     dictionary = Dictionary(ROWS)
     (plain,), (guessed,) = (apply("母は娘を称賛した。", dictionary, estimate) for estimate in (False, True))
@@ -118,8 +133,13 @@ def test_missing_predicates_come_commonest_first_in_plain_form():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("Hello.", "not Japanese"), ("あ" * 1001, "Split it"), ("あ。" * 50_001, "100,000")],
-    ids=range(3),
+    [
+        ("Привет.", "neither Japanese nor"),
+        ("Hello.", "no English entry"),
+        ("あ" * 1001, "Split it"),
+        ("あ。" * 50_001, "100,000"),
+    ],
+    ids=range(4),
 )
 def test_a_text_past_a_limit_is_refused(starter, text, message):
     with pytest.raises(InputError, match=message):

@@ -25,7 +25,7 @@ def test_from_a_text_to_a_campaign_and_an_evaluation(ginza, installation, new_pa
 
     page.get_by_role("link", name="Apply", exact=True).click()
     text = "鬼は桃太郎に殴られて、宝を返さなかった。村人が鬼を罵倒した。鬼を殴るな。鬼は泣きかねない。"
-    page.get_by_label("Japanese text").fill(text)
+    page.get_by_label("Japanese or English text").fill(text)
     page.get_by_label("Estimate missing").check()
     page.get_by_role("button", name="Show the changes").click()
     assert "pain" in page.locator(".event dd").first.inner_text()

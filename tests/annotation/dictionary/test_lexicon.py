@@ -41,6 +41,12 @@ def test_english_lines_give_their_prepositions_and_articles():
     } <= {sense.sentence.text for sense in senses}
 
 
+def test_a_british_spelling_finds_its_verb():
+    british = ["realise", "analyse", "favour", "enrol", "plough", "advise", "pour"]
+    american = ["realize", "analyze", "favor", "enroll", "plow", "advise", "pour"]
+    assert [lexicon.senses("en", verb)[0].verb for verb in british] == american
+
+
 def test_an_unlisted_feature_is_unchanged_or_does_not_apply():
     senses = {sense.sentence.text: sense for sense in lexicon.senses("ja")}
     gift, crying = senses["姉が弟に本をあげる"], senses["子供が泣く"]
