@@ -66,6 +66,17 @@ def _preposition(frame: "Frame") -> str:
 
 
 def read(frame: "Frame", event: Event) -> Event:
+    """Return the event as an entry has it. An unknown noun that may be a person is one if the entry's is."""
+    event = _in_cases(frame, event)
+    people = {case for case, noun in frame.words.items() if nouns.is_feeling(noun)}
+    participants = (
+        replace(p, feels=True) if p.case in people and nouns.may_be_a_person(p.noun) else p
+        for p in event.participants
+    )
+    return replace(event, participants=tuple(participants))
+
+
+def _in_cases(frame: "Frame", event: Event) -> Event:
     """Return the event in the entry's cases, or as unclear if the entry cannot be what the text means."""
     spare = [participant for participant in event.participants if not participant.case]
     if frame.verb != event.predicate.lemma and " " in frame.verb and " " not in event.predicate.lemma:
@@ -78,7 +89,9 @@ def read(frame: "Frame", event: Event) -> Event:
             marked = [p for p in event.filling("wo") if p.feels]
         event = event.moved(dict.fromkeys(marked, "ni"))
     if "wo" in frame.words and not event.filling("wo") and event.predicate.voice != "passive":
-        things = [p for p in event.filling("ga") if not p.feels and p.noun != "it"]
+        things = [
+            p for p in event.filling("ga") if not (p.feels or p.noun == "it" or nouns.may_be_a_person(p.noun))
+        ]
         if things and nouns.is_feeling(frame.words.get("ga", "someone")):  # The bread cuts easily.
             return event.as_unclear()
     return event.as_unclear() if any(_is_figurative(frame, p) for p in event.participants) else event
@@ -92,7 +105,7 @@ def _is_figurative(frame: "Frame", participant: Participant) -> bool:
 
 
 def _fit(frame: "Frame", event: Event) -> float:
-    score, event = 0.0, read(frame, event)
+    score, event = 0.0, _in_cases(frame, event)
     for case, weight in (("ga", 0.5), ("wo", 1), ("ni", 1)):
         written, noun = event.filling(case), frame.words.get(case)
         if written and noun:

@@ -188,10 +188,7 @@ class _Clause:
             if word.pos_ in ("VERB", "AUX") and word != meant:
                 continue
             word = _counted(word)
-            first = word.i
-            while first and word.doc[first - 1].dep_ == "compound" and word.doc[first - 1].head.i <= word.i:
-                first -= 1
-            span = word.doc[first : word.i + 1]
+            span = word.doc[_first_of_compound(word) : word.i + 1]
             start, end = self.sentence.places[span.start_char], self.sentence.places[span.end_char - 1] + 1
             name = word.pos_ == "PROPN" and not children(word, "det") and marker not in ("in", "into")
             base = trees.noun_of(word)
@@ -200,6 +197,20 @@ class _Clause:
             yield Participant(
                 start, span.text, start, end, marker, case, inferred=implied, feels=feels, noun=base
             )
+
+
+def _first_of_compound(noun: Token) -> int:
+    """Return where a noun such as "police officer" or "Henny-penny" starts."""
+    first, words = int(noun.i), noun.doc
+    while first:
+        before = words[first - 1]
+        if first > 1 and before.text == "-" and not before.whitespace_ and not words[first - 2].whitespace_:
+            first -= 2
+        elif before.dep_ == "compound" and before.head.i <= noun.i:
+            first -= 1
+        else:
+            break
+    return first
 
 
 def _counted(noun: Token) -> Token:

@@ -16,6 +16,7 @@ _IDIOMS = word_set("""
     beat_bush jump_gun ring_bell rock_boat save_face strike_deal strike_chord win_heart melt_heart
     warm_heart touch_heart blow_mind blow_whistle fall_love fall_sleep burst_tear break_tear die_laughter
     drive_wall let_cat open_fire set_fire set_foot set_eye lay_eye meet_end meet_death pay_price
+    kill_mood hit_headline
 """)
 _LIGHT_VERBS = word_set("take give make have get do pay catch keep hold throw put set draw lose")
 # With an adjective after them these say what somebody becomes: "fell asleep", "drove him mad".

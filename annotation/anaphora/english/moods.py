@@ -3,6 +3,7 @@
 Only what is listed here is understood. Any other construction is unclear, and states nothing.
 """
 
+import re
 from typing import NamedTuple
 
 from annotation.anaphora.english.trees import (
@@ -222,7 +223,8 @@ def _stands_apart(verb: Token) -> bool:
 
 def _main_clause(verb: Token) -> Status:
     subjects, auxiliaries = children(verb, *SUBJECTS), children(verb, "aux", "auxpass")
-    if "?" in verb.sent[-3:].text:
+    rest = verb.doc[verb.i : verb.sent.end].text
+    if re.match('[^“"]*[?]', rest):  # The question may be only that of a quotation after the verb.
         return Status("question")
     if words(verb, "mark") & {"if", "unless"}:
         return Status("wish" if "only" in verb.sent.text else "supposition")

@@ -22,6 +22,16 @@ _BEINGS = word_set("""
     hero heroine fool coward guy fellow colleague companion comrade ally enemy foe neighbour traveller
     jeweller pupil intern employee trainee refugee civilian citizen resident servant slave surgeon police
     army troop crew staff jury committee council government company firm team family couple crowd audience
+    apprentice accomplice acquaintance admiral ambassador architect assassin astronaut attorney bachelor
+    bridegroom butler cadet captive chancellor cobbler colonel commander conjurer corporal courtier cripple
+    damsel deputy diplomat disciple elder envoy executive expert explorer fugitive gentlewoman graduate heir
+    herald hostage idiot infant inmate innkeeper invalid jester junior kid lieutenant madman magistrate
+    martyr mason master mate mayor mermaid messenger midwife minstrel mistress monarch native newcomer
+    noble novice nymph official outlaw parson patron pedlar philosopher pilgrim poet porter prophet
+    rascal rebel recruit relative rival rogue sage scholar scout senior sentry sergeant sheriff sibling
+    sorcerer spy steward sweetheart teen teenager thug toddler traitor tramp tyrant vampire veteran vicar
+    victor viking warrior weaver woodcutter wretch youngster ant beetle buffalo butterfly chick chicken
+    crocodile dolphin fawn fish fly giraffe gorilla hound lizard otter panda parrot pigeon serpent shark
 """)
 _PERSON_ENDINGS = ("man", "men", "ist", "ian", "keeper", "maker", "owner", "worker", "wife", "girl", "boy")
 _NOT_PEOPLE = word_set("list fist wrist mist twist checklist omen specimen abdomen talisman median")
@@ -38,11 +48,15 @@ ACTIONS = word_set("""
     call visit mistake error promise choice effort attempt noise fight fit care part place charge control
     pity revenge offence offense aim hold flight fire sight cold fever birth way rise chase attention
     beating scolding warning lesson advice order answer reply thanks fun sense love peace war friend
+    tantrum nerve patience courage interest consciousness favor favour glimpse compliment respect tribute
+    stare glare frown wink grin shrug squeeze pat tug shake knock stroll peek groan yell roar fright shock
+    thrashing welcome greeting leap jump fall tumble guess stand risk lead vote decision chance
 """)
 _ABSTRACT = word_set("""
     promise rule law record silence news habit spell curse oath vow word deal contract cost price tax budget
     wage job idea plan hope dream spirit mind soul heart pride anger fear doubt truth secret memory career
     market economy debate issue problem crisis topic subject theory story life peace war trust faith power
+    mood headline rumor rumour reputation honor honour courage joy grief sorrow shame guilt pressure limit
 """)
 _ABSTRACT_ENDINGS = ("tion", "sion", "ness", "ship", "ity", "ism", "ance", "ence", "hood", "ment")
 _CONCRETE = word_set("""
@@ -72,6 +86,12 @@ def is_feeling(phrase: str) -> bool:
         if form in _examples():
             return _examples()[form] > 0
     return noun.endswith(_PERSON_ENDINGS) and noun not in _NOT_PEOPLE
+
+
+def may_be_a_person(noun: str) -> bool:
+    """Return whether an unknown noun ends like "plasterer" or "claimant"."""
+    known = noun in _examples() or noun + "s" in _examples() or is_abstract(noun)
+    return not known and noun.endswith(("er", "or", "ee", "ess", "ant", "ent", "ard", "ster"))
 
 
 def is_abstract(noun: str) -> bool:

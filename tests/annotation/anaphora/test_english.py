@@ -86,7 +86,14 @@ def test_only_what_the_text_states_is_a_change(english, text, mood, change):
 
 
 @pytest.mark.parametrize(
-    "text", ["He kicked the bucket.", "She took a walk.", "He got angry.", "The government cut taxes."]
+    "text",
+    [
+        "She gave him a stare.",
+        "He kicked the bucket.",
+        "She took a walk.",
+        "He got angry.",
+        "The government cut taxes.",
+    ],
 )
 def test_a_verb_that_is_not_meant_literally_is_not_understood(english, text):
     (event,) = apply(text, english)
@@ -98,6 +105,14 @@ def test_the_sense_follows_the_object_and_a_thing_feels_nothing(english):
     melted, hit = apply("The ice melted. The storm hit the wall.", english)
     assert melted["example"] == "The ice melts."
     assert not {c["feature"] for p in hit["participants"] for c in p["changes"]} & {"anger", "pain"}
+
+
+def test_a_question_in_a_quotation_leaves_the_rest_stated(english):
+    text = "Henny-penny scolded the plasterer and said: “Where are you going?”"
+    event = event_of(text, "scold", english)
+    assert event["mood"] == ""
+    assert [(p["word"], p["feels"]) for p in event["participants"]][1] == ("plasterer", True)
+    assert event["participants"][0]["word"] == "Henny-penny"
 
 
 def test_a_release_gives_its_english_entries_in_either_spelling(app):
