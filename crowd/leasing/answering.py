@@ -174,5 +174,7 @@ def _feedback(lease: _Lease) -> dict[str, Any]:
     if lease.kind != Check.Kind.PRACTICE or lease.check is None:
         return {}
     check = load(Check, lease.check)
+    if check.filler:
+        return {}
     check.question = load(Question, check.question_id)
     return {"feedback": {"right": lease.label == check.label, "answer": check.answer, "why": check.feedback}}

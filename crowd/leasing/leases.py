@@ -13,7 +13,7 @@ from crowd.leasing import lease_queries, screens, slots
 from crowd.leasing.lease_queries import FOLLOW_INDEXES, Offer, Pick, load
 from crowd.leasing.screens import Row
 from crowd.models import HAS_FREE_SLOT, QUESTION_WORTH, Assignment, Campaign, Enrollment, Terms, Visit
-from crowd.quality import mixing, practice, rules
+from crowd.quality import mixing, practice, rules, screen_mixing
 from crowd.recruiting import visits
 from kataribe.core.db import locks
 from kataribe.core.db.bulk import writing
@@ -106,8 +106,10 @@ class _Turn:
             lease_queries.mark_active(visit, self.now)
             if visit.state == Visit.State.PRACTICE:
                 questions = lease_queries.held(self.enrollment)
-                done = max(0, practice.QUESTIONS - len(questions))
-                return Lease("work", done, questions, len(questions), practice_try=visit.tries + 1)
+                left = len({question["screen"] for question in questions})
+                return Lease(
+                    "work", max(0, practice.QUESTIONS - left), questions, left, practice_try=visit.tries + 1
+                )
         return self._work(visit, terms, holding, offered)
 
     def finish_if_done(self, visit: Visit, terms: Terms) -> None:
@@ -141,7 +143,7 @@ class _Turn:
         if self.campaign.paused:
             pass
         elif self.campaign.lean:
-            holding += self._take_screens(holding, offered, visit)
+            holding += self._take_screens(holding, offered, visit, terms)
         else:
             picks = mixing.mix(
                 terms, self.enrollment, visit, visit.answered + holding, min(BATCH, left) - holding, offered
@@ -155,18 +157,25 @@ class _Turn:
             return self._over(visit, terms)
         return Lease("wait", visit.answered, remaining=left, paused=self.campaign.paused, progress=progress)
 
-    def _take_screens(self, holding: int, offered: Offers, visit: Visit | None = None) -> int:
+    def _take_screens(
+        self, holding: int, offered: Offers, visit: Visit | None = None, terms: Terms | None = None
+    ) -> int:
         """Lease whole texts until the worker holds a batch's worth, or the rest of their visit."""
-        held = lease_queries.worth_held(self.enrollment) if holding else 0
-        left = visit.worth - visit.worked if visit else math.inf
-        taken: list[screens.Screen] = []
-        for text in screens.by_text(cast(Sequence[Row], offered), len(offered) == lease_queries.ROWS_AHEAD):
-            if held >= min(left, BATCH * QUESTION_WORTH):
+        rows = cast(Sequence[Row], offered)
+        start, end = (visit.worked, visit.worth) if visit else (0, math.inf)
+        reached = start + (lease_queries.worth_held(self.enrollment) if holding else 0)
+        enough = min(end, start + BATCH * QUESTION_WORTH)
+        if not rows or reached >= enough:
+            return 0
+        mixer = screen_mixing.Mixer(terms, self.enrollment, visit, rows) if visit and terms else None
+        taken = []
+        for text in screens.by_text(rows, more=len(rows) == lease_queries.ROWS_AHEAD):
+            for screen in mixer.around(text, reached) if mixer else screens.of_tasks(text):
+                if reached < end:
+                    taken.append(screen)
+                    reached += screen.worth
+            if reached >= enough:
                 break
-            for at, rows in enumerate(text):
-                if held < left:
-                    taken.append(screens.Screen(screens.worth(len(rows), not at), [row.task for row in rows]))
-                    held += taken[-1].worth
         lease_queries.take_screens(self.enrollment, taken, self.expires)
         return len(taken)
 

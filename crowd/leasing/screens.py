@@ -45,6 +45,10 @@ def worth(rows: int, new_text: bool = True) -> int:
     return round(QUESTION_WORTH * seconds(rows, new_text) / seconds(1))
 
 
+def of_tasks(text: list[list[Row]]) -> list[Screen]:
+    return [Screen(worth(len(rows), not at), [row.task for row in rows]) for at, rows in enumerate(text)]
+
+
 def by_text(rows: Sequence[Row], more: bool) -> Iterator[list[list[Row]]]:
     """Yield the screens of each text in turn. With `more` rows to come, the last text may be incomplete."""
     texts = [list(run) for _, run in groupby(rows, lambda row: row.task if row.alone else row.text)]

@@ -8,6 +8,11 @@ from crowd.models.people import Enrollment, Visit, Worker, new_pseudonym
 from crowd.models.tasks import Campaign, Item, Question, Task
 
 
+class _KnownAnswers(models.Manager["Check"]):
+    def get_queryset(self) -> models.QuerySet["Check"]:
+        return super().get_queryset().filter(filler=False)
+
+
 class Check(models.Model):
     """A question whose answer is known. Only `active` ever changes."""
 
@@ -29,9 +34,23 @@ class Check(models.Model):
     label = models.PositiveSmallIntegerField()
     feedback = models.TextField(blank=True)
     active = models.BooleanField(default=True)
+    filler = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It only fills a screen around a check. Its label means nothing.",
+    )
+
+    with_fillers = models.Manager["Check"]()
+    objects = _KnownAnswers()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["question", "item"], name="check_once")]
+        indexes = [
+            models.Index(fields=["question", "language"], condition=Q(active=True), name="check_in_use")
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["question", "item"], name="check_once"),
+            models.CheckConstraint(condition=Q(filler=False) | Q(active=False), name="filler_judges_nobody"),
+        ]
 
     @property
     def answer(self) -> str:

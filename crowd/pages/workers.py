@@ -40,7 +40,7 @@ def worker(request: HttpRequest, pk: int, enrollment: int) -> HttpResponse:
         _act(request, found)
         return redirect(found)
     answers = Assignment.objects.filter(enrollment=found, label__isnull=False)
-    gold = answers.filter(known__isnull=False, known__kind=Check.Kind.GOLD)
+    gold = answers.filter(known__isnull=False, known__kind=Check.Kind.GOLD, known__filler=False)
     related = ("task__item", "task__question", "known__item", "known__question")
     context = {
         "campaign": campaign,

@@ -90,7 +90,8 @@ def _judge(
             faulty[pk] = record
     for per_cent, enrollment_ids in by_amount(reliabilities):
         Enrollment.objects.filter(pk__in=enrollment_ids).update(reliability=per_cent)
-    if not campaign.trusted:
+    # A lean campaign asks again just where answers differ, so its majorities show everybody at their worst.
+    if not (campaign.trusted or campaign.lean):
         _act(campaign, faulty)
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from crowd.leasing.check_queries import Asked, checks_asked
 from crowd.models import Assignment, Campaign, Check, Enrollment, Reason, Terms, Visit
-from crowd.quality import exclusion
+from crowd.quality import exclusion, screen_rules
 
 # A guesser gets a quarter right and a careless but honest worker three quarters, so each wrong answer beyond
 # the right ones triples the odds of guessing. At three they are 27 to 1.
@@ -84,6 +84,9 @@ def check_visit(campaign: Campaign, terms: Terms, enrollment: Enrollment, visit:
     gold = answered(checks, Check.Kind.GOLD)
     attention = [asked for asked in answered(checks, Check.Kind.ATTENTION) if asked.visit == visit.pk]
     faults = [Reason.ATTENTION] if sum(asked.given != asked.right for asked in attention) >= 2 else []
+    if campaign.lean:
+        faults += screen_rules.record(checks, Check.Kind.GOLD).faults(visit)
+        gold = [asked for asked in gold if not asked.usual]  # Such questions never share a screen.
     faults += TrackRecord(gold_lead=sum(asked.points for asked in gold)).faults()
     if _presses_one_key(enrollment, visit, gold):
         faults.append(Reason.SAMENESS)

@@ -29,8 +29,12 @@ class OpenQuestion:
 
 
 def report(enrollment_id: int, campaign_id: int, assignment_id: int, note: str) -> bool:
-    if not Assignment.objects.filter(pk=assignment_id, enrollment=enrollment_id).exists():
+    own = Assignment.objects.filter(enrollment=enrollment_id)
+    if not (reported := own.filter(pk=assignment_id).select_related("known").first()):
         return False
+    if reported.known and reported.known.filler:  # An admin can retire only the check that it stands beside.
+        beside = own.filter(known__item=reported.known.item_id, known__filler=False).first()
+        assignment_id = (beside or reported).pk
     Report.objects.update_or_create(
         assignment_id=assignment_id, campaign_id=campaign_id, defaults={"note": note}
     )
