@@ -10,6 +10,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
 from annotation.frames import sentences
+from annotation.language.frames import count_frames
 from annotation.models import Corpus, Evidence, Sentence, Verb
 from kataribe.core.db.bulk import by_amount, chunks, writing
 from kataribe.core.files.exports import batched
@@ -24,6 +25,10 @@ _STORED_FROM = 30  # A rarer verb's frames are built in about a millisecond.
 
 
 def frames_of(verbs: Sequence[Verb], method: str = "joint") -> dict[int, list[language.Frame]]:
+    return {pk: language.build_frames(found, method) for pk, found in _evidence_of(verbs).items()}
+
+
+def _evidence_of(verbs: Sequence[Verb]) -> dict[int, list[language.Evidence]]:
     by_id = {verb.pk: verb for verb in verbs}
     evidence = defaultdict(list)
     stored = Evidence.objects.filter(verb__in=by_id).order_by("pk")
@@ -35,7 +40,7 @@ def frames_of(verbs: Sequence[Verb], method: str = "joint") -> dict[int, list[la
         evidence[verb_id].append(
             language.Evidence(key, verb.language, verb.lemma, frame, count, words, corpus)
         )
-    return {pk: language.build_frames(evidence[pk], method) for pk in by_id}
+    return {pk: evidence[pk] for pk in by_id}
 
 
 def search_verbs(word: str) -> QuerySet[Verb]:
@@ -52,8 +57,8 @@ def search_verbs(word: str) -> QuerySet[Verb]:
 
 def overviews(verbs: Sequence[Verb]) -> list[dict[str, Any]]:
     """Return each verb's number of `frames`, and the `commonest` as a label and each case's nouns."""
-    built = frames_of([verb for verb in verbs if verb.overview is None])
-    return [verb.overview or _overview(built[verb.pk]) for verb in verbs]
+    evidence = _evidence_of([verb for verb in verbs if verb.overview is None])
+    return [verb.overview or _overview(count_frames(evidence[verb.pk])) for verb in verbs]
 
 
 def _overview(frames: list[language.Frame]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from annotation.frames import corpora, frame_import, sentences
 from annotation.frames import verbs as listing
 from annotation.frames.corpora import VERBS_A_CHUNK
 from annotation.language import verb_lists
-from annotation.language.frames import RULES, SENTENCES_A_VERB
+from annotation.language.choice import RULES, SENTENCES_A_VERB
 from annotation.language.spellings import language_of
 from annotation.models import Corpus, Sentence, Verb
 from kataribe.core.db.bulk import writing

@@ -50,6 +50,9 @@ class Filler(NamedTuple):
     def hinted(self, *hints: str) -> "Filler":
         return self._replace(form=" ".join(sorted({*self.form.split(), *hints})))
 
+    def without(self, hint: str) -> "Filler":
+        return self._replace(form=" ".join(other for other in self.form.split() if other != hint))
+
 
 Use = dict[str, Filler]
 """The nouns that one verb took in one sentence, by case."""

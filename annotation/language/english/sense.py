@@ -6,7 +6,8 @@ from annotation.language.records import Filler, Hint, Use, word_set
 _EMPTY_VERBS = word_set("""
     be seem appear become remain mean say think let tend happen include involve regard concern consist
     constitute represent contain comprise range vary exist accord suppose consider deem cost last total
-    sound depend base relate compare follow_up turn_out end_up go_on
+    sound depend base relate compare follow_up turn_out end_up go_on intend denote imply signify
+    equate pertain
 """)
 # Light verbs take their meaning from the object, and that often from its modifier: "have a good time".
 _LIGHT_VERBS = word_set("have get take make do give put go come keep set bring hold run turn")
@@ -30,7 +31,6 @@ _EMPTY_NOUNS = word_set("""
 _HOLLOW_NOUNS = word_set("job experience feeling idea look effect impact deal use start life view opinion")
 # After an object, a phrase with one of these completes the verb; with any other it can be left out.
 _COMPLETING = word_set("to into onto from as out_of off")
-_OWNERS = {"my": "I", "your": "you", "his": "he", "her": "she", "our": "we", "their": "they"}
 _ALWAYS_COMPLETED = _NEED_A_PLACE | word_set("""
     provide fill replace supply equip charge combine mix associate connect share spend keep leave throw
     hang stick pour invest blame accuse remind inform deprive thank ask pay base focus impose insert store
@@ -61,34 +61,7 @@ def sensible_part(verb: str, use: Use) -> Use | None:
         and (nearest.has(Hint.MODIFIED) or _needs_its_adjective(verb, nearest))
     ):
         return None
-    return _with_owner(use)
-
-
-def is_doubtful(use: Use) -> bool:
-    """Return whether it may lean on what was left out: a modifier, or who a name or "them" is."""
-    for case, filler in use.items():
-        plain_subject = case == "ga" and len(use) > 1
-        if filler.has(Hint.MODIFIED) or (
-            filler.has(Hint.NAME) and not (plain_subject and " " not in filler.word)
-        ):
-            return True
-        if filler.word == "them" or (case == "ni" and filler.has(Hint.DESCRIBED)):
-            return True
-        if (
-            filler.has(Hint.BARE)
-            and filler.has(Hint.SINGULAR)
-            and (" " in filler.word or filler.has(Hint.DESCRIBED))
-        ):
-            return True
-    return "ga" not in use
-
-
-def _with_owner(use: Use) -> Use:
-    """With no subject of its own, "wash your hands" is done by the owner."""
-    if "ga" in use:
-        return use
-    owner = next((_OWNERS[hint] for f in use.values() for hint in f.form.split() if hint in _OWNERS), None)
-    return {"ga": Filler("ga", owner, 1, form=Hint.OUTSIDE), **use} if owner else use
+    return use
 
 
 def _needs_its_adjective(verb: str, filler: Filler) -> bool:

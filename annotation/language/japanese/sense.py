@@ -118,19 +118,6 @@ def sensible_part(verb: str, use: Use) -> Use | None:
     return None if subject.has(Hint.DISTANT, Hint.TOPIC, Hint.NAME) else use
 
 
-def is_doubtful(use: Use) -> bool:
-    """Return whether a use may lean on what was left out, as 提供を図る or a name does."""
-    for case, filler in use.items():
-        plain_subject = case == "ga" and len(use) > 1
-        if filler.has(Hint.NAME) and not (plain_subject if is_person(filler) else filler.has(Hint.PLACE)):
-            return True
-        if filler.has(Hint.MODIFIED, Hint.RELATIVE) and not is_person(filler):
-            return True
-    if "ni" in use and "wo" in use:
-        return _is_abstract(use["ni"]) or ("ga" in use and not is_person(use["ga"]))
-    return False
-
-
 def _is_abstract(filler: Filler) -> bool:
     return filler.has(Hint.ACTION) or filler.word.endswith(("さ", "性", "的", "状", "化"))
 

@@ -64,7 +64,7 @@ def _use(verb: Token, tokens: list[Token]) -> tuple[Use, bool]:
         )
     # In "the book I read" and "what to look for", the missing noun stands outside the clause.
     gap = verb.relation.startswith("acl") and "wo" not in use and not _has_relative_subject(verb)
-    stranded = any(child.upos == "ADP" for child in verb.dependents("obl"))
+    stranded = any(child.upos == "ADP" for child in verb.dependents("obl", "prep"))
     directed = any(child.text.lower() in _DIRECTIONS for child in verb.dependents("advmod"))
     reports = verb.relation == "parataxis" or verb.dependents("parataxis")  # "It works, the site says."
     partial |= "Typo=Yes" in verb.features or (bool(reports) and len(use) < 2)

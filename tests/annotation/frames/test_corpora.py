@@ -75,3 +75,16 @@ def test_a_limited_campaign_is_spread_over_the_verbs(app):
     app.publish("--limit", 10)
     assert len(asked(app)) == 10
     assert 4 <= sum(text.endswith("走る") for text in asked(app)) <= 6
+
+
+def test_sentences_of_earlier_rules_stay_and_count_towards_the_cap(app):
+    things = ["皿", "窓", "鏡", "卵", "瓶", "石", "板", "氷"]
+    corpus = "".join(knp("私/n が/p", f"{thing}/n を/p", "割る/v") for thing in things)
+    app.run("import_frames", app.file(corpus, ".knp"))
+    fields = {"language": "ja", "verb": "割る", "corpus": Corpus.objects.get(), "generated": True}
+    for thing in things[:6]:
+        draft = sentences.locate(f"私が{thing}を割る", {"ga": "私", "wo": thing})
+        sentences.store([(draft, {**fields, "frame": f"割る:{thing}を", "excluded": thing == "卵"})])
+    before = app.table("export_sentences")
+    assert "Added 0 sentences and removed 0" in app.run("generate_sentences")
+    assert app.table("export_sentences") == before

@@ -8,21 +8,27 @@ from tests.annotation.language.samples import CONLLU, conllu, read, texts
     ("sentence", "expected"),
     [
         ("Cats/NOUN/2/nsubj ate/VERB/0/root/eat an/DET/4/det egg/NOUN/2/obj", ["Cats eat an egg."]),
-        ("She/PRON/2/nsubj drank/VERB/0/root/drink water/NOUN/2/obj", ["She drinks water."]),
+        ("Cows/NOUN/2/nsubj drank/VERB/0/root/drink water/NOUN/2/obj", ["Cows drink water."]),
         (
-            "He/PRON/2/nsubj ate/VERB/0/root/eat an/DET/5/det old/ADJ/5/amod pie/NOUN/2/obj",
-            ["He eats a pie."],
+            "Boys/NOUN/2/nsubj ate/VERB/0/root/eat an/DET/5/det old/ADJ/5/amod pie/NOUN/2/obj",
+            ["Boys eat a pie."],
         ),
         (
-            "Ann/PROPN/2/nsubj woke/VERB/0/root/wake him/PRON/2/obj up/ADP/2/compound:prt",
-            ["Ann wakes him up."],
+            "Dogs/NOUN/2/nsubj woke/VERB/0/root/wake him/PRON/2/obj up/ADP/2/compound:prt",
+            ["Dogs wake up the man."],
         ),
-        ("I/PRON/2/nsubj gave/VERB/0/root/give her/PRON/2/iobj tea/NOUN/2/obj", ["I give her tea."]),
-        ("We/PRON/2/nsubj ran/VERB/0/root/run to/ADP/4/case Rome/PROPN/2/obl", ["We run to Rome."]),
-        ("Wash/VERB/0/root/wash your/PRON/3/nmod:poss hands/NOUN/1/obj", ["You wash your hands."]),
+        (
+            "Nuns/NOUN/2/nsubj gave/VERB/0/root/give her/PRON/2/iobj tea/NOUN/2/obj",
+            ["Nuns give the woman tea."],
+        ),
+        ("Boys/NOUN/2/nsubj ran/VERB/0/root/run to/ADP/4/case school/NOUN/2/obl", ["Boys run to school."]),
+        (
+            "Boys/NOUN/2/nsubj wash/VERB/0/root their/PRON/4/nmod:poss hands/NOUN/2/obj",
+            ["Boys wash their hands."],
+        ),
         (
             "He/PRON/3/nsubj:pass was/AUX/3/aux:pass stung/VERB/0/root/sting by/ADP/5/case bees/NOUN/3/obl",
-            ["Bees sting him."],
+            ["Bees sting the man."],
         ),
         (
             "the/DET/2/det boy/NOUN/0/root who/PRON/4/nsubj sold/VERB/2/acl:relcl/sell fish/NOUN/4/obj",

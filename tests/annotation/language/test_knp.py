@@ -52,7 +52,7 @@ def test_uses_that_would_not_make_sense_give_no_sentence(chunks):
 @pytest.mark.parametrize(("target", "word"), [("著者", "私"), ("読者", "あなた"), ("不特定:人１", "人")])
 def test_an_outside_subject_gets_a_word(target, word):
     corpus = knp("本/n を/p", "読む/v " + rel("ガ", target) + rel("ヲ", "本", 0))
-    assert texts("a.knp", corpus) == [f"{word}が本を読む"]
+    assert [filler.word for filler in read("a.knp", corpus)[0].fillers] == ["本", word]
 
 
 def test_a_subject_is_found_in_an_earlier_sentence():

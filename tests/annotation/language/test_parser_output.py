@@ -64,15 +64,21 @@ def test_the_summary_counts_the_skipped_sentences_of_a_folder(db, tmp_path):
     [
         ("Cats/NOUN/2/nsubj ate/VERB/2/ROOT/eat eggs/NOUN/2/dobj", ["Cats eat eggs."]),
         ("Cats/NNS/2/nsubj ate/VBD/0/ROOT/eat eggs/NNS/2/dobj", ["Cats eat eggs."]),
-        ("I/PRON/2/nsubj gave/VERB/0/ROOT/give her/PRON/2/dative tea/NOUN/2/dobj", ["I give her tea."]),
-        ("Ann/PROPN/2/nsubj woke/VERB/0/ROOT/wake him/PRON/2/dobj up/ADP/2/prt", ["Ann wakes him up."]),
-        ("We/PRON/2/nsubj ran/VERB/0/ROOT/run to/ADP/2/prep Rome/PROPN/3/pobj", ["We run to Rome."]),
-        ("We/PRON/2/nsubj ran/VERB/0/root/run to/ADP/4/case Rome/PROPN/2/nmod", ["We run to Rome."]),
+        (
+            "Nuns/NOUN/2/nsubj gave/VERB/0/ROOT/give her/PRON/2/dative tea/NOUN/2/dobj",
+            ["Nuns give the woman tea."],
+        ),
+        ("Dogs/NOUN/2/nsubj woke/VERB/0/ROOT/wake him/PRON/2/dobj up/ADP/2/prt", ["Dogs wake up the man."]),
+        ("Boys/NOUN/2/nsubj ran/VERB/0/ROOT/run to/ADP/2/prep school/NOUN/3/pobj", ["Boys run to school."]),
+        ("Boys/NOUN/2/nsubj ran/VERB/0/root/run to/ADP/4/case school/NOUN/2/nmod", ["Boys run to school."]),
         (
             "He/PRON/3/nsubjpass was/AUX/3/auxpass stung/VERB/0/ROOT/sting by/ADP/3/agent bees/NOUN/4/pobj",
-            ["Bees sting him."],
+            ["Bees sting the man."],
         ),
-        ("Wash/VERB/0/ROOT/wash your/PRON/3/poss hands/NOUN/1/dobj", ["You wash your hands."]),
+        (
+            "Boys/NOUN/2/nsubj wash/VERB/0/ROOT their/PRON/4/poss hands/NOUN/2/dobj",
+            ["Boys wash their hands."],
+        ),
         ("waiter./NOUN/2/nsubj ｐｏｕｒｓ/VERB/0/root/ｐｏｕｒ tea/NOUN/2/obj", ["The waiter pours tea."]),
         ("父/NOUN/5/nsubj は/ADP/1/case 鍵/NOUN/5/dobj も/ADP/3/case 隠す/VERB/0/root", ["父が鍵を隠す"]),
         ("母/NOUN/3/nsubj が/ADP/1/case 運ん/VERB/0/root/運ぶ でもらう/AUX/3/aux", []),
