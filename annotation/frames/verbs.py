@@ -30,8 +30,12 @@ def resolve(typed: Sequence[str]) -> list[str]:
     }
 
     def spelling(verb: str) -> str:
-        found = (v for v in verb_lists.readings(verb) if v in known or lexicon.senses(language_of(v), v))
-        return next(found, None) or verb_lists.dictionary_form(verb)
+        for reading in verb_lists.readings(verb):
+            if reading in known:
+                return reading
+            if senses := lexicon.senses(language_of(reading), reading):
+                return senses[0].verb
+        return verb_lists.dictionary_form(verb)
 
     return list(dict.fromkeys(map(spelling, typed)))
 

@@ -3,9 +3,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.frames import generation
+from annotation.frames import generation, sentences
 from annotation.models import Corpus, Sentence, Verb
-from tests.annotation.language.samples import CONLLU, KNP, KUCF, read
+from tests.annotation.language.samples import CONLLU, KNP, KUCF, knp, read
 from tests.support.app import SENTENCES
 
 HEADER = "verb,case,word,count,frame\n"

@@ -74,6 +74,11 @@ def test_inflected_verbs_find_their_sentences(app):
     assert asked() == ["The bird loses the feathers.", "The cat eats the fish."]
 
 
+def test_a_british_spelling_finds_the_lexicons_verb(app):
+    assert "no sentence" not in app.run("generate_sentences", "--verbs", app.file("apologise\n", ".txt"))
+    assert texts(app) == from_lexicon("apologize")
+
+
 def test_a_campaign_makes_the_sentences_that_its_verbs_lack(app):
     app.sentences()
     app.publish("--verbs", app.file("叩く\n盗む\n".encode("utf-16"), ".txt"))

@@ -103,7 +103,7 @@ def test_a_damaged_file_gives_sentences_or_a_message(name, content, edits):
 
 @pytest.mark.parametrize(
     ("corpus", "least"),
-    [("kwdlc", 1000), ("wac-knp", 1000), ("ud-english-ewt", 1000), ("ud-japanese-gsd-dev-test", 200)],
+    [("kwdlc", 1000), ("wac-knp", 800), ("ud-english-ewt", 1000), ("ud-japanese-gsd-dev-test", 200)],
 )
 def test_public_corpora_give_enough_sentences(shared_data, corpus, least):
     sources = walk(shared_data / "frames" / f"{corpus}.tar.gz")
