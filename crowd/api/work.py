@@ -114,6 +114,9 @@ _LEASE = inline_serializer(
                 "name": serializers.CharField(
                     required=False, help_text="In a lean campaign: the row's heading."
                 ),
+                "group": serializers.CharField(
+                    required=False, help_text="In a lean campaign: its kind of row."
+                ),
                 "usual": serializers.ListField(
                     child=serializers.IntegerField(),
                     required=False,

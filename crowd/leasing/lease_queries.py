@@ -226,7 +226,7 @@ def take_free_slot(task_id: int) -> bool:
 def held(enrollment: Enrollment) -> list[dict[str, Any]]:
     """Return the questions that the worker holds, as the worker page shows them."""
     statement = f"""
-        SELECT COALESCE(a.screen, 0), a.id, a.worth, q.key, q.confused, q.wording, q.choices,
+        SELECT COALESCE(a.screen, 0), a.id, a.worth, q.key, q."group", q.confused, q.wording, q.choices,
             COALESCE(t.language, k.language), i.text, i.start, i."end"
         FROM crowd_assignment a
         LEFT JOIN crowd_task t ON t.id = a.task_id
@@ -236,14 +236,15 @@ def held(enrollment: Enrollment) -> list[dict[str, Any]]:
         {_HELD}
     """
     questions, key_field = [], settings.QUESTION_KEY_FIELD
-    for screen, pk, worth, key, confused, wording, choices, language, *item in sorted(
+    for screen, pk, worth, key, group, confused, wording, choices, language, *item in sorted(
         fetch(statement, enrollment.pk, enrollment.pk)
     ):
         wordings = parse_json(wording)
         question = {"id": pk, "screen": screen or pk, key_field: key}
         question |= worded(wordings, parse_json(choices), language, *item)
         if screen:
-            question |= {"name": wordings[language]["name"], "usual": parse_json(confused), "worth": worth}
+            name = wordings[language]["name"]
+            question |= {"name": name, "group": group, "usual": parse_json(confused), "worth": worth}
         questions.append(question)
     return questions
 

@@ -44,6 +44,7 @@ def join(request: HttpRequest, invite: str) -> HttpResponse:
                 "invitation": invitation,
                 "invite": invite,
                 "terms": terms,
+                "lean": invitation.campaign.lean,
                 "no_work": invitation.has_no_work(arrival[1] if arrival else ""),
                 "consent": getattr(terms, f"consent_{language}"),
             }

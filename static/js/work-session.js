@@ -7,13 +7,23 @@ const WAIT_MS = 3000;
 const TIMEOUT_MS = 15000;
 const WORKER = "kataribe:worker";
 
+function screens(questions) {
+  const found = [];
+  for (const question of questions) {
+    if (found.at(-1)?.[0].screen === question.screen) found.at(-1).push(question);
+    else found.push([question]);
+  }
+  return found;
+}
+
 export class Session {
-  queue = [];
+  queue = []; // Of screens, each a list of questions.
   state = "loading";
   paused = false;
   trouble = false;
   answered = 0;
   remaining = null;
+  progress = null;
   practiceTry = 0;
   ending = null;
   feedback = null;
@@ -34,8 +44,8 @@ export class Session {
   }
 
   visitAgain() {
-    this.remember("last", null);
-    Object.assign(this, { state: "loading", ending: null, answered: 0 });
+    this.remember("previous", null);
+    Object.assign(this, { state: "loading", ending: null, answered: 0, progress: null });
     this.#again = true;
     this.#token = null;
     this.sync();
@@ -59,17 +69,26 @@ export class Session {
     return keys.map((key) => JSON.parse(storage[key]));
   }
 
-  answer(question, label) {
-    const revision = Math.max(Date.now(), (this.recall("last")?.revision ?? 0) + 1);
-    this.remember(`answer:${question.id}`, { id: question.id, label, revision });
-    this.remember("last", this.practiceTry ? null : { question, label, revision });
-    this.#answeredHere.add(question.id);
-    if (this.queue.some(({ id }) => id === question.id)) {
-      this.queue = this.queue.filter(({ id }) => id !== question.id);
-      this.answered += 1;
-      if (this.remaining) this.remaining -= 1;
+  answer(screen, labels, time) {
+    const revision = Math.max(Date.now(), (this.recall("previous")?.revision ?? 0) + 1);
+    for (const { id } of screen) {
+      // A correction may overtake the first answer, whose time is the one that counts.
+      const milliseconds = time ? Math.round(time / screen.length) : this.recall(`answer:${id}`)?.milliseconds;
+      this.remember(`answer:${id}`, { id, label: labels[id], revision, milliseconds });
+      this.#answeredHere.add(id);
     }
+    this.remember("previous", this.practiceTry ? null : { screen, labels, revision });
+    const others = this.queue.filter(([{ id }]) => id !== screen[0].id);
+    if (others.length < this.queue.length) this.#count(screen);
+    this.queue = others;
     this.sync();
+  }
+
+  #count(screen) {
+    const count = this.practiceTry ? 1 : screen.length;
+    this.answered += count;
+    if (this.remaining) this.remaining = Math.max(0, this.remaining - count);
+    if (this.progress) for (const { worth } of screen) this.progress.done += worth;
   }
 
   // One request at a time, and always the answers first.
@@ -115,7 +134,7 @@ export class Session {
     let settled = answers;
     try {
       const results = (await this.#post(this.answersUrl, { answers })).answers;
-      this.feedback = results.findLast((result) => result.feedback)?.feedback ?? this.feedback;
+      this.feedback = results.findLast((result) => result.feedback) ?? this.feedback;
       this.refused ||= results.some(({ status }) => status === "closed");
     } catch (error) {
       // An answer that the server can never take must not hold up the others.
@@ -134,18 +153,19 @@ export class Session {
 
   async #lease() {
     const lease = await this.#post(this.leaseUrl, {});
-    const fresh = lease.questions.filter(({ id }) => !this.#answeredHere.has(id));
-    const inFlight = lease.questions.length - fresh.length;
+    const fresh = screens(lease.questions.filter(({ id }) => !this.#answeredHere.has(id)));
     this.#leasedAt = Date.now();
-    // The question on screen stays there for as long as it is the worker's.
-    const shown = fresh.filter(({ id }) => id === this.queue[0]?.id);
-    this.queue = [...shown, ...fresh.filter(({ id }) => id !== shown[0]?.id)];
-    this.answered = lease.answered + inFlight;
-    this.remaining = lease.remaining === null ? null : lease.remaining - inFlight;
+    // The screen in view stays there for as long as it is the worker's.
+    const shown = fresh.filter(([{ id }]) => id === this.queue[0]?.[0].id);
+    this.queue = [...shown, ...fresh.filter((screen) => screen !== shown[0])];
+    this.answered = lease.answered;
+    this.remaining = lease.remaining;
+    this.progress = lease.progress;
     this.state = lease.state;
     this.paused = lease.paused;
     this.practiceTry = lease.practice_try;
     this.ending = lease.ending;
+    for (const inFlight of screens(lease.questions.filter(({ id }) => this.#answeredHere.has(id)))) this.#count(inFlight);
     const code = lease.ending?.code;
     if (code) this.remember("codes", [...new Set([...(this.recall("codes") ?? []), code])]);
   }

@@ -1,41 +1,47 @@
 // What the worker page shows.
 import { copy } from "./copy.js";
 import { showEarlierCodes } from "./storage.js";
+import { Rows } from "./work-rows.js";
 import { Session } from "./work-session.js";
 
 const DOUBLE_TAP_MS = 250;
 const RETURN_MS = 2000;
-const ROUND = 50;
+const LONGEST_MS = 300000; // Somebody who takes longer over a screen was doing something else.
 const $ = (id) => document.getElementById(id);
 const session = new Session(document.querySelector("main").dataset, render);
 const words = $("status").dataset;
+const rows = new Rows((marks) => correcting || session.remember("marks", marks));
+const ROUND = session.lean ? 500 : 50;
 
 let reading = !session.recall("started");
 let gate = $("consent") && !session.recall("consented") ? "consent" : null;
 // Somebody who has started may still have a visit to finish or a code to see.
 if ($("no-work") && !session.recall("started")) gate = "no-work";
-let practised = null; // A practice question stays on screen, with its label, until its feedback is read.
+let practised = null; // A practice screen stays in view, with its labels, until its feedback is read.
 let correcting = false;
 let shown = null;
-let screen = null;
+let shownAt = null;
+let section = null;
 let lastTouch = -Infinity;
 let answeredOnThisPage = false;
 
+const ids = (screen) => screen?.map(({ id }) => id).join();
+
 function render() {
-  const last = session.recall("last");
+  const last = session.recall("previous");
   const unsent = session.unsent.length;
-  const current = practised?.question ?? (correcting ? last.question : session.queue[0]);
+  const current = practised?.screen ?? (correcting ? last.screen : session.queue[0]);
   const refused = session.refusal !== null;
-  const question = gate || reading || refused ? null : current;
+  const screen = gate || reading || refused ? null : current;
   let next = "loading";
   if (gate) next = gate;
   else if (refused) next = "refusal";
   else if (reading) next = "instructions";
-  else if (question) next = "ask";
+  else if (screen) next = "ask";
   else if (!unsent && session.state === "done") next = "done";
   else if (!unsent && session.state === "wait") next = session.paused ? "paused" : "wait";
 
-  for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== next;
+  for (const each of document.querySelectorAll("main > section")) each.hidden = each.id !== next;
   $("progress").hidden = Boolean(gate || reading || refused);
   $("controls").hidden = $("progress").hidden || Boolean(session.ending && next === "done");
   $("languages")?.toggleAttribute("hidden", !["consent", "instructions"].includes(next));
@@ -46,26 +52,31 @@ function render() {
   showEarlierCodes(session.invite, session.ending?.code);
   $("back").hidden = correcting;
   $("forward").hidden = !correcting;
-  const changed = question?.id !== shown?.id;
-  shown = question;
-  if (question && changed) show(question, correcting ? last.label : null);
-  if (screen && (changed || next !== screen)) $(next).querySelector('[tabindex="-1"]').focus({ preventScroll: true });
-  screen = next;
+  document.querySelector("main").classList.toggle("many", screen?.length > 1);
+  const changed = ids(screen) !== ids(shown);
+  if (screen && changed) show(screen, correcting ? last.labels : null);
+  shown = screen;
+  if (section && (changed || next !== section)) $(next).querySelector('[tabindex="-1"]').focus({ preventScroll: true });
+  if (next !== section || (changed && screen?.length > 1)) scrollTo(0, 0);
+  section = next;
   showFeedback();
   showProgress(unsent);
 }
 
 function showFeedback() {
-  const feedback = practised && session.feedback;
+  const feedback = practised && session.feedback?.feedback;
   const appears = feedback && $("feedback").hidden;
   $("feedback").hidden = !feedback;
-  for (const button of practised ? $("choices").children : []) {
+  $("finish").hidden = !(shown?.length > 1) || Boolean(practised);
+  for (const button of practised ? document.querySelectorAll("#choices button, #rows button") : []) {
     button.disabled = true;
-    button.setAttribute("aria-pressed", button.value === practised.label);
+    const id = button.parentElement.dataset.id ?? practised.screen[0].id;
+    if (button.value) button.setAttribute("aria-pressed", button.value === practised.labels[id]);
   }
   if (!appears) return;
   const { right, wrong } = $("verdict").dataset;
-  $("verdict").textContent = feedback.right ? right : wrong.replace("{answer}", () => feedback.answer);
+  const name = practised.screen.length > 1 ? `${rows.single(session.feedback.id)}: ` : "";
+  $("verdict").textContent = name + (feedback.right ? right : wrong.replace("{answer}", () => feedback.answer));
   $("verdict").className = feedback.right ? "right" : "";
   $("why").textContent = feedback.why;
   $("feedback").focus();
@@ -87,11 +98,26 @@ function showEnding({ outcome, earned, code, redirect, again }) {
   }
 }
 
-function show(question, chosen) {
+function show(screen, chosen) {
+  const [question] = screen;
+  const many = screen.length > 1;
   const mark = Object.assign(document.createElement("mark"), { textContent: question.word });
   $("sentence").replaceChildren(question.before, question.word ? mark : "", question.after);
-  $("question").textContent = question.question;
-  $("explanation").textContent = question.explanation;
+  $("question").textContent = many ? $("question").dataset.many.replace("{word}", () => question.word) : question.question;
+  $("explanation").textContent = many ? "" : question.explanation;
+  // The next screen may have the same sentence and ask about another word.
+  $("prompt").classList.toggle("new", ["before", "word", "after"].some((part) => question[part] !== shown?.[0][part]));
+  $("choices").hidden = many;
+  $("rows").hidden = !many;
+  const marks = chosen ?? session.recall("marks") ?? {};
+  if (many) rows.show(screen, marks);
+  else showChoices(question, chosen?.[question.id]);
+  shownAt = screen.some(({ id }) => marks[id]) ? null : performance.now();
+  $("report").open = false;
+  $("note").value = $("reported").textContent = "";
+}
+
+function showChoices(question, chosen) {
   const buttons = question.choices.map(({ value, label }, place) => {
     const key = Object.assign(document.createElement("kbd"), { textContent: place + 1, ariaHidden: "true" });
     const button = Object.assign(document.createElement("button"), { type: "button", value });
@@ -101,15 +127,16 @@ function show(question, chosen) {
     return button;
   });
   $("choices").replaceChildren(...buttons);
-  $("report").open = false;
-  $("note").value = $("reported").textContent = "";
 }
 
 function showProgress(unsent) {
-  const { answered, remaining } = session;
-  const total = remaining === null ? null : answered + Math.max(remaining, session.queue.length);
+  let { answered } = session;
+  const { remaining, progress } = session;
+  let total = remaining === null ? null : answered + Math.max(remaining, session.queue.length);
+  if (progress) [answered, total] = [Math.min(100, Math.floor((100 * progress.done) / progress.total)), 100];
   Object.assign($("bar"), total === null ? { max: ROUND, value: answered % ROUND } : { max: total || 1, value: answered });
-  const count = [total ? words.countOf : words.count, words.practice, words.secondTry][session.practiceTry];
+  const working = progress ? words.share : total ? words.countOf : words.count;
+  const count = [working, words.practice, words.secondTry][session.practiceTry];
   if (!practised || !session.feedback) $("count").textContent = count.replace("{n}", answered).replace("{total}", total);
   let status = answeredOnThisPage ? "saved" : "";
   if (session.trouble) status = unsent ? "unsaved" : "offline";
@@ -123,30 +150,41 @@ function showProgress(unsent) {
   if ($("alert").textContent !== alert) $("alert").textContent = alert;
 }
 
+// On a screen of several rows, the label goes to those that are not marked.
 function choose(label) {
+  const labels = shown.length > 1 ? rows.labels(label) : { [shown[0].id]: label };
+  const time = shownAt === null ? Infinity : performance.now() - shownAt;
   correcting = session.refused = false;
   answeredOnThisPage = true;
-  if (session.practiceTry) [practised, session.feedback] = [{ question: shown, label }, null];
-  session.answer(shown, label);
+  if (session.practiceTry) [practised, session.feedback] = [{ screen: shown, labels }, null];
+  session.answer(shown, labels, time < LONGEST_MS ? time : null);
   render();
 }
 
 function correct(on) {
-  correcting = on && !session.ending && Boolean(session.recall("last"));
+  correcting = on && !session.ending && Boolean(session.recall("previous"));
   render();
 }
 
-$("choices").addEventListener("click", (event) => {
+function tap(event) {
   const button = event.target.closest("button");
   // The second half of a double click would answer a question that nobody has read.
   if (!button || event.detail > 1 || event.timeStamp - lastTouch < DOUBLE_TAP_MS) return;
   if (event.detail && matchMedia("(hover: none)").matches) lastTouch = event.timeStamp;
   choose(button.value);
+}
+
+$("choices").addEventListener("click", tap);
+$("finish").addEventListener("click", tap);
+$("prompt").addEventListener("animationend", () => $("prompt").classList.remove("new"));
+document.addEventListener("visibilitychange", () => {
+  shownAt = null;
 });
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("input");
-  if (gate || reading || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const held = event.repeat && !["ArrowDown", "ArrowUp"].includes(event.key);
+  if (gate || reading || typing || held || event.ctrlKey || event.metaKey || event.altKey) return;
   if (practised) {
     if (session.feedback && event.key === "Enter" && !event.target.matches("button, summary")) $("next").click();
     return;
@@ -154,8 +192,12 @@ document.addEventListener("keydown", (event) => {
   // The physical key, since a Japanese input method turns 1 into １. With NumLock off, the keypad's keys only move.
   const moves = /^(?:Arrow.+|Page.+|Home|End|Insert|Clear)$/.test(event.key) || (event.code.startsWith("Numpad") && event.key === "Unidentified");
   const digit = moves ? null : (/^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] ?? event.key);
-  const choice = shown?.choices[digit - 1];
+  const many = shown?.length > 1;
+  const enter = event.key === "Enter" && !event.target.matches("button, summary, a");
+  const place = many ? shown[0].usual[[enter, digit === "0"].indexOf(true)] : digit - 1;
+  const choice = shown?.[0].choices[place];
   if (choice) choose(choice.value);
+  else if (many && rows.press(event.key, digit)) event.preventDefault();
   else if (event.key === "ArrowLeft" || event.key === "Backspace") correct(true);
   else if (event.key === "ArrowRight") correct(false);
 });
@@ -184,7 +226,7 @@ $("again").addEventListener("click", () => {
 $("copy").addEventListener("click", ({ target }) => copy($("code"), target));
 $("send-report").addEventListener("click", () => {
   const { sent, failed } = $("reported").dataset;
-  session.report(shown, $("note").value).then(() => sent, () => failed).then((text) => {
+  session.report(shown[0], $("note").value).then(() => sent, () => failed).then((text) => {
     $("reported").textContent = text;
   });
 });
