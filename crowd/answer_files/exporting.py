@@ -37,7 +37,7 @@ def export_answers(
             ids, _, asked = answer_arrays.as_array(chunk, 3).T
             tasks = np.array([(pk, *about[item], questions[of].key) for pk, item, of in chunk], object)
             answers, times = answer_arrays.read_in_full(ids.tolist())
-            task, enrollment, label, state, source_ids = answers.T
+            task, enrollment, label, state, source_ids, milliseconds = answers.T
             if not np.isin(enrollment, enrolled).all():  # Some joined while this export runs.
                 enrolled, workers, names = _workers(campaign, with_names)
             at = ids.searchsorted(task)
@@ -46,10 +46,15 @@ def export_answers(
             codes, sources = provenance.resolve(workers[who], source_ids)
             name, source = names[who], np.array(sources, object)[codes]
             columns = number, name, labels[asked[at], label], *described, _COUNTED[state], times, source
-            yield [column.tolist() for column in columns]
+            yield [column.tolist() for column in (*columns, _seconds(milliseconds))]
 
-    columns = ["task", "worker", "label", *headings, "counted", "time", "source"]
+    columns = ["task", "worker", "label", *headings, "counted", "time", "source", "seconds"]
     return Export(f"{campaign.name}-{'named-' * with_names}answers", columns, InColumns(blocks()))
+
+
+def _seconds(milliseconds: answer_arrays.Ints) -> NDArray[np.object_]:
+    distinct, places = np.unique(milliseconds, return_inverse=True)
+    return np.array(["" if each < 0 else str(each / 1000) for each in distinct.tolist()], object)[places]
 
 
 def _workers(

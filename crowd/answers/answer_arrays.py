@@ -95,9 +95,10 @@ def _read(task_ids: Ints, label: str, progress: Progress, states: Sequence[int])
 
 
 def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
-    """Return rows of task, enrolment, label, state and source, in the order given, and their ISO times."""
+    """Return rows of task, enrolment, label, state, source and milliseconds (or -1), and their ISO times."""
     time = "COALESCE(SUBSTR(CAST(answered_at AS TEXT), 1, 19) || 'Z', '')"
-    fields = ("id", "task_id", "enrollment_id", "label", "state", "COALESCE(source_id, 0)", time)
+    optional = ("COALESCE(source_id, 0)", "COALESCE(milliseconds, -1)")
+    fields = ("id", "task_id", "enrollment_id", "label", "state", *optional, time)
     *texts, times = _joined(fields, "crowd_assignment", task_ids, ANSWERED)
     numbers = _numbers(texts)
     order = np.lexsort(numbers[:2])

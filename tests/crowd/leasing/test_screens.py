@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from crowd.leasing import screens
-from crowd.models import Assignment, Campaign, Task, Visit
+from crowd.models import Campaign, Task, Visit
 from tests.crowd.conftest import MANY
 from tests.support.app import text_of
 from tests.support.screens import lean_campaign, screens_of, set_quota
@@ -87,12 +87,14 @@ def test_an_ordinary_campaign_has_one_question_a_screen(app):
     assert [[row["feature"] for row in screen] for screen in screens_of(lease)] == [["joy"]] * 10
 
 
-def test_only_a_first_answers_time_is_stored(app):
-    worker = app.worker(lean_campaign())
-    screen = screens_of(worker.lease())[0]
-    worker.answer(screen, milliseconds=700)
-    worker.answer(screen, "decrease", milliseconds=90)
-    assert set(Assignment.objects.exclude(label=None).values_list("label", "milliseconds")) == {(1, 700)}
+def test_only_a_first_answers_time_is_stored_and_exported(app):
+    worker = app.worker(app.publish())
+    timed, untimed, *_ = screens_of(worker.lease())
+    worker.answer(timed, milliseconds=2700)
+    worker.answer(timed, "decrease", milliseconds=90)
+    worker.answer(untimed)
+    exported = [(row["label"], row["seconds"]) for row in app.table("export_answers", "c")]
+    assert exported == [("decrease", "2.7"), ("increase", "")]
 
 
 def test_a_visit_lasts_as_long_as_its_single_questions_would(visitor):
