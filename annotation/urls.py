@@ -60,6 +60,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/delete/", campaigns.delete, name="delete_campaign"),
     path("campaigns/<int:pk>/quota/", campaigns.change_quota, name="change_quota"),
     path("campaigns/<int:pk>/add/", campaigns.add_sentences, name="add_sentences"),
+    path("campaigns/<int:pk>/features/", campaigns.add_features, name="add_features"),
     path("campaigns/<int:pk>/quality/promote/", checks.promote, name="promote"),
     path("campaigns/<int:pk>/import/", answer_files.import_answers, name="import_answers"),
     path("campaigns/<int:pk>/sentences/", campaigns.members, name="members"),

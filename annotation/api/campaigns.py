@@ -11,8 +11,17 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.campaigns import answer_import, membership, publishing, task_files
-from annotation.campaigns.options import AdditionForm, CampaignForm
+from annotation.api.prices import EstimateSerializer, ProjectionSerializer
+from annotation.campaigns import (
+    additions,
+    answer_import,
+    membership,
+    pricing,
+    projection,
+    publishing,
+    task_files,
+)
+from annotation.campaigns.options import AdditionForm, CampaignForm, FeatureAdditionForm
 from annotation.models import Member, Method, Survey
 from crowd.campaigns import lifecycle, tallies
 from kataribe.core.api.common import UploadSerializer, file_action, paginated, validated
@@ -30,6 +39,7 @@ class CampaignSerializer(serializers.Serializer[Survey]):
     quota = serializers.IntegerField(source="campaign.quota")
     minimum = serializers.IntegerField(source="campaign.minimum", allow_null=True)
     method = serializers.ChoiceField(Method.choices, read_only=True)
+    reuses = serializers.BooleanField(source="campaign.reuses", read_only=True)
     screening = serializers.BooleanField(read_only=True)
     cases = serializers.ListField(child=serializers.CharField(), read_only=True)
     features = serializers.SerializerMethodField()
@@ -72,6 +82,9 @@ class AnswersUploadSerializer(UploadSerializer):
     gold = serializers.BooleanField(default=False)
 
 
+_ADDED = inline_serializer("Added", {"added": serializers.IntegerField()})
+
+
 class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
     serializer_class = CampaignSerializer
     queryset = Survey.objects.select_related("campaign").prefetch_related("features__question")
@@ -83,6 +96,21 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
         """Publish sentences. The state is `publishing` until the tasks are made."""
         survey = publishing.publish(from_request(CampaignForm, request.data).plan())
         return Response(CampaignSerializer(survey).data, status=201)
+
+    @extend_schema(request=serializer_for(CampaignForm), responses=EstimateSerializer)
+    @action(["post"], detail=False)
+    def price(self, request: Request) -> Response:
+        """What publishing these would cost. Nothing is stored."""
+        return Response(
+            EstimateSerializer(pricing.estimate(from_request(CampaignForm, request.data).plan())).data
+        )
+
+    @extend_schema(responses=ProjectionSerializer)
+    @action(["get"], detail=True)
+    def projection(self, request: Request, pk: str) -> Response:
+        """The work to come, and what the campaign will have cost once it is complete."""
+        survey = self.get_object()
+        return Response(ProjectionSerializer(projection.project(survey, tallies.tally(survey.campaign))).data)
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Delete a campaign that has no answers and owes no pay."""
@@ -96,16 +124,35 @@ class Campaigns(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Survey]):
         members = self.get_object().members.select_related("sentence").order_by("pk")
         return paginated(self, members, MemberSerializer)
 
-    @extend_schema(
-        request=serializer_for(AdditionForm),
-        responses=inline_serializer("Added", {"added": serializers.IntegerField()}),
-    )
+    @extend_schema(request=serializer_for(AdditionForm), responses=_ADDED)
     @members.mapping.post
     def add_sentences(self, request: Request, pk: str) -> Response:
         """Add the sentences that the campaign does not have yet."""
         survey = self.get_object()
-        plan = from_request(AdditionForm, request.data, survey=survey).plan()
-        return Response({"added": membership.add(survey, plan.sentences, plan.limit)})
+        plan = additions.plan_of(from_request(AdditionForm, request.data, survey=survey))
+        return Response({"added": additions.add_sentences(survey, plan)})
+
+    @extend_schema(request=serializer_for(AdditionForm), responses=EstimateSerializer)
+    @action(["post"], detail=True, url_path="sentences/price")
+    def price_sentences(self, request: Request, pk: str) -> Response:
+        """What adding these sentences would cost. Nothing is stored."""
+        plan = additions.plan_of(from_request(AdditionForm, request.data, survey=self.get_object()))
+        return Response(EstimateSerializer(pricing.estimate(plan)).data)
+
+    @extend_schema(request=serializer_for(FeatureAdditionForm), responses=_ADDED)
+    @action(["post"], detail=True, url_path="features")
+    def add_features(self, request: Request, pk: str) -> Response:
+        """Ask more features of the campaign's sentences."""
+        survey = self.get_object()
+        plan = additions.plan_of(from_request(FeatureAdditionForm, request.data, survey=survey))
+        return Response({"added": additions.add_features(survey, plan)})
+
+    @extend_schema(request=serializer_for(FeatureAdditionForm), responses=EstimateSerializer)
+    @action(["post"], detail=True, url_path="features/price")
+    def price_features(self, request: Request, pk: str) -> Response:
+        """What adding these features would cost. Nothing is stored."""
+        plan = additions.plan_of(from_request(FeatureAdditionForm, request.data, survey=self.get_object()))
+        return Response(EstimateSerializer(pricing.estimate(plan)).data)
 
     @extend_schema(request=VerdictSerializer, responses=MemberSerializer)
     @action(["post"], detail=True, url_path="sentences/(?P<sentence>[0-9]+)/verdict")

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.campaigns import publishing
+from annotation.campaigns import pricing, publishing
 from annotation.campaigns.options import OptionsForm, Plan
 from annotation.frames import editing
 from annotation.language.cases import PARTICLES
@@ -24,7 +24,7 @@ def start_campaign(form: OptionsForm, missing: Sequence[Mapping[str, Any]]) -> S
 
 
 @transaction.atomic
-def preview(form: OptionsForm, missing: Sequence[Mapping[str, Any]]) -> tuple[Plan, publishing.Estimate]:
+def preview(form: OptionsForm, missing: Sequence[Mapping[str, Any]]) -> tuple[Plan, pricing.Estimate]:
     """Return what `start_campaign` would publish, and store nothing."""
     plan = form.plan_for(_store_sentences(missing))
     estimate = publishing.preview(plan)

@@ -4,14 +4,15 @@ The pages, the commands and the API all offer the fields of these forms. To add 
 field here and give `Plan` an attribute of the same name.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.db.models import QuerySet
+from django.forms.models import model_to_dict
 from django.http import QueryDict
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -20,15 +21,17 @@ from annotation import features
 from annotation.frames import sentences, verbs
 from annotation.frames.selection import IdsField, VerbsField
 from annotation.language import parse_case
-from annotation.models import Case, Corpus, Feature, Method, Sentence, Survey, VerbList
+from annotation.models import Case, Corpus, Feature, Member, Method, Sentence, Survey, VerbList
 from crowd.campaigns import lifecycle
 from crowd.inference import StoppingRule
+from crowd.models import Terms
 from kataribe.core.errors import InputError
 from kataribe.core.web.forms import errors_shown_on
 
 # The command-line flags that are not named after their field. Each command takes the name in its own way.
 FLAGS = {"name": "", "quota": "--answers", "minimum": "--min-answers", "screening": "--skip-screening"}
 
+_TERMS = ("pay", "fee", "currency", "budget")
 _BY_NAME = {"verbs", "verb_list", "sentence_ids"}
 
 
@@ -47,6 +50,47 @@ class Plan:
     minimum: int | None
     limit: int | None = None
     earlier_tasks: int = 0
+    lean: bool = False
+    audit: int = 0
+    independent: bool = False
+    fit: bool = False
+    given_terms: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**self.given_terms)
+
+
+def _addition(survey: Survey, **added: Any) -> Plan:
+    """Return the plan of an addition, whose other options are the campaign's."""
+    campaign = survey.campaign
+    kept: dict[str, Any] = {"features": list(survey.features.all()), "screening": survey.screening}
+    return Plan(
+        name=campaign.name,
+        cases=survey.cases,
+        method=survey.method,
+        trusted=campaign.trusted,
+        quota=campaign.quota,
+        minimum=campaign.minimum,
+        earlier_tasks=campaign.tasks.filter(adaptive=True)[: StoppingRule.warm_up].count(),
+        lean=campaign.lean,
+        independent=not campaign.reuses,
+        given_terms=model_to_dict(campaign.terms, exclude=["campaign"]),
+        **kept | added,
+    )
+
+
+def _fit_field() -> forms.BooleanField:
+    return forms.BooleanField(
+        label=_("Fit to my budget"),
+        help_text=_("Take a spread sample of as many sentences as the budget pays for."),
+        required=False,
+    )
+
+
+def _grouped(offered: Sequence[Feature]) -> list[tuple[str, list[Feature]]]:
+    ordered = sorted(offered, key=lambda feature: Feature.Group.values.index(feature.group))
+    return [(name, list(group)) for name, group in groupby(ordered, Feature.get_group_display)]
 
 
 class SelectionForm(forms.Form):
@@ -104,6 +148,8 @@ class SentencesForm(SelectionForm):
 class AdditionForm(SentencesForm):
     """The sentences to add to a campaign, whose other options stay."""
 
+    fit = _fit_field()
+
     def __init__(self, *args: Any, survey: Survey, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.survey = survey
@@ -111,19 +157,9 @@ class AdditionForm(SentencesForm):
             self.initial.setdefault("language", languages[0])
 
     def plan(self) -> Plan:
-        survey, campaign = self.survey, self.survey.campaign
-        return Plan(
-            name=campaign.name,
-            sentences=self.selected().exclude(members__survey=survey),
-            features=list(survey.features.all()),
-            cases=survey.cases,
-            screening=survey.screening,
-            method=survey.method,
-            trusted=campaign.trusted,
-            quota=campaign.quota,
-            minimum=campaign.minimum,
-            limit=self.cleaned_data["limit"],
-            earlier_tasks=campaign.tasks.filter(adaptive=True)[: StoppingRule.warm_up].count(),
+        new = self.selected().exclude(members__survey=self.survey)
+        return _addition(
+            self.survey, sentences=new, limit=self.cleaned_data["limit"], fit=self.cleaned_data["fit"]
         )
 
 
@@ -170,6 +206,29 @@ class FeaturesField(forms.MultipleChoiceField):
         return True
 
 
+class FeatureAdditionForm(forms.Form):
+    """The features to add to a campaign. Those that it has are passed over."""
+
+    features = FeaturesField(label=_("Features"), help_text=_("Keys, names or groups, or all."))
+
+    def __init__(self, *args: Any, survey: Survey, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.survey, self.present = survey, set(survey.features.all())
+
+    def feature_groups(self) -> list[tuple[str, list[Feature]]]:
+        return _grouped([feature for feature in features.every() if feature not in self.present])
+
+    def clean_features(self) -> list[Feature]:
+        if new := [feature for feature in self.cleaned_data["features"] if feature not in self.present]:
+            return new
+        raise forms.ValidationError(gettext("The campaign asks these features already."))
+
+    def plan(self) -> Plan:
+        members = self.survey.members.exclude(verdict=Member.Verdict.FAILED)
+        kept = Sentence.objects.in_use().filter(pk__in=members.values("sentence"))
+        return _addition(self.survey, sentences=kept, features=self.cleaned_data["features"], screening=False)
+
+
 class CasesField(forms.MultipleChoiceField):
     """It takes any spelling of a case, such as ガ."""
 
@@ -208,19 +267,54 @@ class OptionsForm(QuotaForm):
         ),
         required=False,
     )
+    independent = forms.BooleanField(
+        label=_("Ask again what other campaigns have answered"),
+        help_text=_("For a replication. Otherwise people's answers in other campaigns count here too."),
+        required=False,
+    )
+    pay = forms.DecimalField(
+        label=_("Pay per visit"),
+        help_text=_("A visit takes as long as 60 single questions."),
+        min_value=0,
+        max_digits=10,
+        decimal_places=2,
+        required=False,
+    )
+    fee = forms.IntegerField(
+        label=_("Fee, in per cent"),
+        help_text=_("What the platform adds to the pay."),
+        min_value=0,
+        max_value=100,
+        required=False,
+    )
+    currency = forms.CharField(
+        label=_("Currency"), help_text=_("Such as JPY or USD."), max_length=8, required=False
+    )
+    budget = forms.DecimalField(
+        label=_("Budget"),
+        help_text=_("With fees. No visit begins that would exceed it. Empty for no limit."),
+        min_value=0,
+        max_digits=14,
+        decimal_places=2,
+        required=False,
+    )
+    fit = _fit_field()
 
     def feature_groups(self) -> list[tuple[str, list[Feature]]]:
-        ordered = sorted(features.every(), key=lambda feature: Feature.Group.values.index(feature.group))
-        return [(name, list(group)) for name, group in groupby(ordered, Feature.get_group_display)]
+        return _grouped(list(features.every()))
+
+    def pay_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _TERMS]
 
     def other_fields(self) -> list[forms.BoundField]:
         """Return the options that have no place of their own on a page."""
-        placed = {"name", "features", *QuotaForm.base_fields}
+        placed = {"name", "features", "fit", *_TERMS, *QuotaForm.base_fields}
         return [self[name] for name in OptionsForm.base_fields if name not in placed]
 
     def plan_for(self, chosen: QuerySet[Sentence]) -> Plan:
         given = {name: value for name, value in self.cleaned_data.items() if name in Plan.__annotations__}
-        return Plan(sentences=chosen, **given)
+        terms = {name: self.cleaned_data[name] for name in _TERMS if self.cleaned_data[name] is not None}
+        return Plan(sentences=chosen, given_terms=terms, **given)
 
 
 class CampaignForm(SentencesForm, OptionsForm):

@@ -1,52 +1,22 @@
-"""Starting a campaign, what it will cost, and deleting one that was not used."""
-
-from dataclasses import dataclass
+"""Starting a campaign, and deleting one that was not used."""
 
 from django.db import transaction
 
-from annotation.campaigns import membership
+from annotation.campaigns import membership, pricing
 from annotation.campaigns.options import Plan
-from annotation.models import Argument, Case, Member, Method, Survey
+from annotation.models import Case, Method, Survey
 from crowd.campaigns import deletion, lifecycle
-from crowd.inference import StoppingRule
 from crowd.leasing import slots
+from crowd.models import Campaign, Terms
 from kataribe.core.errors import InputError, translatable
 
 _NO_SENTENCE = translatable("No sentence fits this choice. Generate sentences first, or choose more widely.")
 
 
-@dataclass(frozen=True)
-class Estimate:
-    sentences: int
-    screening_tasks: int
-    feature_tasks: int
-    least_answers: int
-    most_answers: int
-    adaptive: bool = False
-
-    @property
-    def tasks(self) -> int:
-        return self.screening_tasks + self.feature_tasks
-
-
-def estimate(plan: Plan) -> Estimate:
-    """Count the tasks and answers that the plan needs if every sentence passes the screening."""
-    sentences = membership.askable(plan.sentences, plan.cases, plan.limit)
-    arguments = Argument.objects.filter(sentence__in=sentences, case__in=plan.cases)
-    sentence_ids = list(arguments.values_list("sentence", flat=True))
-    verdicts = membership.earlier_verdicts(sentences) if plan.screening else {}
-    screened = len(set(sentence_ids) - set(verdicts)) if plan.screening else 0
-    asked = sum(verdicts.get(pk) != Member.Verdict.FAILED for pk in sentence_ids) * len(plan.features)
-    rule = StoppingRule(min_answers=plan.minimum or plan.quota, max_answers=plan.quota)
-    least = screened * plan.quota + asked * rule.fewest(asked + plan.earlier_tasks)
-    most = (screened + asked) * plan.quota
-    return Estimate(len(set(sentence_ids)), screened, asked, least, most, plan.minimum is not None)
-
-
-def preview(plan: Plan) -> Estimate:
+def preview(plan: Plan) -> pricing.Estimate:
     """Return the estimate, or refuse the plan as `publish` would."""
     lifecycle.check_name(plan.name)
-    found = estimate(plan)
+    found = pricing.estimate(plan)
     if not found.sentences:
         raise InputError(_NO_SENTENCE)
     return found
@@ -55,6 +25,7 @@ def preview(plan: Plan) -> Estimate:
 @transaction.atomic
 def publish(plan: Plan) -> Survey:
     """Record the campaign. Its tasks are made by the update that follows."""
+    plan = pricing.fitted(plan)
     survey = Survey.objects.create(
         campaign=lifecycle.create(plan.name, plan.quota, plan.minimum, plan.trusted),
         cases=[case for case in Case.values if case in plan.cases],
@@ -62,6 +33,8 @@ def publish(plan: Plan) -> Survey:
         # The stopping rule buys the answers that the calibrated model needs; GLAD does worse on them.
         method=plan.method or (Method.CALIBRATED if plan.minimum else Method.GLAD),
     )
+    Campaign.objects.filter(pk=survey.pk).update(reuses=not plan.independent)
+    Terms.objects.filter(campaign=survey.pk).update(**plan.given_terms)
     survey.features.set(plan.features)
     if not membership.add(survey, plan.sentences, plan.limit):
         raise InputError(_NO_SENTENCE)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 from annotation.campaigns import membership, screening
 from annotation.dictionary.build import automatic
 from annotation.models import Member, Survey
-from crowd.campaigns import adaptive, lifecycle, snapshots, tallies
+from crowd.campaigns import adaptive, lifecycle, reuse, snapshots, tallies
 from crowd.leasing import slots
 from crowd.models import Campaign
 from crowd.quality import assessment, exclusion
@@ -44,6 +44,8 @@ def _update_campaign(campaign_id: int, progress: Progress) -> Outcome:
     reopened = screening.refit(survey, campaign)
     if not campaign.completed:
         membership.sync_all(survey, progress)
+    reuse.update(campaign, progress)
+    if not campaign.completed:
         adaptive.reallocate(campaign, progress)
     # Nothing is called complete before the rules have seen its last answers.
     filled = lifecycle.is_filled(campaign)

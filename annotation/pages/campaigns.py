@@ -1,5 +1,6 @@
 """The pages that publish a campaign, show its dashboard and change it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from django import forms
@@ -11,12 +12,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.campaigns import membership, publishing, task_files, updates
-from annotation.campaigns.options import AdditionForm, CampaignForm, QuotaForm, SelectionForm
+from annotation.campaigns import additions, membership, pricing, projection, publishing, task_files, updates
+from annotation.campaigns.options import (
+    AdditionForm,
+    CampaignForm,
+    FeatureAdditionForm,
+    Plan,
+    QuotaForm,
+    SelectionForm,
+)
 from annotation.frames import sentences
 from annotation.models import Case, Member, Release, Sentence, Survey
 from annotation.pages import confirming
-from crowd.campaigns import lifecycle, tallies
+from crowd.campaigns import lifecycle, reuse, tallies
 from crowd.models import Campaign
 from crowd.pages import dashboard
 from kataribe.core.models import Job
@@ -50,8 +58,14 @@ def create(request: HttpRequest) -> HttpResponse:
 def estimate(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(request.GET)
     form.fields["name"].required = False
-    context = {"estimate": publishing.estimate(form.plan()) if form.is_valid() else None, "form": form}
-    return render(request, "annotation/estimate.html", context)
+    context: dict[str, object] = {"form": form, "ways": {"paper": None, "lean": None}}
+    if form.is_valid():
+        with errors_shown_on(form):
+            plan = form.plan()
+            paper, lean = pricing.both_ways(plan)
+            context |= {"estimate": lean if plan.lean else paper, "ways": {"paper": paper, "lean": lean}}
+            context["cheaper"] = pricing.cheaper(paper, lean)
+    return render(request, "annotation/form_estimate.html", context)
 
 
 @require_safe
@@ -59,12 +73,16 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     survey = _survey(pk)
     campaign = survey.campaign
     in_use = survey.members.filter(sentence__excluded=False, sentence__superseded=False)
+    tally = tallies.tally(campaign)
     context = {
         "any_passed": survey.members.filter(verdict=Member.Verdict.PASSED, sentence__excluded=False).exists(),
         "survey": survey,
         "campaign": campaign,
-        "tally": tallies.tally(campaign),
-        "people": campaign.enrollments.count(),
+        "tally": tally,
+        "borrowed": (borrowed := reuse.borrowed(campaign)),
+        "may_delete": tally.answers <= borrowed,
+        "projection": None if campaign.completed else projection.project(survey, tally),
+        "people": campaign.enrollments.filter(absent=False).count(),
         **dashboard.figures(campaign),
         "verdicts": dict(in_use.values_list("verdict").annotate(Count("pk"))),
         "features": survey.features.select_related("question"),
@@ -116,17 +134,35 @@ def add_sentences(request: HttpRequest, pk: int) -> HttpResponse:
     survey = _survey(pk)
     data = request.POST if request.method == "POST" else request.GET
     form = AdditionForm(data, survey=survey) if data else with_defaults(AdditionForm, {}, survey=survey)
-    context: dict[str, object] = {"form": form, "campaign": survey.campaign}
+    return _add(request, form, "sentences", additions.add_sentences, gettext("Sentences added: {count:,}"))
+
+
+def add_features(request: HttpRequest, pk: int) -> HttpResponse:
+    data = request.POST if request.method == "POST" else request.GET or None
+    form = FeatureAdditionForm(data, survey=_survey(pk))
+    return _add(request, form, "features", additions.add_features, gettext("Features added: {count:,}"))
+
+
+def _add(
+    request: HttpRequest,
+    form: AdditionForm | FeatureAdditionForm,
+    what: str,
+    add: Callable[[Survey, Plan], int],
+    done: str,
+) -> HttpResponse:
+    """Show an addition's form with its price, then ask for confirmation, and then make it."""
+    campaign = form.survey.campaign
+    context: dict[str, object] = {"form": form, "campaign": campaign}
     if form.is_valid():
-        plan = form.plan()
-        context["estimate"] = found = publishing.estimate(plan)
-        if request.method == "POST" and not confirming.goes_back(request):
-            if question := confirming.question(request, plan, found, campaign=survey.campaign):
-                return question
-            added = membership.add(survey, plan.sentences, plan.limit)
-            messages.success(request, gettext("Sentences added: {count:,}").format(count=added))
-            return redirect(survey.campaign)
-    page = "estimate" if "X-Fragment" in request.headers else "add_sentences"
+        with errors_shown_on(form):
+            plan = additions.plan_of(form)
+            context["estimate"] = found = pricing.estimate(plan)
+            if request.method == "POST" and not confirming.goes_back(request):
+                if question := confirming.question(request, plan, found, campaign=campaign, adding=what):
+                    return question
+                messages.success(request, done.format(count=add(form.survey, plan)))
+                return redirect(campaign)
+    page = "estimate" if "X-Fragment" in request.headers else f"add_{what}"
     return render(request, f"annotation/{page}.html", context)
 
 

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from annotation.campaigns.options import Plan
-from annotation.campaigns.publishing import Estimate
+from annotation.campaigns.pricing import Estimate
 
 _OWN_FIELDS = ("csrfmiddlewaretoken", "confirmed", "shown", "change")
 

@@ -16,7 +16,7 @@ from kataribe.core.errors import InputError
 
 def check(campaign: Campaign) -> None:
     """Refuse if an answer or somebody's pay would be lost. Practice answers do not count."""
-    given = Assignment.objects.filter(enrollment__campaign=campaign, label__isnull=False)
+    given = Assignment.objects.filter(enrollment__campaign=campaign, label__isnull=False, borrowed=False)
     if given.filter(Q(task__isnull=False) | Q(visit=None) | Q(visit__answered__gt=0)).exists():
         raise InputError("This campaign has answers, so it cannot be deleted. You can pause it.")
     if campaign.visits.filter(Visit.IN_FULL | Q(share__gt=0), refused=False).exists():

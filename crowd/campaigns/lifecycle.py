@@ -13,7 +13,7 @@ from django.utils.translation import gettext, gettext_noop
 from crowd.campaigns import snapshots
 from crowd.inference import StoppingRule
 from crowd.leasing import lease_queries, slots
-from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Question, Task, Terms
+from crowd.models import HAS_FREE_SLOT, MAX_QUOTA, Assignment, Campaign, Overlap, Question, Task, Terms
 from kataribe.core import audit
 from kataribe.core.db import clock
 from kataribe.core.db.bulk import CHUNK_ROWS, chunks, insert
@@ -162,5 +162,7 @@ def awaiting_update() -> list[int]:
         if lease_queries.overdue(campaign_id):
             with slots.locked(campaign_id) as campaign:
                 slots.expire(campaign)
-    changed = Campaign.objects.filter(~Q(changes_seen=F("changes")) | Q(pk__in=snapshots.campaigns_due()))
+    behind = Overlap.objects.filter(seen__lt=F("lender__changes")).values_list("campaign", flat=True)
+    due = snapshots.campaigns_due() | set(behind)
+    changed = Campaign.objects.filter(~Q(changes_seen=F("changes")) | Q(pk__in=due))
     return list(changed.exclude(clock.still_ahead("next_update", _LONGEST_REST)).values_list("pk", flat=True))

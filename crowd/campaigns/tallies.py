@@ -84,7 +84,7 @@ def take(campaign: Campaign) -> dict[str, Any]:
 def _people(campaigns: Sequence[Campaign]) -> dict[int, list[dict[str, Any]]]:
     """Count, by campaign and chosen language, who may still answer and the answers given online."""
     # Workers known only from an imported file will answer nothing more.
-    online, working = ~Q(worker__digest=""), Q(stopped="")
+    online, working = ~Q(worker__digest="") & Q(absent=False), Q(stopped="")
     groups = Enrollment.objects.filter(campaign__in=campaigns).values("campaign", "language")
     found = defaultdict(list)
     for group in groups.annotate(

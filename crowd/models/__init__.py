@@ -1,6 +1,6 @@
 from crowd.models.answers import ANSWERED, AnswerSource, Assignment, Check, Pseudonym, Report
 from crowd.models.people import QUESTION_WORTH, Claim, Enrollment, Erased, Link, Reason, Visit, Worker
-from crowd.models.tasks import HAS_FREE_SLOT, MAX_QUOTA, Campaign, Item, Question, Snapshot, Task
+from crowd.models.tasks import HAS_FREE_SLOT, MAX_QUOTA, Campaign, Item, Overlap, Question, Snapshot, Task
 from crowd.models.terms import Terms
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Erased",
     "Item",
     "Link",
+    "Overlap",
     "Pseudonym",
     "Question",
     "Reason",

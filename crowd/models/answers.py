@@ -101,6 +101,9 @@ class Assignment(models.Model):
         null=True,
         help_text="Its share of the time that its screen was shown, as the worker's page measured it.",
     )
+    borrowed = models.BooleanField(
+        default=False, db_default=False, help_text="It is a copy of an answer in another campaign."
+    )
     source = models.ForeignKey(
         AnswerSource,
         models.PROTECT,
@@ -115,6 +118,7 @@ class Assignment(models.Model):
             models.Index(fields=["enrollment", "state"], condition=Q(state=0), name="lease_by_worker"),
             models.Index(fields=["campaign", "task"], condition=Q(state=3), name="surplus_answer"),
             models.Index(fields=["campaign", "known"], condition=Q(known__isnull=False), name="check_answer"),
+            models.Index(fields=["campaign", "state"], condition=Q(borrowed=True), name="borrowed_answer"),
             models.Index(fields=["known"], condition=Q(known__isnull=False), name="answer_by_check"),
         ]
         constraints = [

@@ -61,6 +61,9 @@ class Enrollment(models.Model):
     cursor = models.BigIntegerField(default=0, help_text="No task up to this id is on offer to the worker.")
     answered = models.PositiveIntegerField(default=0)
     screens = models.PositiveIntegerField(default=0, db_default=0, help_text="The number of the latest one.")
+    absent = models.BooleanField(
+        default=False, db_default=False, help_text="They have not joined; answers of theirs are borrowed."
+    )
     practised = models.BooleanField(default=False)
     stopped = models.CharField(max_length=20, choices=Reason, blank=True)
     excluded = models.BooleanField(default=False, help_text="Their answers are stored but not counted.")

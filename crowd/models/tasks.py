@@ -75,6 +75,12 @@ class Campaign(models.Model):
     lean = models.BooleanField(
         default=False, db_default=False, help_text="An item's adaptive tasks are asked together, on screens."
     )
+    reuses = models.BooleanField(
+        default=False, db_default=False, help_text="Answers that other campaigns hold count here too."
+    )
+    matched = models.BigIntegerField(
+        default=0, db_default=0, help_text="Tasks up to this id have been looked for in other campaigns."
+    )
     trusted = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     resizing = models.BooleanField(default=False, help_text="The quota has not reached every task yet.")
@@ -152,6 +158,17 @@ class Task(models.Model):
             ),
             models.CheckConstraint(condition=Q(status=0) | Q(quota=0), name="task_not_open_wants_nothing"),
         ]
+
+
+class Overlap(models.Model):
+    """A campaign shares tasks with a lender, whose answers it borrows."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="overlaps", db_index=False)
+    lender = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    seen = models.BigIntegerField(default=0, help_text="The lender's `changes` last acted on.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "lender"], name="overlap_once")]
 
 
 class Snapshot(models.Model):

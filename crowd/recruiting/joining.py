@@ -96,12 +96,11 @@ def join(invitation: Invitation, arrival: Arrival) -> str:
         enrollment = (
             Enrollment.objects.filter(campaign=campaign, worker=worker).select_related("visit").first()
         )
-        if enrollment is None:
+        if enrollment is None or enrollment.absent:
             anonymous = invitation.has_visits and not invitation.link and not worker.platform_id
             address = networks.admit(campaign, arrival.address) if anonymous else ""
-            enrollment = Enrollment.objects.create(
-                campaign=campaign, worker=worker, language=language, address=address
-            )
+            joined = {"language": language, "address": address, "absent": False}
+            enrollment, _ = Enrollment.objects.update_or_create(joined, campaign=campaign, worker=worker)
         elif enrollment.language != language:
             Enrollment.objects.filter(pk=enrollment.pk).update(language=language, cursor=0)
             enrollment.language, enrollment.cursor = language, 0

@@ -84,9 +84,12 @@ def add_arguments(parser: CommandParser, form_class: Any, flags: Mapping[str, st
         parser.add_argument(flag, dest=name, type=comma_list if is_list else str, help=about)
 
 
-def from_arguments(form_class: type[Form], parsed: Mapping[str, Any], flags: Mapping[str, str]) -> Form:
+def from_arguments(
+    form_class: type[Form], parsed: Mapping[str, Any], flags: Mapping[str, str], **arguments: Any
+) -> Form:
     """Return the valid form for a command's arguments, or stop the command."""
-    form = with_defaults(form_class, {name: value for name, value in parsed.items() if value is not None})
+    given = {name: value for name, value in parsed.items() if value is not None}
+    form = with_defaults(form_class, given, **arguments)
     for name, errors in form.errors.items():
         place = "" if name == NON_FIELD_ERRORS else f"{_flag(name, flags) or name}: "
         raise CommandError(f"{place}{errors[0]}")

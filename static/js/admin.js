@@ -55,7 +55,11 @@ for (const form of document.querySelectorAll("form[data-estimate]")) {
       cache: "no-store",
     });
     const html = await reply.text();
-    if (reply.ok && mine === latest) form.querySelector("#estimate").innerHTML = html;
+    if (!reply.ok || mine !== latest) return;
+    form.querySelector("#estimate").innerHTML = html;
+    for (const part of form.querySelectorAll("#estimate template")) {
+      document.getElementById(part.dataset.into)?.replaceChildren(part.content);
+    }
   };
   form.addEventListener("input", update);
   update();

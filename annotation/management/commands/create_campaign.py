@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.campaigns import publishing, updates
+from annotation.campaigns import pricing, publishing, updates
 from annotation.campaigns.options import FLAGS, CampaignForm
 from annotation.frames import generation, sentences, verbs
 from kataribe.core import options
@@ -22,6 +22,7 @@ class Command(KataribeCommand):
             metavar="FILE",
             help="Ask only these verbs, one on each line. Those with no sentence get theirs first.",
         )
+        parser.add_argument("--price", action="store_true", help="Print the price, and publish nothing.")
         for flag, corpus, about in (
             ("--with-starter", "", "Ask the model-written starter sentences beside your own."),
             ("--without-starter", sentences.OWN, "Leave them out, as is the default once you have others."),
@@ -33,6 +34,10 @@ class Command(KataribeCommand):
         form = options.from_arguments(CampaignForm, parsed, FLAGS)
         if parsed["verbs"]:
             self.report(generation.fill_in, verbs=parsed["verbs"])
-        survey = publishing.publish(form.plan())
+        plan = pricing.fitted(form.plan())
+        self.stdout.write(pricing.in_words(publishing.preview(plan)))
+        if parsed["price"]:
+            return
+        survey = publishing.publish(plan)
         self.report(updates.update_campaign, campaign_id=survey.pk)
         self.stdout.write(survey.campaign.link)

@@ -1,0 +1,88 @@
+"""What a running campaign will have cost once it is complete."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from django.db.models import Count, Q, Sum
+
+from annotation.campaigns.options import Plan
+from annotation.campaigns.pricing import LEAN_ANSWERS, LEAN_LOOKS, first_look
+from annotation.models import Argument, Member, Survey
+from crowd.campaigns.tallies import Tally
+from crowd.models import QUESTION_WORTH, Visit
+from crowd.recruiting import pricing, visits
+from crowd.recruiting.pricing import Pace, Price
+
+_FEWEST = 30  # The verdicts, or finished tasks, from which a campaign's own rates are taken.
+
+
+@dataclass(frozen=True)
+class Projection:
+    """`final` includes fees. `reach` is the per cent of it that the budget pays, if that is not all."""
+
+    remaining: Price
+    final: Decimal | None
+    reach: int | None
+    pace: Pace
+
+
+def project(survey: Survey, tally: Tally) -> Projection:
+    campaign, terms = survey.campaign, survey.campaign.terms
+    answers, questions = (0.0, 0.0) if campaign.completed else _work_left(survey, tally)
+    pace = pricing.pace(campaign.lean)
+    if campaign.trusted:
+        return Projection(pricing.price(None, answers, questions, 0, pace.seconds), None, None, pace)
+    remaining = pricing.price(terms, answers, questions, tally.people_missing, pace.seconds)
+    owed, held = visits.spending(terms)
+    if remaining.money is None:
+        return Projection(remaining, owed + held or None, None, pace)
+    # A visit under way is not owed yet, so the work that it has done is still to be paid.
+    unpaid = campaign.visits.filter(~Visit.IN_FULL, state__in=Visit.UNDER_WAY, share=None)
+    done = unpaid.aggregate(worked=Sum("worked", default=0))["worked"] / QUESTION_WORTH
+    questions += done * pricing.task_share(terms) / terms.visit_length
+    to_pay = pricing.price(terms, answers, questions, tally.people_missing, pace.seconds).money or Decimal(0)
+    final = owed + max(held, to_pay)
+    short = terms.budget is not None and answers and final > terms.budget
+    return Projection(remaining, final, int(100 * (terms.budget or 0) / final) if short else None, pace)
+
+
+def within_what_is_left(plan: Plan, survey: Survey, tally: Tally) -> Plan:
+    """Give an addition the part of the budget that the campaign's present work will not use."""
+    terms = survey.campaign.terms
+    if terms.budget is None:
+        return plan
+    left = max(Decimal(0), terms.budget - (project(survey, tally).final or 0))
+    return replace(plan, given_terms={**plan.given_terms, "budget": left})
+
+
+def _work_left(survey: Survey, tally: Tally) -> tuple[float, float]:
+    """Return the answers still to come, and their time in single questions."""
+    campaign, asked = survey.campaign, list(survey.features.all())
+    members = survey.members.filter(sentence__excluded=False, sentence__superseded=False)
+    verdicts = dict(members.filter(judge=Member.Judge.CROWD).values_list("verdict").annotate(Count("pk")))
+    passed, failed, pending = (verdicts.get(verdict, 0) for verdict in ("passed", "failed", "pending"))
+    passing = passed / (passed + failed) if passed + failed >= _FEWEST else 1
+    participants = Argument.objects.filter(case__in=survey.cases, sentence__members__in=members).aggregate(
+        passed=Count("pk", filter=Q(sentence__members__verdict=Member.Verdict.PASSED)),
+        pending=Count("pk", filter=Q(sentence__members__verdict=Member.Verdict.PENDING)),
+    )
+    entries = (participants["passed"] + passing * participants["pending"]) * len(asked)
+    screened = campaign.tasks.filter(question__feature=None) if verdicts else campaign.tasks.none()
+    sums = screened.aggregate(tasks=Count("pk"), answers=Sum("answered", default=0))
+    waiting = screened.filter(item__sentence__members__in=members.filter(verdict=Member.Verdict.PENDING))
+    screening = max(0, pending * campaign.quota - waiting.aggregate(n=Sum("answered", default=0))["n"])
+    open_now = max(0, tally.outstanding - screening)
+    given = tally.answers - sums["answers"]
+    if campaign.lean:
+        answers = max(open_now, entries * sum(LEAN_ANSWERS) / 2 - given)
+        each = first_look(asked) / len(asked) * sum(LEAN_LOOKS) / sum(LEAN_ANSWERS)
+        return screening + answers, screening + answers * each
+    unpublished = max(0, entries - (tally.tasks - sums["tasks"]))
+    answers = open_now + unpublished * campaign.quota
+    if campaign.minimum:
+        finished = tally.finished - (sums["tasks"] - pending)
+        each = campaign.quota - (tally.saved / finished if finished >= _FEWEST else 0)
+        answers = max(
+            open_now + unpublished * each, entries * each - given - (finished < _FEWEST) * tally.saved
+        )
+    return screening + answers, screening + answers
