@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from annotation import lexicon
-from annotation.anaphora.english import nouns
+from annotation.anaphora.english import nouns, trees
 from annotation.anaphora.parsing.predicates import UNCLEAR
 from annotation.anaphora.parsing.voice import Event, Participant
+from annotation.language.english import ANYONE
 from annotation.language.english.words import DETERMINERS, PREPOSITIONS, head_noun
-from annotation.language.records import Filler, Hint, word_set
+from annotation.language.records import Filler, word_set
 from annotation.language.sentences import compose
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _ALIKE = {"onto": "on", "upon": "on", "into": "in", "inside": "in", "toward": "t
 _ALIKE |= {"out of": "from", "off": "from", "off of": "from"}
 # A person who is the only object of one of these receives something: "told him", "paid the maid".
 _ADDRESSING = word_set("tell teach pay write promise serve")
+_COMPLETING = word_set("to at on upon into from against after")
 _NOT_NOUNS = word_set("""
     i me you he him she her it we us they them who whom what which that this these those one nobody nothing
     none anyone anybody anything myself yourself himself herself itself ourselves themselves other
@@ -121,20 +123,31 @@ def _fit(frame: "Frame", event: Event) -> float:
 def sentence_for(event: Event) -> tuple[str, dict[str, str]] | None:
     """Return a sentence to ask about a verb and its nouns by case, or None if it might not be grammatical."""
     predicate = event.predicate
-    if predicate.mood == UNCLEAR or not all(word.isalpha() for word in predicate.lemma.split()):
+    if predicate.mood == UNCLEAR or not trees.is_listed(predicate.lemma.split()[0], "VERB"):
         return None
     if not event.filling("ga") and predicate.voice == "active":  # Its subject may have been misread.
         return None
-    use = {"ga": Filler("ga", "someone", 1, form=Hint.OUTSIDE)}
+    senses = lexicon.senses("en", predicate.lemma)
+    if senses and event.filling("wo") and not any("wo" in sense.participants for sense in senses):
+        return None  # The parser takes the subject of "in came the lady" for an object.
+    use = {"ga": ANYONE}
     for participant in event.participants:
-        case = participant.case or ("ni" if participant.particle and "ni" not in use else "")
-        word = participant.text
-        if word.lower() in _NOT_NOUNS:
-            word = "someone" if participant.feels else "something"
-        elif participant.noun.islower() and word[1:].islower():  # It only began the sentence.
-            word = word.lower()
-        if case:
+        completes = participant.particle in _COMPLETING and not event.filling("wo") and "ni" not in use
+        if case := participant.case or ("ni" if completes else ""):
+            if not (word := _in_a_new_sentence(participant)):
+                return None
             use[case] = Filler(case, word, 1, participant.particle if case == "ni" else "")
     made = compose("en", predicate.lemma, use)
     words = {argument.case: argument.word for argument in made.arguments}
     return (made.text, words) if len({word.lower() for word in words.values()}) == len(words) else None
+
+
+def _in_a_new_sentence(participant: Participant) -> str:
+    """Return the words that stand for a participant outside its text, or nothing if it is no plain noun."""
+    word = participant.text
+    if word.lower() in _NOT_NOUNS:
+        return "someone" if participant.feels else "something"
+    if not participant.noun.islower():  # A name.
+        return word if word.replace(" ", "").isalpha() else ""
+    plain = all(trees.is_listed(part, "NOUN") for part in word.lower().split())
+    return word.lower() if plain and participant.noun not in nouns.TIMES else ""

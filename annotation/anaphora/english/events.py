@@ -17,6 +17,10 @@ _RELATIVES = word_set("who whom which that")
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _PARTS_OF_PREPOSITIONS = word_set("order front top spite place behalf favor favour search return")
 _AMOUNTS = word_set("some all both each many most none one pair group lot couple number piece")
+# A particle after one of these only gives a direction, unless the lexicon knows the two together.
+_MOTIONS = word_set("""
+    jump leap spring climb fly walk ride swim crawl creep slide rush hurry march travel sail lift drag toss
+""")
 _NO_ENDING = Ending(0, "active", 0, (), False, "", "")
 # With these the subject is still the one who acts in "promised the king to return".
 _KEEP_THE_SUBJECT = word_set("promise vow swear threaten offer use")
@@ -103,10 +107,11 @@ class _Clause:
         return Event(predicate, tuple(participants))
 
     def _forms(self) -> tuple[str, ...]:
-        """Return the names that an entry may have. "Give up" is never "give", but "fly away" is "fly"."""
+        """Return the names that an entry may have. "Give up" is never "give", but "jump down" is "jump"."""
         verb = trees.verb_of(self.verb)
         if particles := children(self.verb, "prt"):
-            return (f"{verb} {particles[0].lower_}",)
+            phrase = f"{verb} {particles[0].lower_}"
+            return (verb,) if verb in _MOTIONS and not lexicon.senses("en", phrase) else (phrase,)
         for word in children(self.verb, "advmod", "prep"):
             alone = word.i > self.verb.i and not children(word, "pobj", "pcomp")
             if alone and lexicon.senses("en", f"{verb} {word.lower_}"):

@@ -4,6 +4,7 @@ Only what is listed here is understood. Any other construction is unclear, and s
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from annotation.anaphora.english.trees import (
@@ -14,7 +15,6 @@ from annotation.anaphora.english.trees import (
     is_infinitive,
     lemma,
     shares_auxiliaries,
-    with_conjuncts,
     words,
 )
 from annotation.anaphora.parsing.predicates import UNCLEAR
@@ -112,6 +112,7 @@ def only_frames_another(verb: Token) -> bool:
     )
 
 
+@lru_cache(maxsize=256)  # Each clause of a long chain asks about all those before it.
 def status(verb: Token) -> Status:
     """Return what the sentence says of a verb, from its own words and from the clauses around it."""
     around, own = _context(verb), _own(verb)
@@ -125,6 +126,7 @@ def status(verb: Token) -> Status:
     return Status(around.mood or own.mood, negated)
 
 
+@lru_cache(maxsize=256)
 def _own(verb: Token) -> Status:
     moods = [_ADVERBS[word] for word in sorted(words(verb, "advmod", "npadvmod", "intj")) if word in _ADVERBS]
     auxiliaries = children(verb, "aux", "auxpass")
@@ -206,6 +208,7 @@ def _is_half_negated(verb: Token, negations: int) -> bool:
     return bool(negations and marks & {"until", "till", "except", "but"})
 
 
+@lru_cache(maxsize=256)
 def _context(verb: Token) -> Status:
     """Return what a verb's place in its sentence says of it."""
     if verb.dep_ == "ROOT" or (verb.dep_ == "ccomp" and _stands_apart(verb)):
@@ -239,9 +242,7 @@ def _coordinated(verb: Token) -> Status:
     first = verb.head
     if first.pos_ not in ("VERB", "AUX") and first.dep_ != "ROOT":
         return _UNCLEAR
-    joiners = {
-        cc.lower_ for each in (first, *with_conjuncts(verb)) for cc in children(each, "cc") if cc.i < verb.i
-    }
+    joiners = {cc.lower_ for each in (first, verb) for cc in children(each, "cc") if cc.i < verb.i}
     if shares_auxiliaries(verb) and (children(first, "aux", "auxpass") or not is_finite(first)):
         shared = status(first)
         if shared.negated and "but" in joiners:

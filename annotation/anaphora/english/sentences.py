@@ -9,10 +9,10 @@ from annotation.language.english.words import without_punctuation
 _TOKEN = re.compile(r"[^\s\x00-\x1f\ud800-\udfff\ufeff\u200b_]+")
 _STOP = re.compile(r"[.!?][\"'”’)\]]*$")
 _OPENING = re.compile(r"[\"'“‘(\[]*[A-Z0-9]")
-_QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]?|(?<!\w)['‘](?=\w)(?:[^'’]|(?<=\w)['’](?=\w))*['’]")
+_QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]?|(?<!\w)['‘](?=\w)(?:[^'’]|(?<=\w)['’](?=\w)){,600}['’]")
 _RUNS_ON = re.compile(r"(?i)(\b(the|a|an|and|or|of|to|by|with|from|not)|,)$")
 _LONGEST_HEADING = 50
-_MOST_WORDS = 400  # The parser's memory grows with a sentence, so text without a stop is cut here.
+_MOST_WORDS = 200  # The parser's memory grows with a sentence, so text without a stop is cut here.
 
 
 class Sentence(NamedTuple):

@@ -25,6 +25,13 @@ def verb_of(word: Token) -> str:
     return _listed(word, "VERB") or (lemma(word) if word.pos_ in ("VERB", "AUX") else "")
 
 
+def is_listed(word: str, kind: str) -> bool:
+    """Return whether a word list has this form as a `VERB` or a `NOUN`."""
+    from lemminflect import getAllLemmas
+
+    return bool(getAllLemmas(word, kind))
+
+
 def noun_of(word: Token) -> str:
     """Return a noun in the singular. Only a name keeps its capital."""
     if word.pos_ == "PROPN":

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from annotation.language import pipelines
 from tests.annotation.anaphora.samples import jwsc
 
 
@@ -34,6 +35,14 @@ def test_from_a_text_to_a_campaign_and_an_evaluation(ginza, installation, new_pa
     page.get_by_role("button", name="Start a campaign for them").click()
     page.get_by_role("button", name="Publish").click()
     page.wait_for_url("**/campaigns/1/")
+
+    if pipelines.is_installed("en"):
+        page.goto(f"{server.url}/use/")
+        text = "The ring was stolen from the widow by a thief with a knife. She did not cry."
+        page.get_by_label("Japanese or English text").fill(text)
+        page.get_by_role("button", name="Show the changes").click()
+        assert "Not covered" in page.locator(".event dl").first.inner_text()
+        fits("english")
 
     page.goto(f"{server.url}/use/resolve/")
     for field, text in zip(
