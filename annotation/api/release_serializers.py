@@ -21,6 +21,18 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
         exclude = ["id", "card", "digest", "content"]
 
 
+class ShareSerializer(serializers.Serializer[Any]):
+    agreed = serializers.IntegerField()
+    entries = serializers.IntegerField()
+    share = serializers.FloatField(allow_null=True)
+
+
+class LexiconAgreementSerializer(serializers.Serializer[Any]):
+    overall = ShareSerializer()
+    lexicon_changes = ShareSerializer(help_text="Where the lexicon names a rise or a fall.")
+    crowd_changes = ShareSerializer(help_text="Where the crowd does.")
+
+
 class AggregateSerializer(serializers.Serializer[Any]):
     campaign = serializers.PrimaryKeyRelatedField(
         queryset=Campaign.objects.all(), default=None, allow_null=True

@@ -20,13 +20,14 @@ from annotation.api.release_serializers import (
     EntryPairSerializer,
     EntrySerializer,
     FeatureCoverageSerializer,
+    LexiconAgreementSerializer,
     OrderedSearchSerializer,
     ReleaseSerializer,
     SearchSerializer,
 )
 from annotation.dictionary.build import aggregation, deleting, lexicon_release
 from annotation.dictionary.exchange import bundle, cards, exporting, importing
-from annotation.dictionary.query import coverage, event_search, lookup
+from annotation.dictionary.query import coverage, event_search, lexicon_agreement, lookup
 from annotation.dictionary.query.difference import Difference
 from annotation.dictionary.query.listing import Listing
 from annotation.models import Release, Sentence
@@ -101,6 +102,16 @@ class Releases(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Release])
     @file_action("export/coverage", detail=True, parameters=[_NUMBER])
     def export_coverage(self, request: Request, number: str, file_type: str) -> HttpResponseBase:
         return download(coverage.export(self.get_object()), file_type)
+
+    @extend_schema(parameters=[_NUMBER], responses=LexiconAgreementSerializer)
+    @action(["get"], detail=True, url_path="lexicon-agreement")
+    def lexicon_agreement(self, request: Request, number: str) -> Response:
+        """How often the crowd gave the lexicon's label, where it was asked the lexicon's sentences."""
+        if agreement := lexicon_agreement.of(self.get_object()):
+            return Response(LexiconAgreementSerializer(agreement).data)
+        raise exceptions.NotFound(
+            gettext("This release has no crowd's answer about a sentence of the lexicon.")
+        )
 
     @extend_schema(request=DictionaryFileSerializer, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import", parser_classes=[parsers.MultiPartParser])

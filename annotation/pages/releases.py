@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from annotation import features
 from annotation.dictionary.build import aggregation, automatic, deleting, lexicon_release
 from annotation.dictionary.exchange import exporting
-from annotation.dictionary.query import lookup
+from annotation.dictionary.query import lexicon_agreement, lookup
 from annotation.models import CHANGE_NAMES, Case, Method, Release
 from crowd.models import Assignment, Campaign, Task
 from kataribe.core.web.forms import bound
@@ -81,6 +81,7 @@ def release_list(request: HttpRequest) -> HttpResponse:
         "any_answer": Assignment.objects.filter(state=Assignment.State.COUNTED).exists()
         or Task.objects.filter(gold__isnull=False).exists(),
         "has_lexicon": Release.objects.published().filter(kind=Release.Kind.LEXICON).exists(),
+        "lexicon_is_current": lexicon_release.is_current(),
     }
     return render(request, "annotation/releases.html", context)
 
@@ -116,6 +117,7 @@ def quality(request: HttpRequest, number: int) -> HttpResponse:
     context = {
         "release": release,
         "card": release.card,
+        "lexicon_agreement": lexicon_agreement.of(release),
         "workers": release.card["workers"] if release.card else release.worker_count,
         "page": page_of(
             request, release.reliabilities.select_related("worker").order_by("reliability", "pk")

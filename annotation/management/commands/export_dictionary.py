@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils.translation import gettext
 
+from annotation.dictionary.build import lexicon_release
 from annotation.dictionary.exchange import bundle, cards, exporting
 from annotation.dictionary.query import coverage, event_search, lookup
 from annotation.dictionary.query.difference import Difference
@@ -43,7 +44,16 @@ class Command(KataribeCommand):
         add("--notes", help="such as credit for the corpus")
 
     def handle(self, *, release: str, output: Path, **options: Any) -> None:
+        if (
+            release == "lexicon"
+            and not Release.objects.published().filter(kind=Release.Kind.LEXICON).exists()
+        ):
+            self.report(lexicon_release.load)
         chosen = lookup.named(str(release))
+        if chosen.kind == Release.Kind.LEXICON and not lexicon_release.is_current():
+            self.stderr.write(
+                gettext("Release 0 is an older lexicon. Replace it with import_dictionary --lexicon.")
+            )
         options["creators"] = options["creator"] and "\n".join(options["creator"])
         credit = {name: options[name] for name in cards.CREDIT if options[name] is not None}
         table = {name: options[name] for name in ("layout", "effect", "similar_to", "against")}

@@ -75,6 +75,38 @@ def test_its_sentences_stay_out_of_the_crowds_work(app, admin, small_lexicon, ki
     assert "Model-labelled" in admin.get(f"/dictionary/{latest['number']}/difference/?against=0").text
 
 
+def test_an_older_edition_is_pointed_out_until_it_is_replaced(app, admin, small_lexicon):
+    assert app.table("export_dictionary", "--release", "lexicon")
+    del small_lexicon[1:]
+    assert "has a newer lexicon" in admin.get("/dictionary/").text
+    admin.post("/dictionary/lexicon/")
+    app.settle()
+    assert "has a newer lexicon" not in admin.get("/dictionary/").text
+
+
+def test_a_release_shows_how_often_its_crowd_agreed_with_the_lexicon(app, admin):
+    app.run("generate_sentences", "--verbs", app.file("heat\n温める", ".txt"))
+    app.publish(features="temperature", answers=1)
+    tasks = app.table("export_tasks", "c")
+    labels = {"soup": "increase", "スープ": "decrease", "cook": "not_applicable", "母": "increase"}
+    app.import_answers(
+        [(task["task"], "w", labels[task["word"]]) for task in tasks if task["word"] in labels]
+    )
+    app.run("aggregate", "--method", "majority")
+    found = admin.get("/api/v1/releases/latest/lexicon-agreement/").json()
+    assert {name: (share["agreed"], share["entries"]) for name, share in found.items()} == {
+        "overall": (2, 4),
+        "lexicon_changes": (1, 2),
+        "crowd_changes": (1, 3),
+    }
+    assert "1 / 3" in admin.get("/dictionary/1/quality/").text
+
+
+def test_a_release_of_other_sentences_shows_no_agreement(admin, shared):
+    assert "Agreement with" not in admin.get("/dictionary/1/quality/").text
+    assert admin.get("/api/v1/releases/1/lexicon-agreement/").status_code == 404
+
+
 def test_a_new_edition_replaces_the_old_and_leaves_nothing_of_it(app, small_lexicon):
     items = Item.objects.count()
     app.run("import_dictionary", "--lexicon")
