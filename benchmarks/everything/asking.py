@@ -28,6 +28,7 @@ READS = """
 /campaigns/estimate/?features=joy&cases=ga&cases=wo&quota=10&screening=on
 /campaigns/1/ /campaigns/1/quota/ /campaigns/1/add/ /campaigns/1/import/ /campaigns/1/sentences/
 /campaigns/1/delete/ /campaigns/1/sentences/?search={kanji} /campaigns/1/tasks.csv /campaigns/1/answers.csv
+/campaigns/1/features/?features=all /api/v1/campaigns/1/projection/
 /campaigns/1/recruiting/ /campaigns/1/recruiting/links.csv /campaigns/1/quality/ /campaigns/1/workers/
 /campaigns/1/workers/?search=person-{enrollment} /campaigns/1/workers/?flagged=1
 /campaigns/1/workers/{enrollment}/ /campaigns/1/review/ /campaigns/1/payments/
@@ -194,7 +195,12 @@ WRITES = [
     post("/api/v1/features/", key="thirst2", en=_WORDING, ja=_WORDING),
     post("/api/v1/campaigns/", **_PLAN),
     Request("patch", "/api/v1/campaigns/1/", {"quota": 12}),
+    post("/api/v1/campaigns/price/", **_PLAN),
     post("/api/v1/campaigns/1/sentences/"),
+    post("/api/v1/campaigns/1/sentences/price/"),
+    post("/api/v1/campaigns/1/features/", features=["hunger"]),
+    post("/api/v1/campaigns/1/features/price/", features=["hunger"]),
+    post("/campaigns/1/features/", features="hunger", confirmed="yes"),
     post("/api/v1/campaigns/1/sentences/{sentence}/verdict/", passed=False),
     post("/api/v1/campaigns/1/answers/", file=_ANSWERS),
     _QUEUE,

@@ -47,6 +47,7 @@ import_frames frames.csv
 generate_sentences
 create_campaign main --features {FEATURES} --skip-screening
 import_answers main answers.csv
+add_features main --features all --price
 import_dictionary dictionary.csv
 import_dictionary --lexicon
 import_tmi DATA/motifs/tmi-cleaned.txt DATA/motifs/tmi-index.txt
