@@ -7,7 +7,7 @@ from kataribe.core.errors import translatable
 
 METHODS = ("hybrid", "bm25", "ovr")
 #: A suggestion whose confidence is below these is not worth a reader's time.
-GOOD_TYPE, GOOD_MOTIF = 0.15, 0.1
+GOOD_TYPE, GOOD_MOTIF = 0.3, 0.1
 
 #: The paper's ten, and the share of tales with a right label among the first ten.
 METRICS = {

@@ -105,14 +105,9 @@ class NeighbourSignals:
     def usage(self, nearby: Neighbourhood, motifs: Ints) -> dict[str, Floats]:
         """How often each motif and its relatives are used."""
         used, counts = np.flatnonzero(nearby.counts), nearby.counts[motifs]
-        parents = self._tree.parents[motifs]
-        found = {
-            "used": np.minimum(counts, 1),
-            "uses": np.log1p(counts),
-            "parent_used": np.where(parents >= 0, np.minimum(nearby.counts[parents], 1), 0),
-            "child_used": np.isin(motifs, self._tree.parents[used]) * 1.0,
-        }
-        for name, group in self._tree.groups.items():
+        found = {"used": np.minimum(counts, 1), "uses": np.log1p(counts)}
+        for name in ("ten", "hundred", "chapter"):
+            group = self._tree.groups[name]
             uses, expected = (each[group[motifs]] for each in self._group_uses(nearby, used, name))
             found[f"{name}_uses"] = np.log((uses - np.sqrt(counts) + 1) / expected)
         return found
@@ -127,7 +122,8 @@ class NeighbourSignals:
         holders, rejecters = self.holders[motifs], self._rejecters[motifs]
         found = self._nearness(nearby, holders)
         voted = np.flatnonzero(nearby.spread)
-        for name, group in self._tree.groups.items():
+        for name in ("ten", "hundred"):
+            group = self._tree.groups[name]
             votes = np.bincount(group[voted], nearby.spread[voted], len(self._tree.sizes[name]))
             found[f"{name}_vote"] = np.sqrt((votes[group[motifs]] - nearby.spread[motifs]).clip(min=0))
         found["rejected_share"] = self.rejected_share(nearby, motifs)
@@ -185,8 +181,10 @@ class NeighbourSignals:
         found = {}
         for name, values in nearby.measures.items():
             found[f"{name}_near"] = near = largest(holders, values)
-            found[f"{name}_lead"] = np.exp((near - max(values.max(), 0.1)) / 0.05) * (near > 0)
-            found[f"{name}_margin"] = (near - _usual(values)).clip(min=0)
+            if name.endswith(("scenes", "overall")):
+                found[f"{name}_margin"] = (near - _usual(values)).clip(min=0)
+            else:
+                found[f"{name}_lead"] = np.exp((near - max(values.max(), 0.1)) / 0.05) * (near > 0)
         for name, votes in nearby.votes.items():
             found[f"{name}_vote"] = np.sqrt(holders @ votes)
         found["mean_near"] = holders @ (nearby.similarity * nearby.weights) / (holders @ nearby.weights + 0.3)

@@ -26,7 +26,7 @@ from motifs.ranking.text.tale_windows import Kind, TaleWindows
 _FEW = 0.01  # New local motifs are read in a moment, and must not turn a model off.
 _FEW_TEXTS = 300  # So is a small catalogue.
 #: A motif's lead over the candidate in this place gives the log of the odds that it is right.
-_ALSO_RAN, _SLOPE, _INTERCEPT = 30, 1.0, -5.0
+_ALSO_RAN, _SLOPE, _INTERCEPT = 30, 0.85, -4.5
 
 
 class Hybrid(Ranker):

@@ -12,7 +12,7 @@ from motifs.ranking.arrays import Floats, Ints, Sparse, best
 from motifs.ranking.embeddings.encoder import Encoder
 from motifs.ranking.embeddings.glossary import Glossary
 from motifs.ranking.embeddings.reader import Reader
-from motifs.ranking.embeddings.space import READING, Space, runs
+from motifs.ranking.embeddings.space import READING, Space
 from motifs.ranking.embeddings.tale_embeddings import TaleEmbeddings
 from motifs.ranking.examples import LabelledTales, shuffled
 from motifs.ranking.hybrid.neighbour_signals import Neighbourhood, NeighbourSignals
@@ -72,10 +72,19 @@ class Signals:
             progress(READING, len(background), len(sample))
             background.append(self.read(tales[at]))
         self.kinds = {each.kind for each in background}
+        # The multilingual model is the slower one. It reads English tales only to compare foreign ones with.
+        needed = [each for each in background if not each.english or examples.own(each.tale)]
         self.spaces = {
-            name: Space(encoder, name == ENGLISH, index.descriptions, background, progress)
+            name: Space(
+                encoder,
+                name == ENGLISH,
+                index.descriptions,
+                needed if name == MULTILINGUAL and ENGLISH in encoders else background,
+                progress,
+            )
             for name, encoder in encoders.items()
         }
+        self._has_foreign_examples = False
         english = list(dict.fromkeys([*index.common_words, *more_words])) if encoders else []
         glossaries = {name: Glossary(english, space) for name, space in self.spaces.items()}
         self._glossary = glossaries.get(MULTILINGUAL)
@@ -92,6 +101,7 @@ class Signals:
             def document(row: int) -> tuple[str, list[str]]:
                 progress(READING, row, len(examples))
                 windowed = self.read(examples.tales[row])
+                self._has_foreign_examples |= windowed.kind == "foreign"
                 if not windowed.readable and windowed.tale.labels | set(windowed.tale.types):
                     self.unreadable[row] = windowed.language
                 return windowed.language, [term for window in self._terms(windowed)[0] for term in window]
@@ -103,6 +113,8 @@ class Signals:
         """Return the spaces in which a tale of that kind is measured."""
         if kind == "unreadable":
             return {}
+        if kind == "english" and ENGLISH in self.spaces and not self._has_foreign_examples:
+            return {ENGLISH: self.spaces[ENGLISH]}
         return {name: space for name, space in self.spaces.items() if kind == "english" or not space.english}
 
     def observe(self, windowed: TaleWindows, kind: Kind) -> Observation:
@@ -123,7 +135,7 @@ class Signals:
         for name, space in spaces.items():
             windows[name] = space.read(windowed)
             peak, whole, rivals[name] = space.scan(windows[name])
-            overall |= {f"{name}_peak": peak, f"{name}_whole": whole, f"{name}_hub": space.hubness}
+            overall |= {f"{name}_whole": whole, f"{name}_hub": space.hubness}
             share = 1 if len(spaces) == 1 else 0.7 if space.english else 0.4
             first += share * (9 * (peak + whole) - 15 * space.hubness)
         if not spaces:
@@ -149,18 +161,12 @@ class Signals:
         motifs = np.union1d(best(rough, _CANDIDATES), lent)
         signals = {name: values[motifs] for name, values in seen.overall.items()}
         signals["first"] = (seen.first[motifs] - seen.first.max()) / 4
-        signals |= self.word_signals.nearby(seen.term_windows, motifs) | seen.relatives(motifs)
+        signals["passage_words"] = self.word_signals.by_window(seen.term_windows, motifs, 3).max(axis=1)
+        signals |= seen.relatives(motifs)
         for name, windows in seen.windows.items():
-            captions = self.spaces[name].motifs[motifs]
-            cosines = captions @ windows.T
-            signals |= {
-                # A window that another motif fits much better is weak evidence.
-                f"{name}_rival": (cosines - 0.6 * seen.rivals[name]).max(axis=1),
-                f"{name}_repeated": np.sort(cosines, axis=1)[:, -3:].mean(axis=1),
-                f"{name}_pair": (captions @ runs(windows, 2).T).max(axis=1),
-                f"{name}_four": (captions @ runs(windows, 4).T).max(axis=1),
-                f"{name}_place": (cosines.argmax(axis=1) + 1) / len(windows),
-            }
+            # A window that another motif fits much better is weak evidence.
+            cosines = self.spaces[name].motifs[motifs] @ windows.T
+            signals[f"{name}_rival"] = (cosines - 0.6 * seen.rivals[name]).max(axis=1)
             if neighbours and nearby:
                 signals |= neighbours.likeness(nearby, name, windows, motifs)
         if neighbours and nearby:

@@ -27,15 +27,11 @@ class TreeSignals:
         self.groups = {"number": blocks(1), "ten": blocks(10), "hundred": blocks(100)}
         self.groups["chapter"] = index.chapter_of
         self.sizes = {name: np.bincount(group) for name, group in self.groups.items()}
-        children = np.bincount(self.parents[self._children], minlength=len(index))
         endings = [code.rpartition(".")[2][:3] for code in index.codes]
         self.shape: dict[str, Floats] = {
             "depth": np.array([min(code.count("."), 4) for code in index.codes]) / 2,
-            "children": np.log1p(children) / 2,
-            "leaf": (children == 0) * 1.0,
             # Indexers use a motif's first subdivisions more than its later ones.
             "late": np.log([min(int(each), 30) or 4 if each.isdecimal() else 1 for each in endings]) / 2,
-            "round": np.array([code.endswith("0") and "." not in code for code in index.codes]) * 1.0,
             "aside": np.array([".0." in code for code in index.codes]) * 1.0,
         }
 
@@ -44,17 +40,12 @@ class TreeSignals:
         best_child = np.full_like(scores, scores.min() - 3)
         np.maximum.at(best_child, self.parents[self._children], scores[self._children])
         mass = np.exp(scores - scores.max())
-        shares = {name: np.bincount(group, mass) / mass.sum() for name, group in self.groups.items()}
+        shares = {name: np.bincount(self.groups[name], mass) / mass.sum() for name in ("number", "ten")}
 
         def compare(motifs: Ints) -> dict[str, Floats]:
-            own, parents = scores[motifs], self.parents[motifs]
-            found = {
-                "child_lead": (best_child[motifs] - own).clip(-3, 3) + 3,
-                "parent_lead": np.where(parents >= 0, scores[parents] - own, -2).clip(-4, 3),
-                "sibling_lead": np.where(parents >= 0, best_child[parents] - own, 0).clip(0, 4),
-            }
-            for name, group in self.groups.items():
-                found[f"{name}_match"] = np.log(shares[name][group[motifs]] + 1e-4)
+            found = {"child_lead": (best_child[motifs] - scores[motifs]).clip(-3, 3) + 3}
+            for name, share in shares.items():
+                found[f"{name}_match"] = np.log(share[self.groups[name][motifs]] + 1e-4)
             return {name: value / 3 for name, value in found.items()}
 
         return compare

@@ -30,7 +30,6 @@ class WordSignals:
         self._total = self._mass.sum(axis=1) + 1e-6
         self._salience = sparse.csr_array(present * self._surprise)
         self._salience_norm = np.sqrt(self._salience.power(2).sum(axis=1) + 10)
-        self._lengths = np.log1p(counts.sum(axis=1))
 
     def scan(self, windows: Sparse) -> dict[str, Floats]:
         """Signals for every motif."""
@@ -43,12 +42,10 @@ class WordSignals:
         salient = self._salience @ weights / self._salience_norm
         return {
             "bm25": bm25 / max(bm25.max(), 8),
-            "cover": self._mass @ present / self._total,
             "soft_cover": covered / self._total,
             "missing": np.sqrt((self._total - covered).clip(min=0)) / 5,
             "salient": salient / max(salient.max(), 1e-6),
             "word_cosine": salient / max(float(np.linalg.norm(weights)), 1e-6),
-            "length": self._lengths,
         }
 
     def by_window(self, windows: Sparse, motifs: Ints, length: int = 1) -> Floats:
@@ -57,15 +54,6 @@ class WordSignals:
         band = sum(sparse.eye_array(size, k=shift, dtype=np.float32) for shift in range(min(length, size)))
         found: Floats = (self._mass[motifs] @ (band @ windows).sign().T).toarray() / 20
         return found
-
-    def nearby(self, windows: Sparse, motifs: Ints) -> dict[str, Floats]:
-        """How much of each caption is found in one place."""
-        one, three = (self.by_window(windows, motifs, length).max(axis=1) for length in (1, 3))
-        return {
-            "sentence_words": one,
-            "passage_words": three,
-            "passage_cover": 20 * three / self._total[motifs],
-        }
 
 
 class WordVectors:

@@ -21,20 +21,20 @@ from motifs.ranking.tale_types.signals import TypeSignals
 from motifs.ranking.text.segmentation import terms, words
 
 #: What the text says for a type, by the encoder that reads it.
-TEXT_WEIGHTS = {
-    ENGLISH: {"words": 0.48, "episodes": 0.42, "coverage": 0.17},
-    MULTILINGUAL: {"words": 0.48, "episodes": 0.43, "coverage": 0.52},
+_TEXT_WEIGHTS = {
+    ENGLISH: {"words": 0.56, "episodes": 0.44, "coverage": 0.22},
+    MULTILINGUAL: {"words": 0.5, "episodes": 0.45, "coverage": 0.54},
     "": {"words": 0.9},
 }
-WEIGHTS = {
-    "subtype": 0.72, "sibling": 0.2, "prior": 1.0, "length": 0.7, "title": 0.25,
-    "near": 9.0, "mean_near": 8.0, "uses": 0.8, "rejected_share": -2.0, "rejected_near": -12.0,
+_WEIGHTS = {
+    "subtype": 0.5, "sibling": 0.1, "prior": 0.95, "length": 0.6, "title": 0.25,
+    "near": 10.0, "mean_near": 8.0, "uses": 0.8, "rejected_share": -2.0, "rejected_near": -12.0,
 }  # fmt: skip
 _NO_TYPE = -1.0  # The score of "none of these".
-_TEMPERING = 0.2  # Labelled tales repeat what the summaries say, so many of them soften the scores by this.
 _LENDING_TYPES = 8
 _SUPPORTED, _UNSUPPORTED = 0.9, 0.3  # The chance that a tale has a motif of its type.
-_FADING = 0.75  # A type's further motifs give way to the first motifs of the next type.
+# A type's further motifs give way to the first motifs of the next type, unless the type is all but certain.
+_FADING, _FLATTENING, _CERTAIN = 0.7, 0.75, 0.99
 
 
 @dataclass
@@ -44,8 +44,8 @@ class TypeMatch:
     seen: Observation
     nearby: Neighbourhood | None
     words: Sparse  # Windows by the clues' terms.
-    space: str
-    signals: dict[str, Floats] = field(default_factory=dict)
+    space: str  # The encoder that reads it, if any does.
+    vectors: Floats
     scores: Floats = field(default_factory=lambda: np.zeros(0))  # The log of each type's probability.
     placements: dict[int, Placement] = field(default_factory=dict)
 
@@ -55,7 +55,7 @@ class Loan:
     """What types say for a motif."""
 
     probability: float
-    priority: float  # The probability, lowered to let several types share the top of the list.
+    priority: float  # The probability, adjusted to let several types share the top of the list.
     tale_type: str
     window: int | None
 
@@ -82,15 +82,16 @@ class TypeRanker:
         if not self.catalogue.is_english:
             pairs = zip(weights, seen.windowed.texts, strict=True)
             weights = [dict.fromkeys(words(text), 1.0) | dict(own) for own, text in pairs]
-        space = next((name for name in self._spaces if name in seen.windows), "")
-        match = TypeMatch(seen, nearby, self._clues.vocabulary.weigh(weights), space)
+        space = next((name for name, each in self._spaces.items() if each.can_read(seen.windowed)), "")
+        vectors = self._spaces[space].read(seen.windowed) if space else np.zeros(0)
+        match = TypeMatch(seen, nearby, self._clues.vocabulary.weigh(weights), space, vectors)
         self._score(match)
         return match
 
     def suggest(self, match: TypeMatch, top: int, skip: Collection[str]) -> tuple[TypeSuggestion, ...]:
         scores = match.scores.copy()
         scores[self.catalogue.locate(skip)] = -np.inf
-        found = []
+        confidences, found = _calibrated(np.exp(match.scores)), []
         for at in best(scores, min(top, int(np.isfinite(scores).sum()))):
             placement = self._place(match, at)
             start, end = match.seen.windowed.spans[placement.windows[placement.fits.argmax()]]
@@ -99,7 +100,7 @@ class TypeRanker:
             score, code = float(scores[at]), self.catalogue.codes[at]
             found.append(
                 TypeSuggestion(
-                    code, score, np.exp(score).item(), start, end, neighbours, self.align(match, at)
+                    code, score, float(confidences[at]), start, end, neighbours, self.align(match, at)
                 )
             )
         return tuple(found)
@@ -147,7 +148,8 @@ class TypeRanker:
                 window = int(placement.windows[row]) if supported else None
                 loan = loans.setdefault(int(motifs[row]), Loan(0, 0, self.catalogue.codes[at], window))
                 loan.probability = min(loan.probability + chance, _SUPPORTED)
-                loan.priority = min(loan.priority + chance * max(_FADING**rank, chances[at]), _SUPPORTED)
+                fading = 1 if chances[at] > _CERTAIN else _FADING**rank
+                loan.priority = min(loan.priority + chance**_FLATTENING * fading, _SUPPORTED)
         return loans
 
     def _score(self, match: TypeMatch) -> None:
@@ -155,19 +157,18 @@ class TypeRanker:
         counts = match.words.sum(axis=0)
         signals = measure.words(counts)
         if match.space:
-            signals |= measure.meaning(match.space, seen.windows[match.space])
-        evidence = sum(weight * signals[name] for name, weight in TEXT_WEIGHTS[match.space].items())
+            signals |= measure.meaning(match.space, match.vectors)
+        evidence = sum(weight * signals[name] for name, weight in _TEXT_WEIGHTS[match.space].items())
         title = seen.windowed.tale.title
         signals |= measure.title(self._clues.vocabulary.count([{*terms(title), *words(title)}]))
         signals |= measure.relatives(evidence) | measure.expectations(len(seen.windowed.spans))
         if match.nearby:
             signals |= measure.reviews(match.nearby)
-        scores = evidence + sum(weight * signals[name] for name, weight in WEIGHTS.items() if name in signals)
+        scores = evidence + sum(
+            weight * signals[name] for name, weight in _WEIGHTS.items() if name in signals
+        )
         if not match.space:  # A type then needs a shared word or a similar tale, or it would be noise.
             scores[(signals["words"] <= 0) & (signals.get("near", 0) <= 0)] = -np.inf
-        typed = measure.accepted.nnz
-        scores *= 1 - _TEMPERING * typed / (typed + 50)
-        match.signals = signals
         match.scores = (scores - logsumexp([*scores, _NO_TYPE]))[: len(self.catalogue)]
 
     def _place(self, match: TypeMatch, position: int) -> Placement:
@@ -175,8 +176,18 @@ class TypeRanker:
             meaning = None
             if name := match.space:
                 vectors = np.zeros((len(match.seen.windowed.spans), self._spaces[name].width), np.float32)
-                np.add.at(vectors, self._spaces[name].origins(match.seen.windowed), match.seen.windows[name])
+                np.add.at(vectors, self._spaces[name].origins(match.seen.windowed), match.vectors)
                 meaning = name, unit(vectors)
             fits = self._aligner.fits(position, match.words, meaning)
             match.placements[position] = self._aligner.place(position, fits)
         return match.placements[position]
+
+
+def _calibrated(chances: Floats) -> Floats:
+    """Take the root of the best type's odds, which are too extreme either way. The others share the rest."""
+    top = chances.argmax()
+    yes, no = chances[top], max(1 - chances[top], 1e-9)
+    confidence = np.sqrt(yes) / (np.sqrt(yes) + np.sqrt(no))
+    confidences: Floats = chances * (1 - confidence) / no
+    confidences[top] = confidence
+    return confidences
