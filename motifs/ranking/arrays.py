@@ -17,10 +17,10 @@ def unit(vectors: Floats) -> Floats:
     return result
 
 
-def standardised(values: Floats) -> Floats:
+def standardised(values: Floats, least_spread: float = 1e-6) -> Floats:
     """Express each value in standard deviations from the mean of its row."""
     centred = values - values.mean(axis=-1, keepdims=True)
-    result: Floats = centred / (centred.std(axis=-1, keepdims=True) + 1e-6)
+    result: Floats = centred / centred.std(axis=-1, keepdims=True).clip(min=least_spread)
     return result
 
 

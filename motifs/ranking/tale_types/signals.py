@@ -14,6 +14,8 @@ from motifs.ranking.tale_types.clues import Clues
 _MOST_WINDOWS = 300  # A longer text is read in longer steps.
 _DISPLACEMENT = 3.0  # What a match loses for lying a whole tale away from its place in the summary.
 _STRIKING = 2.0  # In standard deviations.
+# Where hardly any type matches at all, one stray match must not stand out as certain.
+_LEAST_WORD_SPREAD, _LEAST_COVERAGE_SPREAD = 1.0, 0.1
 _USUAL_LOG_WINDOWS = 3.5
 
 
@@ -40,7 +42,7 @@ class TypeSignals:
 
     def words(self, counts: Floats) -> dict[str, Floats]:
         """Score by BM25, given how often the tale has each of the clues' terms."""
-        return {"words": standardised(self._bm25 @ np.log1p(counts))}
+        return {"words": standardised(self._bm25 @ np.log1p(counts), _LEAST_WORD_SPREAD)}
 
     def title(self, terms: Sparse) -> dict[str, Floats]:
         """Score the terms of the tale's title by BM25."""
@@ -57,7 +59,7 @@ class TypeSignals:
         found = (fit - _DISPLACEMENT * (abs(places - clues.places) - clues.leeways).clip(min=0)).max(axis=0)
         total = np.add.reduceat((found - found.mean()) * clues.weights, starts)
         episodes = total / np.sqrt(np.add.reduceat(clues.weights, starts) + 2)
-        return {"episodes": standardised(episodes), "coverage": standardised(covered)}
+        return {"episodes": standardised(episodes), "coverage": standardised(covered, _LEAST_COVERAGE_SPREAD)}
 
     def expectations(self, windows: int) -> dict[str, Floats]:
         """Widely recorded types are likelier, and long tales belong to types with long summaries."""
