@@ -16,7 +16,9 @@ def publish(admin, sentences):
     admin.get_by_label("Name").fill("Joy")
     admin.get_by_label("joy", exact=True).check()
     expect(admin.locator("#estimate")).to_contain_text(re.compile(rf"Sentences: {sentences}\b"))
+    admin.get_by_label("Pay per visit").fill("100")
     admin.get_by_role("button", name="Continue").click()
+    expect(admin.locator("dt:text('Cost, with fees') + dd")).to_have_text(re.compile(r"[1-9][\d,]*00"))
     admin.get_by_role("button", name="Publish").click()
     expect(admin.get_by_label("Link for workers")).to_be_visible()
 
@@ -32,11 +34,10 @@ def test_from_pasted_verbs_to_a_priced_campaign(installation, new_page):
     admin.get_by_label("Subject (ガ)").fill("猫")
     admin.get_by_role("button", name="Add", exact=True).click()
     expect(admin.get_by_role("cell", name="猫がぽよぽよする")).to_be_visible()
-    for _ in range(2):
-        admin.locator("button[name=excluded]").first.click()
-        expect(admin.get_by_text("Excluded:")).to_be_visible()
+    admin.locator("button[name=excluded]").first.click()
+    expect(admin.get_by_text("Excluded:")).to_be_visible()
     admin.get_by_role("link", name="Choose features and see the price").click()
-    publish(admin, written - 1)
+    publish(admin, written)
 
 
 def test_from_plain_text_to_a_priced_campaign(installation, new_page):

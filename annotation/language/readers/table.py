@@ -11,7 +11,16 @@ from annotation.language.cases import parse_case
 from annotation.language.english.words import base_form, without_punctuation
 from annotation.language.japanese.words import SCRIPT, spelling, with_suru
 from annotation.language.records import Evidence, Filler, ready_made
-from kataribe.core.files.tables import Column, MissingColumnsError, Row, fold, parse_number, read_table
+from kataribe.core.errors import InputError
+from kataribe.core.files.tables import (
+    Column,
+    MissingColumnsError,
+    Row,
+    fold,
+    header_of,
+    parse_number,
+    read_table,
+)
 from kataribe.core.sources import Source
 
 _COLUMNS = (
@@ -43,6 +52,11 @@ def read(source: Source) -> Iterator[Evidence]:
     except MissingColumnsError as error:
         if source.packed and len(str(error.values["missing"]).split(",")) > 2:  # Some other table.
             return
+        if any(map(spellings.SENTENCE.is_named, header_of(source))):
+            raise InputError(
+                "This is a table of sentences. Import it on the Sentences page, or with import_sentences.",
+                source=source.name,
+            ) from error
         raise
     frames: dict[tuple[str, str, str], dict[tuple[str, str, str], list[float]]] = defaultdict(dict)
     styles: dict[str, Row] = {}

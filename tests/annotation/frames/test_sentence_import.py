@@ -29,6 +29,8 @@ def test_an_excluded_sentence_does_not_come_back(app):
     app.sentences()
     file = app.file("")
     app.run("export_sentences", "-o", file)
+    with pytest.raises(CommandError, match="or with import_sentences"):
+        app.run("import_frames", file)
     Sentence.objects.filter(text=SENTENCES[0]).update(excluded=True)
     app.run("import_sentences", file)
     assert [row["sentence"] for row in app.table("export_sentences")] == SENTENCES[1:]

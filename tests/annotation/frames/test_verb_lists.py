@@ -89,13 +89,13 @@ def test_an_empty_list_is_not_every_verb(app, admin):
     app.sentences()
     with pytest.raises(CommandError, match="holds no verb"):
         app.publish("--verbs", app.file("\n# none\n", ".txt"))
-    assert "Either paste some verbs" in admin.post("/verbs/", {"verbs": " "}).text
+    assert "Either paste some verbs" in admin.post("/sentences/verbs/", {"verbs": " "}).text
     assert downloaded(admin.get("/sentences/export.csv?verb_list=7")) == []
     assert not Job.objects.filter(kind="generate_sentences")
 
 
 def test_a_missing_verb_gets_a_sentence_from_its_nouns(app, admin):
-    admin.post("/verbs/", {"upload": SimpleUploadedFile("v.txt", f"{UNKNOWN}\nzorch\n".encode())})
+    admin.post("/sentences/verbs/", {"upload": SimpleUploadedFile("v.txt", f"{UNKNOWN}\nzorch\n".encode())})
     app.settle()
     page = VerbList.objects.get().get_absolute_url()
     assert "Verbs with no sentence: 2" in admin.get(page).text
