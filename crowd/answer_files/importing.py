@@ -13,6 +13,7 @@ from django.utils.translation import gettext, gettext_noop
 from crowd.answer_files import labels
 from crowd.answer_files.reading import Layout, TaskOf, source_of, standing
 from crowd.answers import answer_arrays, provenance
+from crowd.campaigns import reuse
 from crowd.leasing import slots
 from crowd.models import (
     ANSWERED,
@@ -125,9 +126,25 @@ class AnswerBatch:
                 self._unmarked.append(chunk[(chunk[:, _SOURCE] > 0) & np.isin(given, pairs)])
             stored = stored.joined(checks) if chunk[0, _TASK] < 0 else stored
             stored.workers = places.take(stored.workers, mode="clip")
-            new.append(self._new_among(chunk, stored.where(stored.workers >= 0)))
+            stored = stored.where(stored.workers >= 0)
+            new.append(self._new_among(chunk, self._not_overruled(chunk, stored, place)))
             done += len(chunk)
         return [chunk for chunk in new if len(chunk)]
+
+    def _not_overruled(
+        self, rows: answer_arrays.Ints, stored: answer_arrays.AnswerArrays, place: dict[int, int]
+    ) -> answer_arrays.AnswerArrays:
+        """Leave out a borrowed answer if its worker gave this campaign another, which takes its place."""
+        copies = Assignment.objects.filter(borrowed=True, task__in=np.unique(rows[:, _TASK]).tolist())
+        if not (self.campaign.reuses and len(stored) and copies.exists()):
+            return stored
+        given = {(task, worker): label for task, worker, label in rows[:, :_STATE].tolist()}
+        overruled = [
+            task * len(self.workers) + place[worker]
+            for task, worker, label in copies.values_list("task", "enrollment__worker", "label")
+            if given.get((task, place.get(worker)), label) != label
+        ]
+        return stored.where(~np.isin(stored.tasks * len(self.workers) + stored.workers, overruled))
 
     def _new_among(self, rows: answer_arrays.Ints, stored: answer_arrays.AnswerArrays) -> answer_arrays.Ints:
         """Return the new rows. Two labels from one worker for one task are refused."""
@@ -282,6 +299,12 @@ def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
     added = insert(Assignment, ("known", *fields), checks, skip_known=True, campaign=campaign.pk)
 
     tasks = Task.objects.filter(pk__in={row[_TASK] for row in rows})
+    if campaign.reuses:
+        copies = Assignment.objects.filter(task__in=tasks, borrowed=True).values_list(
+            "pk", "task", "enrollment"
+        )
+        given = {(row[_TASK], row[_WORKER]) for row in rows}
+        reuse.give_back(campaign, [pk for pk, *pair in copies if tuple(pair) in given])
     earlier = Assignment.objects.filter(task__in=tasks).values_list("task", "enrollment", "pk", "state")
     known = {(task, enrollment): (pk, state) for task, enrollment, pk, state in earlier}
     excluded = set(campaign.enrollments.filter(excluded=True).values_list("pk", flat=True))

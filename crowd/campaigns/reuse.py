@@ -100,24 +100,16 @@ def _align(campaign: Campaign, asked: set[Asked]) -> None:
     }
     with slots.locked(campaign.pk, bulk=len(task_of) > _TASKS_AT_ONCE // 2) as locked:
         stored = Assignment.objects.filter(task__in=task_of.values())
-        gone, relabelled, uncounted, touched = [], {}, Counter[int](), set()
-        for pk, task, worker, label, state, borrowed in stored.values_list(
-            "pk", "task", "enrollment__worker", "label", "state", "borrowed"
-        ):
+        gone, relabelled, touched = [], {}, set()
+        fields = ("pk", "task", "enrollment__worker", "label", "borrowed")
+        for pk, task, worker, label, borrowed in stored.values_list(*fields):
             original = wanted.pop((task, worker), None)
             if borrowed and original is None:
                 gone.append(pk)
-                uncounted[task] += state == _COUNTED
             elif borrowed and original and original.label != label:
                 relabelled[pk] = original.label
                 touched.add(task)
-        if gone:
-            lifecycle.replan(locked)
-            Assignment.objects.filter(pk__in=gone).delete()
-            for amount, task_ids in by_amount(uncounted):
-                emptier = Task.objects.filter(pk__in=task_ids)
-                emptier.update(answered=F("answered") - amount, changed=locked.changes)
-                slots.reopen(locked, emptier)
+        give_back(locked, gone)
         if relabelled:
             slots.note_change(locked)
             for label, answer_ids in by_amount(relabelled):
@@ -145,6 +137,20 @@ def _borrow(locked: Campaign, answers: dict[tuple[int, int], _Answer]) -> None:
     slots.note_change(locked)
     slots.count_answers(locked, counted)
     slots.reopen(locked, Task.objects.filter(pk__in=counted))
+
+
+def give_back(locked: Campaign, answer_ids: list[int]) -> None:
+    """Delete borrowed answers, and ask their tasks again."""
+    if not answer_ids:
+        return
+    lifecycle.replan(locked)
+    copies = Assignment.objects.filter(pk__in=answer_ids)
+    uncounted = Counter(copies.filter(state=_COUNTED).values_list("task", flat=True))
+    copies.delete()
+    for amount, task_ids in by_amount(uncounted):
+        tasks = Task.objects.filter(pk__in=task_ids)
+        tasks.update(answered=F("answered") - amount, changed=locked.changes)
+        slots.reopen(locked, tasks)
 
 
 def borrowed(campaign: Campaign) -> int:

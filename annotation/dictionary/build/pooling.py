@@ -14,7 +14,7 @@ from annotation.changes import CHANGES
 from annotation.models import Feature, Method, Release
 from crowd.answers import answer_arrays, provenance
 from crowd.answers.answer_arrays import AnswerArrays, Ints
-from crowd.campaigns import lifecycle
+from crowd.campaigns import lifecycle, reuse
 from crowd.models import Campaign, Task
 from crowd.quality import exclusion
 from kataribe.core.db.bulk import scan
@@ -100,7 +100,7 @@ def gather(parts: Sequence[PooledCampaign], progress: Progress) -> Pool | None:
     found = [(part, tasks) for part in parts if len((tasks := _read_tasks(part, feature_ids, base)).ids)]
     if not found:
         return None
-    by_size = sorted(found, key=lambda pair: -pair[1].answered.sum())
+    by_size = sorted(found, key=lambda pair: reuse.borrowed(pair[0].campaign) - pair[1].answered.sum())
     tasks = _Tasks(*np.concatenate([own for _, own in by_size], axis=1))
     methods = np.concatenate(
         [np.full(len(own.ids), Method.values.index(part.method)) for part, own in by_size]

@@ -154,7 +154,7 @@ def test_nobody_waits_for_the_screening_of_another_language(app):
 
 @pytest.mark.parametrize("screening", [True, False])
 def test_a_screened_campaigns_answers_import_into_another(app, screening):
-    app.publish(name="copy", screening=screening, answers=1)
+    app.publish("--independent", name="copy", screening=screening, answers=1)
     worker = app.worker(app.publish(screening=True, answers=1))
     for _ in range(2):
         worker.work(judge)

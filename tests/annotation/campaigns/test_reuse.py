@@ -100,3 +100,15 @@ def test_features_are_priced_confirmed_and_added_to_a_complete_campaign(app, adm
     assert "already" in admin.post(route, {"features": ["joy"]}, JSON).text
     assert answered(app, "pilot") == {("joy", 2), ("pain", 0), ("anger", 0), ("length", 0)}
     assert not app.campaign("pilot").completed
+
+
+def test_an_imported_answer_takes_the_place_of_the_same_persons_borrowed_one(app):
+    app.sentences()
+    app.publish(name="pilot")
+    app.import_answers([(app.campaign("pilot").tasks.order_by("item")[0].pk, "a", "increase")], "pilot")
+    app.publish()
+    task = app.campaign().tasks.get(answered=1)
+    assert "0 were new" in app.import_answers([(task.pk, "a", "increase")])
+    app.import_answers([(task.pk, "a", "decrease")])
+    assert answered(app) == {("joy", 0), ("joy", 1)}
+    assert [row["label"] for row in app.table("export_answers", "c")] == ["decrease"]

@@ -86,7 +86,7 @@ def test_campaigns_pool_with_one_answer_a_person(app, rows):
     workers = app.table("export_dictionary", "--layout", "workers", "--names")
     assert {row["worker"]: row["answers"] for row in workers}["a"] == "3"
     app.run("aggregate", "second")
-    assert [row["answers"] for row in app.table("export_dictionary")] == ["2"]
+    assert sorted(row["answers"] for row in app.table("export_dictionary"))[-1] == "5"  # With those borrowed.
 
 
 def test_a_browser_is_one_person_across_campaigns(app):
