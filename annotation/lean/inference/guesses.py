@@ -1,0 +1,34 @@
+"""A model's guesses, weighed by how well they predict people's answers. They only steer the spending."""
+
+import numpy as np
+
+from annotation.lean.inference.grid import LABELS, Array, normalised
+from annotation.lean.inference.model import LeanModel
+
+_WEIGHTS = np.linspace(0, 1.5, 7)
+_DOUBT = 3  # In log likelihood, against each unit of weight.
+
+
+class Guesses:
+    def __init__(self, probabilities: Array) -> None:
+        """Take four probabilities for each entry of the grid, or zeros where there is no guess."""
+        given = probabilities.any(axis=2)
+        smoothed = 0.9 * probabilities + 0.1 / LABELS
+        # A guess says something only where it differs from the guesser's usual one for the feature.
+        usual = (smoothed * given[..., None]).sum(axis=0) / np.maximum(given.sum(axis=0), 1)[:, None]
+        self.lifts = np.where(given[..., None], smoothed / np.maximum(usual, 1e-3), 1).astype(np.float32)
+        self.weight = 0.0
+
+    def learn(self, model: LeanModel, rows: Array) -> None:
+        """Choose the weight under which the answers in these rows are likeliest."""
+        answered = model.counts[rows] > 0
+        lifts = self.lifts[rows][answered]
+        before, after = model.expectations(rows)[answered], model.probabilities[rows][answered]
+        fits = [
+            np.log((after * lifts**weight).sum(axis=1) / (before * lifts**weight).sum(axis=1)).sum()
+            for weight in _WEIGHTS
+        ]
+        self.weight = _WEIGHTS[np.argmax(fits - _DOUBT * _WEIGHTS)]
+
+    def steer(self, rows: Array, probabilities: Array) -> Array:
+        return normalised(probabilities * self.lifts[rows] ** self.weight)
