@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext
 
 from annotation import features
-from annotation.models import Argument, Member, Sentence, Survey
+from annotation.models import Argument, Feature, Member, Sentence, Survey
 from crowd.campaigns import lifecycle
 from crowd.leasing import slots
 from crowd.models import Campaign, Task
@@ -167,13 +167,24 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
     for status, groups in parts.items():
         _set_status(campaign, questions, [item for group in groups for item, _ in group], status)
     lifecycle.add_tasks(campaign, [(screening, *whole) for whole in wholes[Task.Status.OPEN]], adaptive=False)
+    if campaign.lean:  # A screen is a run of one participant's tasks, with related features together.
+        groups = dict(survey.features.values_list("pk", "group"))
+        questions.sort(key=lambda pk: (Feature.Group.values.index(groups[pk]), pk))
+        tasks = [(pk, *part) for group in parts[Task.Status.OPEN] for part in group for pk in questions]
+    else:
+        tasks = _in_blocks(parts[Task.Status.OPEN], questions)
+    lifecycle.add_tasks(campaign, tasks, adaptive=True)
+    # A sentence that came back into a complete campaign is asked only if an admin opens the campaign again.
+    members.update(synced=not complete)
+
+
+def _in_blocks(sentences: list[list[tuple[int, str]]], questions: list[int]) -> list[tuple[int, int, str]]:
+    """Return the tasks for each sentence's participants, a block at a time and one feature after another."""
     tasks, chance = [], random.Random(0)
-    for block in batched(parts[Task.Status.OPEN], _BLOCK):
+    for block in batched(sentences, _BLOCK):
         together = [part for group in block for part in group]
         for question in questions:
             # If a sentence's arguments came in pairs, a gold question would stand out by coming alone.
             chance.shuffle(together)
             tasks += [(question, *part) for part in together]
-    lifecycle.add_tasks(campaign, tasks, adaptive=True)
-    # A sentence that came back into a complete campaign is asked only if an admin opens the campaign again.
-    members.update(synced=not complete)
+    return tasks

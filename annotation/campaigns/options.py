@@ -31,6 +31,7 @@ from kataribe.core.web.forms import errors_shown_on
 # The command-line flags that are not named after their field. Each command takes the name in its own way.
 FLAGS = {"name": "", "quota": "--answers", "minimum": "--min-answers", "screening": "--skip-screening"}
 
+_AUDITED = 200
 _TERMS = ("pay", "fee", "currency", "budget")
 _BY_NAME = {"verbs", "verb_list", "sentence_ids"}
 
@@ -267,6 +268,17 @@ class OptionsForm(QuotaForm):
         ),
         required=False,
     )
+    lean = forms.BooleanField(
+        label=_("Lean: several features a screen, and only what is in doubt"), required=False
+    )
+    audit = forms.IntegerField(
+        label=_("Entries to audit, if lean"),
+        help_text=_("They are also asked the paper's way, to see how many changes were missed. 0 for none."),
+        initial=_AUDITED,
+        min_value=0,
+        max_value=10_000,
+        required=False,
+    )
     independent = forms.BooleanField(
         label=_("Ask again what other campaigns have answered"),
         help_text=_("For a replication. Otherwise people's answers in other campaigns count here too."),
@@ -302,6 +314,14 @@ class OptionsForm(QuotaForm):
 
     def feature_groups(self) -> list[tuple[str, list[Feature]]]:
         return _grouped(list(features.every()))
+
+    def clean_audit(self) -> int:
+        return _AUDITED if self.cleaned_data["audit"] is None else int(self.cleaned_data["audit"])
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("lean") and "adaptive" in self.cleaned_data:
+            self.cleaned_data["adaptive"] = False  # A lean campaign has its own way of stopping.
+        super().clean()
 
     def pay_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in _TERMS]

@@ -30,10 +30,12 @@ def publish(plan: Plan) -> Survey:
         campaign=lifecycle.create(plan.name, plan.quota, plan.minimum, plan.trusted),
         cases=[case for case in Case.values if case in plan.cases],
         screening=plan.screening,
-        # The stopping rule buys the answers that the calibrated model needs; GLAD does worse on them.
-        method=plan.method or (Method.CALIBRATED if plan.minimum else Method.GLAD),
+        # A stopping rule buys the answers that its own model needs; GLAD does worse on them.
+        method=plan.method
+        or (Method.LEAN if plan.lean else Method.CALIBRATED if plan.minimum else Method.GLAD),
+        audit_size=plan.audit if plan.lean else 0,
     )
-    Campaign.objects.filter(pk=survey.pk).update(reuses=not plan.independent)
+    Campaign.objects.filter(pk=survey.pk).update(lean=plan.lean, reuses=not plan.independent)
     Terms.objects.filter(campaign=survey.pk).update(**plan.given_terms)
     survey.features.set(plan.features)
     if not membership.add(survey, plan.sentences, plan.limit):

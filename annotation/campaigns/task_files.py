@@ -95,7 +95,10 @@ class TaskFinder:
     @cached_property
     def by_content(self) -> dict[tuple[str, int], list[int]]:
         found: dict[tuple[str, int], list[int]] = {}
+        audits = set(self.campaign.tasks.filter(audit=True).values_list("pk", flat=True))
         for pk, (item, question) in self.tasks.items():
+            if pk in audits:  # Only its number names it, since its entry has another task.
+                continue
             found.setdefault((self.items[item].sentence, question), []).append(pk)
         return found
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 
 from annotation.campaigns import membership, screening
 from annotation.dictionary.build import automatic
+from annotation.lean import asking
 from annotation.models import Member, Survey
 from crowd.campaigns import adaptive, lifecycle, reuse, snapshots, tallies
 from crowd.leasing import slots
@@ -45,7 +46,9 @@ def _update_campaign(campaign_id: int, progress: Progress) -> Outcome:
     if not campaign.completed:
         membership.sync_all(survey, progress)
     reuse.update(campaign, progress)
-    if not campaign.completed:
+    if campaign.lean and not campaign.completed:
+        asking.update(survey, campaign, progress)
+    elif not campaign.completed:
         adaptive.reallocate(campaign, progress)
     # Nothing is called complete before the rules have seen its last answers.
     filled = lifecycle.is_filled(campaign)

@@ -45,6 +45,8 @@ class Survey(models.Model):
     cases = models.JSONField()
     screening = models.BooleanField()
     method = models.CharField(max_length=20, choices=Method, default=Method.GLAD)
+    audit_size = models.PositiveIntegerField(default=0, help_text="Entries also asked the paper's way.")
+    audit = models.JSONField(default=dict, help_text="Its sample, its finding, and the extra effort.")
 
     class Meta:
         ordering = ["-pk"]

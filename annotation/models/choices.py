@@ -12,6 +12,7 @@ class Origin(models.TextChoices):
     SIMULATED = "simulated"
     MODEL = "model-labelled"
     IMPORTED = "imported"
+    ESTIMATE = "estimate"
 
 
 class Case(models.TextChoices):
@@ -25,3 +26,4 @@ class Method(models.TextChoices):
     CALIBRATED = "calibrated", _("Calibrated: less overconfident than GLAD")
     DAWID_SKENE = "dawid-skene", _("Dawid-Skene")
     MAJORITY = "majority", _("Majority vote")
+    LEAN = "lean", _("Lean: learns from nouns, verbs and related features")

@@ -160,6 +160,7 @@ class Entry(models.Model):
     doubted = models.BooleanField(
         db_default=False, help_text="It is short of the answers wanted, or its makers marked it unsure."
     )
+    lean = models.BooleanField(db_default=False, help_text="Other entries' answers bear on it too.")
     votes_increase = models.PositiveIntegerField(null=True)
     votes_decrease = models.PositiveIntegerField(null=True)
     votes_no_change = models.PositiveIntegerField(null=True)
@@ -170,7 +171,10 @@ class Entry(models.Model):
         indexes = [models.Index(fields=["release", "feature", "likeliest"], name="entry_by_effect")]
         constraints = [
             models.UniqueConstraint(fields=["argument", "release", "feature"], name="entry_once"),
-            models.CheckConstraint(condition=Q(answers__gte=1) | Q(settled=True), name="entry_was_answered"),
+            models.CheckConstraint(
+                condition=Q(answers__gte=1) | Q(settled=True) | Q(origin__contains="estimate"),
+                name="entry_was_answered",
+            ),
         ]
 
     @property
@@ -203,6 +207,10 @@ class Entry(models.Model):
         return self.origin or self.release.source_of(self.settled)
 
     @property
+    def is_estimate(self) -> bool:
+        return Origin.ESTIMATE in self.origin.split()
+
+    @property
     def by_model(self) -> bool:
         """Whether it is a model's bare label, whose certainty nobody has measured."""
         return self.origin == Origin.MODEL and self.votes is None
@@ -212,7 +220,7 @@ class Entry(models.Model):
         shares, votes = ([getattr(self, name) for name in names] for names in (CHANGES, VOTES))
         given = self.settled or self.by_model
         numbers = np.array([shares], float), np.array([votes], float), np.array([self.answers], float)
-        return float(confidences(*numbers, np.array([self.doubted]), np.array([given]))[0])
+        return float(confidences(*numbers, *np.array([[self.doubted], [given], [self.lean]]))[0])
 
     @property
     def uncertainty(self) -> float | None:

@@ -22,6 +22,7 @@ from annotation.campaigns.options import (
     SelectionForm,
 )
 from annotation.frames import sentences
+from annotation.lean import audit
 from annotation.models import Case, Member, Release, Sentence, Survey
 from annotation.pages import confirming
 from crowd.campaigns import lifecycle, reuse, tallies
@@ -75,6 +76,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     in_use = survey.members.filter(sentence__excluded=False, sentence__superseded=False)
     tally = tallies.tally(campaign)
     context = {
+        "audit": audit.finding(survey),
         "any_passed": survey.members.filter(verdict=Member.Verdict.PASSED, sentence__excluded=False).exists(),
         "survey": survey,
         "campaign": campaign,

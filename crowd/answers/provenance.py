@@ -11,7 +11,7 @@ from kataribe.core.errors import InputError
 from kataribe.core.files.tables import fold
 
 CROWD, SIMULATED, MODEL, SETTLED = "crowd", "simulated", "model-labelled", "settled"
-_WORDS = (CROWD, "imported", MODEL, SETTLED, SIMULATED)
+_WORDS = (CROWD, "estimate", "imported", MODEL, SETTLED, SIMULATED)
 _SPELLINGS = {**{fold(word): word for word in _WORDS}, "modellabeled": MODEL}
 
 

@@ -84,6 +84,8 @@ def questions(campaign: Campaign) -> QuerySet[Question]:
 def set_quota(campaign: Campaign, quota: int, minimum: int | None) -> None:
     """Store the new quota. The next update applies it, since that can take a while for many tasks."""
     check_quota(quota, minimum)
+    if campaign.lean and minimum is not None:
+        raise InputError("A lean campaign decides by itself how few answers an entry needs.")
     with slots.locked(campaign.pk) as campaign:
         if (quota, minimum) != (campaign.quota, campaign.minimum):
             replan(campaign, quota=quota, minimum=minimum, resizing=True)
@@ -95,10 +97,15 @@ def replan(locked: Campaign, **fields: object) -> None:
     locked.snapshots.filter(name="tally").update(due=timezone.now())
 
 
-def add_tasks(locked: Campaign, tasks: Iterable[tuple[int, int, str]], *, adaptive: bool) -> None:
-    """Append (question, item, language) tasks, passing over those that the campaign has."""
-    quota = (adaptive and locked.minimum) or locked.quota
-    same = {"campaign": locked.pk, "adaptive": adaptive, "quota": quota}
+def add_tasks(
+    locked: Campaign, tasks: Iterable[tuple[int, int, str]], *, adaptive: bool, audit: bool = False
+) -> None:
+    """Append (question, item, language) tasks, passing over those that the campaign has.
+
+    A lean campaign's adaptive tasks want no answer until its update opens them.
+    """
+    quota = 0 if adaptive and locked.lean else (adaptive and locked.minimum) or locked.quota
+    same = {"campaign": locked.pk, "adaptive": adaptive, "audit": audit, "quota": quota}
     same |= dict.fromkeys(("status", "answered", "held", "changed"), 0)
     insert(Task, ("question", "item", "language"), tasks, skip_known=True, **same)
 
@@ -110,9 +117,9 @@ def set_status(locked: Campaign, tasks: QuerySet[Task], status: Task.Status) -> 
 
 
 def _fitting_quota(campaign: Campaign) -> Case | int:
-    if campaign.minimum is None:
+    if campaign.minimum is None and not campaign.lean:
         return campaign.quota
-    within = Least(Greatest(F("answered"), campaign.minimum), campaign.quota)
+    within = Least(Greatest(F("answered"), campaign.minimum or 0), campaign.quota)
     return Case(When(adaptive=True, then=within), default=Value(campaign.quota), output_field=IntegerField())
 
 
@@ -147,7 +154,7 @@ def finish_update(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
         return False
     completed = (locked.completed or timezone.now()) if complete else None
     # Updates of a busy campaign may take a quarter of a job worker's time.
-    rest = timedelta(seconds=max(0.5 if expecting or locked.minimum else 2, 3 * seconds_taken))
+    rest = timedelta(seconds=max(0.5 if expecting or locked.minimum or locked.lean else 2, 3 * seconds_taken))
     next_update = timezone.now() + min(rest, _LONGEST_REST)
     Campaign.objects.filter(pk=locked.pk).update(
         changes_seen=seen, expecting=expecting, completed=completed, next_update=next_update

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 from annotation.changes import CHANGES
 from annotation.dictionary.build import fitting, publishing
 from annotation.dictionary.build.pooling import NO_GOLD, Pool, PooledCampaign, gather
-from annotation.models import VOTES, Argument, Origin, PendingRelease, Release, Reliability, Survey
+from annotation.models import VOTES, Argument, Method, Origin, PendingRelease, Release, Reliability, Survey
 from crowd.answers import answer_arrays, provenance
 from kataribe.core.db.bulk import insert, scan, writing
 from kataribe.core.errors import InputError
@@ -118,12 +118,16 @@ def _write(pool: Pool, content: str, progress: Progress) -> Release:
         "difficulty": np.where(answers > 0, fit.difficulties.round(_DECIMALS), np.array(None)),
         "settled": settled,
         "doubted": ~settled & (answers < pool.wanted),
+        "lean": pool.methods == Method.values.index(Method.LEAN),
         **dict(zip(VOTES, votes.T, strict=True)),
     }
-    if sources != [Origin.CROWD]:
+    estimates = (answers == 0) & ~settled
+    if sources != [Origin.CROWD] or estimates.any():
         origins = provenance.by_group(pool.answers.tasks, pool.sources, pool.source_names, len(pool))
         columns["origin"] = np.array(origins, object)
         columns["origin"][settled] = Origin.SETTLED.value
+        artificial = filter(provenance.is_artificial, sources)
+        columns["origin"][estimates] = provenance.joined([Origin.ESTIMATE.value, *artificial])
     publishing.write_entries(release, columns, sentences, progress)
     _write_workers(release, pool, fit)
     return release

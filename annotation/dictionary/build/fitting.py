@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 
 from annotation.changes import CHANGES
 from annotation.dictionary.build.pooling import NO_GOLD, Pool
+from annotation.lean import audit
+from annotation.lean.entries import Grid, right_labels
+from annotation.lean.inference import GridAnswers
 from annotation.models import Method
 from crowd import inference
+from crowd.answers.answer_arrays import AnswerArrays, Ints
 from kataribe.core.jobs.progress import Progress
 
 _CLASSES = list(range(len(CHANGES)))
@@ -37,7 +41,7 @@ def fit(pool: Pool, progress: Progress) -> Fit:
     method, width = Method.values[np.bincount(pool.methods).argmax()], pool.answers.workers.max(initial=0) + 1
     result = Fit(
         method,
-        parameters={**inference.METHODS[method](classes=_CLASSES).get_params(), "classes": CHANGES},
+        parameters={**_settings(method), "classes": CHANGES, **_audits(pool)},
         probabilities=np.eye(len(CHANGES))[pool.gold],
         likeliest=pool.gold.copy(),
         difficulties=np.full(len(pool), np.nan),
@@ -50,6 +54,9 @@ def fit(pool: Pool, progress: Progress) -> Fit:
             pool.answers.where(pool.methods[pool.answers.tasks] == place) if len(used) > 1 else pool.answers
         )
         if not len(answers):
+            continue
+        if Method.values[place] == Method.LEAN:
+            _fit_lean(pool, np.flatnonzero(pool.methods == place), answers, result, progress)
             continue
         model = inference.METHODS[Method.values[place]](classes=_CLASSES).fit(*pool.evidence(answers))
         tasks, workers = np.asarray(model.tasks_), np.asarray(model.workers_)
@@ -65,6 +72,37 @@ def fit(pool: Pool, progress: Progress) -> Fit:
         result.converged &= model.converged_
         result.iterations = max(result.iterations, model.n_iter_)
     return result
+
+
+def _settings(method: str) -> dict[str, Any]:
+    return {} if method == Method.LEAN else inference.METHODS[method](classes=_CLASSES).get_params()
+
+
+def _audits(pool: Pool) -> dict[str, str]:
+    return {
+        f"changes missed by {part.campaign.name}": str(audit.finding(part.campaign.survey) or "not audited")
+        for part in pool.parts
+        if part.campaign.lean
+    }
+
+
+def _fit_lean(pool: Pool, entries: Ints, answers: AnswerArrays, result: Fit, progress: Progress) -> None:
+    """Fill in these entries, answered or not, and their workers."""
+    grid = Grid(pool.arguments[entries], pool.features[entries])
+    model, at = grid.new_model(), np.searchsorted(entries, answers.tasks)
+    given = GridAnswers(grid.rows[at], grid.columns[at], answers.workers, answers.labels)
+    model.replace_answers(grid.mask(at), given)
+    model.settled[grid.rows, grid.columns] = pool.gold[entries]
+    model.set_gold(pool.checks.workers, pool.checks.labels, right_labels(pool.checks, pool.check_labels))
+    model.fit(lambda done, total: progress(gettext("Fitting the model"), done, total))
+    result.probabilities[entries] = probabilities = model.probabilities[grid.rows, grid.columns]
+    result.likeliest[entries] = probabilities.argmax(axis=1)
+    right, counts = probabilities[at, answers.labels], np.bincount(at, minlength=len(entries))
+    result.difficulties[entries] = 1 - np.bincount(at, right, len(entries)) / np.maximum(counts, 1)
+    hits, totals = np.bincount(answers.workers, right), np.bincount(answers.workers)
+    workers = np.flatnonzero(totals)
+    result.reliabilities[workers] = hits[workers] / totals[workers]
+    result.abilities[workers] = np.log((hits + 1) / (totals - hits + 1))[workers]
 
 
 def gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:

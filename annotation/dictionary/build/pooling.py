@@ -7,8 +7,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Case, F, IntegerField, Q, Value, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Expression, F, IntegerField, Q, Value, When
+from django.db.models.functions import Coalesce, Greatest
 
 from annotation.changes import CHANGES
 from annotation.models import Feature, Method, Release
@@ -141,19 +141,30 @@ def gather(parts: Sequence[PooledCampaign], progress: Progress) -> Pool | None:
 
 def _is_unfinished(campaign: Campaign) -> bool:
     """After an admin's change, a campaign that wants nothing waits a moment to be called complete again."""
-    return not (campaign.completed or lifecycle.is_filled(campaign))
+    return not (campaign.completed or (not campaign.lean and lifecycle.is_filled(campaign)))
 
 
 def _read_tasks(part: PooledCampaign, feature_ids: list[int], base: int) -> _Tasks:
     campaign = part.campaign
     exclusion.recount(campaign.pk)  # No release holds half an exclusion.
     # A task that is no longer asked has a quota of 0, however few answers it got.
-    wanted = Case(
+    wanted: Expression = Case(
         When(status=Task.Status.OPEN, then=F("quota")),
         default=Value(campaign.minimum or campaign.quota),
         output_field=IntegerField(),
     )
-    tasks = campaign.tasks.filter(Q(answered__gt=0) | Q(gold__isnull=False)).exclude(status=Task.Status.VOID)
+    included = Q(answered__gt=0) | Q(gold__isnull=False)
+    if (
+        campaign.lean
+        and part.method == Method.LEAN
+        and campaign.tasks.filter(adaptive=True, answered__gt=0).exists()
+    ):
+        included |= Q(adaptive=True, status=Task.Status.OPEN)
+        # Until the campaign is complete, an estimate may only be waiting for its turn.
+        wanted = Greatest(
+            "quota", int(_is_unfinished(campaign) and not part.within), output_field=IntegerField()
+        )
+    tasks = campaign.tasks.filter(included).exclude(status=Task.Status.VOID)
     tasks = tasks.annotate(known=Coalesce("gold", Value(NO_GOLD)), wanted=wanted)
     rows = answer_arrays.read_tasks(tasks, "item", "question", "known", "wanted", "answered")
     entries, kept = rows["item"] * base + rows["question"], np.isin(rows["question"], feature_ids)

@@ -112,6 +112,7 @@ def _readme(card: dict[str, Any], columns: Sequence[str]) -> str:
             (_as_text(one["name"]), _as_text(one["method"]), one["complete"])
             for one in card.get("campaigns", [])
         ],
+        "has_lean": any(one["method"] == "lean" for one in card.get("campaigns", [])),
         "citation": _as_text(cards.citation(card)),
         "columns": [(name, _TYPES.get(name, "string")) for name in columns],
         "hub_licence": _HUB_LICENCES.get(card["licence"]),

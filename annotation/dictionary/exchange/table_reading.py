@@ -95,7 +95,9 @@ class Reader:
                 word=cells.feature,
             )
         source = provenance.parse(cells.source) or Origin.IMPORTED.value
-        answers, votes = _counts(cells.counts, least=0 if source == Origin.SETTLED else 1)
+        answers, votes = _counts(
+            cells.counts, least=int(source != Origin.SETTLED and Origin.ESTIMATE not in source.split())
+        )
         difficulty = _number(cells.difficulty, "difficulty") if cells.difficulty else None
         shares, unsure = _shares(cells.shares), _UNSURE.get(_folded(cells.unsure))
         if unsure is None:

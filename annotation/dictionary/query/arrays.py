@@ -25,7 +25,7 @@ from kataribe.core.files.exports import batched
 # The fields of `Entry` that the cache is made from. A null becomes NaN.
 _STORED = {
     **dict.fromkeys(("argument", "feature", "likeliest"), np.int64),
-    **dict.fromkeys(("settled", "doubted"), bool),
+    **dict.fromkeys(("settled", "doubted", "lean"), bool),
     **dict.fromkeys((*CHANGES, "answers", *VOTES, "difficulty"), float),
     "origin": object,
 }
@@ -95,7 +95,7 @@ def pack(release: Release) -> StoredEntries:
     source_names, source = coded(np.where(rows["origin"] == "", usual, rows["origin"]).tolist())
     probabilities, votes = (np.column_stack([rows[name] for name in names]) for names in (CHANGES, VOTES))
     given = rows["settled"] | ((source_names == MODEL_LABELLED)[source] & np.isnan(votes[:, 0]))
-    confidence = confidences(probabilities, votes, rows["answers"], rows["doubted"], given)
+    confidence = confidences(probabilities, votes, rows["answers"], rows["doubted"], given, rows["lean"])
     argument_ids, argument = np.unique(rows["argument"], return_inverse=True)
     owners, cases, hashes = _describe(argument_ids.tolist())
     sentence_ids, sentence = np.unique(owners, return_inverse=True)

@@ -31,7 +31,7 @@ class Planner:
         self.gains = self._gains(np.arange(self.model.shape[0]))
 
     def choose(self, changed_rows: Array, askable: Array, under_way: Array, most_sentences: int) -> Array:
-        """Return a mask of the entries to ask once more. If there is none, `choose_finally` has the last word.
+        """Return a mask of the entries to ask once more.
 
         `changed_rows` have new answers. `askable` masks the entries that may be asked, and `under_way`
         the rows that still wait for answers.
@@ -47,9 +47,8 @@ class Planner:
         wanted = self._spread(askable & ~stale[:, None], under_way, most_sentences)
         return wanted if wanted.any() else self._spread(askable, under_way, most_sentences)
 
-    def choose_finally(self, askable: Array, most_sentences: int) -> Array:
-        """Choose after a fit of every row. If this chooses nothing, the campaign is complete."""
-        self.model.fit()
+    def choose_among_all(self, askable: Array, most_sentences: int) -> Array:
+        """Choose after a fit of every row. If this chooses nothing, no entry is worth asking."""
         self.__post_init__()
         return self._spread(askable, np.zeros(len(askable), bool), most_sentences)
 
@@ -78,7 +77,7 @@ class Planner:
         return order[worth[order] > 0], (gains > 0) & (row_gains > 0)[:, None]
 
     def _spread(self, askable: Array, under_way: Array, most_sentences: int) -> Array:
-        """Ask about a verb, or a noun that is little known, in one sentence at a time: it informs the rest."""
+        """Ask about a verb or a little-known noun in one sentence at a time, since it informs the rest."""
         nouns, verbs = self.model.nouns.nouns, self.model.effects.verbs
         unknown = (np.bincount(nouns, self.model.counts.sum(axis=1)) < _ANSWERS_TO_KNOW_A_NOUN)[nouns]
 

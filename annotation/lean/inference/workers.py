@@ -45,7 +45,7 @@ class WorkerErrors:
 
     def learn(self, workers: Array, labels: Array, truths: Array, habit_scores: Array) -> None:
         """Learn from every answer, given the probabilities of its true label."""
-        size = workers.max(initial=-1) + 1
+        size = workers.max(initial=0) + 1
         counts = group_sums(truths, workers * LABELS + labels, size * LABELS)
         counts = counts.reshape(size, LABELS, LABELS).transpose(0, 2, 1)
         # The answers on one screen are not independent, so each counts as half.
