@@ -1,4 +1,4 @@
-"""A dozen model-written tales and a small model-written index, for looking around offline."""
+"""A dozen model-written tales and types, and a small model-written index, for looking around offline."""
 
 from dataclasses import replace
 from importlib.resources import files
@@ -10,6 +10,8 @@ from kataribe.core.jobs.registry import job
 from kataribe.core.messages import message
 from kataribe.core.models import Role
 from kataribe.core.sources import Source
+from motifs.catalogue import reading as type_reading
+from motifs.catalogue import storing as type_storing
 from motifs.index import reading as index_reading
 from motifs.index import storing, tree
 from motifs.models import Motif, Tale
@@ -29,6 +31,8 @@ def fill(progress: Progress = SILENT) -> Outcome:
         return Outcome(message("There are tales already, so no samples were added."), link("motifs"))
     if not tree.current().size:
         storing.store(index_reading.read(_sample("motifs.txt"), []), Motif.Source.SAMPLE)
+    if not tree.current().types:
+        type_storing.store(type_reading.read(_sample("types.csv")), Motif.Source.SAMPLE)
     importing.store(replace(record, sample=True) for record in reading.read(_sample("tales.jsonl")))
     runs.suggest(top=10, download=False, progress=progress)
     return Outcome(message("Loaded the sample tales. They are model-written."), link("motifs"))

@@ -11,7 +11,9 @@ from kataribe.core.errors import InputError
 from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.registry import periodic
 from kataribe.core.models import Job, Role
-from motifs import demo  # noqa: F401
+from motifs import demo, first_step  # noqa: F401
+from motifs.catalogue import reading as type_reading
+from motifs.catalogue import storing as type_storing
 from motifs.index import reading as index_reading
 from motifs.index import storing, tree
 from motifs.models import Collection, Workspace
@@ -28,6 +30,7 @@ INDEX = Importer(
     index_reading.template,
     index_reading.SUFFIXES,
 )
+TYPES = Importer(type_storing.import_types, type_reading.read, type_reading.describe, type_reading.template)
 TALES = Importer(
     importing.import_tales, reading.read_upload, reading.describe, reading.template, reading.SUFFIXES
 )

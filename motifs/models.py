@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from motifs.folding import fold
+from motifs.index.type_codes import PREFIXES
 
 
 class Workspace(models.Model):
@@ -45,18 +46,36 @@ class Workspace(models.Model):
 
 
 class Motif(models.Model):
-    """A chapter (A), a range (A0-A99) or a motif (A1.1). The tree follows from the codes."""
+    """A chapter (A), a range (A0-A99) or a motif (A1.1). The tree follows from the codes.
+
+    A tale type has a row too (ATU 510A), outside the tree, so that it is decided on just as a motif is.
+    """
 
     class Source(models.TextChoices):
         INDEX = "index", _("Thompson's index")
         LOCAL = "local", _("Local motif")
         SAMPLE = "sample", _("Model-written sample")
+        TYPE = "type", _("Tale type")
 
     code = models.CharField(max_length=60, primary_key=True)
     caption = models.TextField()
     notes = models.TextField(blank=True)
     bibliography = models.TextField(blank=True)
     source = models.CharField(max_length=10, choices=Source, default=Source.INDEX)
+
+
+class TaleType(models.Model):
+    """An entry of the catalogue. Its summary may cite motifs in square brackets, as Uther's do."""
+
+    label = models.OneToOneField(Motif, models.CASCADE, primary_key=True, related_name="+")
+    code = models.CharField(max_length=200, help_text="As the catalogue prints it.")
+    title = models.TextField()
+    summary = models.TextField(blank=True)
+    motifs = models.JSONField(default=list, help_text="Those listed apart from the summary.")
+    combinations = models.TextField(blank=True)
+    division = models.TextField(blank=True)
+    remarks = models.TextField(blank=True)
+    traditions = models.PositiveIntegerField(default=0, help_text="In how many it is recorded, if known.")
 
 
 class Collection(models.Model):
@@ -119,6 +138,10 @@ class Tale(models.Model):
         return gettext(known[self.language]) if self.language in known else self.language
 
 
+# It tells the suggestions, decisions and labels of tale types from those of motifs.
+IS_TYPE = Q(motif__code__startswith=PREFIXES[0]) | Q(motif__code__startswith=PREFIXES[1])
+
+
 class Passage(models.Model):
     """Part of a tale's text or translation. Start and end are both 0 for the whole tale."""
 
@@ -135,6 +158,7 @@ class Suggestion(Passage):
     motif = models.ForeignKey(Motif, models.CASCADE, related_name="+")
     rank = models.PositiveSmallIntegerField()
     score = models.FloatField()
+    confidence = models.FloatField(null=True, help_text="The chance that it is right, if the method knows.")
     neighbours = models.JSONField(default=list, help_text="The labelled tales that it leans on.")
     outdated = models.BooleanField(
         default=False, db_default=False, help_text="A later run left it out. It stays for second opinions."
@@ -179,6 +203,8 @@ class Decision(Passage):
         " nobody knows what the reviewer saw. Agreement counts both, current or not.",
     )
     quote = models.TextField(blank=True, help_text="The passage; kept if a correction removes it.")
+    doubtful = models.BooleanField(default=False, db_default=False, help_text="Folklorists write “cf.”.")
+    comment = models.TextField(blank=True, default="", db_default="")
     decided = models.DateTimeField(default=timezone.now)
     current = models.BooleanField(default=True)
     step = models.ForeignKey(Step, models.CASCADE, null=True, related_name="made")

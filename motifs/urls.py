@@ -7,7 +7,7 @@ from django.urls import path
 
 from kataribe.core.accounts.access import allow
 from kataribe.core.models import Role
-from motifs.pages import evaluation, index, labels, methods, tales
+from motifs.pages import catalogue, evaluation, index, labels, methods, tales
 
 _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("", tales.tale_list, "motifs"),
@@ -26,6 +26,10 @@ _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("index/<str:code>/", index.browse, "motifs_motif"),
     ("index/<str:code>/edit/", index.local, "motifs_local_edit"),
     ("index/<str:code>/delete/", index.delete_local, "motifs_local_delete"),
+    ("set-up/", catalogue.set_up, "motifs_set_up"),
+    ("types/", catalogue.browse, "motifs_types"),
+    ("types/download/", catalogue.fetch, "motifs_types_download"),
+    ("types/<str:code>/", catalogue.show, "motifs_type"),
     ("labels/", labels.overview, "motifs_labels"),
     ("labels/import/", labels.upload, "motifs_import_labels"),
     ("export/<slug:table>.<slug:file_type>", labels.export, "motifs_export"),

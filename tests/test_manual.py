@@ -103,6 +103,7 @@ def test_a_guides_commands_run(page, app, monkeypatch):
     if not find_spec("ja_ginza") and any(command[0] in PARSING for command in commands):
         pytest.skip("the ginza extra is not installed")
     monkeypatch.chdir(app.folder)
+    monkeypatch.setenv("KATARIBE_ATU_URL", (app.folder / "no-catalogue").as_uri())
     monkeypatch.setenv("KATARIBE_TMI_URL", (app.folder / "no-index").as_uri())
     for kind in ("ENGLISH", "MULTILINGUAL"):
         monkeypatch.setenv(f"KATARIBE_{kind}_MODEL", "none")

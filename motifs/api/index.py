@@ -14,6 +14,7 @@ from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
 from motifs import jobs
 from motifs.api import serializers as shapes
+from motifs.catalogue import entries
 from motifs.index import codes, storing, tree
 from motifs.models import Motif
 from motifs.suggestions import passage_search
@@ -69,7 +70,9 @@ class Index(viewsets.ViewSet):
     def search(self, request: Request) -> Response:
         """By the beginning of a code, or by words. The header X-Total-Count says how many match."""
         index, given = tree.current(), validated(shapes.MotifQuery, request.query_params)
-        found = index.search(given["search"])
+        found = [code for code in index.search(given["search"]) if code.startswith(given["chapter"])]
+        if given["types"] and not given["chapter"]:
+            found = entries.current().among(found, given["search"])
         shown = [index.describe(code) for code in found[given["offset"] :][: given["limit"]]]
         return Response(shown, headers={"X-Total-Count": str(len(found))})
 

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from kataribe.core.api.common import EncodingSerializer, UploadSerializer
-from motifs.index import codes, tree
+from motifs.index import codes, tree, type_codes
 from motifs.models import Collection, Decision, Note, Tale, Verdict, Workspace
 from motifs.ranking import METHODS
 from motifs.review import queue
@@ -48,20 +48,27 @@ class LocalMotif(MotifWording):
     code = s.CharField(max_length=60)
 
 
-class MotifQuery(Shape):
-    search = s.CharField(max_length=200, allow_blank=True)
+class TypeQuery(Shape):
+    search = s.CharField(max_length=200, allow_blank=True, default="")
     limit = s.IntegerField(min_value=1, max_value=200, default=tree.RESULTS_AT_ONCE)
     offset = s.IntegerField(min_value=0, default=0)
+
+
+class MotifQuery(TypeQuery):
+    search = s.CharField(max_length=200, allow_blank=True)
+    chapter = s.ChoiceField(list(codes.CHAPTERS), default="", allow_blank=True)
+    types = s.BooleanField(default=False, help_text="Tale types too, by their codes or titles.")
 
 
 class PassageQuery(Shape):
     text = s.CharField(max_length=5000)
     language = s.CharField(max_length=35, default="", allow_blank=True)
+    chapter = s.ChoiceField(list(codes.CHAPTERS), default="", allow_blank=True)
     wait = s.BooleanField(default=True, help_text="If false, the reply is 202 while the search is loading.")
 
 
 class IndexUpload(EncodingSerializer):
-    file = s.ListField(child=s.FileField(), default=list, help_text="With none, the index is downloaded.")
+    file = s.ListField(child=s.FileField(), default=list, help_text="With none, the public one is fetched.")
 
 
 class LabelUpload(UploadSerializer):
@@ -78,7 +85,7 @@ class TaleFilter(Shape):
     order = s.ChoiceField(list(queue.ORDERS), default="imported")
     collection = _collection()
     search = s.CharField(max_length=200, default="", allow_blank=True)
-    motif = s.CharField(max_length=60, default="", allow_blank=True, help_text="It, or any motif below it.")
+    motif = s.CharField(max_length=60, default="", allow_blank=True, help_text="A type, a motif or a branch.")
 
 
 class TaleCollection(s.ModelSerializer[Collection]):
@@ -129,10 +136,13 @@ class NewTale(TaleChange):
     text = s.CharField(trim_whitespace=False)
     collection = s.CharField(default="", allow_blank=True, help_text="Its name; made if it is new.")
     motifs = s.ListField(child=s.CharField(max_length=200), default=list, max_length=1000)
+    types = s.ListField(child=s.CharField(max_length=200), default=list, max_length=100)
     revision = None  # type: ignore[assignment]
 
-    def validate_motifs(self, typed: list[str]) -> list[str]:
-        return codes.parse_list(";".join(typed))
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        types = type_codes.parse_list(";".join(given.pop("types")))
+        types = types or type_codes.in_metadata(given.get("metadata", {}))
+        return {**given, "motifs": types + codes.parse_list(";".join(given["motifs"]))}
 
 
 class Place(Shape):
@@ -155,11 +165,39 @@ class MotifSuggestion(Place):
     motif = MotifEntry()
     rank = s.IntegerField()
     score = s.FloatField()
+    confidence = s.FloatField(allow_null=True, help_text="The chance that it is right, if the method knows.")
     neighbours = TaleName(many=True)
 
 
+class Support(Shape):
+    start = s.IntegerField()
+    end = s.IntegerField()
+    supported = s.BooleanField(allow_null=True, help_text="Whether the tale has it. Null if that is unknown.")
+
+
+class TypeEpisode(Support):
+    text = s.CharField()
+    optional = s.BooleanField()
+
+
+class ChecklistItem(Support):
+    motif = MotifEntry()
+
+
+class TypeOutline(Shape):
+    motif = MotifEntry(help_text="The type as a label.")
+    episodes = TypeEpisode(many=True)
+    checklist = ChecklistItem(many=True)
+
+
+class TypeSuggestion(MotifSuggestion, TypeOutline):
+    pass
+
+
 class NewDecision(Place):
-    motif = s.CharField(max_length=60)
+    motif = s.CharField(max_length=60, help_text="A motif, or a tale type such as ATU 510A.")
+    doubtful = s.BooleanField(default=False, help_text="The label is only comparable (cf.).")
+    comment = s.CharField(max_length=2000, default="", allow_blank=True)
     verdict = s.ChoiceField(Verdict.choices)
     origin = s.ChoiceField(["suggestion", "manual"], default="manual")
     instead_of = s.CharField(max_length=60, default="", help_text="A motif to reject in the same step.")
@@ -177,6 +215,8 @@ class CurrentDecision(Place):
     settles = s.BooleanField()
     overruled = s.BooleanField(help_text="A later settlement went the other way.")
     quote = s.CharField()
+    doubtful = s.BooleanField()
+    comment = s.CharField()
 
 
 class PastDecision(s.ModelSerializer[Decision]):

@@ -21,6 +21,7 @@ from motifs import jobs
 from motifs.api import serializers as shapes
 from motifs.models import Collection, Tale
 from motifs.review import blinding, decisions, desk, findings, notes, queue
+from motifs.suggestions import passage_search
 from motifs.tales import editing, importing
 from motifs.tales.records import TaleRecord
 
@@ -97,6 +98,18 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
     @action(["get"], detail=True, pagination_class=None)
     def suggestions(self, request: Request, pk: str) -> Response:
         return Response(desk.suggestions(self.get_object(), self.reviewer))
+
+    @extend_schema(responses=shapes.TypeSuggestion(many=True))
+    @action(["get"], detail=True, pagination_class=None)
+    def types(self, request: Request, pk: str) -> Response:
+        """The suggested tale types. Decide on one as on a motif."""
+        return Response(desk.types(self.get_object(), self.reviewer))
+
+    @extend_schema(parameters=[OpenApiParameter("code", str, "path")], responses=shapes.TypeOutline)
+    @action(["get"], detail=True, url_path="alignments/(?P<code>[^/]+)")
+    def alignment(self, request: Request, pk: str, code: str) -> Response:
+        """Any type's episodes and motifs, each with its passage in this tale."""
+        return Response(passage_search.align(self.get_object(), code))
 
     @extend_schema(responses=shapes.DeskState)
     @action(["get"], detail=True)

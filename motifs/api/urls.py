@@ -3,10 +3,11 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from motifs.api import index, suggestions, tales
+from motifs.api import catalogue, index, suggestions, tales
 
 router = SimpleRouter()
 router.register("index", index.Index, "motifs-index")
+router.register("types", catalogue.Types, "motifs-type")
 router.register("collections", tales.Collections, "motifs-collection")
 router.register("tales", tales.Tales, "motifs-tale")
 router.register("", suggestions.SuggestionViews, "motifs")

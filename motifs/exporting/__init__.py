@@ -14,12 +14,13 @@ from motifs.exporting import tables, tei
 from motifs.models import Tale
 from motifs.tales.tei import SUFFIXES
 
-TABLES = ("labels", "decisions", "tales", "suggestions")
+_SUGGESTIONS = ("suggestions", "type-suggestions")
+TABLES = ("labels", "decisions", "tales", *_SUGGESTIONS)
 
 
 def _table(name: str, tales: QuerySet[Tale]) -> Export:
-    if name == "suggestions":
-        return tables.suggestions(tales)
+    if name in _SUGGESTIONS:
+        return tables.suggestions(tales, of_types=name == "type-suggestions")
     return tables.texts(tales) if name == "tales" else tables.labels(tales, everything=name == "decisions")
 
 
@@ -30,7 +31,7 @@ def _tei(name: str, tales: QuerySet[Tale], progress: Progress = SILENT) -> Itera
 
 
 def download(name: str, tales: QuerySet[Tale], file_type: str) -> StreamingHttpResponse:
-    if name not in TABLES or (name, file_type) == ("suggestions", "xml"):
+    if name not in TABLES or (name in _SUGGESTIONS and file_type == "xml"):
         raise Http404
     if file_type != "xml":
         return responses.download(_table(name, tales), file_type)
@@ -38,7 +39,7 @@ def download(name: str, tales: QuerySet[Tale], file_type: str) -> StreamingHttpR
 
 
 def save(name: str, tales: QuerySet[Tale], path: Path, progress: Progress = SILENT) -> None:
-    if name != "suggestions" and path.suffix.lower() in SUFFIXES:
+    if name not in _SUGGESTIONS and path.suffix.lower() in SUFFIXES:
         write_file(path, _tei(name, tales, progress))
     else:
         _table(name, tales).save(path, progress)

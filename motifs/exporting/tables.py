@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from kataribe.core.db.bulk import chunks
 from kataribe.core.files.exports import Export
-from motifs.index import tree
-from motifs.models import Decision, Label, Motif, Suggestion, Tale, Verdict
+from motifs.index import tree, type_codes
+from motifs.models import IS_TYPE, Decision, Label, Motif, Suggestion, Tale, TaleType, Verdict
 from motifs.review.label_reading import COLUMNS
 from motifs.tales import reading
 from motifs.tales.records import LabelRecord
@@ -45,7 +45,9 @@ def _record(tale: Tale, made: Decision, index: tree.MotifTree) -> LabelRecord:
         origin=made.origin,
         settles="yes" if made.settles else "",
         decided=made.decided.isoformat(),  # Exactly: a settlement overrules only what came before it.
-        caption=index.captions.get(made.motif_id, ""),
+        doubtful="yes" if made.doubtful else "",
+        comment=made.comment,
+        caption=index.captions.get(made.motif_id) or index.types.get(made.motif_id, ""),
         local="yes" if index.sources.get(made.motif_id) == Motif.Source.LOCAL else "",
         blind={True: "yes", False: "no", None: ""}[made.blind],
         replaced="" if made.current else "yes",
@@ -73,32 +75,50 @@ def texts(tales: QuerySet[Tale]) -> Export:
             tale.collection.name,
             tale.identifier,
             *(getattr(tale, name) for name in columns[1:]),
-            "; ".join([*dict.fromkeys(label.motif for label in some), *tale.unknown_codes.splitlines()]),
+            *_motifs_and_types([*(label.motif for label in some), *tale.unknown_codes.splitlines()]),
             *(tale.metadata.get(name, "") for name in others),
         ]
         for tale, some in labelled(tales, everything=False)
     )
-    return Export("tales", ["collection", *columns, "motifs", *others.values()], rows)
+    return Export("tales", ["collection", *columns, "motifs", "types", *others.values()], rows)
 
 
-def suggestions(tales: QuerySet[Tale]) -> Export:
-    columns = ["tale", "collection", "rank", "motif", "score", "start", "end", "caption", "passage", "method"]
-    return Export("suggestions", columns, _suggestions(tales))
+def _motifs_and_types(codes: list[str]) -> tuple[str, str]:
+    motifs = [code for code in dict.fromkeys(codes) if not type_codes.is_type(code)]
+    return "; ".join(motifs), "; ".join(filter(type_codes.is_type, dict.fromkeys(codes)))
 
 
-def _suggestions(tales: QuerySet[Tale]) -> Iterator[tuple[object, ...]]:
-    captions = tree.current().captions
+def suggestions(tales: QuerySet[Tale], of_types: bool = False) -> Export:
+    columns = ["tale", "collection", "rank", "type" if of_types else "motif", "score", "start", "end"]
+    columns += ["caption", "passage", "method", "confidence"]
+    return Export("type-suggestions" if of_types else "suggestions", columns, _suggestions(tales, of_types))
+
+
+def _suggestions(tales: QuerySet[Tale], of_types: bool) -> Iterator[tuple[object, ...]]:
+    captions = tree.current().types if of_types else tree.current().captions
+    printed = dict(TaleType.objects.values_list("label", "code"))
     rejected = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="rejected")
-    standing = Suggestion.objects.filter(~Exists(rejected), outdated=False).order_by("tale", "rank")
+    standing = Suggestion.objects.filter(
+        ~Exists(rejected), IS_TYPE if of_types else ~IS_TYPE, outdated=False
+    ).order_by("tale", "rank")
     for chunk in chunks(
         tales.exclude(suggested=None), "identifier", "collection__name", "text", "method", size=200
     ):
         by_id = {row[0]: row[1:] for row in chunk}
         ranks: Counter[int] = Counter()
-        for pk, code, score, start, end in standing.filter(tale__in=by_id).values_list(
-            "tale", "motif", "score", "start", "end"
+        for pk, code, score, start, end, confidence in standing.filter(tale__in=by_id).values_list(
+            "tale", "motif", "score", "start", "end", "confidence"
         ):
             identifier, collection, text, method = by_id[pk]
             ranks[pk] += 1
-            shown = captions.get(code, ""), text[start:end], method
-            yield identifier, collection, ranks[pk], code, round(score, 6), start, end, *shown
+            shown = captions.get(code, ""), text[start:end], method, confidence and round(confidence, 4)
+            yield (
+                identifier,
+                collection,
+                ranks[pk],
+                printed.get(code, code),
+                round(score, 6),
+                start,
+                end,
+                *shown,
+            )

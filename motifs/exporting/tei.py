@@ -10,7 +10,8 @@ from motifs.tales.records import LabelRecord, metadata_text, printable
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 _SCHEME = (
     '<encodingDesc><classDecl><taxonomy xml:id="tmi"><bibl>Stith Thompson, Motif-Index of Folk-Literature'
-    "</bibl></taxonomy></classDecl></encodingDesc>"
+    '</bibl></taxonomy><taxonomy xml:id="atu"><bibl>Tale types</bibl></taxonomy>'
+    "</classDecl></encodingDesc>"
 )
 
 
@@ -87,9 +88,11 @@ def _span(key: str, label: LabelRecord) -> str:
         label.settles and f'<note type="settles">{label.settles}</note>',
         label.blind and f'<note type="blind">{label.blind}</note>',
         label.replaced and f'<note type="replaced">{label.replaced}</note>',
+        label.comment and f'<note type="comment">{_text(label.comment)}</note>',
         label.local and f'<note type="local-motif">{_text(label.caption)}</note>',
     ]
+    doubt = label.doubtful and ' cert="low"'
     return (
-        f'<span target="#{target}" n="{label.motif}" type="{label.verdict}" subtype="{label.origin}">'
+        f'<span target="#{target}" n="{label.motif}" type="{label.verdict}" subtype="{label.origin}"{doubt}>'
         f"{''.join(inner)}</span>\n"
     )

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from django.utils.translation import pgettext_lazy
 
+from motifs.index import type_codes
+
 CHAPTERS = {
     "A": pgettext_lazy("chapter", "Mythological motifs"),
     "B": pgettext_lazy("chapter", "Animals"),
@@ -59,10 +61,14 @@ def parse_list(text: str) -> list[str]:
     found: list[str] = []
     for entry in re.split(r"[;|\n、؛]", _plain(text)):
         pieces = [piece.strip(" []'\"") for piece in re.split("[,،]", entry)]
-        with_code = any(_IN_TEXT.search(piece) for piece in pieces)
+        with_code = any(_IN_TEXT.search(piece) or type_codes.is_named(piece) for piece in pieces)
         for piece in pieces:
             if code := parse(piece):
                 found.append(code)
+            elif type_codes.is_named(piece):
+                found.extend(type_codes.parse_list(piece))
+                if not piece.lower().startswith("type"):  # A regional code may look like a motif's.
+                    found.extend(filter(None, map(parse, _IN_TEXT.findall(piece))))
             elif inside := _IN_TEXT.findall(piece):
                 found.extend(filter(None, map(parse, inside)))
             # Words after a code's comma are the rest of its caption.
@@ -83,7 +89,12 @@ def bounds(code: str) -> tuple[int, int]:
 
 
 def order(code: str) -> tuple[str | int, ...]:
-    """Return a sort key that puts A2 before A10, and every heading just before what it holds."""
+    """Return a sort key that puts A2 before A10, and every heading just before what it holds.
+
+    Tale types come before all of them.
+    """
+    if type_codes.is_type(code):
+        return "", *type_codes.order(code)
     if len(code) == 1:
         return (code,)
     if "-" in code:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from http.client import HTTPException
 from urllib.request import urlopen
@@ -21,20 +21,27 @@ FILES = {
     "tmi-index.txt": "c1e39ceaa8d84b89875bc4c40f6663776cf4568f4cd829ace26891599efc008d",
 }
 _FOLDER = f"https://raw.githubusercontent.com/fbkarsdorp/tmi/{COMMIT}/data"
-_MAX_BYTES = 2**23
+_MAX_BYTES = 2**24
 
 
 def fetch(progress: Progress) -> Iterator[Source]:
-    folder = (os.environ.get("KATARIBE_TMI_URL") or _FOLDER).rstrip("/")
+    folder = os.environ.get("KATARIBE_TMI_URL") or _FOLDER
     for done, (name, checksum) in enumerate(FILES.items()):
         report = partial(progress, gettext("Downloading the index"), done, len(FILES))
-        try:
-            data = wait_for(partial(_read, f"{folder}/{name}"), report)
-        except (OSError, HTTPException, ValueError) as error:
-            raise _failure(getattr(error, "reason", error)) from error
-        if hashlib.sha256(data).hexdigest() != checksum:
-            raise _failure(gettext("{file} has the wrong checksum").format(file=name))
-        yield Source.from_bytes(name, data)
+        yield checked(folder, name, checksum, report, _failure)
+
+
+def checked(
+    folder: str, name: str, checksum: str, report: Callable[[], None], failure: Callable[[object], InputError]
+) -> Source:
+    """Download a file that must have this SHA-256. `failure` words the error for a reason."""
+    try:
+        data = wait_for(partial(_read, f"{folder.rstrip('/')}/{name}"), report)
+    except (OSError, HTTPException, ValueError) as error:
+        raise failure(getattr(error, "reason", error)) from error
+    if hashlib.sha256(data).hexdigest() != checksum:
+        raise failure(gettext("{file} has the wrong checksum").format(file=name))
+    return Source.from_bytes(name, data)
 
 
 def _read(url: str) -> bytes:

@@ -109,11 +109,12 @@ def store(entries: Iterable[IndexRow], source: str) -> list[str]:
             Motif.objects.bulk_create(
                 changed, update_conflicts=True, unique_fields=["code"], update_fields=_Row._fields[1:]
             )
-    _announce()
+    announce()
     return local
 
 
-def _announce() -> None:
+def announce() -> None:
+    """Have every process read the index and the catalogue again, and make labels of waiting codes."""
     Workspace.change(index_version=secrets.token_hex(8), refit_due=timezone.now())
     imported.attach_waiting()
 
@@ -129,7 +130,7 @@ def save_local(code: str, caption: str, notes: str = "", new: bool = True) -> Mo
         raise InputError("{code} is taken: {caption}", code=parsed, caption=known.caption)
     motif = Motif(parsed, " ".join(caption.split()), notes, source=Motif.Source.LOCAL)
     motif.save()
-    _announce()
+    announce()
     return motif
 
 
@@ -147,4 +148,4 @@ def delete_local(code: str) -> None:
         raise InputError("{code} has decisions, so it stays.", code=code) from error
     if not deleted:
         raise InputError("Only a local motif can be deleted.")
-    _announce()
+    announce()

@@ -8,7 +8,7 @@ import regex
 
 from kataribe.core.errors import InputError
 from motifs.folding import fold, query_words
-from motifs.index import codes
+from motifs.index import codes, type_codes
 from motifs.models import Motif, Workspace
 from motifs.ranking.text.segmentation import DENSE
 
@@ -30,7 +30,8 @@ class MotifTree:
     """Every process builds one after each change to the index, so whatever can wait is left until needed."""
 
     def __init__(self, captions: dict[str, str], sources: dict[str, str]) -> None:
-        self.captions = captions
+        self.types = {code: title for code, title in captions.items() if type_codes.is_type(code)}
+        self.captions = {code: caption for code, caption in captions.items() if code not in self.types}
         self.sources = sources  # Of the motifs that are not Thompson's.
         self._chapters: dict[str, dict[str, str]] = {}
 
@@ -68,6 +69,8 @@ class MotifTree:
 
     def parent(self, code: str) -> str:
         stem = code
+        if code in self.types:
+            return ""
         while stem := stem.rpartition(".")[0]:
             if stem in self.captions:
                 return stem
@@ -76,7 +79,7 @@ class MotifTree:
     def children(self, code: str) -> list[str]:
         """Return a code's children. The children of the empty code are the chapters."""
         found = [] if len(code) == 1 else self._by_stem.get(code, [])
-        if code and "." not in code:
+        if code and "." not in code and code not in self.types:
             found = found + [child for child, parent in self._chapter(code[0]).items() if parent == code]
         return sorted(found, key=codes.order)
 
@@ -86,21 +89,28 @@ class MotifTree:
         return sum(map(codes.is_motif, self.captions))
 
     def has_motif(self, code: str) -> bool:
-        """Only a motif can be a label. A chapter or a range cannot."""
-        return code in self and codes.is_motif(code)
+        """Only a motif or a tale type can be a label. A chapter or a range cannot."""
+        return code in self.types or (code in self.captions and codes.is_motif(code))
 
     def __contains__(self, code: str) -> bool:
-        return code in self.captions
+        return code in self.captions or code in self.types
 
     @cached_property
     def is_sample(self) -> bool:
-        return 0 < self.size == len([code for code in self.sources if codes.is_motif(code)])
+        return (
+            0
+            < self.size
+            == len([code for code in self.sources if code in self.captions and codes.is_motif(code)])
+        )
 
     def find(self, typed: str) -> str:
-        code = codes.parse(typed)
-        if code is None or code not in self:
-            raise InputError("The index has no motif “{code}”.", code=typed)
-        return code
+        """Return the code of a motif, a heading or a tale type."""
+        for code in (codes.parse(typed), type_codes.parse(typed)):
+            if code and code in self:
+                return code
+        if type_codes.is_named(typed) or typed[:1].isdecimal():
+            raise InputError("The catalogue has no type “{code}”.", code=typed)
+        raise InputError("The index has no motif “{code}”.", code=typed)
 
     def path(self, code: str) -> list[str]:
         """Return a code's ancestors, from its chapter down to its parent."""
@@ -111,13 +121,14 @@ class MotifTree:
         return code[0] == top[0] and (code == top or top in self.path(code))
 
     def brief(self, code: str) -> dict[str, Any]:
-        return {"code": code, "caption": str(codes.CHAPTERS.get(code) or self.captions.get(code, ""))}
+        caption = codes.CHAPTERS.get(code) or self.captions.get(code) or self.types.get(code, "")
+        return {"code": code, "caption": str(caption)}
 
     def describe(self, code: str) -> dict[str, Any]:
         return {
             **self.brief(code),
             "source": self.sources.get(code, "index"),
-            "heading": not codes.is_motif(code),
+            "heading": not (code in self.types or codes.is_motif(code)),
             "children": len(self.children(code)),
             "path": [self.brief(above) for above in self.path(code)],
         }
@@ -151,7 +162,7 @@ class MotifTree:
             wanted = f" {word}" if _SPACED.match(word) else word
             found = [entry for entry in found if wanted in entry[1]]
         if not found:  # Perhaps a code pasted along with its caption.
-            return [code for code in codes.parse_list(query) if code in self]
+            return [code for code in codes.parse_list(query) if code in self.captions]
         whole = [f" {word} " for word in words]
         best = sorted(
             found,

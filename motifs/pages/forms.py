@@ -8,8 +8,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from kataribe.core.errors import InputError
 from kataribe.core.web.forms import FilesField
-from motifs.index import codes, tree
+from motifs.index import tree
 from motifs.models import Collection, Workspace
 from motifs.pages.merging import MergingForm
 from motifs.ranking import ENGLISH_MODEL, MULTILINGUAL_MODEL
@@ -49,16 +50,17 @@ def _collection(label: Any = None, **options: Any) -> Any:
 
 class QueueForm(forms.Form):
     search = _line(_("Title, id or text"))
-    motif = _line(_("Motif or branch"), limit=60)
+    motif = _line(_("Type, motif or branch"), limit=60)
     collection = _collection()
     show = forms.ChoiceField(label=_("Show"), choices=queue.SHOW, required=False)
     order = forms.ChoiceField(label=_("Order"), choices=queue.ORDERS, required=False)
 
     def clean_motif(self) -> str:
         typed = self.cleaned_data["motif"]
-        if typed and codes.parse(typed) not in tree.current().captions:
-            raise forms.ValidationError(_("The index has no such code."))
-        return str(typed)
+        try:
+            return tree.current().find(typed) if typed else ""
+        except InputError as error:
+            raise forms.ValidationError(_("The index has no such code.")) from error
 
     def filters(self) -> dict[str, Any]:
         self.is_valid()
@@ -100,6 +102,7 @@ class TaleForm(forms.Form):
 
 
 class PasteForm(TaleForm):
+    types = _line(_("Types that it has"), _("Such as ATU 327A + 313."))
     motifs = _line(_("Motifs that it has"), _("Such as F51; D672."), limit=2000)
     collection = _collection_name()
 
@@ -125,6 +128,13 @@ class IndexUploadForm(forms.Form):
         help_text=_(
             "tmi-cleaned.txt with tmi-index.txt, Mellmann's or Trilogy's CSV, or a table code, caption."
         ),
+    )
+
+
+class TypeUploadForm(forms.Form):
+    upload = FilesField(
+        label=_("Or your own files"),
+        help_text=_("atu_df.csv, or any table with the columns code, title, summary and motifs."),
     )
 
 

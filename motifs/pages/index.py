@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import search_words
 from motifs import jobs
+from motifs.catalogue import entries
 from motifs.index import codes, storing, tree
 from motifs.models import Motif, Tale
 from motifs.pages.forms import IndexUploadForm, LocalMotifForm, form_page
@@ -36,6 +37,7 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
         "path": [index.brief(above) for above in index.path(code)],
         "children": [{**index.describe(child), "tales": tales[child]} for child in children],
         "uses": findings.uses(code) if motif else [],
+        "types": [index.brief(each) for each in entries.current().with_motif(code)] if motif else [],
         "search": search,
         "found": [index.describe(each) for each in found[: tree.RESULTS_AT_ONCE]],
         "total": len(found),

@@ -17,14 +17,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import page_of
-from motifs import demo, jobs
-from motifs.index import codes, tree
-from motifs.models import Collection, Label, Review, Tale
+from motifs import demo, jobs, ranking
+from motifs.catalogue import download
+from motifs.index import codes, tree, type_codes
+from motifs.models import Collection, Label, Motif, Review, Tale
 from motifs.pages.forms import CorrectionForm, PasteForm, QueueForm, TaleUploadForm, form_page
 from motifs.review import agreement, blinding, decisions, desk, findings, queue
 from motifs.suggestions import engine
 from motifs.suggestions.advice import METHOD_NAMES
-from motifs.tales import editing, importing
+from motifs.tales import editing, importing, translations
 from motifs.tales.records import TaleRecord, is_right_to_left, metadata_text
 
 _WORD_NOTES = {
@@ -84,6 +85,8 @@ def tale_list(request: HttpRequest) -> HttpResponse:
         "filtered": form.filters() != {"show": "open"},
         "has_index": index.size > 0,
         "sample_index": index.is_sample,
+        "has_catalogue": Motif.Source.TYPE in index.sources.values(),
+        "credit": download.CREDIT,
         "encoder": engine.status(),
         "job": jobs.running(),
         "counts": {
@@ -111,7 +114,7 @@ def add(request: HttpRequest) -> HttpResponseBase:
     if paste.is_valid():
         with errors_shown_on(paste):
             given = paste.cleaned_data
-            given["motifs"] = codes.parse_list(given["motifs"])
+            given["motifs"] = type_codes.parse_list(given.pop("types")) + codes.parse_list(given["motifs"])
             identifier = f"pasted-{importing.fingerprint(given['text'])[:8]}"
             stored = importing.store([TaleRecord(identifier=identifier, **given)])
             if stored.unknown or not stored.counts["added"]:
@@ -128,8 +131,11 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     reviewer = request.user.get_username()
     hidden = blinding.open_tale(tale, reviewer, _for_labels(request))
     data = {name: getattr(tale, name) for name in ("id", "text", "translation", "language", "revision")}
+    others = {} if tale.translation else dict(list(translations.by_heading(tale.metadata).items())[:1])
     context = {
         "tale": tale,
+        "translations": list(others.values()),
+        "chapters": codes.CHAPTERS,
         "query": _query(request),
         "direction": "rtl" if is_right_to_left(tale.text) else "ltr",
         "data": {
@@ -139,11 +145,15 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
             "username": reviewer,
             "notes": list(desk.notes(tale, reviewer).values("id", "author", "text")),
             "suggestions": desk.suggestions(tale, reviewer),
+            "types": desk.types(tale, reviewer),
+            "good": {"type": ranking.GOOD_TYPE, "motif": ranking.GOOD_MOTIF},
             "state": desk.state(tale, reviewer),
         },
         "method": METHOD_NAMES.get(tale.method),
         "metadata": [
-            (_WORD_NOTES.get(name, name), metadata_text(value)) for name, value in tale.metadata.items()
+            (_WORD_NOTES.get(name, name), metadata_text(value))
+            for name, value in tale.metadata.items()
+            if name not in others
         ],
         "sighted": not hidden and blinding.colleagues_verdicts(tale, reviewer).exists(),
         "similar": findings.similar(tale, reviewer),

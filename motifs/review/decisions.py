@@ -51,6 +51,8 @@ def decide(
     instead_of: str = "",
     settles: bool = False,
     if_disputed: bool = False,
+    doubtful: bool = False,
+    comment: str = "",
     revision: int | None = None,
 ) -> None:
     """Accepting a motif for a further passage adds to the earlier ones; any other decision replaces them."""
@@ -72,7 +74,8 @@ def decide(
         blinding.end(tale, reviewer)
     elif settlement and (settlement.reviewer, settlement.verdict) == (reviewer, verdict):
         settles = True  # It may replace the settlement, which must go on holding.
-    made = [Decision(motif_id=code, verdict=verdict, origin=origin, settles=settles)]
+    made = [Decision(motif_id=code, verdict=verdict, origin=origin, settles=settles, comment=comment)]
+    made[0].doubtful = doubtful and verdict == Verdict.ACCEPT
     if verdict == Verdict.ACCEPT and end:
         made[0].start, made[0].end, made[0].in_translation = start, end, in_translation
         made[0].quote = text[start:end]

@@ -5,8 +5,9 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from motifs.catalogue import entries
 from motifs.index import codes, tree
-from motifs.models import Decision, Note, Suggestion, Tale, Verdict
+from motifs.models import IS_TYPE, Decision, Note, Suggestion, Tale, Verdict
 from motifs.review import blinding, decisions
 
 # A motif that a reviewer looked up was never a suggestion, and listing it would give the verdict away.
@@ -17,12 +18,13 @@ def _place(item: Any) -> dict[str, Any]:
     return {"start": item.start, "end": item.end, "in_translation": item.in_translation}
 
 
-def suggestions(tale: Tale, reviewer: str = "") -> list[dict[str, Any]]:
+def suggestions(tale: Tale, reviewer: str = "", of_types: bool = False) -> list[dict[str, Any]]:
     """Lists the latest run's suggestions, best first, with any earlier ones that colleagues decided on."""
     index = tree.current()
-    theirs = blinding.colleagues_verdicts(tale, reviewer)
+    kind = IS_TYPE if of_types else ~IS_TYPE
+    theirs = blinding.colleagues_verdicts(tale, reviewer).filter(kind)
     rows = list(
-        tale.suggestions.filter(Q(outdated=False) | Q(motif__in=theirs.values("motif"))).order_by(
+        tale.suggestions.filter(Q(outdated=False) | Q(motif__in=theirs.values("motif")), kind).order_by(
             "rank", "pk"
         )
     )
@@ -38,11 +40,18 @@ def suggestions(tale: Tale, reviewer: str = "") -> list[dict[str, Any]]:
             "motif": index.describe(row.motif_id),
             "rank": rank,
             "score": row.score,
+            "confidence": row.confidence,
             **_place(row),
             "neighbours": [{"id": pk, "name": names[pk]} for pk in row.neighbours if pk in names],
         }
         for rank, row in enumerate(rows, 1)
     ]
+
+
+def types(tale: Tale, reviewer: str) -> list[dict[str, Any]]:
+    """Lists the suggested types, each with its episodes and its checklist of motifs."""
+    found = suggestions(tale, reviewer, of_types=True)
+    return [each | entries.current().outline(each["motif"]["code"]) for each in found]
 
 
 def history(tale: Tale, reviewer: str) -> QuerySet[Decision]:
@@ -62,7 +71,7 @@ def notes(tale: Tale, reviewer: str) -> QuerySet[Note]:
 
 def _label(made: list[Decision], reviewer: str) -> dict[str, Any]:
     """Sums up the current decisions on one motif, which come oldest first."""
-    fields = ("id", "reviewer", "verdict", "origin", "settles", "quote")
+    fields = ("id", "reviewer", "verdict", "origin", "settles", "quote", "doubtful", "comment")
     settled = max((at for at, one in enumerate(made) if one.settles), default=0)
     return {
         "state": decisions.states((None, one.verdict, one.settles) for one in made).get(None, ""),

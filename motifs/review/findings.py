@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet
 from django.db.models.functions import Substr
 
 from motifs.index import codes, tree
-from motifs.models import Collection, Decision, Label, Suggestion, Tale, Verdict
+from motifs.models import IS_TYPE, Collection, Decision, Label, Suggestion, Tale, Verdict
 from motifs.review import blinding, queue
 
 _SUGGESTED_RANKS = 10
@@ -52,7 +52,13 @@ def similar(tale: Tale, reviewer: str, limit: int = 8) -> list[dict[str, Any]]:
 
 def commonest(limit: int = 15) -> list[dict[str, Any]]:
     index = tree.current()
-    counts = accepted().values_list("motif").annotate(tales=Count("pk")).order_by("-tales", "motif")
+    counts = (
+        accepted()
+        .exclude(IS_TYPE)
+        .values_list("motif")
+        .annotate(tales=Count("pk"))
+        .order_by("-tales", "motif")
+    )
     return [{**index.brief(code), "tales": tales} for code, tales in counts[:limit]]
 
 
@@ -65,6 +71,10 @@ def uses(top: str, limit: int = 20) -> list[Decision]:
     )
     found = {(decision.tale_id, decision.motif_id): decision for decision in made}
     return [found[label] for label in labels if label in found]
+
+
+def tales_per_label(wanted: list[str]) -> dict[str, int]:
+    return dict(accepted().filter(motif__in=wanted).values_list("motif").annotate(Count("pk")))
 
 
 def tales_per_branch(branches: list[str]) -> Counter[str]:
@@ -89,7 +99,7 @@ def compare(first: Collection, second: Collection) -> dict[str, Any]:
     """
     sides = []
     for collection in (first, second):
-        labels = accepted().filter(tale__in=collection.tales.values("pk"))
+        labels = accepted().exclude(IS_TYPE).filter(tale__in=collection.tales.values("pk"))
         by_chapter = labels.values_list(Substr("motif", 1, 1)).annotate(Count("tale", distinct=True))
         sides.append((labels.values("tale").distinct().count(), dict(by_chapter)))
     return {

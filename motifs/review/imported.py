@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from kataribe.core.db.bulk import chunks, writing
 from kataribe.core.files.exports import batched
-from motifs.index import tree
+from motifs.index import tree, type_codes
 from motifs.models import Decision, Label, Tale, Verdict
 from motifs.review import decisions
 
@@ -76,6 +76,11 @@ def _end(ids: list[int]) -> None:
         Decision.objects.filter(pk__in=batch).update(current=False)
 
 
+def is_replaced(code: str, listed: list[str]) -> bool:
+    """A list of motifs replaces only motifs, and a list of types only types."""
+    return code not in listed and type_codes.is_type(code) in map(type_codes.is_type, listed)
+
+
 def add_listed(motifs: Mapping[int, list[str]], replace: bool = False) -> list[Pair]:
     """Give tales the labels that came with them. Returns those left out because they have been rejected."""
     tales = [pk for pk, codes in motifs.items() if codes]
@@ -86,7 +91,7 @@ def add_listed(motifs: Mapping[int, list[str]], replace: bool = False) -> list[P
             [
                 pk
                 for pk, tale, code in nameless.values_list("pk", "tale", "motif")
-                if code not in motifs[tale] and states.get((tale, code)) == Label.State.ACCEPTED
+                if is_replaced(code, motifs[tale]) and states.get((tale, code)) == Label.State.ACCEPTED
             ]
         )
         decisions.conclude(tales)

@@ -11,16 +11,17 @@ from kataribe.core.files.exports import Export
 from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, parse_number, read_table
 from kataribe.core.sources import Source
 from motifs.files import MOTIF_HEADINGS
-from motifs.index import codes, tree
+from motifs.index import codes, tree, type_codes
 from motifs.models import Decision, Verdict
 from motifs.tales import tei
 from motifs.tales.records import LabelRecord, TaleRecord, printable
 
 SUFFIXES = (*TABLE_SUFFIXES, *tei.SUFFIXES)
+_TYPE_HEADINGS = ("type", "types", "atu", "tale_type", "話型")
 COLUMNS = {
     "collection": ("コレクション",),
     "tale": ("id", "tale_id", "民話", "番号"),
-    "motif": ("motifs", "code", "モチーフ", "コード"),
+    "motif": ("motifs", "code", "モチーフ", "コード", *_TYPE_HEADINGS),
     "verdict": ("decision", "判定"),
     "start": ("開始",),
     "end": ("終了",),
@@ -34,6 +35,8 @@ COLUMNS = {
     "local": (),
     "blind": (),
     "replaced": (),
+    "doubtful": (),
+    "comment": ("コメント",),
 }
 _READ = [
     Column(
@@ -63,6 +66,7 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     "local": _YES_NO,
     "blind": {"unknown": ("",), **_YES_NO},
     "replaced": _YES_NO,
+    "doubtful": _YES_NO,
 }
 
 
@@ -81,7 +85,9 @@ def read(source: Source, collection: str = "") -> Iterator[LabelRecord]:
         if unmarked and marked:  # Where some rows say “accept”, an empty cell may well mean “not yet”.
             raise unmarked.error("The verdict is empty. Write accept, reject or skip, or delete the row.")
         cell = "; ".join(row.each("motif"))
-        for code in codes.parse_list(cell) or ([cell] if len(row.table.families["motif"]) == 1 else []):
+        heading = fold(row.table.header[row.table.positions["motif"]])
+        parse = type_codes.parse_list if heading in map(fold, _TYPE_HEADINGS) else codes.parse_list
+        for code in parse(cell) or ([cell] if len(row.table.families["motif"]) == 1 else []):
             yield replace(label, motif=code)
 
 
@@ -125,6 +131,8 @@ class Checker:
             settles=_choice(record, "settles") == "yes",
             blind={"yes": True, "no": False}.get(_choice(record, "blind")),
             current=_choice(record, "replaced") == "no",
+            doubtful=_choice(record, "doubtful") == "yes",
+            comment=printable(record.comment),
             start=start,
             end=end,
             in_translation=in_translation and end > 0,
@@ -143,6 +151,10 @@ class Checker:
         return [self.decision(label, tale.text, tale.translation) for label in (*tale.labels, *quoted)]
 
     def _code(self, record: LabelRecord) -> str:
+        if type_codes.is_named(record.motif):
+            if (code := type_codes.parse(record.motif) or "") not in self.index.types:
+                raise record.error("The catalogue has no type “{code}”.", code=record.motif)
+            return code
         code, caption = codes.parse(record.motif) or "", " ".join(printable(record.caption).split())
         if _choice(record, "local") == "yes" and caption and codes.is_motif(code) and code[0] in self.index:
             known = self.index.captions.get(code) or self.new_motifs.setdefault(code, caption)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from motifs.folding import query_words
 from motifs.index import tree
-from motifs.models import Collection, Decision, Label, Review, Tale
+from motifs.models import IS_TYPE, Collection, Decision, Label, Review, Tale
 
 SHOW = {
     "open": _("To review"),
@@ -19,14 +19,16 @@ SHOW = {
 ORDERS = {"imported": _("As imported"), "teaches": _("Most instructive first")}
 
 
-def labelled() -> Exists:
-    return Exists(Label.objects.filter(tale=OuterRef("pk"), state=Label.State.ACCEPTED))
+def labelled(with_types: bool = False) -> Exists:
+    """Match the tales that have an accepted motif. One with only a type still needs its motifs."""
+    accepted = Label.objects.filter(tale=OuterRef("pk"), state=Label.State.ACCEPTED)
+    return Exists(accepted if with_types else accepted.exclude(IS_TYPE))
 
 
 def unfinished() -> Q:
-    """Match the tales that nobody has finished and that did not come with labels."""
+    """Match the tales that nobody has finished and that did not come with motifs."""
     imported = Decision.objects.filter(tale=OuterRef("pk"), current=True, origin=Decision.Origin.IMPORT)
-    return Q(~Exists(Review.objects.filter(tale=OuterRef("pk"))), ~Exists(imported))
+    return Q(~Exists(Review.objects.filter(tale=OuterRef("pk"))), ~Exists(imported.exclude(IS_TYPE)))
 
 
 def select(
@@ -40,7 +42,12 @@ def select(
 ) -> QuerySet[Tale]:
     tales = Tale.objects.filter(collection=collection) if collection else Tale.objects.all()
     mine = Q(Exists(Review.objects.filter(tale=OuterRef("pk"), reviewer=reviewer)))
-    shown = {"open": unfinished(), "second": ~unfinished() & ~mine, "finished": mine, "labelled": labelled()}
+    shown = {
+        "open": unfinished(),
+        "second": ~unfinished() & ~mine,
+        "finished": mine,
+        "labelled": labelled(with_types=True),
+    }
     tales = tales.filter(shown.get(show, Q()))
     for word in query_words(search)[:8]:
         tales = tales.filter(searched__contains=word)

@@ -18,8 +18,10 @@ from kataribe.core.messages import Text, in_every_language, in_readers_language,
 from kataribe.core.models import Role
 from kataribe.core.pretrained.encoder_files import EncoderFiles
 from motifs import ranking
-from motifs.index import codes, tree
+from motifs.catalogue import entries
+from motifs.index import codes, tree, type_codes
 from motifs.models import Decision, Label, Motif, Tale, Verdict, Workspace
+from motifs.tales import translations
 from motifs.wording import link
 
 NO_MODEL = "none"
@@ -45,6 +47,15 @@ def index_maker(known: tree.MotifTree) -> Callable[[], "ranking.MotifIndex"]:
         )
 
     return make
+
+
+def catalogue() -> "ranking.Catalogue | None":
+    return _catalogue(entries.current())
+
+
+@lru_cache(maxsize=1)
+def _catalogue(known: entries.Entries) -> "ranking.Catalogue | None":
+    return ranking.Catalogue(known.plots.values()) if known.plots else None
 
 
 def model_names() -> dict[str, str]:
@@ -124,7 +135,7 @@ def prepare_models(progress: Progress = SILENT) -> Outcome:
     wanted = encoders(download=True)
     if not list(wanted):
         raise InputError("Both models are turned off.")
-    problems = wanted.prepare(index(), progress)
+    problems = wanted.prepare(index(), progress, catalogue=catalogue())
     note_problems(problems)
     if problems:
         raise problems[0]
@@ -134,13 +145,23 @@ def prepare_models(progress: Progress = SILENT) -> Outcome:
 def passages(places: Iterable[tuple[int, int, str]]) -> list["ranking.Passage"]:
     found = defaultdict(set)
     for start, end, code in places:
-        found[start, end].add(code)
+        if not type_codes.is_type(code):
+            found[start, end].add(code)
     return [ranking.Passage(start, end, sorted(some)) for (start, end), some in found.items() if end]
+
+
+def decided(accepted: list[str], rejected: list[str]) -> dict[str, Any]:
+    """Sort a tale's labels into the motifs and the types that a ranker is given."""
+    found: dict[str, Any] = {}
+    for motifs, types, given in ("accepted", "types", accepted), ("rejected", "rejected_types", rejected):
+        found[motifs] = sorted(code for code in given if not type_codes.is_type(code))
+        found[types] = sorted(type_codes.short(code) for code in given if type_codes.is_type(code))
+    return found
 
 
 def read(tales: QuerySet[Tale], size: int = 200) -> Iterator[list[tuple["ranking.Tale", int]]]:
     """Yield batches of tales with their decisions, and the revision of each."""
-    for chunk in chunks(tales, "text", "language", "translation", "revision", size=size):
+    for chunk in chunks(tales, "text", "language", "translation", "revision", "title", "metadata", size=size):
         ids = [row[0] for row in chunk]
         labels = defaultdict(list)
         for pk, code, state in Label.objects.filter(tale__in=ids).values_list("tale", "motif", "state"):
@@ -159,11 +180,12 @@ def read(tales: QuerySet[Tale], size: int = 200) -> Iterator[list[tuple["ranking
                     text,
                     language,
                     translation,
-                    accepted=sorted(labels[pk, "accepted"]),
-                    rejected=sorted(labels[pk, "rejected"]),
                     passages=passages(places[pk]),
+                    title=title,
+                    translations=list(translations.by_heading(metadata).values()),
+                    **decided(labels[pk, "accepted"], labels[pk, "rejected"]),
                 ),
                 revision,
             )
-            for pk, text, language, translation, revision in chunk
+            for pk, text, language, translation, revision, title, metadata in chunk
         ]

@@ -12,10 +12,11 @@ from kataribe.core.messages import Text, joined, message, reason
 from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath
 from motifs import ranking
-from motifs.index import tree
+from motifs.index import tree, type_codes
 from motifs.review.label_reading import Checker
 from motifs.suggestions import engine, methods
 from motifs.tales import reading
+from motifs.tales.translations import by_heading
 from motifs.wording import link, some
 
 
@@ -52,7 +53,7 @@ def _read(file: NamedPath, translations: bool, unknown: list[str]) -> list["rank
     index = tree.required()
     tales = []
     for number, record in enumerate(reading.read_files([file], [])):
-        unknown += [code for code in record.motifs if code not in index]
+        unknown += [code for code in record.motifs if code not in index and not type_codes.is_type(code)]
         placed = [made for made in Checker(index).of_tale(record) if made.current]
         accepted = [made for made in placed if made.verdict == "accept"]
         tales.append(
@@ -61,8 +62,12 @@ def _read(file: NamedPath, translations: bool, unknown: list[str]) -> list["rank
                 record.text,
                 record.language,
                 record.translation if translations else "",
-                accepted=[*record.motifs, *(made.motif_id for made in accepted)],
-                rejected=[made.motif_id for made in placed if made.verdict == "reject"],
+                title=record.title,
+                translations=list(by_heading(record.metadata).values()) if translations else [],
+                **engine.decided(
+                    [*record.motifs, *(made.motif_id for made in accepted)],
+                    [made.motif_id for made in placed if made.verdict == "reject"],
+                ),
                 passages=engine.passages(
                     (made.start, made.end, made.motif_id) for made in accepted if not made.in_translation
                 ),

@@ -36,7 +36,7 @@ def make(method: str, settings: dict[str, Any], download: bool) -> "ranking.Rank
     if "wordnet" in given:
         given["wordnet"] = _wordnet(given["wordnet"])
     models = engine.encoders(download) if method == "hybrid" else None
-    return ranking.make_ranker(method, engine.index(), models, **given)
+    return ranking.make_ranker(method, engine.index(), models, catalogue=engine.catalogue(), **given)
 
 
 def tuned(

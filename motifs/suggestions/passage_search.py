@@ -7,13 +7,18 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures import wait as wait_for
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from kataribe.core.errors import InputError
 from motifs import ranking
-from motifs.index import tree
+from motifs.catalogue import entries
+from motifs.index import tree, type_codes
+from motifs.models import Tale
 from motifs.suggestions import engine
 
 _PATIENCE_SECONDS = 0.1
+_SHOWN, _SIFTED = 20, 500
 
 
 @dataclass
@@ -29,7 +34,7 @@ class _Loader:
             stale = self.loading.done() and (self.loading.exception() or self.loading.result().is_outdated())
             if stale or self.wanted != (known, models):
                 before = self.loading if self.wanted else None
-                arguments = engine.index_maker(known), models, before
+                arguments = engine.index_maker(known), engine.catalogue(), models, before
                 self.wanted, self.loading = (known, models), Future()
                 threading.Thread(target=self._load, args=[self.loading, *arguments], daemon=True).start()
             return self.loading
@@ -38,6 +43,7 @@ class _Loader:
         self,
         result: "Future[ranking.PassageSearch]",
         index: Callable[[], "ranking.MotifIndex"],
+        catalogue: "ranking.Catalogue | None",
         models: tuple[str, ...],
         before: "Future[ranking.PassageSearch] | None",
     ) -> None:
@@ -45,7 +51,9 @@ class _Loader:
         wait_for([before] if before else [])
         try:
             if result is self.loading or self.usable is None:
-                self.usable = ranking.PassageSearch(index(), engine.encoders_named(*models))
+                self.usable = ranking.PassageSearch(
+                    index(), engine.encoders_named(*models), catalogue=catalogue
+                )
             result.set_result(self.usable)
         except Exception as error:  # The request that waits for it raises it.
             result.set_exception(error)
@@ -54,9 +62,25 @@ class _Loader:
 _loader = _Loader()
 
 
-def search(text: str, language: str = "", wait: bool = True) -> "ranking.Ranking | None":
+def search(text: str, language: str = "", wait: bool = True, chapter: str = "") -> "ranking.Ranking | None":
     """Rank motifs for a text. Without `wait`, an older search answers, or None while the first loads."""
     loading = _loader.latest()
     wait_for([loading], None if wait else _PATIENCE_SECONDS)
     searcher = loading.result() if loading.done() else _loader.usable
-    return searcher.search(text, language) if searcher else None
+    if searcher is None:
+        return None
+    found = searcher.search(text, language, _SIFTED if chapter else _SHOWN)
+    return replace(
+        found, suggestions=tuple(each for each in found.suggestions if each.code.startswith(chapter))[:_SHOWN]
+    )
+
+
+def align(tale: Tale, typed: str) -> dict[str, Any]:
+    """Return a type's episodes and motifs, each with its passage in the tale."""
+    catalogue, code = entries.current(), type_codes.parse(typed) or ""
+    if code not in catalogue.rows:
+        raise InputError("The catalogue has no type “{code}”.", code=typed)
+    alignment = None
+    for batch in engine.read(Tale.objects.filter(pk=tale.pk)) if catalogue.index.size else ():
+        alignment = _loader.latest().result().align(batch[0][0].without_decisions(), type_codes.short(code))
+    return {"motif": catalogue.index.describe(code), **catalogue.outline(code, alignment)}

@@ -1,7 +1,7 @@
 """Suggesting motifs. A run replaces suggestions and never touches a decision."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -15,7 +15,7 @@ from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message
 from kataribe.core.models import Role
 from motifs import ranking
-from motifs.index import tree
+from motifs.index import tree, type_codes
 from motifs.models import Decision, Step, Suggestion, Tale, Workspace
 from motifs.review import queue
 from motifs.suggestions import engine, methods, translation
@@ -93,7 +93,7 @@ def refit(progress: Progress = SILENT) -> Outcome:
         ranker.fit(methods.training_tales(), progress)
         _rank(ranker, last["method"], last["top"], Tale.objects.filter(pk__in=ids), progress)
     elif tree.current().size and [*(models := engine.encoders(download=False))]:
-        models.prepare(engine.index(), progress)  # Passage search needs new motifs read.
+        models.prepare(engine.index(), progress, catalogue=engine.catalogue())  # For passage search.
     # However slow a fit is, steady reviewing keeps the worker busy for only a third of the time.
     rested = timezone.now() + 2 * (timezone.now() - began)
     Workspace.objects.filter(refit_due__lt=rested).update(refit_due=rested)
@@ -110,17 +110,18 @@ def _rank(
         found = {}
         for tale, revision in batch:
             progress(gettext("Suggesting motifs"), problems.total(), total)
-            found[tale.id, revision] = result = ranker.suggest(tale, top, skip=tale.rejected)
+            found[tale.id, revision] = result = ranker.suggest(
+                tale, top, skip=tale.rejected, skip_types=tale.rejected_types
+            )
             problems[result.problem] += 1
         _save(found, method, progress)
     return problems
 
 
-def _clear(fresh: dict[int, "ranking.Ranking"]) -> None:
+def _clear(tales: list[int], renewed: set[tuple[Any, ...]]) -> None:
     """Deletes the old suggestions, except those that somebody decided on and the new run leaves out."""
-    old = Suggestion.objects.filter(tale__in=fresh)
+    old = Suggestion.objects.filter(tale__in=tales)
     decided = Decision.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), current=True)
-    renewed = {(pk, each.code) for pk, result in fresh.items() for each in result.suggestions}
     rows = old.filter(Exists(decided)).values_list("pk", "tale", "motif")
     kept = [pk for pk, tale, code in rows if (tale, code) not in renewed]
     old.exclude(pk__in=kept).delete()
@@ -139,23 +140,19 @@ def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress
             suggested=now, method=method, problem=result.problem, lesson=result.teaching
         )
     }
-    _clear(fresh)
-    insert(
-        Suggestion,
-        ["tale", "motif", "rank", "score", "start", "end", "in_translation", "neighbours"],
-        [
-            (
-                pk,
-                each.code,
-                rank,
-                each.score,
-                int(each.start),
-                int(each.end),
-                False,
-                str(list(each.neighbours)),
-            )
-            for pk, result in fresh.items()
-            for rank, each in enumerate(result.suggestions, 1)
-            if each.code in index
-        ],
-    )
+    rows = [row for pk, result in fresh.items() for row in _rows(pk, result) if row[1] in index]
+    _clear(list(fresh), {row[:2] for row in rows})
+    fields = ["tale", "motif", "rank", "score", "confidence", "start", "end", "in_translation", "neighbours"]
+    insert(Suggestion, fields, rows)
+
+
+def _rows(tale_id: int, result: "ranking.Ranking") -> Iterator[tuple[Any, ...]]:
+    """Motifs and types are each ranked from 1."""
+
+    def row(code: str, rank: int, each: "ranking.Suggestion | ranking.TypeSuggestion") -> tuple[Any, ...]:
+        confidence = None if each.confidence is None else float(each.confidence)
+        place = int(each.start), int(each.end), False
+        return tale_id, code, rank, float(each.score), confidence, *place, str(list(each.neighbours))
+
+    yield from (row(each.code, rank, each) for rank, each in enumerate(result.suggestions, 1))
+    yield from (row(type_codes.of_short(each.code), rank, each) for rank, each in enumerate(result.types, 1))

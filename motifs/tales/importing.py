@@ -17,7 +17,7 @@ from kataribe.core.jobs.registry import job
 from kataribe.core.messages import Text, joined, message
 from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath
-from motifs.index import storing, tree
+from motifs.index import storing, tree, type_codes
 from motifs.models import Collection, Decision, Tale
 from motifs.review import imported
 from motifs.review.label_reading import Checker
@@ -48,11 +48,14 @@ class Stored:
                 "Chapters and ranges cannot be labels, so these are kept as unknown codes: {codes}."
             )
             lines.append(message(line, codes=some(headings)))
-        if unknown := [code for code in self.unknown if code not in index]:
+        if unknown := [code for code in self.unknown if code not in index and not type_codes.is_type(code)]:
             line = gettext_noop(
                 "Unknown codes, which become labels once the index has them ({count}): {codes}."
             )
             lines.append(message(line, count=len(set(unknown)), codes=some(unknown)))
+        if types := [code for code in self.unknown if type_codes.is_type(code)]:
+            line = gettext_noop("Types that become labels once the catalogue has them ({count}): {codes}.")
+            lines.append(message(line, count=len(set(types)), codes=some(types)))
         if self.rejected:
             line = gettext_noop("These motifs were rejected here, and stay rejected: {codes}.")
             lines.append(message(line, codes=some(self.rejected)))
@@ -171,7 +174,8 @@ def _label(tales: list[tuple[Tale, TaleRecord]], update: bool, stored: Stored) -
         missing = [code for code in record.motifs if not index.has_motif(code)]
         stored.tales.append(tale.pk)
         stored.unknown += missing
-        waiting = [] if update and record.motifs else tale.unknown_codes.splitlines()
+        waiting = tale.unknown_codes.splitlines()
+        waiting = [code for code in waiting if not (update and imported.is_replaced(code, record.motifs))]
         if (codes := "\n".join(dict.fromkeys([*waiting, *missing]))) != tale.unknown_codes:
             Tale.objects.filter(pk=tale.pk).update(unknown_codes=codes)
     imported.add([made for tale, each in tales for made in _fitted(Checker(index).of_tale(each), tale, each)])

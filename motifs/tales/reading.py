@@ -18,7 +18,7 @@ from kataribe.core.files.table_lines import Lines, Nested
 from kataribe.core.files.tables import TABLE_SUFFIXES, Column, Row, read_table
 from kataribe.core.sources import NamedPath, Source, table_sources
 from motifs.files import MOTIF_HEADINGS
-from motifs.index import codes
+from motifs.index import codes, type_codes
 from motifs.tales import tei, word
 from motifs.tales.records import TaleRecord
 
@@ -33,6 +33,7 @@ _COLUMNS = [
     Column("translation", False, ("english", "english_translation", "英訳", "翻訳")),
     Column("translated_by", False),
     Column("motifs", False, family=MOTIF_HEADINGS),
+    Column("types", False),
     Column("collection", False, ("コレクション",)),
     Column("passages", False),
 ]
@@ -117,7 +118,7 @@ def describe(tale: TaleRecord) -> dict[str, str]:
         gettext("Text"): tale.text,
         gettext("Language"): tale.language,
         gettext("English translation"): tale.translation,
-        gettext("Motifs"): "; ".join([*tale.motifs, *(label.motif for label in tale.labels)]),
+        gettext("Labels"): "; ".join([*tale.motifs, *(label.motif for label in tale.labels)]),
         gettext("Collection"): tale.collection,
     }
 
@@ -153,6 +154,13 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
 
     table.lines = watched(table.lines)
     for row in table:
+        metadata = {name: value(row, at) for at, name in others.items() if row.cells[at]}
+        # An export has both, and its `atu` may name a type that has been rejected since.
+        types = (
+            type_codes.parse_list(row["types"])
+            if "types" in table.positions
+            else type_codes.in_metadata(metadata)
+        )
         yield TaleRecord(
             identifier=row["id"],
             text=untrimmed(row, "text"),
@@ -162,9 +170,9 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
             translation=untrimmed(row, "translation"),
             translated_by=row["translated_by"],
             collection=row["collection"],
-            motifs=codes.parse_list("; ".join(row.each("motifs"))),
+            motifs=types + codes.parse_list("; ".join(row.each("motifs"))),
             passages=_passages(row),
-            metadata={name: value(row, at) for at, name in others.items() if row.cells[at]},
+            metadata=metadata,
             file=source.name,
             row=row.number,
         )

@@ -21,7 +21,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_DEPTH = 50
 _SLASHED = re.compile(r"\d{4}/")
 _LIMITS = {"identifier": 200, "title": 500, "source": 500, "language": 35, "collection": 200}
-_LANGUAGE_NAMES = {  # Such as “dutch” and “nederlands”.
+LANGUAGE_NAMES = {  # Such as “dutch” and “nederlands”.
     str(info[key]).casefold(): code
     for code, info in LANG_INFO.items()
     for key in ("name", "name_local")
@@ -68,6 +68,8 @@ class LabelRecord(Record):
     blind: str = ""
     replaced: str = ""
     decided: str = ""
+    doubtful: str = ""
+    comment: str = ""
     caption: str = ""
     local: str = ""  # Yes for a local motif, which another installation then learns from its caption.
 
@@ -96,12 +98,12 @@ class TaleRecord(Record):
     collection: str = ""
     sample: bool = False
     metadata: dict[str, Any] = field(default_factory=dict)
-    motifs: list[str] = field(default_factory=list)
+    motifs: list[str] = field(default_factory=list)  # And tale types, such as ATU 510A.
     passages: list[tuple[str, list[str]]] = field(default_factory=list)  # Quoted text and its motifs.
     labels: list[LabelRecord] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.text, self.language = printable(self.text), language_code(self.language, _LANGUAGE_NAMES)
+        self.text, self.language = printable(self.text), language_code(self.language, LANGUAGE_NAMES)
         self.translation = printable(self.translation) if self.translation.strip() else ""
         self.translated_by = printable(self.translated_by)[:300]
         self.metadata = self._storable(self.metadata)

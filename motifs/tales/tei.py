@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.sources import Source
 from kataribe.core.sources.xml_files import read_xml
-from motifs.index import codes
+from motifs.index import codes, type_codes
 from motifs.tales.records import LabelRecord, TaleRecord
 from motifs.tales.tei_text import DIVISIONS, XML, Edition, is_translation
 
@@ -38,6 +38,9 @@ def read(source: Source, stem: str) -> list[TaleRecord]:
     ]
     if root not in documents:
         _give(_terms(root, schemes), tales, source)
+    if "#atu" not in schemes:  # An export that knows types has them as labels.
+        for _, tale in tales:
+            tale.motifs = list(dict.fromkeys([*type_codes.in_metadata(tale.metadata), *tale.motifs]))
     return [tale for _, tale in tales]
 
 
@@ -173,15 +176,17 @@ def _label_of(taxonomy: Element) -> str:
 
 
 def _terms(document: Element, schemes: dict[str, str]) -> list[tuple[Element, str]]:
-    """Return each motif of a header with its term, and again with its list: a tale may point at either."""
+    """Return each label of a header with its term, and again with its list: a tale may point at either."""
     found = []
     for group in document.iterfind("teiHeader//textClass/*"):
         scheme = group.get("scheme", "")
         for term in [each for each in group.iter() if each.tag in ("term", "item")] or [group]:
             name = f"{scheme} {schemes.get(scheme, '')} {term.get('type', '')}"
-            if _THOMPSON.search(name) and not _TALE_TYPES.search(name) and term.find("term") is None:
+            if (_THOMPSON.search(name) or _TALE_TYPES.search(name)) and term.find("term") is None:
                 targets = " ; ".join(each.rpartition("#")[2] for each in term.get("target", "").split())
                 typed = targets if term.tag == "catRef" else term.get("key") or _plain(term)
+                if _TALE_TYPES.search(name):
+                    typed = "; ".join(filter(type_codes.is_type, type_codes.parse_list(typed)))
                 found += [(each, typed) for each in dict.fromkeys([term, group])]
     return found
 
@@ -233,6 +238,8 @@ def _labels(document: Element, tale: str, collection: str, file: str) -> Iterato
             settles=span.findtext("note[@type='settles']", ""),
             blind=span.findtext("note[@type='blind']", ""),
             replaced=span.findtext("note[@type='replaced']", ""),
+            doubtful="yes" if span.get("cert") == "low" else "",
+            comment=span.findtext("note[@type='comment']", ""),
             decided="" if date is None else date.get("when", ""),
             caption=caption,
             local=caption and "yes",

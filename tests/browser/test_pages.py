@@ -31,6 +31,7 @@ ADDRESSES = {
     "estimate": None,  # A part of new_campaign.
     "motifs_local_delete": "/motifs/index/K1021.901/delete/",
     "motifs_local_edit": "/motifs/index/K1021.901/edit/",
+    "motifs_type": "/motifs/types/510A/",
     "motifs_motif": "/motifs/index/K1021/",
     "platform_results": "/campaigns/1/platform/codes/",
     "release_difference": "/dictionary/2/difference/",

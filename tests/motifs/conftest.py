@@ -9,6 +9,7 @@ def offline(monkeypatch, tmp_path):
     monkeypatch.setenv("KATARIBE_ENGLISH_MODEL", "none")
     monkeypatch.setenv("KATARIBE_MULTILINGUAL_MODEL", "none")
     monkeypatch.setenv("KATARIBE_TMI_URL", (tmp_path / "no-index").as_uri())
+    monkeypatch.setenv("KATARIBE_ATU_URL", (tmp_path / "no-catalogue").as_uri())
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 

@@ -22,6 +22,11 @@ K1021.\tThe tail fisher. The bear fishes through the ice.
 N211.1.\tLost ring found in fish.
 """
 CONTENTS = "F. MARVELS\nF0.-F199. Otherworld journeys\nF0.-F99.The upper world\nF50.Ways up\n"
+TYPES = """code,title,summary,motifs
+2,The Tail-Fisher,A fox tells a bear to fish with his tail through the ice [K1021].,
+ATU 313,The Magic Flight,A girl climbs a rope to the sky [F51]. She throws a comb in her flight [D672].,N211.1
+ML 5070,Midwife to the fairies,A midwife is fetched to a mound.,
+"""
 ROPE = "A girl wept all night. Then she climbed a rope to the sky. She threw a comb in her flight."
 BEAR = "The fox told the bear to fish with his tail through the ice."
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="vos"><teiHeader><fileDesc><titleStmt>

@@ -21,7 +21,7 @@ from crowd.models import Campaign, Check, Claim, Enrollment, Task
 from crowd.recruiting import results
 from kataribe.core.imports import uploads
 from kataribe.core.models import Job
-from motifs import demo
+from motifs import demo, first_step
 from motifs import jobs as motif_jobs
 from motifs.models import Collection, Tale, Workspace
 from motifs.suggestions import runs, translation
@@ -81,6 +81,8 @@ def of_the_dictionary():
 
 def of_the_tales(translator):
     yield motif_jobs.INDEX.start(files("index.txt", INDEX))
+    yield motif_jobs.TYPES.start(files("types.csv", "code,title,motifs\n2,The Tail-Fisher,K1021\n"))
+    yield first_step.set_up.start()
     tales = jsonl(
         {"id": "rope", "text": ROPE},
         {"id": "bear", "text": BEAR, "motifs": "K1021"},

@@ -1,6 +1,6 @@
 // The cards in the desk's side panel. `desk` is the state that state.js keeps.
 
-import { element, motifAddress, pathLine } from "./common.js";
+import { element, isType, motifAddress, pathLine } from "./common.js";
 import { outbox } from "./outbox.js";
 import { say } from "./page.js";
 
@@ -35,27 +35,45 @@ function standing(label, verdict) {
 
 function passages(label, desk) {
   const accepted = label?.decisions.filter((decision) => decision.verdict === "accept" && !decision.overruled) ?? [];
-  return accepted.filter((one) => one.quote || one.mine).map((one) =>
+  return accepted.filter((one) => one.quote || one.mine || one.comment).map((one) =>
     element("div", { class: "passage" },
       element("q", { dir: "auto", class: !one.end && one.quote && "gone", onclick: () => desk.show(one) },
         one.quote || say.wholeTale),
+      one.comment && element("span", { class: "others", dir: "auto" }, one.comment),
       one.mine && one.id && button(say.remove, "", () => desk.withdraw(one), { class: "link" })));
 }
 
 function choices(item, desk, verdict) {
   const decide = (value) => () => desk.decide(item, value);
   const pressed = (value) => ({ "aria-pressed": String(verdict === value), class: `to-${value}` });
-  const swap = button(say.swap, "W", () => desk.swap(item), { class: "link" });
+  const swap = !isType(item.motif) && button(say.swap, "W", () => desk.swap(item), { class: "link" });
   if (desk.list === "found") {
     if (item.motif.heading) return [button(say.openHeading, "A", decide("accept"))];
-    return [button(desk.attachLabel(), "A", decide("accept"), { class: "to-accept" }), swap];
+    const again = desk.passage && !desk.swapping && button(say.andKeep, "⇧A", () => desk.attachAndStay([item]), { class: "link" });
+    return [button(desk.attachLabel(), "A", decide("accept"), { class: "to-accept" }), again, swap];
   }
   return [
     button(say.accept, "A", decide("accept"), pressed("accept")),
     button(say.reject, "R", decide("reject"), pressed("reject")),
     button(say.skip, "S", decide("skip"), pressed("skip")),
     swap,
+    button(say.doubtful, "C", () => desk.doubt(item), { class: "link" }),
+    verdict === "accept" && button(say.comment, "M", () => desk.comment(item), { class: "link" }),
   ];
+}
+
+// A type's summary beside the tale. An episode that the tale has leads to its passage.
+function episodes(item, desk) {
+  return element("ol", { class: "episodes" }, item.episodes.map((episode) =>
+    element("li", { dir: "auto", class: episode.supported === false && "unsupported" },
+      episode.end > 0 ? button(episode.text, "", () => desk.show(episode), { class: "link" }) : episode.text,
+      episode.supported === false && ` (${say.noSupport})`)));
+}
+
+function sureness(item) {
+  if (item.ofType) return item.supported === false ? say.noSupport : item.ofType;
+  if (item.confidence == null) return item.rank && `#${item.rank}`;
+  return say.likely.replace("{n}", Math.min(99, Math.max(1, Math.round(100 * item.confidence))));
 }
 
 function settling(item, desk) {
@@ -70,14 +88,16 @@ export function card(item, desk) {
   const verdict = desk.verdictOn(motif.code);
   const current = item === desk.current();
   const { status, badge: decided } = standing(label, verdict);
-  const badge = say[item.relation] ?? decided ?? (item.rank && `#${item.rank}`);
+  const doubted = status === "accept" && label?.decisions.some((one) => one.doubtful && !one.overruled);
+  const badge = say[item.relation] ?? (doubted ? `${decided} (cf.)` : decided) ?? sureness(item);
+  const kind = isType(motif) ? " type" : item.ofType ? " on-checklist" : "";
   const overruled = label?.decisions.findLast((one) => one.mine)?.overruled;
-  const evidence = current && item.end > 0 && status !== "accept" && desk.quote(item);
+  const evidence = current && item.end > 0 && status !== "accept" && !item.episodes && desk.quote(item);
   const onclick = ({ target }) => {
     const copying = current && !getSelection().isCollapsed;
     if (!target.closest("a, button, q") && !copying) desk.focus(item);
   };
-  return element("li", { class: `motif is-${status ?? "open"}`, "aria-current": current && "true", "data-code": motif.code, onclick },
+  return element("li", { class: `motif is-${status ?? "open"}${kind}`, "aria-current": current && "true", "data-code": motif.code, onclick },
     element("div", { class: "title" },
       element("span", {},
         current ? link(motifAddress(motif.code), motif.code) : element("b", { class: "code" }, motif.code), " ",
@@ -90,5 +110,6 @@ export function card(item, desk) {
     current && passages(label, desk),
     others(label),
     current && element("div", { class: "choices" }, choices(item, desk, !overruled && verdict)),
-    current && status === "disputed" && settling(item, desk));
+    current && status === "disputed" && settling(item, desk),
+    current && item.episodes && episodes(item, desk));
 }

@@ -58,10 +58,10 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
 
 // After a start the server takes seconds to load this search, and answers with nothing until it has.
 // `wanted` says whether to go on asking.
-export async function matchPassage(text, language, wanted) {
+export async function matchPassage(text, language, wanted, chapter = "") {
   const note = document.getElementById("loading");
   let found;
-  while (!(found = await call("index/match/", { text, language, wait: false }).finally(() => (note.hidden = true)))) {
+  while (!(found = await call("index/match/", { text, language, chapter, wait: false }).finally(() => (note.hidden = true)))) {
     if (!wanted()) return [];
     note.hidden = false;
     await pause(500);
@@ -83,20 +83,20 @@ const FEW = 5;
 const PAUSE_MS = 200;
 
 // The captions that match, from `offset` on, and how many there are in all.
-export async function searchCaptions(search, offset = 0) {
-  const reply = await request(`index/search/?${new URLSearchParams({ search, offset })}`);
+export async function searchCaptions(search, offset = 0, scope = {}) {
+  const reply = await request(`index/search/?${new URLSearchParams({ search, offset, ...scope })}`);
   return { motifs: await reply.json(), total: Number(reply.headers.get("X-Total-Count")) };
 }
 
 // By code or words. When few captions have the words and the typing has paused, by meaning as well.
-export async function searchIndex(field) {
+export async function searchIndex(field, scope = {}) {
   const search = field.value;
-  const found = await searchCaptions(search);
+  const found = await searchCaptions(search, 0, scope);
   const { motifs, total } = found;
   if (total >= FEW || /\p{Nd}/u.test(search) || (total && !/\S\s+\S/.test(search))) return found;
   await pause(PAUSE_MS);
   if (field.value !== search) return found;
-  const meant = matchPassage(search, "", () => !total && field.value === search).catch(() => []);
+  const meant = matchPassage(search, "", () => !total && field.value === search, scope.chapter).catch(() => []);
   // While the model is still loading, the captions that were found do not wait for it.
   const late = new Promise((resolve) => total && setTimeout(resolve, 2 * PAUSE_MS, []));
   const more = await Promise.race([meant, late]);
@@ -110,7 +110,8 @@ export function showCount(shown, total) {
   byId("total").textContent = total;
 }
 
-export const motifAddress = (code) => `/motifs/index/${code}/`;
+export const isType = ({ code }) => /^(ATU|Type) /.test(code);
+export const motifAddress = (code) => `/motifs/${isType({ code }) ? "types" : "index"}/${encodeURIComponent(code)}/`;
 
 export function pathLine(motif) {
   const steps = motif.path.map((step) => step.caption.replace(/\.$/, ""));

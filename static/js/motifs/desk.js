@@ -4,14 +4,17 @@ import { byId, call, isComposing, isTyping, keyOf, searchIndex } from "./common.
 import { outbox } from "./outbox.js";
 import { TALE } from "./page.js";
 import { choose, choosingAction } from "./passages.js";
-import { desk, search, texts } from "./state.js";
+import { desk, scope, search, texts } from "./state.js";
 import "./suggest.js";
+import { types } from "./types.js";
 import "./warm.js";
 
 const KEYS = {
   a: () => desk.decide(desk.current(), "accept"),
   r: () => desk.decide(desk.current(), "reject"),
   s: () => desk.decide(desk.current(), "skip"),
+  c: () => desk.doubt(desk.current()),
+  m: () => desk.comment(desk.current()),
   w: () => desk.swap(desk.current()),
   e: () => desk.swapping || desk.decide(desk.subject, "accept"),
   x: desk.rejectRest,
@@ -34,10 +37,13 @@ async function onceFound(action) {
 }
 
 function actionOf(key, event) {
+  const stay = () => desk.attachAndStay([desk.current()]);
   if (event.target === search) {
-    return { enter: () => onceFound(KEYS.a), escape: desk.back, arrowdown: KEYS.j, arrowup: KEYS.k }[key];
+    const attach = () => (desk.pasted().length ? desk.attachPasted() : KEYS.a());
+    return { enter: () => onceFound(event.shiftKey ? stay : attach), escape: desk.back, arrowdown: KEYS.j, arrowup: KEYS.k }[key];
   }
   if (isTyping(event)) return null;
+  if (key === "a" && event.shiftKey && desk.list === "found") return stay;
   return choosingAction(key, event) ?? (event.shiftKey && key.startsWith("arrow") ? null : KEYS[key]);
 }
 
@@ -54,13 +60,20 @@ document.addEventListener("keydown", (event) => {
 });
 
 search.addEventListener("input", () => {
-  if (search.value.trim()) desk.look(searchIndex(search));
+  if (search.value.trim()) desk.look(searchIndex(search, scope()));
   else if (desk.passage) desk.searchPassage();
   else {
     desk.back();
     search.focus();
   }
 });
+
+byId("chapter").onchange = () => (search.value.trim() || desk.passage) && search.dispatchEvent(new Event("input"));
+byId("attach-all").onclick = desk.attachPasted;
+byId("more-types").onclick = () => {
+  types.unfolded = true;
+  desk.focus(desk.suggestions.find(desk.isOpen));
+};
 
 for (const tab of document.querySelectorAll("[data-list]")) tab.onclick = () => desk.open(tab.dataset.list);
 byId("undo").onclick = desk.undo;

@@ -1,16 +1,18 @@
 // The review desk's state, and what changes it. A decision shows at once and is saved in the background.
 
 import { card } from "./cards.js";
-import { byId, call, latestOnly, matchPassage, searchCaptions, showCount } from "./common.js";
+import { byId, call, isType, latestOnly, matchPassage, searchCaptions, showCount } from "./common.js";
 import { saveNote } from "./notes.js";
 import { outbox } from "./outbox.js";
 import { TALE, explain, given, say } from "./page.js";
 import { Text } from "./text.js";
+import { types } from "./types.js";
 
 export const texts = [new Text(byId("original"), given.text, false)];
 if (given.translation) texts.push(new Text(byId("translation"), given.translation, true));
 export const textOf = (place) => texts[Number(Boolean(place.in_translation))];
 export const search = byId("find");
+export const scope = () => ({ types: true, chapter: byId("chapter").value });
 const latest = latestOnly();
 
 // Resolves to the server's reply, or to nothing if it refused. The desk then goes back to the card of `motif`.
@@ -32,10 +34,13 @@ export const desk = {
   confirmed: given.state,
   steps: 0, // Taken on this page, and not undone.
   leaving: false,
-  suggestions: given.suggestions,
+  motifs: given.suggestions,
+  get suggestions() {
+    return types.arrange(desk);
+  },
   found: [],
   total: 0, // How many captions match the search, shown or not.
-  list: given.suggestions.length || !given.state.labels.length ? "suggestions" : "labels",
+  list: given.suggestions.length || given.state.labels.every(({ motif }) => isType(motif)) ? "suggestions" : "labels",
   before: "suggestions", // The list to go back to from "found".
   at: { suggestions: 0, labels: 0, found: 0 },
   passage: null, // Selected by the reviewer.
@@ -105,16 +110,78 @@ export const desk = {
     if (!item || desk.halted() || (desk.list === "found" && verdict !== "accept")) return;
     if (verdict === "accept" && item.motif.heading && !more.settles) return desk.descend(item);
     const from = item === desk.subject ? desk.before : desk.list;
-    const place = verdict === "accept" ? desk.placeOf(item) : {};
+    const whole = verdict !== "accept" || (isType(item.motif) && !desk.passage); // A type is the whole tale's.
+    const place = whole ? {} : desk.placeOf(item);
     const replaced = desk.swapping?.motif;
     const origin = from === "suggestions" ? "suggestion" : "manual";
-    expect(item.motif, verdict, place);
+    const current = desk.suggestions[desk.at.suggestions];
+    expect(item.motif, verdict, { ...place, doubtful: more.doubtful });
     announce(`${say[`${verdict}Done`]}: ${item.motif.code} ${item.motif.caption}`);
     if (replaced && replaced.code !== item.motif.code) expect(replaced, "reject", {});
     const body = { motif: item.motif.code, verdict, origin, instead_of: replaced?.code, revision: given.revision };
     save("decide/", { ...body, ...place, ...more }, item.motif);
+    desk.stayOn(from !== "suggestions" && isType(item.motif) ? item : current);
     desk.back();
-    if (from === "suggestions" || (desk.list === "suggestions" && !desk.isOpen(desk.current()))) desk.advance();
+    if (from === "suggestions" || (desk.list === "suggestions" && !desk.isOpen(desk.current()) && !desk.awaitsChecklist())) desk.advance();
+  },
+
+  // A type that was looked up has no checklist until the server has sent it.
+  awaitsChecklist: () => desk.current()?.episodes?.length === 0,
+
+  // A checklist that comes or goes moves the cards below it.
+  stayOn(item) {
+    const at = desk.suggestions.findIndex((each) => each.motif.code === item?.motif.code);
+    if (at >= 0) desk.at.suggestions = at;
+  },
+
+  // The passage and the search stay, for a further motif.
+  attachAndStay(items) {
+    if (desk.halted() || desk.list !== "found" || desk.swapping) return;
+    const chosen = items.filter((item) => item && !item.motif.heading);
+    const place = desk.placeOf(null);
+    for (const { motif } of chosen) {
+      expect(motif, "accept", place);
+      save("decide/", { motif: motif.code, verdict: "accept", revision: given.revision, ...place });
+    }
+    announce(`${say.acceptDone}: ${chosen.map(({ motif }) => motif.code).join(", ")}`);
+    desk.draw();
+  },
+
+  // The results, if the search is a list of their codes.
+  pasted() {
+    const typed = search.value.normalize("NFKC").toUpperCase().replace(/\s/g, "");
+    const named = ({ motif }) => !motif.heading && typed.includes(motif.code.split(" ").at(-1));
+    return desk.list === "found" && !desk.swapping && desk.found.length > 1 && desk.found.every(named) ? desk.found : [];
+  },
+
+  attachPasted() {
+    desk.attachAndStay(desk.pasted());
+    desk.back();
+  },
+
+  ownAcceptance: (item) => item && desk.labelOf(item.motif.code)?.decisions.findLast((one) => one.mine && one.verdict === "accept"),
+
+  // Says one's acceptance again, with a change.
+  amend(item, change) {
+    if (desk.halted()) return;
+    const own = Object.assign(desk.ownAcceptance(item), change);
+    const { start, end, in_translation, doubtful, comment } = own;
+    const origin = own.origin === "manual" || own.origin === "swap" || desk.list === "found" ? "manual" : "suggestion";
+    const said = { start, end, in_translation, doubtful, comment, origin };
+    save("decide/", { motif: item.motif.code, verdict: "accept", revision: given.revision, ...said }, item.motif);
+    desk.draw();
+  },
+
+  doubt(item) {
+    const own = desk.ownAcceptance(item);
+    if (own) desk.amend(item, { doubtful: !own.doubtful });
+    else desk.decide(item, "accept", { doubtful: true });
+  },
+
+  comment(item) {
+    const own = desk.ownAcceptance(item);
+    const comment = own ? prompt(`${say.comment}: ${item.motif.code}`, own.comment ?? "") : null;
+    if (comment !== null) desk.amend(item, { comment });
   },
 
   // A colleague's verdict leaves a card open. A settlement, or a label that came with the tale, does not.
@@ -160,19 +227,19 @@ export const desk = {
   searchPassage() {
     const text = Array.from(desk.quote(desk.passage)).slice(0, 2000).join("");
     const { passage } = desk;
-    const found = matchPassage(text, passage.in_translation ? "en" : given.language, () => desk.passage === passage);
+    const found = matchPassage(text, passage.in_translation ? "en" : given.language, () => desk.passage === passage, scope().chapter);
     desk.look(found.then((motifs) => ({ motifs })));
   },
 
   showMore() {
-    latest(searchCaptions(search.value, desk.found.length), ({ motifs }) => {
+    latest(searchCaptions(search.value, desk.found.length, scope()), ({ motifs }) => {
       desk.found.push(...motifs.map((motif) => ({ motif })));
       desk.draw();
     });
   },
 
   swap(item) {
-    if (!item) return;
+    if (!item || isType(item.motif)) return;
     const swapping = desk.list === "found" ? desk.swapping : { ...desk.placeOf(item), motif: item.motif };
     desk.look(call(`index/${item.motif.code}/`), ({ parent, children, siblings }) => {
       const groups = Object.entries({ parent, child: children, sibling: siblings });
@@ -221,6 +288,8 @@ export const desk = {
     for (const note of document.querySelectorAll("[data-empty]")) {
       note.hidden = note.dataset.empty !== desk.list || Boolean(item);
     }
+    drawTypes();
+    byId("attach-all").hidden = !desk.pasted().length;
     const decided = desk.suggestions.filter((each) => desk.verdictOn(each.motif.code)).length;
     byId("decided").textContent = `${decided}/${desk.suggestions.length}`;
     byId("label-count").textContent = desk.labels().length;
@@ -248,6 +317,27 @@ export const desk = {
   },
 };
 
+function drawTypes() {
+  const listed = desk.suggestions;
+  const suggested = types.cards.filter((each) => each.rank);
+  const weak = (each) => each.confidence !== null && each.confidence < given.good.motif;
+  const typed = desk.labels().some(({ motif }) => isType(motif));
+  const here = desk.list === "suggestions";
+  byId("no-type").hidden = !here || typed || !suggested.length || suggested.some(types.isGood);
+  byId("no-motif").hidden = !here || typed || !desk.motifs.length || !desk.motifs.every(weak);
+  byId("more-types").hidden = !here || suggested.every((each) => listed.includes(each));
+  for (const each of types.cards) if (listed.includes(each)) types.align(each);
+}
+
+types.onAligned = (change) => {
+  const current = desk.suggestions[desk.at.suggestions];
+  const waited = desk.list === "suggestions" && desk.awaitsChecklist();
+  change();
+  desk.stayOn(current);
+  if (waited && !desk.isOpen(current)) desk.advance();
+  else desk.draw();
+};
+
 // A decision that cannot be saved for now is not announced as made.
 function announce(words) {
   byId("last").textContent = outbox.trouble ? "" : words;
@@ -270,10 +360,10 @@ function expect(motif, verdict, place) {
 
 function marksOn(text, evidence) {
   const labelled = desk.labels().flatMap(({ motif, decisions }) =>
-    decisions.filter((one) => !one.overruled).map((one) => ({ ...one, kind: "labelled", title: `${motif.code} ${motif.caption}` })));
+    decisions.filter((one) => !one.overruled).map((one) => ({ ...one, kind: "labelled", code: `${one.doubtful ? "cf. " : ""}${motif.code}`, title: `${motif.code} ${motif.caption}` })));
   const elsewhere = evidence.end > 0 && textOf(evidence) !== text;
   const echo = elsewhere && { ...text.counterpart(textOf(evidence), evidence), kind: "echo", title: say.about };
   return [...labelled, echo || { ...evidence, kind: "evidence" }]
     .filter((place) => place.end && textOf(place) === text)
-    .map(({ start, end, kind, title }) => ({ start, end, kind, title }));
+    .map(({ start, end, kind, title, code }) => ({ start, end, kind, title, code }));
 }

@@ -3,6 +3,7 @@
 import { byId, call, pause } from "./common.js";
 import { TALE, explain, given, say, tell } from "./page.js";
 import { desk } from "./state.js";
+import { types } from "./types.js";
 
 async function suggestNow() {
   const button = byId("suggest-now");
@@ -17,9 +18,10 @@ async function suggestNow() {
       await pause(500);
       job = await call(`../jobs/${job.id}/`);
     }
-    desk.suggestions = await call(`${TALE}suggestions/`);
+    desk.motifs = await call(`${TALE}suggestions/`);
+    types.replace(await call(`${TALE}types/`));
     desk.at.suggestions = 0;
-    tell(job.error || (desk.suggestions.length ? "" : job.summary), Boolean(job.error));
+    tell(job.error || (desk.motifs.length ? "" : job.summary), Boolean(job.error));
     desk.open("suggestions");
     desk.advance();
   } catch (error) {

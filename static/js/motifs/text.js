@@ -23,8 +23,9 @@ export class Text {
       const over = marks.filter((mark) => mark.start < end && mark.end > cuts[at]);
       const text = this.slice(cuts[at], end);
       if (!over.length) return text;
+      const codes = [...new Set(over.filter((mark) => mark.code && mark.end === end).map((mark) => mark.code))].join(" ") || null;
       const title = over.map((mark) => mark.title).filter(Boolean).join("\n") || null;
-      return element("mark", { class: [...new Set(over.map((mark) => mark.kind))].join(" "), title }, text);
+      return element("mark", { class: [...new Set(over.map((mark) => mark.kind))].join(" "), title, "data-codes": codes }, text);
     });
     this.node.replaceChildren(...pieces);
   }

@@ -1,0 +1,90 @@
+"""The catalogue in memory: each type's episodes and motifs, and search."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import Any
+
+from motifs import ranking
+from motifs.folding import fold, query_words
+from motifs.index import tree, type_codes
+from motifs.models import TaleType
+
+_FEW = 3
+
+
+class Entries:
+    """It holds the types by their labels' codes, in the catalogue's order."""
+
+    def __init__(self, index: tree.MotifTree) -> None:
+        self.index = index
+        rows = sorted(TaleType.objects.all(), key=lambda row: type_codes.order(row.pk))
+        self.rows: dict[str, TaleType] = {row.pk: row for row in rows}
+        self.plots = {
+            row.pk: ranking.TaleType(
+                type_codes.short(row.pk), row.title, row.summary, tuple(row.motifs), row.traditions
+            )
+            for row in rows
+        }
+
+    @cached_property
+    def _searchable(self) -> dict[str, tuple[str, str]]:
+        return {
+            code: (fold(row.title), fold(f"{row.title} {row.summary}")) for code, row in self.rows.items()
+        }
+
+    def search(self, query: str, titles_only: bool = False) -> list[str]:
+        """Find types by their codes, or else by words. Those with the words in their title come first."""
+        typed = [code for code in type_codes.parse_list(query) if type_codes.is_type(code)]
+        if len(typed) == 1 and (begun := [code for code in self.rows if code.startswith(typed[0])]):
+            return begun
+        if named := [code for code in typed if code in self.rows]:
+            return named
+        words, texts = query_words(query)[:12], self._searchable
+        titled = [code for code in texts if all(word in texts[code][0] for word in words)]
+        titled.sort(key=lambda code: len(texts[code][0]))
+        told = (
+            [] if titles_only else [code for code in texts if all(word in texts[code][1] for word in words)]
+        )
+        return list(dict.fromkeys(titled + told))
+
+    def among(self, motifs: list[str], query: str) -> list[str]:
+        """Add types to the motifs that a query found: first if it names them, else after the best motifs."""
+        types = self.search(query, titles_only=True) if query.strip() else []
+        if type_codes.is_named(query) or query.lstrip()[:1].isdecimal():
+            return types + motifs
+        return motifs[:_FEW] + types[:_FEW] + motifs[_FEW:]
+
+    def with_motif(self, motif: str) -> list[str]:
+        cited = (code for code, row in self.rows.items() if motif in f"{row.title}{row.summary}{row.motifs}")
+        return [code for code in cited if motif in self.plots[code].all_motifs]
+
+    def combined_with(self, code: str) -> list[str]:
+        numbers = map(type_codes.parse, re.findall(r"\d+[A-Z]*\**", self.rows[code].combinations))
+        return [other for other in dict.fromkeys(numbers) if other and other in self.rows]
+
+    def outline(self, code: str, alignment: "ranking.Alignment | None" = None) -> dict[str, Any]:
+        """Return a type's episodes, and its motifs in story order. An alignment adds their passages."""
+        plot, unknown = self.plots[code], {"start": 0, "end": 0, "supported": None}
+        episodes = [{"text": each.text, "optional": each.optional, **unknown} for each in plot.episodes]
+        items = {motif: unknown for motif in plot.all_motifs if self.index.has_motif(motif)}
+        if alignment:
+            episodes = [
+                {"text": each.text, "optional": each.optional, **_place(each)} for each in alignment.episodes
+            ]
+            items |= {each.code: _place(each) for each in alignment.checklist if each.code in items}
+        checklist = [{"motif": self.index.describe(motif), **place} for motif, place in items.items()]
+        return {"episodes": episodes, "checklist": checklist}
+
+
+def _place(match: Any) -> dict[str, Any]:
+    supported = None if match.supported is None else bool(match.supported)
+    return {"start": int(match.start), "end": int(match.end), "supported": supported}
+
+
+@lru_cache(maxsize=1)
+def of(index: tree.MotifTree) -> Entries:
+    return Entries(index)
+
+
+def current() -> Entries:
+    return of(tree.current())

@@ -1,0 +1,82 @@
+"""A catalogue of tale types as a table: Uther's as the Trilogy project keeps it, or anybody's own."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext, pgettext
+
+from kataribe.core.files.exports import Export
+from kataribe.core.files.tables import Column, Row, read_table
+from kataribe.core.sources import Source
+from motifs import ranking
+from motifs.files import MOTIF_HEADINGS
+from motifs.index import codes, type_codes
+from motifs.tales.records import Record, printable
+
+_CODE_HEADINGS = ("atu_id", "atu", "type", "type_id", "id", "number", "コード", "番号", "話型番号")
+_COLUMNS = [
+    Column("code", aliases=_CODE_HEADINGS, holds_ids=True),
+    Column("title", aliases=("tale_name", "name", "caption", "題", "題名", "タイトル", "話型名")),
+    Column("summary", False, ("tale_type", "description", "plot", "あらすじ", "梗概", "要約")),
+    Column("motifs", False, family=MOTIF_HEADINGS),
+    Column("combinations", False, ("combos",)),
+    Column("division", False, ("分類",)),
+    Column("remarks", False, ("notes", "備考")),
+    Column("provenance", False),
+]
+
+
+@dataclass(kw_only=True)
+class TypeRow(Record):
+    label: str
+    code: str
+    title: str
+    summary: str
+    motifs: list[str] = field(default_factory=list)
+    combinations: str = ""
+    division: str = ""
+    remarks: str = ""
+    traditions: int = 0
+
+
+def _cell(row: Row, name: str) -> str:
+    """R writes NA for nothing, and Uther's table has lost its accented letters to a wrong encoding."""
+    return "" if row[name] == "NA" else " ".join(printable(row[name]).replace("ï¿½", "\ufffd").split())
+
+
+def read(source: Source) -> Iterator[TypeRow]:
+    table = read_table(source, _COLUMNS)
+    for row in table:
+        if not (label := type_codes.parse(row["code"])):
+            raise row.error("“{code}” is not the code of a type, such as 510A or ML 5070.", code=row["code"])
+        title, summary = _cell(row, "title"), _cell(row, "summary")
+        if "atu_id" in table.header:
+            title, summary = ranking.mend_title(title, summary)
+        yield TypeRow(
+            label=label,
+            code=type_codes.short(label) if label.startswith("ATU") else _cell(row, "code"),
+            title=title,
+            summary=summary,
+            motifs=codes.parse_list("; ".join(row.each("motifs"))),
+            combinations=_cell(row, "combinations"),
+            division=_cell(row, "division"),
+            remarks=re.sub(r"(?<=\d)\ufffd(?=\d)", "–", _cell(row, "remarks")),
+            traditions=ranking.count_traditions(row["provenance"]),
+            file=source.name,
+            row=row.number,
+        )
+
+
+def describe(entry: TypeRow) -> dict[str, str]:
+    return {
+        pgettext("of a motif", "Code"): entry.code,
+        gettext("Title"): entry.title,
+        gettext("Plot"): entry.summary,
+        gettext("Motifs"): "; ".join(entry.motifs),
+    }
+
+
+def template() -> Export:
+    row = "XY 1", "The sky-rope", "A girl climbs a rope to the sky [F51]. She flees from an ogre.", "D672"
+    return Export("types", ["code", "title", "summary", "motifs"], [row])
