@@ -186,7 +186,7 @@ def _terms(document: Element, schemes: dict[str, str]) -> list[tuple[Element, st
                 targets = " ; ".join(each.rpartition("#")[2] for each in term.get("target", "").split())
                 typed = targets if term.tag == "catRef" else term.get("key") or _plain(term)
                 if _TALE_TYPES.search(name):
-                    typed = "; ".join(filter(type_codes.is_type, type_codes.parse_list(typed)))
+                    typed = "; ".join(code for code in type_codes.parse_list(typed) if code.startswith("ATU"))
                 found += [(each, typed) for each in dict.fromkeys([term, group])]
     return found
 

@@ -113,6 +113,8 @@ def stock_the_desk():
     """Gives a fresh installation two reviewers, and one copy of a tale for each test in a browser."""
     from kataribe.core.models import User
     from kataribe.core.sources import Source
+    from motifs.catalogue import reading as type_reading
+    from motifs.catalogue import storing as type_storing
     from motifs.index import reading, storing
     from motifs.suggestions import runs
     from motifs.tales import importing
@@ -126,3 +128,8 @@ def stock_the_desk():
         TaleRecord(identifier=f"Tale {number}", text=ROPE, language="en") for number in range(1, 7)
     )
     runs.suggest(method="bm25", top=4, download=False)
+    type_storing.store(type_reading.read(Source.from_bytes("types.csv", TYPES.encode())), "type")
+    typed = importing.store(
+        TaleRecord(identifier=name, text=ROPE, language="en") for name in ("Typed", "Quick")
+    )
+    runs.suggest(top=4, tale_ids=typed.tales, download=False)

@@ -9,6 +9,7 @@ from django.apps import apps
 from django.core.management import CommandError
 from django.db import connection
 
+from motifs import first_step
 from motifs.catalogue import download
 from motifs.index import codes, type_codes
 from motifs.models import Tale, TaleType
@@ -30,7 +31,7 @@ def exported(app, *command, suffix=".csv"):
 
 
 def rows(app, *command):
-    return parse_csv(exported(app, *command).read_text("utf-8-sig"))
+    return parse_csv(exported(app, *command).read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_the_first_step_goes_on_after_a_failed_download(indexed, first, loopback
     with pytest.raises(CommandError, match="checksum"):
         indexed.run("import_types")
     assert not TaleType.objects.exists()
-    import_module("motifs.first_step").set_up()
+    first_step.set_up()
     assert TaleType.objects.count() == 3
 
 

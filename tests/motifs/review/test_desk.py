@@ -216,3 +216,46 @@ def test_notes_are_stored_once_reworded_and_removed_and_finishing_is_undone(site
     press(page, "u")
     expect(page.locator("h1")).to_have_text("Tale 5")
     assert site.query("SELECT * FROM motifs_review WHERE tale_id = 5") + decided(site, 6) == []
+
+
+def test_accepting_a_type_lists_its_motifs_to_tick(site, visit):
+    page = visit("first", "tales/7/")
+    current, checklist = page.locator(".motif[aria-current]"), page.locator(".on-checklist")
+    expect(current).to_have_attribute("data-code", "ATU 313")
+    current.get_by_role("button", name="She throws a comb").click()
+    expect(page.locator("mark.evidence")).to_contain_text("comb")
+    press(page, "a")
+    expect(checklist).to_contain_text(["F51", "D672", "no support in this variant"])
+    press(page, "a", "c", "r")
+    saved(page)
+    picture(page, "checklist")
+    made = site.query(
+        'SELECT motif_id, verdict, doubtful, "end" > 0 FROM motifs_decision WHERE tale_id = 7 ORDER BY id'
+    )
+    assert made == [
+        ("ATU 313", "accept", 0, 0),
+        ("F51", "accept", 0, 1),
+        ("D672", "accept", 1, 1),
+        ("N211.1", "reject", 0, 0),
+    ]
+    expect(page.locator("[data-codes*='cf. D672']")).to_be_visible()
+    press(page, "u", "u", "u", "u")
+    expect(checklist).to_have_count(0)
+
+
+def test_pasted_codes_attach_at_once_and_a_selection_can_stay(site, visit):
+    page = visit("first", "tales/8/")
+    page.locator("#find").fill("a 11; AT 2, B3")
+    press(page, "Enter")
+    expect(page.locator(".on-checklist")).to_contain_text(["K1021"])
+    page.evaluate(SELECT, "a rope")
+    expect(page.locator("#context-text")).to_have_text("a rope")
+    for code in ("F51.1", "F51.2"):
+        page.locator("#find").fill(code)
+        press(page, "Shift+Enter")
+        expect(page.locator("#last")).to_have_text(f"Accepted: {code}")
+    saved(page)
+    assert site.query("SELECT motif_id, quote FROM motifs_decision WHERE tale_id = 8 ORDER BY motif_id") == [
+        *((code, "") for code in ("A11", "ATU 2", "B3")),
+        *((code, "a rope") for code in ("F51.1", "F51.2")),
+    ]
