@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
     dependencies = [("motifs", "0004_fill_blind_reviews_and_search")]
 
     operations = [
-        migrations.RunPython(as_json),
+        migrations.RunPython(as_json, migrations.RunPython.noop),
         migrations.AlterField(
             model_name="workspace",
             name="model_problem",

@@ -11,13 +11,15 @@ from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import search_words
 from motifs import jobs
 from motifs.catalogue import entries
-from motifs.index import codes, storing, tree
+from motifs.index import codes, storing, tree, type_codes
 from motifs.models import Motif, Tale
 from motifs.pages.forms import IndexUploadForm, LocalMotifForm, form_page
 from motifs.review import findings
 
 
 def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
+    if type_codes.is_type(code):  # Lists of labels link here for both kinds.
+        return redirect("motifs_type", code)
     form = IndexUploadForm(*bound(request))
     if not code and (response := jobs.INDEX.respond(request, form)):
         return response

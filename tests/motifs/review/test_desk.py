@@ -222,6 +222,7 @@ def test_accepting_a_type_lists_its_motifs_to_tick(site, visit):
     page = visit("first", "tales/7/")
     current, checklist = page.locator(".motif[aria-current]"), page.locator(".on-checklist")
     expect(current).to_have_attribute("data-code", "ATU 313")
+    expect(current).to_contain_text("Chance: 80 in 100")
     current.get_by_role("button", name="She throws a comb").click()
     expect(page.locator("mark.evidence")).to_contain_text("comb")
     press(page, "a")
@@ -245,6 +246,7 @@ def test_accepting_a_type_lists_its_motifs_to_tick(site, visit):
 
 def test_pasted_codes_attach_at_once_and_a_selection_can_stay(site, visit):
     page = visit("first", "tales/8/")
+    expect(page.get_by_text("No good suggestion for the type")).to_be_visible()
     page.locator("#find").fill("a 11; AT 2, B3")
     press(page, "Enter")
     expect(page.locator(".on-checklist")).to_contain_text(["K1021"])
