@@ -29,6 +29,7 @@ SCREENS = list(product([360, 1280], ["light", "dark"]))
 ADDRESSES = {
     "edit_feature": "/features/hunger/edit/",
     "estimate": None,  # A part of new_campaign.
+    "export_prolific_list": None,  # A download.
     "motifs_local_delete": "/motifs/index/K1021.901/delete/",
     "motifs_local_edit": "/motifs/index/K1021.901/edit/",
     "motifs_type": "/motifs/types/510A/",

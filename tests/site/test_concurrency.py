@@ -10,6 +10,7 @@ import psutil
 import psycopg
 import pytest
 
+from kataribe.core.db.locks import Lock
 from tests.support.processes import eventually, new_session
 
 
@@ -66,7 +67,8 @@ def test_leases_lapse_in_two_campaigns_while_their_sentence_is_excluded(deployme
         return len(site.query(blocked))
 
     with ThreadPoolExecutor() as pool, psycopg.connect(site.env["DATABASE_URL"]) as holder:
-        holder.execute("SELECT 1 FROM crowd_campaign WHERE name = 'a' FOR NO KEY UPDATE")
+        lock = "SELECT pg_advisory_xact_lock(%s, id::int) FROM crowd_campaign WHERE name = 'a'"
+        holder.execute(lock, [int(Lock.CAMPAIGN)])
         excluding = pool.submit(server.call, "post", "/api/v1/sentences/1/exclude/", token)
         eventually(lambda: waiting() >= 1)
         site.query("UPDATE crowd_assignment SET expires = now()")

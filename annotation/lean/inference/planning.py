@@ -9,7 +9,7 @@ from annotation.lean.inference.guesses import Guesses
 from annotation.lean.inference.model import LeanModel
 
 SCREEN_ROWS = 12
-DOUBT_A_SECOND = 0.033
+DOUBT_A_SECOND = 0.02
 # The time that a worker is expected to take.
 SENTENCE_SECONDS, SCREEN_SECONDS, ROW_SECONDS, MARK_SECONDS = 1.5, 1.5, 0.55, 0.6
 _APPLICABILITY_WEIGHT = 0.2  # Mistaking "no change" for "not applicable" matters less than a change does.

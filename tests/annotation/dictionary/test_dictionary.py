@@ -184,7 +184,7 @@ def test_the_whole_job_through_the_api(app, admin):
     job = post("frames", {"file": SimpleUploadedFile("a.csv", FRAMES.encode())})
     assert admin.get(f"/api/v1/jobs/{job['id']}/").json()["state"] == "done"
     post("sentences/generate", {})
-    assert "no feature" in post("campaigns", {"name": "c", "features": ["jay"]}, 400)["detail"]
+    assert "no feature" in post("campaigns", {"name": "c", "features": ["jay"]}, 400)["features"][0]
     path = "campaigns/{id}".format(**post("campaigns", {"name": "c", "features": ["joy", "pain"]}, 201))
     new = post(
         "sentences",

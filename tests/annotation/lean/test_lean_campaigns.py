@@ -99,7 +99,7 @@ def test_the_audit_is_shown_on_the_dashboard_and_the_data_card(app, admin, publi
     app.run("export_dictionary", "-o", bundle := app.file("", ".zip"))
     with zipfile.ZipFile(io.BytesIO(bundle.read_bytes())) as files:
         card = files.read(next(name for name in files.namelist() if name.endswith("README.md"))).decode()
-    assert "changes missed by c: 0% (95% interval 0% to" in card
+    assert 'changes missed by c: "0% (95% interval 0% to' in card
 
 
 def test_a_crowd_that_overlooks_changes_on_screens_is_found_out_and_asked_more(app, publish):

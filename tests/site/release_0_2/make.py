@@ -7,7 +7,6 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from annotation.surveys import review
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
@@ -18,6 +17,7 @@ from tests.anaphora.samples import TWINS, jwsc
 from annotation import jobs
 from annotation.dictionary import aggregation, importing, lexicon_release
 from annotation.models import Corpus
+from annotation.surveys import review
 from kataribe.core import accounts
 from kataribe.core.jobs import queue, runner
 from kataribe.core.models import Job, User
