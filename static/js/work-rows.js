@@ -53,7 +53,7 @@ export class Rows {
     if (digit === "5" && this.#spread.isConnected) this.#markAlike();
     const choice = this.#questions[Math.max(at, 0)].choices[digit - 1];
     if (choice) this.#mark(rows[Math.max(at, 0)], choice.value);
-    const next = choice ? Math.max(at, 0) : { ArrowDown: at + 1, ArrowUp: at - 1 }[key];
+    const next = choice ? Math.max(at, 0) : { ArrowDown: at + 1, ArrowUp: Math.max(at, 0) - 1 }[key];
     if (next !== undefined) rows.at(next % rows.length).focus();
     return next !== undefined;
   }
