@@ -164,3 +164,8 @@ def test_the_japanese_catalogue_is_translated_with_the_same_placeholders():
         texts = (entry.msgid_plural or entry.msgid, entry.msgstr or entry.msgstr_plural[0])
         english, japanese = (set(re.findall(r"\{[^{}]*\}|%\(\w+\)s", text)) for text in texts)
         assert japanese == english, entry.msgid
+
+
+def test_no_template_has_a_line_over_200_characters():
+    templates = [path for path in (ROOT / "templates").rglob("*") if path.is_file()]
+    assert [path.name for path in templates if re.search(".{201}", path.read_text("utf-8"))] == []
