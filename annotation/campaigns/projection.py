@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from django.db.models import Count, Q, Sum
 
+from annotation import features
 from annotation.campaigns.options import Plan
 from annotation.campaigns.pricing import LEAN_ANSWERS, LEAN_LOOKS, first_look
 from annotation.models import Argument, Member, Survey
@@ -67,7 +68,7 @@ def _work_left(survey: Survey, tally: Tally) -> tuple[float, float]:
         pending=Count("pk", filter=Q(sentence__members__verdict=Member.Verdict.PENDING)),
     )
     entries = (participants["passed"] + passing * participants["pending"]) * len(asked)
-    screened = campaign.tasks.filter(question__feature=None) if verdicts else campaign.tasks.none()
+    screened = campaign.tasks.filter(question=features.screening_question())
     sums = screened.aggregate(tasks=Count("pk"), answers=Sum("answered", default=0))
     waiting = screened.filter(item__sentence__members__in=members.filter(verdict=Member.Verdict.PENDING))
     screening = max(0, pending * campaign.quota - waiting.aggregate(n=Sum("answered", default=0))["n"])

@@ -18,11 +18,12 @@ def goes_back(request: HttpRequest) -> bool:
 
 def question(request: HttpRequest, plan: Plan, estimate: Estimate, **context: Any) -> HttpResponse | None:
     """Return the page, or nothing once the admin has agreed. It asks again if the cost has changed since."""
-    cost = str(estimate.most_answers)
+    cost = str(estimate.tasks * plan.quota)  # The price itself falls while another campaign gets answers.
     if "confirmed" in request.POST and request.POST.get("shown", cost) == cost:
         return None
     fields = [
         (name, value) for name, values in request.POST.lists() if name not in _OWN_FIELDS for value in values
     ]
     context |= {"plan": plan, "estimate": estimate, "fields": fields, "changed": "confirmed" in request.POST}
+    context["shown"] = cost
     return render(request, "annotation/confirm_publishing.html", context)
