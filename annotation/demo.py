@@ -15,7 +15,7 @@ from annotation.campaigns.options import OptionsForm
 from annotation.changes import CHANGES
 from annotation.dictionary.build import aggregation
 from annotation.frames import editing
-from annotation.models import Argument, Method, Sentence
+from annotation.models import Argument, Corpus, Method, Sentence
 from crowd.campaigns import lifecycle
 from crowd.leasing import answering, leases
 from crowd.models import Assignment, Campaign, Terms, Visit, Worker
@@ -57,6 +57,8 @@ def _simulate(name: str, language: str, adaptive: bool, most_visits: int, chance
     )
     text, verb, words = _NONSENSE[language]
     nonsense = editing.write(text, verb, language, words)
+    # As the installation's own, it would be all that a new campaign selects.
+    update(nonsense, corpus=Corpus.objects.get(name=Corpus.STARTER))
     truth[nonsense.item_id, features.SCREENING] = 1
     sentences = Sentence.objects.filter(pk__in=[*chosen, nonsense.pk])
     form = with_defaults(OptionsForm, {"name": name, "features": _FEATURES, "adaptive": adaptive})
