@@ -112,3 +112,21 @@ def test_an_imported_answer_takes_the_place_of_the_same_persons_borrowed_one(app
     app.import_answers([(task.pk, "a", "decrease")])
     assert answered(app) == {("joy", 0), ("joy", 1)}
     assert [row["label"] for row in app.table("export_answers", "c")] == ["decrease"]
+
+
+def test_a_lean_campaign_is_recommended_borrows_answers_and_takes_more_features(app, admin, pilot):
+    form = {"name": "c", "features": "all", "cases": ["ga", "wo"], "quota": 10, "audit": 0, "lean": "true"}
+    assert admin.get("/campaigns/new/").text.count('name="lean"') == 2
+    shown = admin.get("/campaigns/estimate/", form)
+    assert (shown.context["cheaper"], shown.context["estimate"].lean) == ("lean", True)
+    assert "simulation" in shown.text
+    admin.post("/campaigns/new/", form | {"features": ["joy", "pain"], "trusted": "on", "confirmed": "yes"})
+    assert answered(app) == {("joy", 2), ("pain", 0)}
+    app.run("add_features", "c", "--features", "anger")
+    assert answered(app) == {("joy", 2), ("pain", 0), ("anger", 0)}
+    assert admin.get(app.campaign().get_absolute_url()).context["projection"].remaining.answers > 0
+    worker = app.worker(app.campaign().invite)
+    for _ in range(2):  # The screens that were open are answered first.
+        worker.work()
+        app.settle()
+    assert {("pain", 1), ("anger", 1)} <= answered(app)
