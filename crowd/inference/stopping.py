@@ -1,6 +1,6 @@
 """Decide how many answers each task needs, live or over recorded answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from crowd.inference.base import best_classes
 from crowd.inference.calibrated import Calibrated
 from crowd.inference.encoding import UNKNOWN, EncodedAnswers, Floats, encode
+from crowd.inference.guesses import steered
 from crowd.inference.ids import Ids, Ints
 
 
@@ -51,21 +52,28 @@ class StoppingRule:
         labels: Ids,
         classes: Ids | None = None,
         known: Mapping[Any, Any] | None = None,
+        guesses: Mapping[Any, Sequence[float]] | None = None,
     ) -> tuple[list[Any], Ints]:
         """Return the answered tasks and the total of answers that each should have now.
 
         A total equal to the task's count means stop. A later call may want more for a stopped task.
+        `guesses` gives some tasks a model's probability for each of the `classes`.
         """
         if len(tasks) == len(workers) == len(labels) == 0:
             return [], np.zeros(0, np.intp)
         encoded = encode(tasks, workers, labels, classes, known)
-        return encoded.tasks, self.totals(encoded.answers)
+        none = [0.0] * len(encoded.classes)
+        table = np.array([guesses.get(task, none) for task in encoded.tasks]) if guesses else None
+        return encoded.tasks, self.totals(encoded.answers, table)
 
-    def totals(self, answers: EncodedAnswers) -> Ints:
+    def totals(self, answers: EncodedAnswers, guesses: Floats | None = None) -> Ints:
         """Return the totals wanted for encoded answers."""
         counts = answers.counts
         if np.count_nonzero(counts > 1) >= self.warm_up:
-            sure = Calibrated(blend=self.blend).estimate(answers).probabilities.max(axis=1) >= self.confidence
+            own = Calibrated(blend=self.blend).estimate(answers).probabilities
+            weighed = own if guesses is None else steered(own, guesses)
+            # A guess never reaches the result, so it can only confirm the label that people chose.
+            sure = weighed[np.arange(len(own)), own.argmax(axis=1)] >= self.confidence
         else:
             sure = _leads(answers) >= self.lead
         sure |= answers.gold != UNKNOWN

@@ -17,6 +17,8 @@ from annotation.dictionary.build import aggregation, lexicon_release
 from annotation.dictionary.exchange import importing
 from annotation.frames import corpora, frame_import, generation, sentence_import
 from annotation.models import Corpus, Release, Verb
+from annotation.predictions import from_lexicon
+from annotation.predictions import importing as prediction_import
 from crowd.models import Campaign, Check, Claim, Enrollment, Task
 from crowd.recruiting import results
 from kataribe.core.imports import uploads
@@ -60,6 +62,9 @@ def of_the_dictionary():
     answers = [(task, worker, label) for task, label in label_of.items() for worker in "abcde"]
     own = files("answers.csv", answers_csv(answers[1:]))
     yield answer_import.IMPORTER.start(own, campaign_id=campaign, gold=False)
+    guessed = files("predictions.csv", f"task,label\n{min(label_of)},increase\n")
+    yield prediction_import.IMPORTER.start(guessed, campaign_id=campaign)
+    yield from_lexicon.predict.start(campaign_id=campaign)
     gold = files("gold.csv", "task,label\n{},{}\n".format(*label_of.popitem()))
     yield answer_import.IMPORTER.start(gold, campaign_id=campaign, gold=True)
     for kind, text, columns in [
