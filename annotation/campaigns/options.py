@@ -127,7 +127,8 @@ class SelectionForm(forms.Form):
             return Sentence.objects.none()
         names = self.cleaned_data.keys() & {*SelectionForm.base_fields, "excluded"}
         given = {name: self.cleaned_data[name] for name in names}
-        return sentences.select(**given | {"verbs": verbs.resolve(given["verbs"])})
+        given["verbs"] = verbs.resolve(given["verbs"])
+        return sentences.select(**given)
 
 
 class SentencesForm(SelectionForm):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, QuerySet, When
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
@@ -47,12 +47,8 @@ def search_verbs(word: str) -> QuerySet[Verb]:
     """Return the verbs that contain a word: the verb itself, then those that begin so, then the rest."""
     if not word:
         return Verb.objects.all()
-    ranks = {"same": Q(lemma__iexact=word), "begins": Q(lemma__istartswith=word)}
-    return (
-        Verb.objects.filter(lemma__icontains=word)
-        .alias(**ranks)
-        .order_by("-same", "-begins", "-count", "lemma")
-    )
+    rank = Case(When(lemma__iexact=word, then=0), When(lemma__istartswith=word, then=1), default=2)
+    return Verb.objects.filter(lemma__icontains=word).order_by(rank, "-count", "lemma")
 
 
 def overviews(verbs: Sequence[Verb]) -> list[dict[str, Any]]:

@@ -20,9 +20,7 @@ class _Listed(forms.Widget):
         return data.getlist(name) if hasattr(data, "getlist") else data.get(name)
 
     def format_value(self, value: Any) -> str | None:
-        return super().format_value(
-            self.separator.join(map(str, value)) if isinstance(value, list) else value
-        )
+        return self.separator.join(map(str, value)) if isinstance(value, list) else str(value or "")
 
 
 class ListInput(_Listed, forms.TextInput):
