@@ -34,6 +34,8 @@ _NONSENSE = {
     "en": ("The table drinks the morning.", "drink", {"ga": "table", "wo": "morning"}),
 }
 _VISITS_AT_ONCE = 10
+_AUDITED = 20
+_NO_CHANGE = CHANGES.index("no_change")
 
 
 def fill(progress: Progress = SILENT) -> Outcome:
@@ -42,15 +44,15 @@ def fill(progress: Progress = SILENT) -> Outcome:
     chance = random.Random(0)
     with transaction.atomic():
         _simulate("Demo: 日本語", "ja", False, 150, chance)
-        _simulate("Demo: English", "en", True, 40, chance)
+        _simulate("Demo: English, lean", "en", True, 100, chance)
         Worker.objects.update(simulated=True)
         Job.objects.all().delete()
-    for method in (Method.CALIBRATED, Method.GLAD):
+    for method in (Method.CALIBRATED, ""):
         runner.run(aggregation.aggregate.start(method=method).pk)
     return Outcome(gettext("Filled the demo with simulated answers."))
 
 
-def _simulate(name: str, language: str, adaptive: bool, most_visits: int, chance: random.Random) -> None:
+def _simulate(name: str, language: str, lean: bool, most_visits: int, chance: random.Random) -> None:
     truth = _truth(language)
     chosen = list(
         Sentence.objects.filter(arguments__in={item for item, _ in truth}).values_list("pk", flat=True)
@@ -61,17 +63,18 @@ def _simulate(name: str, language: str, adaptive: bool, most_visits: int, chance
     update(nonsense, corpus=Corpus.objects.get(name=Corpus.STARTER))
     truth[nonsense.item_id, features.SCREENING] = 1
     sentences = Sentence.objects.filter(pk__in=[*chosen, nonsense.pk])
-    form = with_defaults(OptionsForm, {"name": name, "features": _FEATURES, "adaptive": adaptive})
+    form = with_defaults(OptionsForm, {"name": name, "features": _FEATURES, "lean": lean, "audit": _AUDITED})
     form.full_clean()
     campaign = publishing.publish(form.plan_for(sentences)).campaign
     # A simulated worker takes no time, so the speed rule has nothing to go by.
     terms = {"pay": 2, "currency": "USD", "fee": 30, "budget": 400, "on_speed": Terms.Action.NOTHING}
     lifecycle.set_terms(campaign, terms)
-    for _ in range(most_visits // _VISITS_AT_ONCE):
+    at_once = 2 if lean else _VISITS_AT_ONCE  # A lean campaign opens only a few sentences at each update.
+    for _ in range(most_visits // at_once):
         updates.update_campaign(campaign.pk)
         if Campaign.objects.get(pk=campaign.pk).completed:
             break
-        for _ in range(_VISITS_AT_ONCE):
+        for _ in range(at_once):
             _visit(campaign, truth, chance)
     updates.update_campaign(campaign.pk)
     lifecycle.set_terms(campaign, {"on_speed": Terms.Action.FLAG})
@@ -87,14 +90,19 @@ def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random
     assert identity is not None
     while (lease := leases.lease(identity.enrollment, campaign.pk)).state == "work":
         held = Assignment.objects.filter(pk__in=[question["id"] for question in lease.questions])
-        rows = held.values_list("pk", "task__item", "task__question__key", "known__label")
-        about = {pk: (item, key, known) for pk, item, key, known in rows}
+        rows = held.values_list("pk", "task__item", "task__question__key", "known__label", "known__filler")
+        about = {pk: (item, key, _NO_CHANGE if filler else known) for pk, item, key, known, filler in rows}
         answers = []
         for question in lease.questions:
             item, key, known = about[question["id"]]
             right = truth.get((item, key), 0) if known is None else known
             careful = lease.practice_try or chance.random() < care
-            choice = question["choices"][right] if careful else chance.choice(question["choices"])
+            if careful:
+                choice = question["choices"][right]
+            elif campaign.lean and len(question["choices"]) == len(CHANGES):  # A lapse leaves a row unmarked.
+                choice = question["choices"][_NO_CHANGE]
+            else:
+                choice = chance.choice(question["choices"])
             answers.append(answering.Answer(question["id"], choice["value"]))
             if chance.random() < 0.001:
                 settling.report(identity.enrollment, campaign.pk, question["id"], "A simulated report")

@@ -113,7 +113,7 @@ def test_the_demo_stays_out_of_the_real_data(installation):
     installation.env["KATARIBE_HOME"] = str(installation.home / "demo")
     entries = installation.table("export_dictionary")
     assert len(entries) > 400
-    assert {row["source"] for row in entries} == {"simulated"}
+    assert all(set(row["source"].split()) - {"estimate"} == {"simulated"} for row in entries)
 
 
 def test_a_wheel_serves_outside_the_checkout(tmp_path):
