@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from crowd.models import Assignment, Enrollment, Link, Task, Visit
+from tests.crowd.conftest import MANY
 from tests.crowd.recruiting.test_pay import wrongly
 from tests.support.app import careful, downloaded
 
 LENGTH = 4
+ALL = 100
 PEOPLE = st.sampled_from("AB")
 AFTERWARDS = st.sampled_from(["arrive", "exclude", "lease", "nothing"])
 
@@ -51,8 +53,8 @@ class Visits(RuleBasedStateMachine):
         for name in "AB":
             self.arrive(name)
         if practice:
-            self.answer("A", 10, True, "lease")
-        self.answer("A", 1 if then == "exclude" else 10, True, then)
+            self.answer("A", ALL, True, "lease")
+        self.answer("A", 1 if then == "exclude" else ALL, True, then)
 
     @rule(name=PEOPLE)
     def arrive(self, name):
@@ -82,7 +84,7 @@ class Visits(RuleBasedStateMachine):
         lease = person.worker.lease()
         person.questions, person.practising = lease["questions"], bool(lease["practice_try"])
 
-    @rule(name=PEOPLE, count=st.sampled_from([1, 10, 10]), well=st.booleans(), then=AFTERWARDS)
+    @rule(name=PEOPLE, count=st.sampled_from([1, ALL, ALL]), well=st.booleans(), then=AFTERWARDS)
     def answer(self, name, count, well, then):
         """Unless `then` is a lease, the one that should follow is lost."""
         person = self.people[name]
@@ -91,7 +93,9 @@ class Visits(RuleBasedStateMachine):
             visit = person.enrollment.visit
             person.worker.answer(asked, careful if well else wrongly)
             if not (person.practising or visit.ended):
-                self.answers[visit.code] += len(asked)
+                self.answers[visit.code] += (
+                    Decimal(sum(question.get("worth", 100) for question in asked)) / 100
+                )
         if then == "exclude":
             self.judge(name, then)
         elif then != "nothing":
@@ -140,7 +144,7 @@ class Visits(RuleBasedStateMachine):
         assert all(owed[code] >= amount for code, amount in self.owed.items())
         # The campaign has work for everybody, so no visit is owed for its running out.
         for code, pay in Visit.objects.values_list("code", "pay"):
-            worked = pay * min(self.answers[code], LENGTH) / LENGTH
+            worked = round(pay * min(self.answers[code], LENGTH) / LENGTH, 2)
             if decided := {"approve": [pay], "refuse": [0]}.get(self.decided.get(code)):
                 assert owed[code] in decided
             else:
@@ -153,9 +157,14 @@ class Visits(RuleBasedStateMachine):
         assert not Task.objects.annotate(counted=counted).exclude(answered=F("counted")).exists()
 
 
-@pytest.mark.parametrize(("way", "runs"), [("prolific", 10), ("yahoo", 4), ("link", 4)])
-def test_pay_follows_work_whatever_happens(app, admin, paid, way, runs):
-    app.terms(platform=way, visit_length=LENGTH, gold_rate=25)
+@pytest.mark.parametrize(
+    ("way", "runs", "options"),
+    [("prolific", 10, []), ("yahoo", 4, []), ("link", 4, []), ("prolific", 4, ["--lean", "--audit", 0])],
+)
+def test_pay_follows_work_whatever_happens(app, admin, way, runs, options):
+    app.sentences(MANY)
+    app.publish(*options, features="joy,pain", trusted=False)
+    app.terms(platform=way, visit_length=LENGTH, gold_rate=25, pay=100)
     run_state_machine_as_test(
         seed(1)(lambda: Visits(app, admin, way)),
         settings=settings(
