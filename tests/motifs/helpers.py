@@ -116,7 +116,7 @@ def stock_the_desk():
     from motifs.catalogue import reading as type_reading
     from motifs.catalogue import storing as type_storing
     from motifs.index import reading, storing
-    from motifs.models import Suggestion
+    from motifs.models import Step, Suggestion
     from motifs.suggestions import runs
     from motifs.tales import importing
     from motifs.tales.records import TaleRecord
@@ -134,5 +134,7 @@ def stock_the_desk():
         TaleRecord(identifier=name, text=ROPE, language="en") for name in ("Typed", "Quick")
     )
     runs.suggest(top=4, tale_ids=typed.tales, download=False)
+    # Learning leaves the suggestions of a tale alone once somebody has begun it.
+    Step.objects.bulk_create(Step(tale_id=pk, reviewer="second", undone=True) for pk in typed.tales)
     Suggestion.objects.filter(tale__in=typed.tales).update(confidence=0.01)
     Suggestion.objects.filter(tale=typed.tales[0], motif="ATU 313").update(confidence=0.8)
