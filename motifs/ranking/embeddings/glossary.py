@@ -1,6 +1,6 @@
 """The commoner words of the index as vectors: near-synonyms in English, and glosses of foreign words."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -43,7 +43,7 @@ class Glossary:
         for start in range(0, len(found), _BLOCK):
             supports = (standardised(vectors[start : start + _BLOCK] @ self._in_context.T) - 1.5).clip(0, 3)
             for window, support in zip(found[start : start + _BLOCK], supports, strict=True):
-                weights: dict[str, float] = Counter()
+                weights: dict[str, float] = defaultdict(float)
                 for at, likeness in (meaning for word in window for meaning in meanings[word]):
                     if support[at] and self._terms[at]:
                         weights[self._terms[at]] += likeness * float(support[at])

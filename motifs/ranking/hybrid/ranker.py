@@ -63,7 +63,7 @@ class Hybrid(Ranker):
             return None
         windowed = self.read(tale)
         seen = self.signals_.observe(windowed, windowed.kind) if windowed.spans else None
-        return self.types_.align(seen and self.types_.match(seen, None), position)
+        return self.types_.align(self.types_.match(seen, None) if seen else None, position)
 
     def score_labels(self, windowed: TaleWindows) -> Scored:
         signals, own = self.signals_, self.examples_.own(windowed.tale)

@@ -67,7 +67,7 @@ class Signals:
         self.tree = TreeSignals(index)
         self.read = Reader(encoders.get(MULTILINGUAL))
         sample = shuffled(tales)[:_BACKGROUND]
-        background = []
+        background: list[TaleWindows] = []
         for at in sample:
             progress(READING, len(background), len(sample))
             background.append(self.read(tales[at]))

@@ -116,7 +116,8 @@ class TypeRanker:
             placement = self._place(match, position)
             if not placement.supported[row]:
                 return 0, 0, False
-            return *match.seen.windowed.spans[placement.windows[row]], True
+            start, end = match.seen.windowed.spans[placement.windows[row]]
+            return start, end, True
 
         rows = self._clues.of(position)
         episodes = (
@@ -139,7 +140,7 @@ class TypeRanker:
             chances[accepted] = 1
         chances[self.catalogue.locate(set(tale.rejected_types) - set(tale.types))] = 0
         loans: dict[int, Loan] = {}
-        for at in best(chances, min(_LENDING_TYPES + len(accepted), np.count_nonzero(chances))):
+        for at in best(chances, min(_LENDING_TYPES + len(accepted), int(np.count_nonzero(chances)))):
             placement, motifs = self._place(match, at), self._clues.motifs[self._clues.of(at)]
             rows = [row for row in np.lexsort((-placement.fits, ~placement.supported)) if motifs[row] >= 0]
             for rank, row in enumerate(rows):
@@ -158,15 +159,13 @@ class TypeRanker:
         signals = measure.words(counts)
         if match.space:
             signals |= measure.meaning(match.space, match.vectors)
-        evidence = sum(weight * signals[name] for name, weight in _TEXT_WEIGHTS[match.space].items())
+        evidence = _weighted(signals, _TEXT_WEIGHTS[match.space])
         title = seen.windowed.tale.title
         signals |= measure.title(self._clues.vocabulary.count([{*terms(title), *words(title)}]))
         signals |= measure.relatives(evidence) | measure.expectations(len(seen.windowed.spans))
         if match.nearby:
             signals |= measure.reviews(match.nearby)
-        scores = evidence + sum(
-            weight * signals[name] for name, weight in _WEIGHTS.items() if name in signals
-        )
+        scores = evidence + _weighted(signals, _WEIGHTS)
         if not match.space:  # A type then needs a shared word or a similar tale, or it would be noise.
             scores[(signals["words"] <= 0) & (signals.get("near", 0) <= 0)] = -np.inf
         match.scores = (scores - logsumexp([*scores, _NO_TYPE]))[: len(self.catalogue)]
@@ -181,6 +180,11 @@ class TypeRanker:
             fits = self._aligner.fits(position, match.words, meaning)
             match.placements[position] = self._aligner.place(position, fits)
         return match.placements[position]
+
+
+def _weighted(signals: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+    parts = [weight * signals[name] for name, weight in weights.items() if name in signals]
+    return np.asarray(np.sum(parts, axis=0, dtype=float))
 
 
 def _calibrated(chances: Floats) -> Floats:
