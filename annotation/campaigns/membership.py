@@ -168,8 +168,8 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
         _set_status(campaign, questions, [item for group in groups for item, _ in group], status)
     lifecycle.add_tasks(campaign, [(screening, *whole) for whole in wholes[Task.Status.OPEN]], adaptive=False)
     if campaign.lean:  # A screen is a run of one participant's tasks, with related features together.
-        groups = dict(survey.features.values_list("pk", "group"))
-        questions.sort(key=lambda pk: (Feature.Group.values.index(groups[pk]), pk))
+        group_of = dict(survey.features.values_list("pk", "group"))
+        questions.sort(key=lambda pk: (Feature.Group.values.index(group_of[pk]), pk))
         tasks = [(pk, *part) for group in parts[Task.Status.OPEN] for part in group for pk in questions]
     else:
         tasks = _in_blocks(parts[Task.Status.OPEN], questions)

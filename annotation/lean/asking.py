@@ -9,9 +9,11 @@ from annotation.lean import audit
 from annotation.lean.entries import Grid, right_labels
 from annotation.lean.inference import GridAnswers, Planner
 from annotation.lean.inference.grid import CHANGE, UNKNOWN, Array
+from annotation.lean.inference.guesses import Guesses
 from annotation.lean.inference.planning import DOUBT_A_SECOND
 from annotation.models import Member, Survey
 from crowd.answers import answer_arrays
+from crowd.campaigns import predictions
 from crowd.leasing import slots
 from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Task
 from crowd.quality import gold_stock
@@ -45,13 +47,14 @@ def update(survey: Survey, campaign: Campaign, progress: Progress) -> None:
 
 
 def _outline(survey: Survey, campaign: Campaign) -> tuple[object, ...]:
-    """Return something that differs whenever the campaign's entries do."""
+    """Return something that differs whenever the campaign's entries or predictions do."""
     in_use = survey.members.filter(verdict=Member.Verdict.PASSED, sentence__excluded=False)
     members = in_use.aggregate(
         Count("pk"), Sum("pk"), Max("pk"), edited=Sum("pk", filter=Q(sentence__superseded=True))
     )
     unpublished = survey.members.filter(synced=False).count()
-    return campaign.created, campaign.quota, survey.features.count(), unpublished, *members.values()
+    settings = campaign.created, campaign.quota, survey.features.count(), predictions.version(campaign)
+    return *settings, unpublished, *members.values()
 
 
 class _Learner:
@@ -66,7 +69,7 @@ class _Learner:
         self.model = grid.new_model()
         if len(self._read_answers(campaign)):
             self.model.fit(lambda done, total: progress(gettext("Fitting the model"), done, total))
-        self.planner = Planner(self.model, grid.sentences, campaign.quota)
+        self.planner = Planner(self.model, grid.sentences, campaign.quota, guesses=self._guesses(campaign))
         self.fitted = True  # No answer has come since every row was last estimated.
 
     def ask(self, survey: Survey, campaign: Campaign, progress: Progress) -> None:
@@ -90,6 +93,14 @@ class _Learner:
                 break
             self.planner.doubt_a_second = DOUBT_A_SECOND / 2 ** audit.effort(survey)
         self._open(campaign, wanted)
+
+    def _guesses(self, campaign: Campaign) -> Guesses | None:
+        if not (predictions.version(campaign) and (given := predictions.read(self.task_ids))):
+            return None
+        entries = np.searchsorted(self.task_ids, list(given))
+        probabilities = np.zeros_like(self.model.probabilities)
+        probabilities[self.grid.rows[entries], self.grid.columns[entries]] = list(given.values())
+        return Guesses(probabilities)
 
     def _read_answers(self, campaign: Campaign) -> Array:
         """Take in the tasks whose answers have changed since the last update, and return their rows."""

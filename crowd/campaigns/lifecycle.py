@@ -21,6 +21,7 @@ from kataribe.core.errors import InputError, translatable
 from kataribe.core.jobs.progress import Progress
 
 _NAME_TAKEN = translatable("There is already a campaign named “{name}”.")
+_SHORTEST_REST = timedelta(seconds=0.5)
 _LONGEST_REST = timedelta(seconds=30)
 
 
@@ -155,6 +156,8 @@ def finish_update(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
     completed = (locked.completed or timezone.now()) if complete else None
     # Updates of a busy campaign may take a quarter of a job worker's time.
     rest = timedelta(seconds=max(0.5 if expecting or locked.minimum or locked.lean else 2, 3 * seconds_taken))
+    if locked.lean and not locked.tasks.filter(HAS_FREE_SLOT).exists():
+        rest = _SHORTEST_REST  # Its workers are waiting for the next update.
     next_update = timezone.now() + min(rest, _LONGEST_REST)
     Campaign.objects.filter(pk=locked.pk).update(
         changes_seen=seen, expecting=expecting, completed=completed, next_update=next_update

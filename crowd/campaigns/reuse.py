@@ -6,7 +6,7 @@ treat it as any other. Each update brings the copies in line with their original
 
 from collections import Counter
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext
@@ -60,7 +60,7 @@ def update(campaign: Campaign, progress: Progress) -> None:
         campaign.overlaps.filter(pk=overlap.pk).update(seen=overlap.lender.changes)
 
 
-def _tasks_about(asked: set[Asked]) -> QuerySet[Task]:
+def _tasks_about(asked: set[Asked]) -> QuerySet[Any]:
     """Return these tasks of every campaign, and perhaps a few more. The sum keeps to the index of items."""
     return Task.objects.alias(owner=F("campaign") + 0).filter(
         item__in={item for item, _ in asked}, question__in={question for _, question in asked}

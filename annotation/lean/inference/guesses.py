@@ -12,7 +12,7 @@ _DOUBT = 3  # In log likelihood, against each unit of weight.
 class Guesses:
     def __init__(self, probabilities: Array) -> None:
         """Take four probabilities for each entry of the grid, or zeros where there is no guess."""
-        given = probabilities.any(axis=2)
+        given = probabilities.sum(axis=2) > 0
         smoothed = 0.9 * probabilities + 0.1 / LABELS
         # A guess says something only where it differs from the guesser's usual one for the feature.
         usual = (smoothed * given[..., None]).sum(axis=0) / np.maximum(given.sum(axis=0), 1)[:, None]

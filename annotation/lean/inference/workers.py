@@ -41,7 +41,7 @@ class WorkerErrors:
     def habit_scores(self, labels: Array, expected: Array) -> Array:
         """Return each answer's log chance under each habit. `expected` is what the other evidence says."""
         chances = np.stack([(expected * habit.T[labels]).sum(axis=1) for habit in self._habits()], axis=1)
-        return np.log(chances)
+        return np.asarray(np.log(chances))
 
     def learn(self, workers: Array, labels: Array, truths: Array, habit_scores: Array) -> None:
         """Learn from every answer, given the probabilities of its true label."""

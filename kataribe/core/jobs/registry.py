@@ -81,7 +81,11 @@ class _Decorator(Protocol):
 
 def job(name: str, title: str, **options: Any) -> _Decorator:
     """Register the decorated function. The options are the other fields of `JobKind`."""
-    return lambda work: JobKind(work, name, title, **options)
+
+    def register(work: Callable[Arguments, Outcome], /) -> JobKind[Arguments]:
+        return JobKind(work, name, title, **options)
+
+    return register
 
 
 def periodic(hook: Hook) -> Hook:

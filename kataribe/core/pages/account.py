@@ -30,8 +30,8 @@ class FirstAdminForm(UserCreationForm[User]):
         fields = ["username"]
         help_texts = {"username": ""}
 
-    def __init_gettext_lazy(self, *args: Any, **kwargs: Any) -> None:
-        super().__init_gettext_lazy(*args, **kwargs)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = gettext_lazy("At least 8 characters, and not a common password.")
         self.fields["password2"].help_text = ""
 

@@ -28,7 +28,8 @@ Chooser = Callable[[Sequence[str]], Sequence[str]]
 
 def fetch(model: str, choose: Chooser, progress: Progress = SILENT) -> tuple[Path, Sequence[str]]:
     """Return a folder that holds the chosen files, and their names. `progress` can cancel a download."""
-    folder, offered = local_folder(model), []
+    folder = local_folder(model)
+    offered: Sequence[str] = []
     if not folder:
         if Path(model).expanduser().is_absolute() or model.startswith("."):
             raise InputError("The model's folder {model} does not exist.", model=model)

@@ -115,3 +115,17 @@ def test_the_interval_covers_the_true_share():
     missed, found, _ = sizes @ shares
     findings = [audit.estimate(chance.multinomial([50, 70, 80], shares), sizes) for _ in range(100)]
     assert sum(each.low <= missed / (missed + found) <= each.high for each in findings) >= 90
+
+
+def test_wrong_predictions_reach_the_planner_and_decide_no_entry(app, publish):
+    invite = publish("--audit", 0)
+    collect(app, invite, rounds=1)
+    wrong = "".join(f"{row['task']},decrease,0.99\n" for row in app.table("export_tasks", "c"))
+    app.run("import_predictions", "c", app.file("task,label,confidence\n" + wrong))
+    collect(app, invite)
+    assert asking._learners[app.campaign().pk].planner.guesses
+    rows = app.table("export_dictionary")
+    assert (
+        np.mean([likeliest(row) == truth(row["sentence"], row["word"], row["feature"]) for row in rows])
+        > 0.99
+    )
