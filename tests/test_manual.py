@@ -73,7 +73,7 @@ def follow(site, commands):
         site.run(name, *rest)
         if "-o" in rest:
             assert (site.folder / rest[rest.index("-o") + 1]).stat().st_size
-        if name == "create_campaign":
+        if name == "create_campaign" and "--price" not in rest:
             answer(site, rest[0], store=not any(command[0] == "import_answers" for command in commands))
 
 
