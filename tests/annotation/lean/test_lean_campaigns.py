@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import zipfile
 
 import numpy as np
@@ -68,7 +69,9 @@ def test_a_lean_campaign_finds_the_changes_and_marks_its_estimates(app, admin, p
     assert sum(int(row["answers"]) for row in rows) < len(rows)
     assert {(row["source"], row["answers"] == "0") for row in rows} == {("crowd", False), ("estimate", True)}
     assert sum(row["unsure"] == "yes" for row in rows) < 0.2 * len(rows)
-    assert "Estimate, not asked" in admin.get("/dictionary/1/").text
+    events = set(re.findall(r"/dictionary/1/events/\d+/", admin.get("/dictionary/1/events/").text))
+    marks = sum(admin.get(event).text.count("Estimate, not asked") for event in events)
+    assert marks >= sum(row["source"] == "estimate" for row in rows)
 
     app.run("export_dictionary", "-o", file := app.file(""))
     app.run("import_dictionary", file)

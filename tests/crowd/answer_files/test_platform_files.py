@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from crowd.answer_files import platform_files
-from crowd.models import Claim, Enrollment, Erased, Visit, Worker
+from crowd.models import Campaign, Claim, Enrollment, Erased, Visit, Worker
 from crowd.recruiting import payments
 from kataribe.core.models import AuditEvent, HeldImport, Job
 from tests.support.app import downloaded
@@ -69,7 +69,8 @@ def test_the_round_trip_gives_the_dictionary_of_the_same_answers_online(app, adm
     def place(person, question):
         return random.Random(f"{person} {question}").choices(range(4), [6, 2, 1, 1])[0]
 
-    app.publish(name="online", features="joy,pain")
+    Campaign.objects.update(reuses=False)  # Each must get its answers in its own way.
+    app.publish("--independent", name="online", features="joy,pain")
     for person in "abc":
         app.worker(app.campaign("online").invite).work(
             lambda q, person=person: q["choices"][place(person, q["question"])]["value"]
