@@ -53,7 +53,7 @@ def stock():
     generation.generate(verbs=["褒める", "ぽよぽよする"])
     found = {
         "held_import": admin.post("/campaigns/1/import/", {"upload": upload}).url,
-        "job": Job.objects.first().get_absolute_url(),
+        "job": Job.objects.filter(routine=False).first().get_absolute_url(),
         "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
         "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",
         "welcome": "/" + users.password_link(User.objects.create_user("invited")).split("/", 3)[3],

@@ -112,7 +112,7 @@ def slow_ones():
     yield generation.load_starter.start()
     yield lexicon_release.load.start()
     for kind in ("apply", "resolve", "evaluate"):
-        given = use_jobs.prepared(*files("problems.txt", jwsc(TWINS[:20])))
+        given = use_jobs.prepared(kind, *files("problems.txt", jwsc(TWINS[:20])))
         yield use_jobs.IMPORTERS[kind].start(given.pop("upload"), kind=kind, **given)
 
 
