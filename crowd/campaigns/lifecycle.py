@@ -155,7 +155,8 @@ def finish_update(locked: Campaign, seen: int, more_to_come: bool, seconds_taken
         return False
     completed = (locked.completed or timezone.now()) if complete else None
     # Updates of a busy campaign may take a quarter of a job worker's time.
-    rest = timedelta(seconds=max(0.5 if expecting or locked.minimum or locked.lean else 2, 3 * seconds_taken))
+    least = _SHORTEST_REST if expecting or locked.minimum or locked.lean else timedelta(seconds=2)
+    rest = max(least, timedelta(seconds=3 * seconds_taken))
     if locked.lean and not locked.tasks.filter(HAS_FREE_SLOT).exists():
         rest = _SHORTEST_REST  # Its workers are waiting for the next update.
     next_update = timezone.now() + min(rest, _LONGEST_REST)
