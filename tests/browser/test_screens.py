@@ -27,9 +27,9 @@ def test_a_screen_survives_a_reload_and_a_lost_connection_and_is_corrected_by_ke
     word, sent = page.locator("#sentence mark").inner_text(), []
     for key in ["1", "ArrowDown", "ArrowDown", "2"]:
         page.keyboard.press(key)
+    page.route(ANSWERS, lambda route: route.abort())  # Before loading, as a loaded page obeys a moment late.
     page.reload()
     expect(page.get_by_role("button", pressed=True)).to_have_count(2)
-    page.route(ANSWERS, lambda route: route.abort())
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_have_text("No connection. Waiting to send: 8")
     expect(page.locator("#sentence mark")).not_to_have_text(word)
