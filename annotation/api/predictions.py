@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.models import Survey
-from annotation.predictions import agreement, from_lexicon, importing
+from annotation.predictions import agreement, from_chat, from_lexicon, importing
 from kataribe.core.api.common import UploadSerializer, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 
@@ -39,6 +39,12 @@ class Predictions(viewsets.GenericViewSet[Survey]):
     def lexicon(self, request: Request, pk: str) -> Response:
         """Take predictions from the starter lexicon for the tasks that have none."""
         return accepted(from_lexicon.predict.start(campaign_id=self.get_object().pk))
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    @action(["post"], detail=True, url_path="predictions/chat")
+    def chat(self, request: Request, pk: str) -> Response:
+        """Ask the chat server for predictions for the open tasks that have none."""
+        return accepted(from_chat.predict.start(campaign_id=self.get_object().pk))
 
     @extend_schema(responses=ModelAgreementSerializer(many=True))
     @action(["get"], detail=True, url_path="predictions/agreement")

@@ -1,5 +1,6 @@
 """PostgreSQL, Redis and Chromium, started on loopback for the tests that ask for them."""
 
+import json
 import os
 import secrets
 import shutil
@@ -177,3 +178,11 @@ def loopback():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+def chat_reply(path, body):
+    """A chat server's reply, in which every feature increases and every passage is the same."""
+    form = json.loads(body).get("response_format")
+    keys = form["json_schema"]["schema"]["required"] if form else ()
+    content = json.dumps(dict.fromkeys(keys, "increase")) if form else "Once upon a time."
+    return 200, json.dumps({"choices": [{"message": {"content": content}, "finish_reason": "stop"}]}).encode()
