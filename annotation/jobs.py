@@ -7,5 +7,5 @@ from annotation.campaigns import answer_import, updates
 from annotation.dictionary.build import aggregation, automatic, deleting, lexicon_release
 from annotation.dictionary.exchange import importing
 from annotation.frames import corpora, frame_import, generation, sentence_import
-from annotation.predictions import from_lexicon
+from annotation.predictions import from_chat, from_lexicon
 from annotation.predictions import importing as prediction_import
