@@ -10,6 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from motifs.folding import fold
 from motifs.index.type_codes import PREFIXES
+from motifs.tales.dates import Period
+from motifs.tales.headings import LONGEST, TEXT_FIELDS
 
 
 class Workspace(models.Model):
@@ -92,12 +94,14 @@ class SearchedText(models.TextField):
     """A tale's words as the search compares them. Every `save` and `bulk_create` renews it."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
-        names = "identifier", "title", "text", "translation"
-        return "\n\n".join(fold(getattr(model_instance, name)) for name in names)
+        tale = vars(model_instance)  # In a migration it may lack some fields.
+        own = (tale.get(name, "") for name in ("identifier", "title", "source", *TEXT_FIELDS))
+        values = [*own, *tale["metadata"].values(), tale["text"], tale["translation"]]
+        return "\n\n".join(fold(str(value)) for value in values if value)
 
 
 class Tale(models.Model):
-    """Every offset into a text counts Unicode code points, as Python does."""
+    """Every offset into a text counts Unicode code points, as Python does. `fields.save` stores a tale."""
 
     LONG_FIELDS = ("text", "translation", "searched")
 
@@ -115,6 +119,17 @@ class Tale(models.Model):
     problem = models.TextField(blank=True, help_text="Why the last run suggested nothing; translatable.")
     lesson = models.FloatField(default=0, help_text="How much its review would teach the ranker.")
     unknown_codes = models.TextField(blank=True, help_text="Imported labels that the index lacks so far.")
+    position = models.FloatField(default=0, help_text="Orders the tales. One that is split off goes between.")
+    place = models.CharField(max_length=LONGEST, blank=True)
+    narrator = models.CharField(max_length=LONGEST, blank=True)
+    collector = models.CharField(max_length=LONGEST, blank=True)
+    date = models.CharField(max_length=LONGEST, blank=True, help_text="As it was typed.")
+    earliest = models.DateField(null=True, help_text="The first day that the date may mean, if understood.")
+    latest = models.DateField(null=True, help_text="The last such day.")
+    genre = models.CharField(max_length=LONGEST, blank=True)
+    pages = models.CharField(max_length=LONGEST, blank=True, help_text="In its source, such as 12–15.")
+    page_starts = models.JSONField(default=list, help_text="The offset and number of each page of the text.")
+    restricted = models.BooleanField(default=False, help_text="It is left out of what is published.")
     metadata = models.JSONField(default=dict, blank=True)
     # Last, so that SQLite reaches the short columns without reading through them.
     text = models.TextField()
@@ -122,8 +137,12 @@ class Tale(models.Model):
     searched = SearchedText(default="", editable=False)
 
     class Meta:
-        ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["collection", "identifier"], name="tale_id_once")]
+        ordering = ["position", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "identifier"], name="tale_id_once"),
+            models.CheckConstraint(condition=Q(earliest__lte=F("latest")), name="date_runs_forward"),
+        ]
+        indexes = [models.Index(fields=["position", "id", "collection", "restricted"], name="tales_in_order")]
 
     def get_absolute_url(self) -> str:
         return reverse("motifs_tale", args=[self.pk])
@@ -136,6 +155,23 @@ class Tale(models.Model):
     def language_name(self) -> str:
         known = dict(global_settings.LANGUAGES)
         return gettext(known[self.language]) if self.language in known else self.language
+
+    @property
+    def date_understood(self) -> str:
+        return str(Period(self.earliest, self.latest)) if self.earliest and self.latest else ""
+
+
+class FieldValue(models.Model):
+    """A filled field of a tale, or an item of its other metadata, for filtering and counting."""
+
+    tale = models.ForeignKey(Tale, models.CASCADE, related_name="field_values", db_index=False)
+    name = models.CharField(max_length=200)
+    value = models.CharField(max_length=200, help_text="Its start, if it is longer.")
+    folded = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tale", "name"], name="one_value_a_field")]
+        indexes = [models.Index(fields=["name", "value", "tale"], name="tales_by_value")]
 
 
 # It tells the suggestions, decisions and labels of tale types from those of motifs.

@@ -14,11 +14,12 @@ from kataribe.core.messages import message
 from kataribe.core.models import Role
 from motifs.models import Collection, Decision, Suggestion, Tale
 from motifs.review import decisions
+from motifs.tales import fields, headings
 from motifs.tales.offsets import Shift
 from motifs.tales.records import TaleRecord
 from motifs.wording import link
 
-FIELDS = ("identifier", "title", "language", "source", "metadata", "text", "translation")
+FIELDS = ("identifier", "title", "language", "source", "metadata", "text", "translation", *headings.NAMES)
 _DELETED_AT_ONCE = 200
 
 
@@ -39,7 +40,7 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
             tale.problem = ""
     for name in FIELDS:
         setattr(tale, name, getattr(checked, name))
-    tale.save()
+    fields.save([tale])
     return tale
 
 

@@ -21,7 +21,7 @@ from motifs.index import storing, tree, type_codes
 from motifs.models import Collection, Decision, Tale
 from motifs.review import imported
 from motifs.review.label_reading import Checker
-from motifs.tales import editing, reading
+from motifs.tales import editing, fields, reading
 from motifs.tales.offsets import Shift
 from motifs.tales.records import Record, TaleRecord, metadata_text
 from motifs.wording import link, some
@@ -198,7 +198,7 @@ def _save(
                 collection=collections[key[0]],
                 sample=record.sample,
                 translated_by=record.translated_by,
-                **values,
+                **values | {"restricted": bool(record.restricted)},
             )
             counts["added"] += 1
         else:
@@ -208,7 +208,7 @@ def _save(
             changes = {
                 name: value
                 for name, value in values.items()
-                if value
+                if value not in ("", None)
                 and value != getattr(tale, name)
                 and (update or name == "metadata" or not getattr(tale, name))
             }
@@ -216,7 +216,7 @@ def _save(
                 tale = editing.correct(tale.pk, translated_by=record.translated_by, **changes)
             counts["updated" if changes else "same"] += 1
         tales.append((tale, record))
-    Tale.objects.bulk_create([tale for tale, _ in tales if tale.pk is None])
+    fields.save([tale for tale, _ in tales if tale.pk is None])
     return tales
 
 

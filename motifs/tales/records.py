@@ -15,12 +15,14 @@ from kataribe.core.errors import InputError
 from kataribe.core.files.tables import plain_id
 from kataribe.core.languages import language_code
 from motifs.files import MAX_TALE_CHARACTERS
+from motifs.tales import headings
 
 # XML cannot hold these. A space for each keeps every offset.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_DEPTH = 50
 _SLASHED = re.compile(r"\d{4}/")
 _LIMITS = {"identifier": 200, "title": 500, "source": 500, "language": 35, "collection": 200}
+_LIMITS |= dict.fromkeys(headings.TEXT_FIELDS, headings.LONGEST)
 LANGUAGE_NAMES = {  # Such as “dutch” and “nederlands”.
     str(info[key]).casefold(): code
     for code, info in LANG_INFO.items()
@@ -97,6 +99,13 @@ class TaleRecord(Record):
     translated_by: str = ""
     collection: str = ""
     sample: bool = False
+    place: str = ""
+    narrator: str = ""
+    collector: str = ""
+    date: str = ""
+    genre: str = ""
+    pages: str = ""
+    restricted: bool | None = None  # None if the file does not say.
     metadata: dict[str, Any] = field(default_factory=dict)
     motifs: list[str] = field(default_factory=list)  # And tale types, such as ATU 510A.
     passages: list[tuple[str, list[str]]] = field(default_factory=list)  # Quoted text and its motifs.
@@ -106,7 +115,8 @@ class TaleRecord(Record):
         self.text, self.language = printable(self.text), language_code(self.language, LANGUAGE_NAMES)
         self.translation = printable(self.translation) if self.translation.strip() else ""
         self.translated_by = printable(self.translated_by)[:300]
-        self.metadata = self._storable(self.metadata)
+        lifted, self.metadata = headings.lift(self._storable(self.metadata), vars(self))
+        vars(self).update(lifted)
         if not self.text.strip():
             raise self.error("The tale has no text.")
         if max(len(self.text), len(self.translation)) > MAX_TALE_CHARACTERS:

@@ -33,7 +33,7 @@ def test_a_zip_of_every_kind_of_file_imports(indexed):
     fox = tale("vos")
     assert (fox.title, fox.language, fox.source) == ("De vos", "nl", "Friesland, 1950")
     assert (fox.text, labels("vos")) == ("De vos zag een beer.\n\nEinde.", ["K1021"])
-    assert (tale("7").language, tale("7").metadata, labels("7")) == ("fa", {"Teller": "anonymous"}, ["F51"])
+    assert (tale("7").language, tale("7").narrator, labels("7")) == ("fa", "anonymous", ["F51"])
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,87 @@
+"""A tale's fields and its other metadata: saving them, and finding tales by any of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from kataribe.core.db.bulk import insert
+from motifs.folding import fold, query_words
+from motifs.models import Collection, FieldValue, Tale
+from motifs.tales import dates, headings, translations
+from motifs.tales.records import metadata_text
+
+TITLES = {
+    "place": _("Place"),
+    "narrator": _("Narrator"),
+    "collector": _("Collector"),
+    "date": pgettext_lazy("of a tale", "Date"),
+    "genre": _("Genre"),
+    "pages": _("Pages"),
+    "language": _("Language"),
+    "source": _("Source"),
+}
+_OTHER_TITLES = {"footnotes": _("Footnotes"), "endnotes": _("Endnotes"), "text boxes": _("Text boxes")}
+_LONGEST = 200
+
+
+def title(name: str) -> str:
+    return str((TITLES | _OTHER_TITLES).get(name, name))
+
+
+def names() -> dict[str, str]:
+    """Return the title of every field, and of all other metadata that some tale has, by name."""
+    used = FieldValue.objects.order_by("name").values_list("name", flat=True).distinct()
+    return {name: title(name) for name in [*TITLES, *used]}
+
+
+def select(collection: Collection | None = None, where: Mapping[str, str] | None = None) -> QuerySet[Tale]:
+    """Select the tales of a collection, or of all, whose fields or other metadata match, in their order.
+
+    A value matches where all its words occur, and one in quotation marks must be the whole value. A date
+    matches the tales whose dates may fall within it. `restricted` takes yes or no.
+    """
+    tales = Tale.objects.filter(collection=collection) if collection else Tale.objects.all()
+    for name, value in (where or {}).items():
+        if value.strip():
+            tales = tales.filter(_matching(name, value.strip()))
+    return tales
+
+
+def _matching(name: str, value: str) -> Q:
+    if name == "restricted":
+        return Q(restricted=headings.yes_or_no(value) is not False)
+    values = FieldValue.objects.filter(name=name[:_LONGEST])
+    if len(value) > 2 and value[0] == value[-1] == '"':
+        return Q(pk__in=values.filter(value=value[1:-1]).values("tale"))
+    words = Q(
+        pk__in=values.filter(*(Q(folded__contains=word) for word in query_words(value)[:8])).values("tale")
+    )
+    if name == "date" and (period := dates.understand(value)):
+        return Q(earliest__lte=period.latest, latest__gte=period.earliest) | Q(words, earliest=None)
+    return words
+
+
+def save(tales: Sequence[Tale]) -> None:
+    """Store new or changed tales with what follows from their fields. A new one goes last."""
+    new, known = [tale for tale in tales if tale.pk is None], [tale for tale in tales if tale.pk]
+    last = int(Tale.objects.aggregate(last=Max("position"))["last"] or 0) if new else 0
+    for number, tale in enumerate(new, last + 1):
+        tale.position = tale.position or number
+    for tale in tales:
+        tale.earliest, tale.latest = dates.understand(tale.date) or (None, None)
+    for tale in known:
+        tale.save()
+    Tale.objects.bulk_create(new)
+    FieldValue.objects.filter(tale__in=known).delete()
+    insert(FieldValue, ["tale", "name", "value", "folded"], (row for tale in tales for row in rows(tale)))
+
+
+def rows(tale: Any) -> list[tuple[int, str, str, str]]:
+    """Return a tale's rows of `FieldValue`."""
+    texts = translations.by_heading(tale.metadata)
+    values = {key[:_LONGEST]: metadata_text(each) for key, each in tale.metadata.items() if key not in texts}
+    values |= {name: getattr(tale, name) for name in TITLES}
+    return [(tale.pk, name, value[:_LONGEST], fold(value)) for name, value in values.items() if value]
