@@ -21,6 +21,7 @@ class Workspace(models.Model):
         NONE = "none", _("None")
         SERVER = "libretranslate", _("A LibreTranslate server")
         MODEL = "model", _("A model on this machine")
+        CHAT = "chat", _("This installation's chat server")
 
     index_version = models.CharField(max_length=32, blank=True, help_text="Changes with the index.")
     english_model = models.CharField(max_length=300, blank=True, help_text="Empty for the default.")
@@ -78,6 +79,7 @@ class TaleType(models.Model):
     division = models.TextField(blank=True)
     remarks = models.TextField(blank=True)
     traditions = models.PositiveIntegerField(default=0, help_text="In how many it is recorded, if known.")
+    published = models.BooleanField(default=False, help_text="It comes from Uther's catalogue.")
 
 
 class Collection(models.Model):

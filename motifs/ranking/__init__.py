@@ -29,8 +29,8 @@ Evaluation
     each of the named rankers and for "baseline". `METRICS` names the figures. `grid_search` tunes a ranker.
 
 The English pivot
-    `to_english(text, language, translator, table)` with a `LibreTranslate` or a `LocalTranslator`, and a
-    `WordTable` (`WordTable.read(source)`). Store the result as the tale's `translation`.
+    `to_english(text, language, translator, table)` with a `LibreTranslate`, a `ChatTranslator` or a
+    `LocalTranslator`, and a `WordTable` (`WordTable.read(source)`). The result is the tale's `translation`.
 
 `progress` is any callable like `kataribe.core.jobs.progress.Progress`; its steps are translatable.
 """
@@ -71,7 +71,13 @@ if TYPE_CHECKING:
     from motifs.ranking.search import PassageSearch
     from motifs.ranking.tale_types.catalogue import Catalogue
     from motifs.ranking.text.segmentation import language_of, sentences
-    from motifs.ranking.text.translation import LibreTranslate, LocalTranslator, Translator, to_english
+    from motifs.ranking.text.translation import (
+        ChatTranslator,
+        LibreTranslate,
+        LocalTranslator,
+        Translator,
+        to_english,
+    )
     from motifs.ranking.text.word_table import WordTable
     from motifs.ranking.text.wordnet import WordNet
 
@@ -88,7 +94,7 @@ _MODULES = {
     "search": ("PassageSearch",),
     "tale_types.catalogue": ("Catalogue",),
     "text.segmentation": ("language_of", "sentences"),
-    "text.translation": ("LibreTranslate", "LocalTranslator", "Translator", "to_english"),
+    "text.translation": ("ChatTranslator", "LibreTranslate", "LocalTranslator", "Translator", "to_english"),
     "text.wordnet": ("WordNet",),
     "text.word_table": ("WordTable",),
 }

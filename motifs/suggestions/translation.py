@@ -28,7 +28,7 @@ def translator(workspace: Workspace) -> "ranking.Translator | None":
         if not workspace.translator_address:
             raise InputError("Name the translation model, or its folder.")
         return ranking.LocalTranslator(workspace.translator_address)
-    return None
+    return ranking.ChatTranslator() if workspace.translator == Workspace.Translator.CHAT else None
 
 
 @dataclass

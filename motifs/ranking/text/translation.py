@@ -1,4 +1,4 @@
-"""The English pivot. Text leaves the machine only through a `LibreTranslate` that someone has set up."""
+"""The English pivot. Text leaves the machine only for a server that someone has set up."""
 
 import fnmatch
 import json
@@ -14,13 +14,15 @@ from urllib.request import Request, urlopen
 
 import langcodes
 
+from kataribe.core import chat
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.waiting import wait_for
 from kataribe.core.pretrained import hub
 from motifs.ranking.text.segmentation import language_of, windows
 from motifs.ranking.text.word_table import WordTable
 
-_BATCH = 16
+_SENTENCE_WORDS, _BATCH_WORDS = 20, 320
+_CHAT_WORDS = 200  # A chat model needs the sentences around to tell who is speaking.
 _LARGEST_REPLY = 2**22
 _TRANSLATORS_SUFFIXES = (".json", ".model", ".spm", ".txt")
 # Translators list these under another code than the standard's. They have one Chinese for each script.
@@ -48,10 +50,11 @@ def to_english(
         return text
     language = _translators_code(language) if known else ""
     text = table.apply(text) if table else text
-    spans = windows(text, 20)
+    words = _CHAT_WORDS if isinstance(translator, ChatTranslator) else _SENTENCE_WORDS
+    spans, size = windows(text, words), _BATCH_WORDS // words
     english: list[str] = []
-    for at in range(0, len(spans), _BATCH):
-        batch = [text[start:end] for start, end in spans[at : at + _BATCH]]
+    for at in range(0, len(spans), size):
+        batch = [text[start:end] for start, end in spans[at : at + size]]
         english += wait_for(partial(translator.translate, batch, language), report)
     gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
     breaks = ["\n" * min(gap.count("\n"), 2) or " " for gap in [*gaps, ""]]
@@ -106,6 +109,24 @@ def _field(data: bytes, name: str) -> object:
         return json.loads(data).get(name)
     except (ValueError, AttributeError, RecursionError):
         return None
+
+
+class ChatTranslator:
+    """The chat server that the environment names translates."""
+
+    def __init__(self) -> None:
+        chat.require()
+
+    def translate(self, texts: Sequence[str], language: str) -> list[str]:
+        hint = f" Its language is “{language}”." if language else ""
+        instruction = (
+            f"Translate the passage of a folktale into English.{hint} Keep its paragraphs, leave nothing out,"
+            " and reply with the translation alone."
+        )
+        replies = [chat.ask(instruction, text) for text in texts]
+        if not all(replies):
+            raise InputError("The translator gave no words. It may not know the language.")
+        return replies
 
 
 class LocalTranslator:

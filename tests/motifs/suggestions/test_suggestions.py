@@ -11,6 +11,7 @@ from motifs import demo, ranking
 from motifs.models import Decision, Motif, Tale, Workspace
 from motifs.suggestions import advice, passage_search
 from tests.motifs.helpers import API, BEAR, INDEX, ROPE, add_tales, jsonl, labels, tale
+from tests.support.services import chat_reply
 
 PERSIAN = {"id": "fa", "text": "دختر از طناب به آسمون رفت.", "language": "fa"}
 
@@ -124,6 +125,29 @@ def test_a_language_that_the_translator_lacks_holds_up_no_other(indexed, admin, 
     admin.patch(f"{API}settings/", settings, "application/json")
     assert "untranslated: 2. The translation server refused (fa is" in indexed.run("suggest_motifs")
     assert tale("nl").translation == "The bear."
+
+
+def test_the_chat_server_translates_whole_passages_once_it_is_chosen(indexed, admin, loopback, monkeypatch):
+    asked = []
+
+    def reply(path, body):
+        asked.append(json.loads(body)["messages"][-1]["content"])
+        return chat_reply(path, body)
+
+    def choose():
+        return admin.patch(f"{API}settings/", {"translator": "chat"}, "application/json")
+
+    text = "川から大きな桃が流れてきた。桃から男の子が生まれた。\n" * 3
+    add_tales(indexed, {"id": "peach", "text": text, "language": "ja"}, {"id": "bear", "text": BEAR})
+    assert "KATARIBE_CHAT_URL" in choose().text
+    monkeypatch.setenv("KATARIBE_CHAT_URL", loopback(reply))
+    monkeypatch.setenv("KATARIBE_CHAT_MODEL", "small")
+    indexed.run("suggest_motifs")
+    assert asked == []
+    choose()
+    indexed.run("suggest_motifs")
+    assert asked == [text.strip()]
+    assert (tale("peach").translation, tale("peach").translated_by) == ("Once upon a time.", "chat")
 
 
 def test_text_goes_to_a_translator_only_once_an_admin_has_set_it_up(indexed, first, admin, loopback):
