@@ -11,7 +11,7 @@ from typing import Any
 from django.db.models import F
 
 from annotation import anaphora, checks, language, lexicon
-from annotation.campaigns.updates import review
+from annotation.campaigns.updates import update_campaign
 from benchmarks.everything.report import record
 from crowd import inference
 from crowd.answers import answer_arrays
@@ -121,7 +121,7 @@ def _calls() -> Calls:
             _tales,
             tests,
         ),
-        "job: update a campaign, with its passes over all answers": (lambda _: review(1), _overdue),
+        "job: update a campaign, with its passes over all answers": (lambda _: update_campaign(1), _overdue),
         "job: make gold questions": (partial(checks.promote, 1),),
         "job: refit after decisions": (runs.refit,),
     }

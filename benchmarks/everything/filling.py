@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from annotation.campaigns.updates import review
+from annotation.campaigns.updates import update_campaign
 from crowd.models import Assignment, Campaign, Check, Enrollment, Report, Task, Terms, Visit, Worker
 from crowd.recruiting import links
 from crowd.recruiting.claims import Handed, ResultFile, store
@@ -21,7 +21,6 @@ from motifs.index import storing
 
 _VISIT = 60
 _VISITS_A_WORKER = 8
-_QUOTA = 10
 _GOLD_A_WORKER = 20
 
 
@@ -30,17 +29,17 @@ def answers() -> None:
     random, campaign = np.random.default_rng(1), Campaign.objects.get()
     tasks = np.array(campaign.tasks.order_by("pk").values_list("pk", flat=True))
     blocks = tasks[: len(tasks) * 99 // 100 // _VISIT * _VISIT].reshape(-1, _VISIT)
-    count = len(blocks) * _QUOTA // _VISITS_A_WORKER
+    count = len(blocks) * campaign.quota // _VISITS_A_WORKER
     # A visit answers one block of tasks. Ids start at 1, since the tables are empty.
-    visitors = np.concatenate([random.choice(count, _QUOTA, replace=False) for _ in blocks]) + 1
+    visitors = np.concatenate([random.choice(count, campaign.quota, replace=False) for _ in blocks]) + 1
     connection.cursor().execute("PRAGMA cache_size = -1000000")
     with transaction.atomic():
         codes = _people(campaign, count, visitors, random)
         _answer(campaign, blocks, visitors, random)
-        Task.objects.filter(pk__lte=blocks.max()).update(answered=_QUOTA)
+        Task.objects.filter(pk__lte=blocks.max()).update(answered=campaign.quota)
         Campaign.objects.update(changes=2, next_update=None)
         Terms.objects.update(pay=100, currency="JPY", fee=10, budget=10**9, platform=Terms.Platform.LANCERS)
-        reported = random.choice(blocks.size * _QUOTA, count // 2, replace=False).tolist()
+        reported = random.choice(blocks.size * campaign.quota, count // 2, replace=False).tolist()
         Report.objects.bulk_create(Report(assignment_id=pk + 1, campaign=campaign) for pk in reported)
         AuditEvent.objects.bulk_create(
             AuditEvent(actor="admin", action="Changed a role") for _ in range(count)
@@ -52,7 +51,7 @@ def answers() -> None:
     links.make_single_use(campaign, min(count, 20_000))
     for name, role in ("admin", "admin"), ("second", "folklorist"), ("third", "annotator"):
         User.objects.create_user(name, role=role)
-    review(campaign.pk)
+    update_campaign(campaign.pk)
 
 
 def _people(campaign: Campaign, count: int, visitors: np.ndarray, random: np.random.Generator) -> list[str]:
@@ -81,7 +80,7 @@ def _answer(
     counted = int(Assignment.State.COUNTED)
     for number, block in enumerate(blocks):
         truth, rows = random.choice(4, _VISIT, p=[0.15, 0.1, 0.45, 0.3]), []
-        for visit in range(number * _QUOTA, (number + 1) * _QUOTA):
+        for visit in range(number * campaign.quota, (number + 1) * campaign.quota):
             worker = int(visitors[visit])
             labels = np.where(random.random(_VISIT) < care[worker], truth, random.integers(4, size=_VISIT))
             given = zip(labels.tolist(), block.tolist(), strict=True)

@@ -8,15 +8,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.scene import FEATURES
+
 
 @dataclass(frozen=True)
 class Size:
-    sentences: int  # Of 28 tasks each, with ten answers a task.
+    sentences: int  # Of two participants each.
     tales: int
     problems: int
+    features: str = FEATURES
+    quota: int = 10
 
 
-SIZES = {"small": Size(90, 60, 24), "paper": Size(9000, 1500, 132), "tenfold": Size(90_000, 15_000, 1322)}
+SIZES = {
+    "small": Size(90, 60, 24),
+    "paper": Size(9000, 1500, 132),  # 250,000 entries and 2.5M answers.
+    "large": Size(10_000, 15_000, 1322, "all", 27),  # 940,000 entries and 25M answers.
+}
 FIRST_TALES = 60
 _KANJI = "山川田村林森石金木本原野島松竹井岡宮藤中小大高北南東西上下長新古青赤白黒花草雪風"
 _PEOPLE = ("先生", "生徒", "医者", "店員", "選手", "少年", "社長", "作家")

@@ -35,7 +35,7 @@ def _cell(kind: str, found: Figures) -> str:
 
 def _flags(kind: str, sizes: dict[str, Figures]) -> list[str]:
     flags = [*{found["problem"] for found in sizes.values() if "problem" in found}]
-    paper, tenfold = (sizes.get(size, {}) for size in ("paper", "tenfold"))
+    paper, large = (sizes.get(size, {}) for size in ("paper", "large"))
     limit = {"request": 0.2, "start-up": 1}.get(kind)
     if limit and not paper.get("download") and paper.get("seconds", 0) > limit:
         flags.append("SLOW")
@@ -43,7 +43,7 @@ def _flags(kind: str, sizes: dict[str, Figures]) -> list[str]:
     if counts and counts[-1] > 1.2 * counts[0] + 2:
         flags.append("QUERIES GROW")
     for figure, floor in ("seconds", 0.02), ("megabytes", 1):
-        if figure in paper and tenfold.get(figure, 0) > _GROWTH * max(paper[figure], floor):
+        if figure in paper and large.get(figure, 0) > _GROWTH * max(paper[figure], floor):
             flags.append(f"{figure.upper()} OUTGROW THE WORK")
     return flags
 

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from benchmarks.everything import inputs
-from benchmarks.scene import FEATURES
 from tests.support.processes import ROOT, Installation
 
 
@@ -47,7 +46,16 @@ def build(folder: Path, data: Path, size: inputs.Size) -> None:
     _run(site, "migrate")
     _run(site, "import_frames", "frames.csv")
     _run(site, "generate_sentences")
-    _run(site, "create_campaign", "main", "--features", FEATURES, "--skip-screening")
+    _run(
+        site,
+        "create_campaign",
+        "main",
+        "--features",
+        size.features,
+        "--answers",
+        size.quota,
+        "--skip-screening",
+    )
     inside(site, "filling", "answers")
     _run(site, "aggregate", "--method", "majority")
     _run(site, "aggregate")
