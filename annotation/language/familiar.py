@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from annotation.language.english.words import PREPOSITIONS
 from annotation.language.records import Filler, Hint
+from kataribe.core.lemmas import lemmas
 
 _JAPANESE_BEING = re.compile(".+(?:[人者員師士客民官兵]|さん|たち|達)")
 _JAPANESE_THING = re.compile("..+[機器車船品店館室服靴紙袋箱瓶茶酒肉油薬剤石花草木鳥魚虫券]")
@@ -61,10 +62,8 @@ def _kinds(language: str) -> dict[str, Kind]:
 def _head(language: str, noun: str) -> str:
     if language == "ja":
         return noun
-    from lemminflect import getAllLemmas  # Slow to load.
-
     word = noun.split()[-1].lower()
-    return str(getAllLemmas(word, "NOUN").get("NOUN", (word,))[0])
+    return (lemmas(word, "NOUN") or [word])[0]
 
 
 def kind_of(language: str, filler: Filler) -> Kind:
@@ -108,10 +107,8 @@ def needs_an_owner(noun: str) -> bool:
 
 def is_english(word: str, part_of_speech: str) -> bool:
     """Return whether LemmInflect's dictionary has a noun, or has a verb as a base form."""
-    from lemminflect import getAllLemmas
-
-    lemmas = getAllLemmas(word, part_of_speech).get(part_of_speech, ())
-    return word in lemmas if part_of_speech == "VERB" else bool(lemmas)
+    known = lemmas(word, part_of_speech)
+    return word.lower() in known if part_of_speech == "VERB" else bool(known)
 
 
 def patterns(language: str, verb: str) -> list[Pattern]:

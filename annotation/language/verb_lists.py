@@ -10,6 +10,7 @@ from annotation.language.japanese.words import SCRIPT, standard_verb, with_suru
 from kataribe.core.errors import InputError
 from kataribe.core.files import workbooks
 from kataribe.core.files.tables import TABLE_SUFFIXES, MissingColumnsError, parse_number, read_table
+from kataribe.core.lemmas import lemmas
 from kataribe.core.sources import Source
 
 MOST_VERBS = 10_000
@@ -84,7 +85,5 @@ def readings(typed: str) -> Iterator[str]:
     if SCRIPT.search(verb):
         yield standard_verb(verb)
     else:
-        from lemminflect import getAllLemmas  # Slow to load.
-
         first, *rest = verb.split()
-        yield from (" ".join([lemma, *rest]) for lemma in getAllLemmas(first, "VERB").get("VERB", ()))
+        yield from (" ".join([lemma, *rest]) for lemma in lemmas(first, "VERB"))

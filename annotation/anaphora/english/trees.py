@@ -2,6 +2,8 @@
 
 from typing import Any, TypeAlias
 
+from kataribe.core.lemmas import lemmas
+
 Token: TypeAlias = Any  # spaCy's, whose relations are those of ClearNLP.
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
@@ -27,9 +29,7 @@ def verb_of(word: Token) -> str:
 
 def is_listed(word: str, kind: str) -> bool:
     """Return whether a word list has this form as a `VERB` or a `NOUN`."""
-    from lemminflect import getAllLemmas
-
-    return bool(getAllLemmas(word, kind))
+    return bool(lemmas(word, kind))
 
 
 def noun_of(word: Token) -> str:
@@ -41,10 +41,8 @@ def noun_of(word: Token) -> str:
 
 def _listed(word: Token, kind: str) -> str:
     """The parser's own rules make "bath" of "bathed", so a word list has the last say."""
-    from lemminflect import getAllLemmas  # Slow to load.
-
-    known = getAllLemmas(word.lower_, kind).get(kind, ("",))
-    return lemma(word) if kind == "VERB" and lemma(word) in known else str(known[0])
+    known = lemmas(word.lower_, kind) or [""]
+    return lemma(word) if kind == "VERB" and lemma(word) in known else known[0]
 
 
 def with_conjuncts(word: Token) -> list[Token]:

@@ -3,6 +3,7 @@
 import re
 
 from annotation.language.records import word_set
+from kataribe.core.lemmas import lemmas
 
 OBJECT_FORMS = {"i": "me", "you": "you", "he": "him", "she": "her", "it": "it", "we": "us", "they": "them"}
 SUBJECT_FORMS = {form: subject for subject, form in OBJECT_FORMS.items()}
@@ -67,10 +68,8 @@ def is_plural(phrase: str) -> bool:
     if head[0].isupper() and len(words) > 1 and words[words.index(head) - 1][0].isupper() and first != "the":
         return False  # Bill Gates.
 
-    from lemminflect import getAllLemmas  # Slow to load.
-
-    if lemmas := getAllLemmas(noun, "NOUN").get("NOUN"):
-        return bool(lemmas[0] != noun)
+    if known := lemmas(noun, "NOUN"):
+        return known[0].lower() != noun.lower()
     if head[0].isupper() and first != "the":
         return False  # James.
     return noun.endswith("men") or (noun.endswith("s") and not noun.endswith(("ss", "us", "is")))
@@ -90,9 +89,7 @@ def base_form(verb: str) -> str:
     """Return the dictionary form of a typed verb: `serve` for "to serve" or "Serves"."""
     first, *rest = verb.lower().removeprefix("to ").split()
     if first.endswith("s") and not first.endswith("ss"):
-        from lemminflect import getAllLemmas
-
-        first = getAllLemmas(first, "VERB").get("VERB", (first,))[0]
+        first = (lemmas(first, "VERB") or [first])[0]
     return " ".join([first, *rest])
 
 

@@ -1,15 +1,13 @@
 """Sentences, windows and search terms, in any script."""
 
-import gzip
 import re
 import unicodedata
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import regex
 
+from kataribe.core.lemmas import is_english, lemmas
 from motifs.ranking.records import Tale
 
 Span = tuple[int, int]
@@ -106,21 +104,8 @@ def _stemmer() -> Any:
     return Stemmer.Stemmer("english", 0)
 
 
-@cache
-def _lemmas() -> dict[str, str]:
-    """LemmInflect's dictionary, verbs first. Importing the package would load spaCy, which takes seconds."""
-    package = find_spec("lemminflect")
-    assert package and package.origin
-    path = Path(package.origin).with_name("resources") / "lemma_lu.csv.gz"
-    rows = [line.split(",", 2) for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
-    found = {word: word for word, _, _ in rows}
-    for wanted in ("noun", "verb"):
-        found |= {word: forms.partition("/")[0] for word, kind, forms in rows if kind == wanted}
-    return found
-
-
 def lemma(word: str) -> str:
-    return _lemmas().get(word, word)
+    return (lemmas(word, "VERB") or lemmas(word, "NOUN") or [word])[0]
 
 
 @lru_cache(maxsize=200_000)
@@ -148,7 +133,7 @@ def language_of(text: str, tag: str = "") -> str:
         return ""
     if tag.startswith("en") or sum(word in _ENGLISH_MARKS for word in found) > 0.08 * len(found):
         return "en"
-    known = sum(word in stop_words() or word in _lemmas() for word in found[:100])
+    known = sum(word in stop_words() or is_english(word) for word in found[:100])
     return "en" if known >= 0.66 * len(found[:100]) else ""
 
 
