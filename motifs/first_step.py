@@ -8,7 +8,7 @@ from kataribe.core.messages import joined, message
 from kataribe.core.models import Role
 from motifs.catalogue import storing as catalogue
 from motifs.index import storing, tree
-from motifs.models import Motif
+from motifs.models import TaleType
 from motifs.suggestions import engine
 from motifs.wording import link
 
@@ -24,7 +24,7 @@ def set_up(progress: Progress = SILENT) -> Outcome:
     lines = []
     if not tree.current().size or tree.current().is_sample:
         lines.append(storing.import_index(progress=progress).summary)
-    if not Motif.objects.filter(source=Motif.Source.TYPE).exists():
+    if not TaleType.objects.filter(published=True).exists():
         lines.append(catalogue.import_types(progress=progress).summary)
     if any(engine.model_names().values()):
         engine.prepare_models(progress=progress)

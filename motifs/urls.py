@@ -7,7 +7,7 @@ from django.urls import path
 
 from kataribe.core.accounts.access import allow
 from kataribe.core.models import Role
-from motifs.pages import catalogue, evaluation, index, labels, methods, tales
+from motifs.pages import catalogue, evaluation, index, labels, methods, tales, translations
 
 _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("", tales.tale_list, "motifs"),
@@ -18,6 +18,7 @@ _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("tales/<int:pk>/reopen/", tales.reopen, "motifs_reopen"),
     ("tales/<int:pk>/history/", tales.history, "motifs_history"),
     ("tales/<int:pk>/edit/", tales.correct, "motifs_edit"),
+    ("tales/<int:pk>/translation/", translations.edit, "motifs_translation"),
     ("tales/<int:pk>/delete/", tales.delete, "motifs_delete"),
     ("tales/<int:pk>/settle/", labels.settle, "motifs_settle"),
     ("index/", index.browse, "motifs_index"),

@@ -37,8 +37,8 @@ class Types(viewsets.ViewSet):
             raise exceptions.NotFound
         return Response({"motif": catalogue.index.describe(label), **catalogue.outline(label)})
 
-    @extend_schema(request={"multipart/form-data": shapes.IndexUpload}, responses={202: JobSerializer})
+    @extend_schema(request={"multipart/form-data": shapes.TypeUpload}, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import")
     def upload(self, request: Request) -> Response:
-        given = validated(shapes.IndexUpload, request.data)
+        given = validated(shapes.TypeUpload, request.data)
         return accepted(jobs.TYPES.start(given.pop("file"), **given))

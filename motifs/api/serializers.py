@@ -71,6 +71,11 @@ class IndexUpload(EncodingSerializer):
     file = s.ListField(child=s.FileField(), default=list, help_text="With none, the public one is fetched.")
 
 
+class TypeUpload(IndexUpload):
+    prefix = s.CharField(max_length=12, default="", allow_blank=True, help_text="Goes before bare numbers.")
+    update = s.BooleanField(default=False)  # type: ignore[assignment]
+
+
 class LabelUpload(UploadSerializer):
     collection = s.CharField(max_length=200, default="", allow_blank=True)
 
@@ -182,6 +187,7 @@ class TypeEpisode(Support):
 
 class ChecklistItem(Support):
     motif = MotifEntry()
+    confidence = s.FloatField(allow_null=True, help_text="The chance that this variant has the motif.")
 
 
 class TypeOutline(Shape):

@@ -59,19 +59,25 @@ class Entries:
         return [code for code in cited if motif in self.plots[code].all_motifs]
 
     def combined_with(self, code: str) -> list[str]:
-        numbers = map(type_codes.parse, re.findall(r"\d+[A-Z]*\**", self.rows[code].combinations))
-        return [other for other in dict.fromkeys(numbers) if other and other in self.rows]
+        """Return the types that one joins with. A bare number is of the type's own catalogue."""
+        own = re.sub(r"\d.*", "", code)
+        cited = re.findall(r"(\b[A-Z]{2,12} ?)?(\d+[A-Z]*\**)", self.rows[code].combinations)
+        others = (type_codes.parse((prefix or own) + number) for prefix, number in cited)
+        return [other for other in dict.fromkeys(others) if other and other in self.rows]
 
     def outline(self, code: str, alignment: "ranking.Alignment | None" = None) -> dict[str, Any]:
         """Return a type's episodes, and its motifs in story order. An alignment adds their passages."""
         plot, unknown = self.plots[code], {"start": 0, "end": 0, "supported": None}
         episodes = [{"text": each.text, "optional": each.optional, **unknown} for each in plot.episodes]
-        items = {motif: unknown for motif in plot.all_motifs if self.index.has_motif(motif)}
+        items = {
+            motif: unknown | {"confidence": None} for motif in plot.all_motifs if self.index.has_motif(motif)
+        }
         if alignment:
             episodes = [
                 {"text": each.text, "optional": each.optional, **_place(each)} for each in alignment.episodes
             ]
-            items |= {each.code: _place(each) for each in alignment.checklist if each.code in items}
+            placed = (each for each in alignment.checklist if each.code in items)
+            items |= {each.code: _place(each) | {"confidence": each.confidence} for each in placed}
         checklist = [{"motif": self.index.describe(motif), **place} for motif, place in items.items()]
         return {"episodes": episodes, "checklist": checklist}
 

@@ -38,6 +38,7 @@ class TypeRow(Record):
     division: str = ""
     remarks: str = ""
     traditions: int = 0
+    published: bool = False  # It comes from Uther's catalogue.
 
 
 def _cell(row: Row, name: str) -> str:
@@ -45,17 +46,22 @@ def _cell(row: Row, name: str) -> str:
     return "" if row[name] == "NA" else " ".join(printable(row[name]).replace("ï¿½", "\ufffd").split())
 
 
-def read(source: Source) -> Iterator[TypeRow]:
-    table = read_table(source, _COLUMNS)
+def read(source: Source, prefix: str = "", **_: object) -> Iterator[TypeRow]:
+    """A bare number is an ATU type, unless there is a `prefix` to put before it."""
+    prefix, table = type_codes.own_prefix(prefix), read_table(source, _COLUMNS)
+    published = {"atu_id", "tale_name", "tale_type"} <= set(table.header)
     for row in table:
-        if not (label := type_codes.parse(row["code"])):
+        code = _cell(row, "code")
+        if prefix and code[:1].isdecimal() and not published:
+            code = f"{prefix} {type_codes.short(type_codes.parse(code) or '') or code}"
+        if not (label := type_codes.parse(code)):
             raise row.error("“{code}” is not the code of a type, such as 510A or ML 5070.", code=row["code"])
         title, summary = _cell(row, "title"), _cell(row, "summary")
-        if "atu_id" in table.header:
+        if published:
             title, summary = ranking.mend_title(title, summary)
         yield TypeRow(
             label=label,
-            code=type_codes.short(label) if label.startswith("ATU") else _cell(row, "code"),
+            code=type_codes.short(label) if label.startswith("ATU") else code,
             title=title,
             summary=summary,
             motifs=codes.parse_list("; ".join(row.each("motifs"))),
@@ -63,6 +69,7 @@ def read(source: Source) -> Iterator[TypeRow]:
             division=_cell(row, "division"),
             remarks=re.sub(r"(?<=\d)\ufffd(?=\d)", "–", _cell(row, "remarks")),
             traditions=ranking.count_traditions(row["provenance"]),
+            published=published,
             file=source.name,
             row=row.number,
         )

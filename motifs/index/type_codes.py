@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from kataribe.core.errors import InputError
 from kataribe.core.files.tables import fold
 
 PREFIXES = ("ATU ", "Type ")
@@ -57,6 +58,14 @@ def parse(text: str) -> str | None:
     if (found := _REGIONAL.fullmatch(text)) and not text.startswith("CF"):
         return "Type " + re.sub(r" |(?<=[^\W\d])[.-](?= ?\d)", "", found[1]).rstrip(".")
     return None
+
+
+def own_prefix(typed: str) -> str:
+    """Check the letters that are to tell a regional catalogue's numbers from the ATU's."""
+    prefix = _plain(typed).rstrip(".-")
+    if prefix and not (prefix.isalpha() and parse(f"{prefix} 1") == f"Type {prefix}1"):
+        raise InputError("A prefix is up to twelve letters other than ATU, such as ML.")
+    return prefix
 
 
 def is_named(text: str) -> bool:

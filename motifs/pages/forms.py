@@ -136,6 +136,14 @@ class TypeUploadForm(forms.Form):
         label=_("Or your own files"),
         help_text=_("atu_df.csv, or any table with the columns code, title, summary and motifs."),
     )
+    prefix = _line(
+        _("Prefix"), _("For a catalogue with numbers of its own: ML makes 5070 into ML 5070."), limit=12
+    )
+    update = forms.BooleanField(
+        label=_("Update known types"),
+        required=False,
+        help_text=_("The files replace types with the same code. Tales keep those codes as labels."),
+    )
 
 
 class LabelUploadForm(forms.Form):

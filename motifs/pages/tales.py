@@ -22,6 +22,7 @@ from motifs.catalogue import download
 from motifs.index import codes, tree, type_codes
 from motifs.models import Collection, Label, Motif, Review, Tale
 from motifs.pages.forms import CorrectionForm, PasteForm, QueueForm, TaleUploadForm, form_page
+from motifs.pages.translations import listed_translations
 from motifs.review import agreement, blinding, decisions, desk, findings, queue
 from motifs.suggestions import engine
 from motifs.suggestions.advice import METHOD_NAMES
@@ -131,10 +132,10 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     reviewer = request.user.get_username()
     hidden = blinding.open_tale(tale, reviewer, _for_labels(request))
     data = {name: getattr(tale, name) for name in ("id", "text", "translation", "language", "revision")}
-    others = {} if tale.translation else dict(list(translations.by_heading(tale.metadata).items())[:1])
+    others = translations.by_heading(tale.metadata)
     context = {
         "tale": tale,
-        "translations": list(others.values()),
+        "translations": listed_translations(tale),
         "chapters": codes.CHAPTERS,
         "query": _query(request),
         "direction": "rtl" if is_right_to_left(tale.text) else "ltr",

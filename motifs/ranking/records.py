@@ -109,6 +109,7 @@ class ChecklistItem:
     start: int
     end: int
     supported: bool | None
+    confidence: float | None = None  # The probability that a tale of this type, told so, has the motif.
 
 
 @dataclass(frozen=True)

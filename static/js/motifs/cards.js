@@ -71,8 +71,8 @@ function episodes(item, desk) {
 }
 
 function sureness(item) {
-  if (item.ofType) return item.supported === false ? say.noSupport : item.ofType;
-  if (item.confidence == null) return item.rank && `#${item.rank}`;
+  if (item.supported === false) return say.noSupport;
+  if (item.confidence == null) return item.ofType ?? (item.rank && `#${item.rank}`);
   return say.likely.replace("{n}", Math.min(99, Math.max(1, Math.round(100 * item.confidence))));
 }
 

@@ -69,6 +69,9 @@ search.addEventListener("input", () => {
 });
 
 byId("chapter").onchange = () => (search.value.trim() || desk.passage) && search.dispatchEvent(new Event("input"));
+byId("version")?.addEventListener("change", ({ target }) => {
+  document.querySelectorAll(".version").forEach((text, at) => (text.hidden = at !== target.selectedIndex));
+});
 byId("attach-all").onclick = desk.attachPasted;
 byId("more-types").onclick = () => {
   types.unfolded = true;

@@ -89,6 +89,46 @@ def test_a_faulty_catalogue_stores_nothing(app, row, cause):
     assert not TaleType.objects.exists()
 
 
+UTHERS = "atu_id,tale_name,tale_type\n2,The Tail-Fisher,A bear fishes.\n3,Sham Blood,A fox pretends.\n"
+REGIONAL = (
+    "code,title,summary,combinations\n1,Peach Boy,A peach floats by.,2 and ATU 3\n2,Crane,She weaves.,\n"
+)
+
+
+def titles():
+    return dict(TaleType.objects.values_list("label", "title"))
+
+
+@pytest.mark.parametrize("table", [REGIONAL, "code,title,summary\n2,The Tail-Fisher,An otter fishes.\n"])
+def test_another_catalogue_replaces_uthers_types_only_when_told_to(app, table):
+    app.run("import_types", app.file(UTHERS, ".csv"))
+    with pytest.raises(CommandError, match="already has a different ATU 2"):
+        app.run("import_types", app.file(table, ".csv"))
+    assert list(TaleType.objects.order_by("pk").values_list("summary", flat=True)) == [
+        "A bear fishes.",
+        "A fox pretends.",
+    ]
+    app.run("import_types", app.file(table, ".csv"), "--update")
+    assert TaleType.objects.get(pk="ATU 2").summary in table
+
+
+def test_a_prefix_keeps_a_regional_catalogue_beside_uthers(app, first):
+    app.run("import_types", app.file(UTHERS, ".csv"))
+    with pytest.raises(CommandError, match="other than ATU"):
+        app.run("import_types", app.file(REGIONAL, ".csv"), "--prefix", "at")
+    for table in (REGIONAL, REGIONAL.replace("Crane", "Crane Wife")):
+        app.run("import_types", app.file(table, ".csv"), "--prefix", "nmt")
+    assert (titles()["ATU 2"], titles()["Type NMT2"]) == ("The Tail-Fisher", "Crane Wife")
+    combined = first.get("/motifs/types/NMT1/").context["combined"]
+    assert [each["code"] for each in combined] == ["Type NMT2", "ATU 3"]
+
+
+def test_uthers_catalogue_leaves_the_types_that_had_its_numbers_first(app):
+    app.run("import_types", app.file(REGIONAL, ".csv"))
+    assert "were kept: 2." in app.run("import_types", app.file(UTHERS, ".csv"))
+    assert titles() == {"ATU 1": "Peach Boy", "ATU 2": "Crane", "ATU 3": "Sham Blood"}
+
+
 def test_the_catalogue_is_kept_apart_from_the_index(typed, first):
     assert [each["code"] for each in first.read("index/search/", search="tail")] == ["K1021"]
     assert [each["code"] for each in first.read("index/search/", search="at 2", types=True)] == ["ATU 2"]
