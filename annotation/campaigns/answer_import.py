@@ -42,7 +42,7 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
         for source in table_sources(files, TABLE_SUFFIXES):
             batch.read(source, _ANSWERS, finder.find, progress)
         if (new := batch.store(progress)) or batch.excluded or batch.marked:
-            updates.update_campaign(campaign_id, progress)
+            updates.catch_up(campaign_id, progress)
         added += new
         # Screening answers in the file may have made the tasks that its other rows answer.
         if not (batch.unasked and new):

@@ -1,8 +1,8 @@
 """Moving an adaptive campaign's answers to where the doubt is. Leasing only ever sees a task's quota."""
 
 import numpy as np
-from django.db.models import F, IntegerField, QuerySet, Sum
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models import IntegerField, QuerySet, Sum
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext
 
 from crowd import inference
@@ -19,13 +19,16 @@ WINDOW = 20_000  # A pass fits this many answered tasks besides the changed ones
 _COLUMNS = ("quota", "status", "question", "gold_or_none")
 
 
-def reallocate(campaign: Campaign, progress: Progress) -> None:
-    """Run the stopping rule over the tasks that have changed since the last pass, and their neighbours."""
+def reallocate(campaign: Campaign, progress: Progress) -> bool:
+    """Run the stopping rule over the tasks that have changed since the last pass, and their neighbours.
+
+    When every task must be judged again, each pass takes one window of them. Return whether none is left.
+    """
     if campaign.minimum is None:
-        return
-    last = Allocation.objects.filter(campaign=campaign).first()
-    if last and last.seen == campaign.changes and not (campaign.expecting or campaign.resizing):
-        return
+        return True
+    last = Allocation.objects.filter(campaign=campaign).first() or Allocation(seen=0, basis=[])
+    if last.seen == campaign.changes and last.swept is None and not (campaign.expecting or campaign.resizing):
+        return True
     tasks = campaign.tasks.filter(adaptive=True, answered__gt=0)
     # Opening a task again resets its quota without marking it as changed.
     closed = tasks.exclude(status=Task.Status.OPEN).aggregate(ids=Sum("pk"))["ids"]
@@ -34,26 +37,37 @@ def reallocate(campaign: Campaign, progress: Progress) -> None:
     tasks = tasks.exclude(status=Task.Status.VOID).annotate(
         gold_or_none=Coalesce("gold", -1, output_field=IntegerField())
     )
-    if last and last.basis == basis and not campaign.resizing:
-        rows = _changed_and_neighbours(tasks, last.seen)
+    new = tasks.filter(changed__gt=last.seen) if last.seen < campaign.changes else tasks.none()
+    changed = _first(new.order_by("pk"), WINDOW + 1)
+    swept = 0 if last.basis != basis or campaign.resizing or len(changed) > WINDOW else last.swept
+    if swept is None:
+        rows = _neighbours(tasks, int(changed["pk"].max(initial=0)))
     else:
-        rows = answer_arrays.read_tasks(tasks, *_COLUMNS)
+        rows = _first(tasks.filter(pk__gt=swept).order_by("pk"), WINDOW)
+        is_last = len(rows) < WINDOW
+        rows = _neighbours(tasks, int(rows["pk"].max(initial=swept))) if is_last and swept else rows
+        swept = None if is_last else int(rows["pk"][-1])
+    rows = np.concatenate([rows, changed]) if len(changed) <= WINDOW else rows
+    rows = rows[np.unique(rows["pk"], return_index=True)[1]]
     _apply_rule(campaign, campaign.minimum, rows, predictions.read(rows["pk"]) if guessed else {}, progress)
     with slots.locked(campaign.pk):
         Allocation.objects.update_or_create(
-            campaign=campaign, defaults={"seen": campaign.changes, "basis": basis}
+            campaign=campaign, defaults={"seen": campaign.changes, "basis": basis, "swept": swept}
         )
+    return swept is None
 
 
-def _changed_and_neighbours(tasks: QuerySet[Task], seen: int) -> Columns:
+def _first(tasks: QuerySet[Task], most: int) -> Columns:
+    names = ("pk", *_COLUMNS)
+    return np.array(list(tasks.values_list(*names)[:most]), [(name, np.int64) for name in names])
+
+
+def _neighbours(tasks: QuerySet[Task], task_id: int) -> Columns:
     """Tasks are given out in the order of their ids, so the same workers have answered the neighbours."""
-    changed = answer_arrays.read_tasks(tasks.filter(changed__gt=seen), *_COLUMNS)
-    newest = int(changed["pk"].max(initial=0))
-    rows = tasks.values_list("pk", *_COLUMNS)
-    near = list(rows.filter(pk__lte=newest).order_by("-pk")[:WINDOW])
-    near += rows.filter(pk__gt=newest).order_by("pk")[: WINDOW - len(near)]
-    both = np.concatenate([changed, np.array(near, changed.dtype)])
-    return both[np.unique(both["pk"], return_index=True)[1]]
+    earlier = _first(tasks.filter(pk__lte=task_id).order_by("-pk"), WINDOW)
+    return np.concatenate(
+        [earlier, _first(tasks.filter(pk__gt=task_id).order_by("pk"), WINDOW - len(earlier))]
+    )
 
 
 def _apply_rule(
@@ -77,7 +91,4 @@ def _apply_rule(
     for quota, group in by_amount(quotas):
         for batch in batched(group, CHUNK_ROWS):
             with slots.locked(campaign.pk, bulk=len(group) > CHUNK_ROWS) as locked:
-                still_open = Task.objects.filter(pk__in=batch, status=Task.Status.OPEN)
-                # A question that a worker already holds is paid for, so it keeps its slot.
-                room = Greatest(quota, F("answered") + F("held"), output_field=IntegerField())
-                slots.resize(locked, list(still_open.values_list("pk", flat=True)), room)
+                slots.set_quota(locked, batch, quota)

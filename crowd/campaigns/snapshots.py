@@ -14,7 +14,7 @@ from crowd.models import Campaign, Snapshot
 
 _PATIENCE = 30  # A snapshot is not taken again within this many times its own duration.
 _CHANGES_A_SECOND = 5000  # Nor before this many changes for each second that it takes beyond two.
-_PUT_OFF = timedelta(minutes=1)
+_SLOW_SECONDS, _MINUTE = 0.5, timedelta(minutes=1)  # A slow one rests for a minute at least.
 
 
 def latest(campaign: Campaign, name: str) -> dict[str, Any]:
@@ -23,33 +23,37 @@ def latest(campaign: Campaign, name: str) -> dict[str, Any]:
 
 def campaigns_due() -> set[int]:
     """Return the ids of the campaigns with an outdated snapshot that may be taken again."""
-    outdated = Snapshot.objects.filter(seen__lt=F("campaign__changes"))
-    rows = outdated.values_list("campaign", "due", "data__seconds")
-    return {campaign for campaign, due, seconds in rows if _is_due(due, seconds or 0)}
+    outdated = Snapshot.objects.annotate(behind=F("campaign__changes") - F("seen")).filter(behind__gt=0)
+    rows = outdated.values_list("campaign", "behind", "due", "data__seconds")
+    return {campaign for campaign, behind, due, seconds in rows if _is_due(behind, due, seconds or 0)}
 
 
-def _is_due(due: datetime, seconds_taken: float) -> bool:
-    """A longer wait than `refresh` sets means that the clock was set back."""
-    longest = max(_PUT_OFF, timedelta(seconds=_PATIENCE * seconds_taken))
-    return not timedelta(0) < due - timezone.now() <= longest
+def _rest(seconds_taken: float) -> timedelta:
+    rest = timedelta(seconds=_PATIENCE * seconds_taken)
+    return max(rest, _MINUTE) if seconds_taken > _SLOW_SECONDS else rest
 
 
-def refresh(campaign: Campaign, name: str, take: Callable[[Campaign], dict[str, Any]], urgent: bool) -> None:
-    """Take an outdated snapshot again, if it is due or `urgent`."""
-    now = timezone.now()
-    earlier = campaign.snapshots.filter(name=name).first()
-    seconds = earlier.data.get("seconds", 0) if earlier else 0
-    if earlier and (earlier.seen >= campaign.changes or not (urgent or _is_due(earlier.due, seconds))):
-        return
-    if earlier and not urgent and campaign.changes - earlier.seen < (seconds - 2) * _CHANGES_A_SECOND:
-        campaign.snapshots.filter(name=name).update(due=now + _PUT_OFF)
-        return
+def _is_due(changes: int, due: datetime, seconds_taken: float) -> bool:
+    """A longer wait than `take` sets means that the clock was set back."""
+    resting = timedelta(0) < due - timezone.now() <= max(_MINUTE, _rest(seconds_taken))
+    return not resting and changes >= (seconds_taken - 2) * _CHANGES_A_SECOND
+
+
+def is_wanted(campaign: Campaign, name: str, urgent: bool) -> bool:
+    """Return whether a snapshot is missing, or is outdated and either due or `urgent`."""
+    if not (earlier := campaign.snapshots.filter(name=name).first()):
+        return True
+    behind = campaign.changes - earlier.seen
+    return behind > 0 and (urgent or _is_due(behind, earlier.due, earlier.data.get("seconds", 0)))
+
+
+def take(campaign: Campaign, name: str, figures: Callable[[Campaign], dict[str, Any]]) -> None:
     # A database server does most of the work, and not on this process's clock.
     clock = time.process_time if connection.vendor == "sqlite" else time.monotonic
     started = clock()
-    data = take(campaign)
+    data = figures(campaign)
     seconds = clock() - started
-    due = timezone.now() + timedelta(seconds=_PATIENCE * seconds)
+    due = timezone.now() + _rest(seconds)
     fields = {"seen": campaign.changes, "due": due, "data": {**data, "seconds": seconds}}
     with slots.locked(campaign.pk):
         Snapshot.objects.update_or_create(campaign=campaign, name=name, defaults=fields)

@@ -36,6 +36,10 @@ class Tally:
         return self.outstanding / self.answers_an_hour if self.answers_an_hour and self.outstanding else None
 
 
+def is_large(campaign: Campaign) -> bool:
+    return campaign.tasks.order_by()[_COUNTED_LIVE:].exists()
+
+
 def _by_language(campaign: Campaign) -> list[dict[str, Any]]:
     """Count the tasks in ranges of ids, since on SQLite one long read would hold up every answer."""
     ids = campaign.tasks.order_by("pk").values_list("pk", flat=True)
@@ -107,7 +111,7 @@ def _tally(campaign: Campaign, snapshot: Snapshot | None, people: list[dict[str,
     stored = snapshot.data if snapshot else {}
     groups = stored.get("languages", [])
     is_fresh = snapshot and snapshot.seen >= campaign.changes
-    if not (is_fresh or campaign.tasks.order_by()[_COUNTED_LIVE:].exists()):
+    if not (is_fresh or is_large(campaign)):
         groups = _by_language(campaign)
     total = Tally(*(sum(group[name] for group in groups) for name in _SUMS))
     for group in groups:

@@ -5,13 +5,14 @@ A worker's cursor promises that no earlier task is on offer to them, so freeing 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Expression, F, QuerySet, Value
+from django.db.models import Expression, F, IntegerField, QuerySet, Value
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from crowd.leasing import lease_queries
@@ -92,6 +93,17 @@ def resize(campaign: Campaign, task_ids: list[int], quota: int | Expression, **f
     _make_room(tasks, Value(quota) if isinstance(quota, int) else quota)
     tasks.update(quota=quota, **fields)
     reopen(campaign, tasks)
+
+
+def set_quota(campaign: Campaign, task_ids: Sequence[int], quota: int) -> int:
+    """Give those of these tasks that are open this quota, and return their number.
+
+    A question that a worker already holds is paid for, so it keeps its slot.
+    """
+    tasks = Task.objects.filter(pk__in=task_ids, status=Task.Status.OPEN)
+    count = tasks.update(quota=Greatest(quota, F("answered") + F("held"), output_field=IntegerField()))
+    reopen(campaign, tasks)
+    return count
 
 
 def reopen(campaign: Campaign, tasks: QuerySet[Task]) -> None:

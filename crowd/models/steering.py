@@ -24,3 +24,4 @@ class Allocation(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
     seen = models.BigIntegerField(help_text="The campaign's `changes` at the last pass.")
     basis = models.JSONField(help_text="What that pass assumed. If it changes, every task is judged again.")
+    swept = models.BigIntegerField(null=True, help_text="While they are, the last task that has been.")

@@ -22,6 +22,7 @@ class Effects:
         self.weights = np.zeros(_SIGNALS)
         self.expected = np.tile(FIRST_RATES.astype(np.float32), (len(verbs), features, 1))
         self.usual = np.full((len(verbs), features), 0.5, np.float32)  # By the row's other features.
+        self.said = np.zeros((len(verbs), features, 3), np.float32)  # Each row's word on its verb's effect.
         # How much the answers tell of each entry, and the changes that they show.
         self.seen = np.zeros((len(verbs), features), np.float32)
         self.changes = np.zeros((len(verbs), features, 2), np.float32)
@@ -29,10 +30,7 @@ class Effects:
         self.row_weights = (np.bincount(verbs)[verbs] ** -0.5).astype(np.float32)[:, None]
 
     def expect(self, rows: Array, likelihoods: Array) -> Array:
-        """Return the chances of increase, decrease and no change, by all but each entry's own answers.
-
-        The rows must hold all of their verbs' participants.
-        """
+        """Return the chances of increase, decrease and no change, by all but each entry's own answers."""
         seen = 1 - likelihoods.min(axis=2) / likelihoods.max(axis=2)
         self.seen[rows] = seen
         self.changes[rows] = normalised(self.expected[rows] * likelihoods)[..., CHANGE] * seen[..., None]
@@ -94,17 +92,20 @@ class Effects:
     def _from_verb(self, rows: Array, likelihoods: Array, alone: Array) -> Array:
         """Pass messages between each verb's usual effect and its participants."""
         verbs, places = np.unique(self.verbs[rows], return_inverse=True)
+        absent = np.setdiff1d(np.flatnonzero(np.isin(self.verbs, verbs)), rows)
+        by_absent = group_sums(self.said[absent], np.searchsorted(verbs, self.verbs[absent]), len(verbs))
         support = likelihoods / (alone * likelihoods).sum(axis=2, keepdims=True)
         support = (1 - _STRAY_RATE) * support + _STRAY_RATE
         usual = self.usual[rows, :, None].astype(float)
         for _ in range(2):
             said = np.log(usual * support + 1 - usual)
-            by_others = softmax(np.log(alone) + group_sums(said, places, len(verbs))[places] - said, axis=2)
+            by_all = group_sums(said, places, len(verbs)) + by_absent
+            by_others = softmax(np.log(alone) + by_all[places] - said, axis=2)
             fit = np.log((by_others * support).sum(axis=2, keepdims=True))
             row_fit = fit.sum(axis=1, keepdims=True)
             scores = np.logaddexp(np.log(_LOYALTIES) + row_fit[:, 0], np.log1p(-_LOYALTIES)).sum(axis=0)
             self.loyalty = _LOYALTIES[np.argmax(scores + np.log(_LOYALTIES * (1 - _LOYALTIES)))]
             usual = (usual + expit(logit(self.loyalty) + row_fit - fit)) / 2
-        self.usual[rows] = usual[..., 0]
+        self.usual[rows], self.said[rows] = usual[..., 0], said
         followed = usual * (1 - _STRAY_RATE)
         return np.asarray(followed * by_others + (1 - followed) * alone)

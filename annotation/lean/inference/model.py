@@ -1,6 +1,7 @@
 """The probabilities of every entry, asked or not."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -22,8 +23,9 @@ from annotation.lean.inference.workers import HABITS, WorkerErrors
 _ANSWER_WEIGHT = 0.9  # Workers tend to overlook the same changes, so their answers overlap.
 _FIRST_APPLICABILITY = 0.6
 _FEWEST_ROWS = 400  # The settings that all rows share are learnt from at least so many.
-_ROWS_AT_ONCE = 2000
-_SWEEPS = 12
+_ROWS_AT_ONCE = 1000
+_MOST_SIBLINGS = 500
+_SWEEPS, _FEWEST_SWEEPS = 12, 4
 
 
 class LeanModel:
@@ -48,6 +50,7 @@ class LeanModel:
         )
         self._gold = np.zeros((3, 0), np.int64)
         self._chance = np.random.default_rng(0)
+        self.batches_a_sweep = math.ceil(len(verbs) / _ROWS_AT_ONCE)
 
     def replace_answers(self, entries: Array, answers: GridAnswers) -> None:
         """Make these the only answers to the entries, which are a mask over the grid."""
@@ -65,17 +68,25 @@ class LeanModel:
 
     def fit(self, on_sweep: Callable[[int, int], object] = lambda done, total: None) -> Self:
         """Estimate every row."""
-        batches = list(self._batches())
-        # The shared settings settle within the first batches, so a large grid needs fewer sweeps.
-        sweeps = max(4, _SWEEPS // len(batches))
-        for number, rows in enumerate(batches * sweeps):
-            on_sweep(number, len(batches) * sweeps)
-            self._sweep(rows)
-            self._learn_workers()
+        batches = self.schedule()
+        for number, rows in enumerate(batches):
+            on_sweep(number, len(batches))
+            self.estimate(rows)
         return self
 
+    def schedule(self, again: bool = False) -> list[Array]:
+        """Return the batches of rows that a fit estimates in turn. A verb's rows stay together."""
+        by_verb = np.argsort(self.effects.verbs, kind="stable")
+        batches = [np.sort(rows) for rows in np.array_split(by_verb, self.batches_a_sweep)]
+        # The shared settings settle within the first batches, so a large grid needs fewer sweeps.
+        return batches * max(1 if again else _FEWEST_SWEEPS, _SWEEPS // len(batches))
+
+    def estimate(self, rows: Array) -> None:
+        self._sweep(rows)
+        self._learn_workers()
+
     def refresh(self, rows: Array) -> Array:
-        """Estimate these rows again, with the other rows of their verbs. Returns all that were estimated."""
+        """Estimate these rows again, with other rows of their verbs. Returns all that were estimated."""
         verbs = self.effects.verbs
         chosen = np.zeros(verbs.max() + 1, bool)
         chosen[verbs[rows]] = True
@@ -83,23 +94,20 @@ class LeanModel:
             others = self._chance.permutation(np.unique(verbs[self.counts.any(axis=1) & ~chosen[verbs]]))
             sizes = np.bincount(verbs)[others]
             chosen[others[np.cumsum(sizes) - sizes < lacking]] = True
-        rows = np.flatnonzero(chosen[verbs])
-        if len(rows):
+        siblings = np.setdiff1d(np.flatnonzero(chosen[verbs]), rows)
+        if len(siblings) > _MOST_SIBLINGS:
+            siblings = self._chance.choice(siblings, _MOST_SIBLINGS, replace=False)
+        if len(rows := np.union1d(rows, siblings)):
             # A second sweep carries new answers between rows. A large grid can leave that to later.
-            for _ in range(2 if len(verbs) <= _ROWS_AT_ONCE else 1):
+            if len(verbs) <= _ROWS_AT_ONCE:
                 self._sweep(rows)
-            self._learn_workers()
+            self.estimate(rows)
         return rows
 
     def expectations(self, rows: Array) -> Array:
         """Return the probabilities that each entry would have without answers of its own."""
         applies = self.applies[rows, :, None]
         return np.concatenate([self.effects.expected[rows] * applies, 1 - applies], axis=2)
-
-    def _batches(self) -> Iterator[Array]:
-        verbs = self.effects.verbs
-        batch_of_verb = np.cumsum(np.bincount(verbs)) * -(-len(verbs) // _ROWS_AT_ONCE) // (len(verbs) + 1)
-        return (np.flatnonzero(batch_of_verb[verbs] == batch) for batch in np.unique(batch_of_verb[verbs]))
 
     def _sweep(self, rows: Array) -> None:
         place = np.full(self.shape[0], UNKNOWN)

@@ -23,12 +23,15 @@ class Planner:
 
     model: LeanModel
     sentences: Array  # Each row's sentence, numbered from 0.
-    most_answers: int = 10
     doubt_a_second: float = DOUBT_A_SECOND
     guesses: Guesses | None = None
 
     def __post_init__(self) -> None:
         self.gains = self._gains(np.arange(self.model.shape[0]))
+
+    def weigh(self, rows: Array) -> None:
+        """Take note of the model's new estimates for these rows."""
+        self.gains[rows] = self._gains(rows)
 
     def choose(self, changed_rows: Array, askable: Array, under_way: Array, most_sentences: int) -> Array:
         """Return a mask of the entries to ask once more.
@@ -41,7 +44,7 @@ class Planner:
         rows = self.model.refresh(np.union1d(changed_rows, np.flatnonzero(promising)))
         if self.guesses:
             self.guesses.learn(self.model, rows)
-        self.gains[rows] = self._gains(rows)
+        self.weigh(rows)
         stale = np.ones(len(askable), bool)
         stale[rows] = False
         wanted = self._spread(askable & ~stale[:, None], under_way, most_sentences)
@@ -64,7 +67,7 @@ class Planner:
         if self.guesses:  # A guess never decides an entry, so people must confirm it.
             doubt = np.maximum(doubt, _DISAGREEMENT * (probabilities.argmax(axis=2) != own.argmax(axis=2)))
         gains = doubt / self.doubt_a_second - ROW_SECONDS - MARK_SECONDS * change
-        return np.asarray(gains.clip(0) * (self.model.counts[rows] < self.most_answers))
+        return np.asarray(gains.clip(0))
 
     def _ranked(self, askable: Array) -> tuple[Array, Array]:
         """Return the sentences worth reading, best first for their time, and the entries to ask in them."""

@@ -24,4 +24,4 @@ class Command(KataribeCommand):
         self.stdout.write(pricing.in_words(pricing.estimate(plan)))
         if not parsed["price"]:
             additions.add_features(survey, plan)
-            self.report(updates.update_campaign, campaign_id=survey.pk)
+            self.report(updates.catch_up, campaign_id=survey.pk)

@@ -39,5 +39,5 @@ class Command(KataribeCommand):
         if parsed["price"]:
             return
         survey = publishing.publish(plan)
-        self.report(updates.update_campaign, campaign_id=survey.pk)
+        self.report(updates.catch_up, campaign_id=survey.pk)
         self.stdout.write(survey.campaign.link)

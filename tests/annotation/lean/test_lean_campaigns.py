@@ -88,7 +88,7 @@ def test_an_unfinished_campaign_has_no_sure_estimate_and_goes_on_in_another_proc
     collect(app, invite, rounds=1)
     app.run("aggregate")
     assert {row["unsure"] for row in app.table("export_dictionary") if row["source"] == "estimate"} == {"yes"}
-    asking._learners.clear()
+    asking.forget(app.campaign())
     collect(app, invite)
     assert app.campaign().completed
 
@@ -125,8 +125,9 @@ def test_wrong_predictions_reach_the_planner_and_decide_no_entry(app, publish):
     collect(app, invite, rounds=1)
     wrong = "".join(f"{row['task']},decrease,0.99\n" for row in app.table("export_tasks", "c"))
     app.run("import_predictions", "c", app.file("task,label,confidence\n" + wrong))
+    collect(app, invite, rounds=1)
+    assert asking._askers[app.campaign().pk].learner.planner.guesses
     collect(app, invite)
-    assert asking._learners[app.campaign().pk].planner.guesses
     rows = app.table("export_dictionary")
     assert (
         np.mean([likeliest(row) == truth(row["sentence"], row["word"], row["feature"]) for row in rows])
