@@ -144,7 +144,10 @@ class Tale(models.Model):
             models.UniqueConstraint(fields=["collection", "identifier"], name="tale_id_once"),
             models.CheckConstraint(condition=Q(earliest__lte=F("latest")), name="date_runs_forward"),
         ]
-        indexes = [models.Index(fields=["position", "id", "collection", "restricted"], name="tales_in_order")]
+        indexes = [
+            models.Index(fields=["position", "id", "collection", "restricted"], name="tales_in_order"),
+            models.Index(fields=["earliest", "latest", "id"], name="tales_by_date"),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("motifs_tale", args=[self.pk])
@@ -262,6 +265,7 @@ class Decision(Passage):
         ]
         indexes = [
             models.Index(fields=["tale"], condition=Q(current=True, origin="import"), name="came_labelled"),
+            models.Index(fields=["motif", "tale"], condition=Q(current=True, doubtful=True), name="doubted"),
         ]
 
 

@@ -30,6 +30,7 @@ def recruiting(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         return _saved(request, form)
     admitted = set(campaign.links.filter(user__isnull=False, revoked=False).values_list("user", flat=True))
+    people = User.objects.filter(is_active=True).order_by("username")
     context |= {
         "campaign": campaign,
         "form": form,
@@ -38,7 +39,7 @@ def recruiting(request: HttpRequest, pk: int) -> HttpResponse:
             used=Count("visit"), unused=Count("pk", filter=Q(visit=None))
         ),
         "people": [
-            (user, user.pk in admitted) for user in User.objects.filter(is_active=True).order_by("username")
+            (user, user.pk in admitted) for user in people if user.pk in admitted or not user.is_reader
         ],
     }
     return render(request, "crowd/recruiting.html", context)

@@ -72,7 +72,7 @@ def _from_prolific(request: HttpRequest, invitation: joining.Invitation) -> tupl
     return participant, submission
 
 
-@allow(*Role)
+@allow(Role.FOLKLORIST, Role.ANNOTATOR)
 @require_safe
 def assigned(request: HttpRequest) -> HttpResponse:
     links = Link.objects.filter(user=request.user.pk, revoked=False).select_related("campaign")

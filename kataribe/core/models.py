@@ -18,6 +18,7 @@ class Role(models.TextChoices):
     ADMIN = "admin", _("Admin")
     FOLKLORIST = "folklorist", _("Folklorist")
     ANNOTATOR = "annotator", _("Annotator")
+    READER = "reader", _("Reader")
 
 
 def fold_name(username: str) -> str:
@@ -66,6 +67,10 @@ class User(AbstractUser):
     @property
     def is_admin(self) -> bool:
         return self.effective_role == Role.ADMIN
+
+    @property
+    def is_reader(self) -> bool:
+        return self.effective_role == Role.READER
 
     @property
     def effective_role(self) -> str:

@@ -24,8 +24,23 @@ def allow(*roles: Role) -> Callable[[View], View]:
     return mark
 
 
-def _admits(view: object, user: Any) -> bool:
-    return bool(user.is_authenticated and (user.is_admin or user.role in getattr(view, "roles", ())))
+def readable(*actions: str) -> Callable[[View], View]:
+    """Let readers GET a view, or these actions of a view set. The view keeps restricted tales from them."""
+
+    def mark(view: View) -> View:
+        view.readable = actions or (None,)  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def _admits(view: object, request: Any) -> bool:
+    user = request.user
+    if not user.is_authenticated:
+        return False
+    if user.is_reader and getattr(view, "action", None) in getattr(view, "readable", ()):
+        return request.method in ("GET", "HEAD")
+    return bool(user.is_admin or user.role in getattr(view, "roles", ()))
 
 
 class RoleMiddleware(LoginRequiredMiddleware):
@@ -42,11 +57,11 @@ class RoleMiddleware(LoginRequiredMiddleware):
         if any(len(str(value)) > 18 for value in ids):
             raise Http404  # No id is that long, and SQLite could not compare it.
         protected = getattr(view_func, "login_required", True)
-        if protected and request.user.is_authenticated and not _admits(view_func, request.user):
+        if protected and request.user.is_authenticated and not _admits(view_func, request):
             raise PermissionDenied
         return super().process_view(request, view_func, view_args, view_kwargs)
 
 
 class HasRole(BasePermission):
     def has_permission(self, request: Any, view: object) -> bool:
-        return _admits(view, request.user)
+        return _admits(view, request)
