@@ -17,6 +17,7 @@ from motifs.catalogue import storing as type_storing
 from motifs.index import reading as index_reading
 from motifs.index import storing, tree
 from motifs.models import Collection, Workspace
+from motifs.publishing import printing  # noqa: F401
 from motifs.review import label_files, label_reading
 from motifs.suggestions import engine, evaluation, runs, translation, word_table  # noqa: F401
 from motifs.tales import editing, importing, reading  # noqa: F401

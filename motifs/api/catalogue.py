@@ -6,7 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from kataribe.core.accounts.access import allow
+from kataribe.core.accounts.access import allow, readable
 from kataribe.core.api.common import validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
@@ -17,6 +17,7 @@ from motifs.index import type_codes
 
 
 @allow(Role.FOLKLORIST)
+@readable("list", "retrieve")
 class Types(viewsets.ViewSet):
     lookup_field = "code"
     lookup_value_regex = "[^/]+"

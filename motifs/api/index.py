@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from kataribe.core.accounts.access import allow
+from kataribe.core.accounts.access import allow, readable
 from kataribe.core.api.common import validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
@@ -32,6 +32,7 @@ def _detail(typed: str, status: int = 200) -> Response:
 
 
 @allow(Role.FOLKLORIST)
+@readable("list", "retrieve", "search")
 class Index(viewsets.ViewSet):
     lookup_field = "code"
     lookup_value_regex = "[^/]+"

@@ -9,12 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from kataribe.core.accounts.access import allow
+from kataribe.core.accounts.access import allow, readable
 from kataribe.core.api.common import OnlyRenderer, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
 from kataribe.core.sources import Source
-from motifs import demo, exporting, jobs
+from motifs import demo, exporting, jobs, readers
 from motifs.api import serializers as shapes
 from motifs.models import Label, Workspace
 from motifs.review import agreement, queue
@@ -102,6 +102,7 @@ class SuggestionViews(viewsets.GenericViewSet[Label]):
 
 
 @allow(Role.FOLKLORIST)
+@readable()
 class Download(APIView):
     content_negotiation_class = OnlyRenderer
 
@@ -118,7 +119,7 @@ class Download(APIView):
         tales = queue.select(
             request.user.get_username(), **validated(shapes.TaleFilter, request.query_params)
         )
-        return exporting.download(table, tales, file_type)
+        return exporting.download(table, readers.exported(request.user, table, tales), file_type)
 
 
 class Settings(APIView):

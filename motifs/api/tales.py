@@ -13,11 +13,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from kataribe.core.accounts.access import allow
+from kataribe.core.accounts.access import allow, readable
 from kataribe.core.api.common import paginated, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
-from motifs import jobs
+from motifs import jobs, readers
 from motifs.api import serializers as shapes
 from motifs.models import Collection, Tale
 from motifs.review import blinding, decisions, desk, findings, notes, queue
@@ -29,10 +29,14 @@ _NOTE = [OpenApiParameter("note", int, "path")]
 
 
 @allow(Role.FOLKLORIST)
+@readable("list", "retrieve")
 class Collections(viewsets.ModelViewSet[Collection]):
     queryset = Collection.objects.all()
     serializer_class = shapes.TaleCollection
     lookup_value_regex = "[0-9]+"
+
+    def get_queryset(self) -> QuerySet[Collection]:
+        return readers.collections(self.request.user)
 
     @extend_schema(parameters=[OpenApiParameter("other", int, "path")], responses=shapes.CollectionComparison)
     @action(["get"], detail=True, url_path="compare/(?P<other>[0-9]+)")
@@ -42,6 +46,7 @@ class Collections(viewsets.ModelViewSet[Collection]):
 
 
 @allow(Role.FOLKLORIST)
+@readable("list", "retrieve")
 @extend_schema_view(list=extend_schema(parameters=[shapes.TaleFilter]))
 class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
     queryset = Tale.objects.all()
@@ -56,9 +61,9 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
 
     def filter_queryset(self, queryset: QuerySet[Tale]) -> QuerySet[Tale]:  # type: ignore[override]
         if self.detail:
-            return queryset
+            return readers.tales(self.request.user, queryset)
         given = validated(shapes.TaleFilter, self.request.query_params)
-        return queue.select(self.reviewer, **given).defer(*Tale.LONG_FIELDS)
+        return readers.tales(self.request.user, queue.select(self.reviewer, **given)).defer(*Tale.LONG_FIELDS)
 
     def check_permissions(self, request: Request) -> None:
         """A desk that is still open must not save one person's decisions under the next person's name."""

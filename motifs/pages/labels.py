@@ -9,11 +9,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from kataribe.core.accounts.access import readable
 from kataribe.core.errors import InputError
 from kataribe.core.web.filters import per_cent
 from kataribe.core.web.forms import bound
 from kataribe.core.web.responses import go_back, page_of
-from motifs import exporting, jobs
+from motifs import exporting, jobs, readers
 from motifs.models import Collection, Tale, Verdict
 from motifs.pages.forms import CollectionForm, ComparisonForm, LabelUploadForm, form_page
 from motifs.review import agreement, decisions, findings, queue
@@ -48,11 +49,13 @@ def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "motifs/labels.html", context)
 
 
+@readable()
 @require_safe
 def export(request: HttpRequest, table: str, file_type: str) -> HttpResponseBase:
     chosen = request.GET.get("collection", "")[:18]
     collection = get_object_or_404(Collection, pk=chosen if chosen.isdecimal() else 0) if chosen else None
-    return exporting.download(table, queue.select(collection=collection), file_type)
+    tales = readers.exported(request.user, table, queue.select(collection=collection))
+    return exporting.download(table, tales, file_type)
 
 
 def upload(request: HttpRequest) -> HttpResponseBase:

@@ -31,6 +31,12 @@ def hides(tale: Tale, reviewer: str) -> bool:
     return under_way(reviewer).filter(tale=tale).exists() and colleagues_verdicts(tale, reviewer).exists()
 
 
+def hidden_from(reviewer: str) -> set[int]:
+    """Returns all tales that have verdicts which the reviewer must not see yet."""
+    shared = _verdicts_of_others(reviewer).filter(tale=OuterRef("tale"))
+    return set(under_way(reviewer).filter(Exists(shared)).values_list("tale", flat=True))
+
+
 def hidden_among(tales: list[int], reviewer: str, for_labels: bool) -> set[int]:
     """Returns the tales whose labels a list must leave out, because the desk would hide them."""
     waiting = Q(pk__in=under_way(reviewer).values("tale"))

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Substr
 
+from motifs import readers
 from motifs.index import codes, tree
 from motifs.models import IS_TYPE, Collection, Decision, Label, Suggestion, Tale, Verdict
 from motifs.review import blinding, queue
@@ -62,9 +63,10 @@ def commonest(limit: int = 15) -> list[dict[str, Any]]:
     return [{**index.brief(code), "tales": tales} for code, tales in counts[:limit]]
 
 
-def uses(top: str, limit: int = 20) -> list[Decision]:
+def uses(top: str, user: Any, limit: int = 20) -> list[Decision]:
     """List the tales with a label at or below a motif, each with a passage if it has one."""
-    labels = list(queue.labels_under(top).order_by("tale", "motif").values_list("tale", "motif")[:limit])
+    under = readers.labels(user, queue.labels_under(top))
+    labels = list(under.order_by("tale", "motif").values_list("tale", "motif")[:limit])
     made = Decision.objects.filter(tale__in={pk for pk, _ in labels}, current=True, verdict=Verdict.ACCEPT)
     made = (
         made.select_related("tale").defer("tale__text", "tale__translation", "tale__searched").order_by("end")
@@ -73,17 +75,18 @@ def uses(top: str, limit: int = 20) -> list[Decision]:
     return [found[label] for label in labels if label in found]
 
 
-def tales_per_label(wanted: list[str]) -> dict[str, int]:
-    return dict(accepted().filter(motif__in=wanted).values_list("motif").annotate(Count("pk")))
+def tales_per_label(wanted: list[str], user: Any) -> dict[str, int]:
+    labels = readers.labels(user, accepted().filter(motif__in=wanted))
+    return dict(labels.values_list("motif").annotate(Count("pk")))
 
 
-def tales_per_branch(branches: list[str]) -> Counter[str]:
+def tales_per_branch(branches: list[str], user: Any) -> Counter[str]:
     """Count the tales that have a label at or below each of these codes."""
     index, wanted = tree.current(), set(branches)
     letters = {code[0] for code in wanted}
     labels = accepted().filter(motif__code__startswith=min(letters)) if len(letters) == 1 else accepted()
     by_motif = defaultdict(list)
-    for code, tale in labels.values_list("motif", "tale"):
+    for code, tale in readers.labels(user, labels).values_list("motif", "tale"):
         by_motif[code].append(tale)
     tales: dict[str, set[int]] = defaultdict(set)
     for code, holders in by_motif.items():

@@ -32,6 +32,7 @@ ADDRESSES = {
     "export_prolific_list": None,  # A download.
     "motifs_local_delete": "/motifs/index/K1021.901/delete/",
     "motifs_local_edit": "/motifs/index/K1021.901/edit/",
+    "motifs_printed": None,  # A download.
     "motifs_type": "/motifs/types/510A/",
     "motifs_motif": "/motifs/index/K1021/",
     "platform_results": "/campaigns/1/platform/codes/",

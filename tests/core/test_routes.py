@@ -13,9 +13,11 @@ from django.utils.regex_helper import normalize
 from kataribe.core.models import User
 
 AUDIENCES = {
-    "everyone": {"anonymous", "worker", "annotator", "folklorist", "admin"},
+    "everyone": {"anonymous", "worker", "annotator", "reader", "folklorist", "admin"},
     "workers": {"worker"},
-    "accounts": {"annotator", "folklorist", "admin"},
+    "accounts": {"annotator", "reader", "folklorist", "admin"},
+    "staff": {"annotator", "folklorist", "admin"},
+    "readers": {"reader", "folklorist", "admin"},
     "folklorists": {"folklorist", "admin"},
     "admins": {"admin"},
 }
@@ -26,6 +28,7 @@ SAMPLES = {
     "decision": "undo",
     "file_type": "csv",
     "table": "tasks",
+    "question": "pairs",
     "layout": "long",
     "change": "exclude",
 }
@@ -69,6 +72,8 @@ def test_each_route_admits_exactly_whom_the_table_says(app, visitor, monkeypatch
                 response = getattr(client, method)(path)
                 transaction.set_rollback(True)
             audience = audiences.get(name, "admins")
-            if is_refused(response) == (visitor in AUDIENCES[audience]) or response.status_code >= 500:
+            only_reads = visitor == "reader" and audience == "readers"
+            admitted = visitor in AUDIENCES[audience] and (method == "get" or not only_reads)
+            if is_refused(response) == admitted or response.status_code >= 500:
                 wrong.append((method, path, response.status_code))
     assert wrong == []

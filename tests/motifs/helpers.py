@@ -79,11 +79,11 @@ def labels(identifier, state="accepted"):
 
 
 class Reviewer(Client):
-    def __init__(self, name):
+    def __init__(self, name, role="folklorist"):
         from kataribe.core.models import User
 
         super().__init__()
-        self.force_login(User.objects.create_user(name, role="folklorist"))
+        self.force_login(User.objects.create_user(name, role=role))
 
     def send(self, path, status=200, method="post", **body):
         response = getattr(self, method)(API + path, body, "application/json")

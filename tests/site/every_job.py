@@ -26,6 +26,8 @@ from kataribe.core.models import Job
 from motifs import demo, first_step
 from motifs import jobs as motif_jobs
 from motifs.models import Collection, Tale, Workspace
+from motifs.publishing import printing
+from motifs.publishing.forms import PrintedIndexForm
 from motifs.suggestions import runs, translation
 from motifs.tales import editing
 from tests.annotation.anaphora.samples import TWINS, jwsc
@@ -104,6 +106,9 @@ def of_the_tales(translator):
     yield motif_jobs.suggest("bm25", 3, all=True, download=False)
     yield runs.refit.start()
     yield motif_jobs.evaluate(["bm25"])
+    printed = PrintedIndexForm({"format": "docx"})
+    printed.is_valid()
+    yield printing.start(printed)
 
 
 def slow_ones():

@@ -14,7 +14,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from kataribe.core.accounts.access import allow
+from kataribe.core.accounts.access import allow, readable
 from kataribe.core.errors import InputError
 from kataribe.core.files import decoding
 from kataribe.core.files.exports import CONTENT_TYPES
@@ -49,6 +49,7 @@ def paginated(view: Any, items: Any, serializer: type[serializers.BaseSerializer
 
 
 @allow(Role.FOLKLORIST)
+@readable()
 class SchemaView(SpectacularAPIView):
     """The OpenAPI schema of this API, as YAML or, by the Accept header, as JSON."""
 

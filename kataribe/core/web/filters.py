@@ -22,6 +22,11 @@ def per_cent(share: float) -> str:
 
 
 @register.filter
+def length_in_svg(share: float) -> str:
+    return f"{share:.1%}"
+
+
+@register.filter
 def startswith(text: str, start: str) -> bool:
     return text.startswith(start)
 

@@ -18,7 +18,7 @@ from kataribe.core.models import Role, User
 def overview(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     if not user.is_admin:
-        return redirect("motifs" if user.role == Role.FOLKLORIST else "assigned")
+        return redirect("assigned" if user.role == Role.ANNOTATOR else "motifs")
     campaigns = campaign_rows()
     context = {
         "verbs_form": VerbsForm(),

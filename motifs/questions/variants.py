@@ -1,0 +1,83 @@
+"""The variants of a tale type, by the motifs that each has."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from motifs.catalogue import entries
+from motifs.index import type_codes
+from motifs.questions.answers import TALE_COLUMNS, Answer, Row, Scope, tale_cells
+from motifs.questions.holdings import Standing
+
+_TYPES_OFFERED = 100
+_CELLS = {"sure": "yes", "doubtful": "cf.", "disputed": "?"}
+
+
+class Variants(Answer):
+    """The catalogue's motifs come first, in story order, and then the variants' others, commonest first.
+
+    A tale that is only doubtfully of the type is shown last, and like a doubtful motif is counted on request.
+    With no type given, it is the commonest.
+    """
+
+    def __init__(self, scope: Scope, type: str = "") -> None:
+        types = [code for code in scope.in_use(Standing.DOUBTFUL) if type_codes.is_type(code)]
+        sizes = scope.having(types, Standing.DOUBTFUL).sum(axis=0)
+        self._commonest = [types[at] for at in np.argsort(-sizes, kind="stable")[:_TYPES_OFFERED]]
+        type = type or next(iter(self._commonest), "")
+        self.scope, self.type = scope, type
+        sure, doubtful = (
+            scope.having([type], least).nonzero()[0] for least in (Standing.SURE, Standing.DOUBTFUL)
+        )
+        self.rows = np.concatenate([sure, np.setdiff1d(doubtful, sure)]).astype(np.int64)
+        self._counted = self.rows[: len(sure)] if scope.least == Standing.SURE else self.rows
+        plot = entries.of(scope.index).plots.get(type)
+        cited = [code for code in (plot.all_motifs if plot else ()) if code in scope.index]
+        others = [
+            code
+            for code in scope.in_use(Standing.DISPUTED, self.rows)
+            if not type_codes.is_type(code) and set(cited).isdisjoint(scope.lineage(code))
+        ]
+        counts = scope.having(cited + others, scope.least)[self._counted].sum(axis=0).tolist()
+        self.motifs = [
+            {**scope.index.brief(code), "in_catalogue": at < len(cited), "tales": counts[at]}
+            for at, code in enumerate(cited + others)
+        ]
+        self.motifs.sort(key=lambda motif: (0, 0) if motif["in_catalogue"] else (1, -motif["tales"]))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, part: slice) -> list[Row]:
+        columns, found = {motif["code"] for motif in self.motifs}, []
+        for row, tale in self.scope.describe(self.rows[part]):
+            labels = self.scope.of_tale(row)
+            cells = {
+                above: labels[code].name.lower()
+                for code in sorted(labels, key=labels.__getitem__)  # The surest label has the last word.
+                for above in self.scope.lineage(code)
+                if above in columns
+            }
+            found.append({**tale, "standing": labels[self.type].name.lower(), "motifs": cells})
+        return found
+
+    def summary(self) -> Row:
+        return super().summary() | {
+            "type": self.scope.index.brief(self.type),
+            "counted": len(self._counted),
+            "motifs": self.motifs,
+            "commonest_types": [self.scope.index.brief(code) for code in self._commonest],
+        }
+
+    def table(self) -> tuple[Sequence[str], Iterable[Sequence[object]]]:
+        codes = [motif["code"] for motif in self.motifs]
+        rows = (
+            [
+                *tale_cells(row),
+                _CELLS[row["standing"]],
+                *(_CELLS.get(row["motifs"].get(code), "") for code in codes),
+            ]
+            for row in self
+        )
+        headings = (f"{each['code']} {each['caption']}" for each in [self.summary()["type"], *self.motifs])
+        return [*TALE_COLUMNS, *headings], rows
