@@ -15,7 +15,8 @@ from kataribe.core.jobs.progress import Progress
 from motifs.index import codes, type_codes
 from motifs.models import Motif, Tale, TaleType
 from motifs.questions import reading
-from motifs.questions.holdings import Holdings, Standing
+from motifs.questions.holdings import Holdings
+from motifs.questions.label_matrix import Standing
 
 _NUMBERED = re.compile(r"(\D*)0*([0-9]{1,6}[a-z]?(?:[.-][0-9]{1,3})?)")
 _TALES_AT_ONCE = 200
@@ -77,8 +78,9 @@ class Edition:
             zip(numbers(list(identifiers)), ids, strict=True), key=lambda at: type_codes.order(at[0])
         )
         self.numbers = [number for number, _ in numbered]
-        self.holdings = Holdings(pk for _, pk in numbered)
-        self.index, self.codes = self.holdings.index, self.holdings.in_use(Standing.DOUBTFUL)
+        self.holdings = Holdings([pk for _, pk in numbered])
+        self.index = self.holdings.index
+        self.codes = [self.holdings.codes[column] for column in self.holdings.in_use(Standing.DOUBTFUL)]
         self._names_collections = len(set(collections)) > 1
 
     def _caption(self, code: str) -> str:
@@ -87,18 +89,16 @@ class Edition:
 
     def _entries(self, of_types: bool) -> Iterator[Entry]:
         by_code = self.holdings.standings.tocsc()
-        for column, code in enumerate(self.holdings.codes):
-            if type_codes.is_type(code) != of_types:
-                continue
-            self.progress(gettext_noop("Listing motifs and types"), column, len(self.holdings.codes))
+        wanted = [code for code in self.codes if type_codes.is_type(code) == of_types]
+        for done, (code, column) in enumerate(zip(wanted, self.holdings.columns(wanted), strict=True)):
+            self.progress(gettext_noop("Listing motifs and types"), done, len(wanted))
             cells = slice(*by_code.indptr[column : column + 2])
             references = [
                 Reference(self.numbers[row], standing == Standing.DOUBTFUL)
                 for row, standing in zip(by_code.indices[cells], by_code.data[cells].tolist(), strict=True)
                 if standing >= Standing.DOUBTFUL
             ]
-            if references:
-                yield Entry(code, self._caption(code), references)
+            yield Entry(code, self._caption(code), references)
 
     def chapters(self) -> Iterator[tuple[str, Iterator[Entry]]]:
         for letter, entries in groupby(self._entries(of_types=False), lambda entry: entry.code[0]):

@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from django.db.models import QuerySet
 
 from kataribe.core.files.exports import Export
 from motifs import readers
 from motifs.models import Tale
-from motifs.questions.holdings import Holdings, Numbers, Standing
+from motifs.questions.holdings import Holdings
+from motifs.questions.label_matrix import Numbers, Standing
 from motifs.review import blinding
 
 Row = dict[str, Any]
@@ -22,9 +24,8 @@ class Scope(Holdings):
     """These are the labels of the tales that a user may ask about. They count from the standing `least`."""
 
     def __init__(self, user: Any, tales: QuerySet[Tale], doubtful: bool = False) -> None:
-        chosen = list(readers.tales(user, tales).values_list("pk", flat=True))
-        blind = blinding.hidden_from(user.get_username())
-        super().__init__(pk for pk in chosen if pk not in blind)
+        chosen = np.array(list(readers.tales(user, tales).values_list("pk", flat=True)), np.int64)
+        super().__init__(chosen[~np.isin(chosen, list(blinding.hidden_from(user.get_username())))])
         self.hidden = len(chosen) - len(self.tales)
         self.least = Standing.DOUBTFUL if doubtful else Standing.SURE
 

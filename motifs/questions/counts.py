@@ -6,29 +6,28 @@ import numpy as np
 from django.db.models import TextField
 from django.db.models.functions import Cast, Left
 from django.utils.translation import gettext_lazy as _
-from scipy import sparse
 
-from motifs.index import type_codes
-from motifs.models import FieldValue, Tale
+from motifs.models import Collection, FieldValue, Tale
 from motifs.questions.answers import Answer, Row, Scope
-from motifs.questions.holdings import Numbers, grouped
+from motifs.questions.label_matrix import Numbers, grouped, ones
 
 KINDS = {"motifs": _("Motifs"), "chapters": _("Chapters"), "types": _("Tale types")}
 PERIODS = {"date:year": _("Year"), "date:decade": _("Decade")}
 _COMMONEST = 8
 
 
-def _tales_by_value(field: str) -> dict[str, Numbers]:
+def _values(field: str) -> tuple[list[str], Numbers, Numbers]:
+    """Return the field's values, the tales that have one, and which each has."""
     if field == "collection":
-        return grouped(Tale.objects.all(), "collection__name", "pk")
+        ids, tales, places = grouped(Tale.objects.all(), "collection_id", "pk")
+        names = dict(Collection.objects.values_list("pk", "name"))
+        return [names.get(pk, "") for pk in ids], tales, places
     if field not in PERIODS:
-        return grouped(FieldValue.objects.filter(name=field), "value", "tale")
+        return grouped(FieldValue.objects.filter(name=field), "value")
     digits = 4 if field == "date:year" else 3
     first, last = (Left(Cast(name, TextField()), digits) for name in ("earliest", "latest"))
-    found = grouped(
-        Tale.objects.exclude(earliest=None).annotate(first=first).filter(first=last), "first", "pk"
-    )
-    return {start if digits == 4 else f"{start}0–{start}9": tales for start, tales in found.items()}
+    starts, tales, places = grouped(Tale.objects.annotate(first=first).filter(first=last), "first", "pk")
+    return [start if digits == 4 else f"{start}0–{start}9" for start in starts], tales, places
 
 
 class Counts(Answer):
@@ -39,27 +38,32 @@ class Counts(Answer):
 
     def __init__(self, scope: Scope, by: str, of: str = "motifs", codes: Sequence[str] = ()) -> None:
         self.scope, self.by = scope, by
-        used = scope.in_use(scope.least)
-        kinds = {type_codes.is_type(code) for code in codes} or {of == "types"}
-        of_kind = [code for code in used if type_codes.is_type(code) in kinds]
-        chapters = list(dict.fromkeys(code[0] for code in of_kind))
-        self.codes = list(codes) or (chapters if of == "chapters" else of_kind)
-        self._having = scope.having(self.codes, scope.least)
-        self._totals = self._having.sum(axis=0)
+        used, asked = scope.in_use(scope.least), scope.columns(codes)
+        of_kind = np.isin(scope.is_type, scope.is_type[asked] if codes else of == "types")
+        self._columns = asked if codes else used[of_kind[used]]
+        if of == "chapters" and not codes:
+            letters = sorted({scope.codes[column][0] for column in self._columns.tolist()})
+            self._columns = scope.columns([letter for letter in letters if letter in scope.index])
+        self._having = scope.having(self._columns, scope.least)
+        self._totals = np.bincount(self._having.indices, minlength=len(self._columns))
         commonest = np.argsort(-self._totals, kind="stable")[:_COMMONEST].tolist()
-        self._shown = list(range(len(self.codes))) if codes or of == "chapters" else commonest
+        self._shown = list(range(len(self._columns))) if codes or of == "chapters" else commonest
+        self._group(by)
+        self._labelled = self._groups @ np.sign(scope.at_least(scope.least) @ of_kind.astype(np.int32))
 
-        tales_of = _tales_by_value(by)
-        groups = scope.matrix(tales_of, list(tales_of))
-        self._values = [*tales_of, ""]
-        self._groups = sparse.hstack([groups, 1 - groups.sum(axis=1)[:, None]], "csc").T
+    def _group(self, by: str) -> None:
+        """Sort the tales by their values. Periods come in their order, and other values commonest first."""
+        values, tales, places = _values(by)
+        asked = self.scope.tales
+        place_of = np.full(max(asked.max(initial=0), tales.max(initial=0)) + 1, len(values))
+        place_of[tales] = places
+        self._values = [*values, ""]
+        self._groups = ones(place_of[asked], np.arange(len(asked)), (len(self._values), len(asked)))
         self._sizes = self._groups.sum(axis=1)
-        is_of_kind = np.array([type_codes.is_type(code) in kinds for code in scope.codes], np.int32)
-        self._labelled = self._groups @ np.sign(scope.at_least(scope.least) @ is_of_kind)
         filled = sorted(np.flatnonzero(self._sizes[:-1]).tolist(), key=self._values.__getitem__)
         if by not in PERIODS:
             filled.sort(key=self._sizes.tolist().__getitem__, reverse=True)
-        self._order = filled + [len(tales_of)] * bool(self._sizes[-1])
+        self._order = filled + [len(values)] * bool(self._sizes[-1])
 
     def __len__(self) -> int:
         return len(self._order)
@@ -68,7 +72,7 @@ class Counts(Answer):
         return {"value": self._values[at], "tales": int(self._sizes[at]), "labelled": int(self._labelled[at])}
 
     def __getitem__(self, part: slice) -> list[Row]:
-        rows, names = self._order[part], [self.codes[at] for at in self._shown]
+        rows, names = self._order[part], [self.scope.codes[at] for at in self._columns[self._shown]]
         counts = (self._groups[rows] @ self._having[:, self._shown]).toarray().tolist()
         return [
             {**self._about(at), "counts": dict(zip(names, cells, strict=True))}
@@ -77,16 +81,16 @@ class Counts(Answer):
 
     def summary(self) -> Row:
         shown = [
-            {**self.scope.index.brief(self.codes[at]), "tales": int(self._totals[at])} for at in self._shown
+            {**self.scope.brief(self._columns[at]), "tales": int(self._totals[at])} for at in self._shown
         ]
-        return super().summary() | {"codes": shown, "more_codes": len(self.codes) - len(shown)}
+        return super().summary() | {"codes": shown, "more_codes": len(self._columns) - len(shown)}
 
     def table(self) -> tuple[Sequence[str], Iterable[Sequence[object]]]:
         return ["field", "value", "code", "caption", "tales", "labelled", "all_tales"], self._cells()
 
     def _cells(self) -> Iterator[Sequence[object]]:
         counts = (self._groups[self._order] @ self._having).sorted_indices().tocoo()
-        briefs = [list(self.scope.index.brief(code).values()) for code in self.codes]
+        briefs = [list(self.scope.brief(column).values()) for column in self._columns]
         groups = [self._about(at) for at in self._order]
         for row, column, tales in zip(
             counts.row.tolist(), counts.col.tolist(), counts.data.tolist(), strict=True

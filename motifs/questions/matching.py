@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from motifs.questions.answers import TALE_COLUMNS, Answer, Row, Scope, tale_cells
-from motifs.questions.holdings import Numbers, Standing
+from motifs.questions.label_matrix import Numbers, Standing
 
 
 class Matching(Answer):
@@ -22,7 +22,7 @@ class Matching(Answer):
 
     def _matching(self, least: Standing) -> Numbers:
         def held(tops: Sequence[str]) -> Numbers:
-            return np.asarray(self.scope.having(tops, least).sum(axis=1) if tops else 0)
+            return np.asarray(self.scope.having(self.scope.columns(tops), least).sum(axis=1) if tops else 0)
 
         wanted = (held(self.all_of) == len(self.all_of)) & (held(self.any_of) >= bool(self.any_of))
         return np.flatnonzero(np.broadcast_to(wanted & (held(self.none_of) == 0), len(self.scope.tales)))

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy import sparse
 
-from motifs.index import type_codes
 from motifs.questions.answers import Answer, Row, Scope
 
 _FIGURES = ("together", "first_tales", "second_tales", "overlap", "lift")
@@ -19,20 +17,24 @@ class Pairs(Answer):
 
     def __init__(self, scope: Scope, motif: str = "") -> None:
         self.scope = scope
-        motifs = [code for code in scope.in_use(scope.least) if not type_codes.is_type(code)]
-        self.codes = list(dict.fromkeys([motif, *motifs])) if motif else motifs
-        having = scope.having(self.codes, scope.least)
-        self._sizes = having.sum(axis=0)
+        used, asked = scope.in_use(scope.least), scope.columns([motif] if motif else [])
+        self._columns = np.concatenate([asked, np.setdiff1d(used[~scope.is_type[used]], asked, True)])
+        having = scope.having(self._columns, scope.least)
+        self._sizes = np.bincount(having.indices, minlength=len(self._columns))
         self.labelled = int(np.count_nonzero(np.diff(having.indptr)))
-        shared = sparse.triu((having[:, [0]] if motif else having).T.tocsr() @ having, 1)
-        nested = scope.below(self.codes, self.codes).tocoo()
-        size = np.int64(len(self.codes))
-        related = np.minimum(nested.row, nested.col) * size + np.maximum(nested.row, nested.col)
-        apart = ~np.isin(shared.row * size + shared.col, related)
-        self._first, self._second, self._together = shared.row[apart], shared.col[apart], shared.data[apart]
-        self._overlap = self._together / (
-            self._sizes[self._first] + self._sizes[self._second] - self._together
-        )
+        firsts = slice(1 if motif else None)
+        shared = (having[:, firsts].T.tocsr() @ having).tocoo()
+        once = shared.row < shared.col
+        first, second, together = shared.row[once], shared.col[once], shared.data[once]
+        # One is above the other only if every tale of the rarer has both, which spares most look-ups.
+        suspect = np.flatnonzero(together == np.minimum(self._sizes[first], self._sizes[second]))
+        nested = scope.above[self._columns][:, self._columns].tocsr()
+        apart = np.ones(len(together), bool)
+        if len(suspect):
+            apart[suspect] = (nested + nested.T)[first[suspect], second[suspect]] == 0
+        self._first, self._second, self._together = first[apart], second[apart], together[apart]
+        either = self._sizes[self._first] + self._sizes[self._second] - self._together
+        self._overlap = self._together / either
 
     def __len__(self) -> int:
         return len(self._together)
@@ -46,13 +48,12 @@ class Pairs(Answer):
         return list(some[np.lexsort((self._second[some], self._first[some], worst_last[some]))][:count])
 
     def _row(self, at: int) -> Row:
-        first, second, together = self._first[at], self._second[at], int(self._together[at])
-        sizes = int(self._sizes[first]), int(self._sizes[second])
+        places, together = (self._first[at], self._second[at]), int(self._together[at])
+        sizes = [int(self._sizes[place]) for place in places]
         lift = together * self.labelled / (sizes[0] * sizes[1])
         figures = together, *sizes, round(float(self._overlap[at]), 4), round(lift, 2)
-        brief = self.scope.index.brief
-        pair = {"first": brief(self.codes[first]), "second": brief(self.codes[second])}
-        return pair | dict(zip(_FIGURES, figures, strict=True))
+        first, second = (self.scope.brief(self._columns[place]) for place in places)
+        return {"first": first, "second": second, **dict(zip(_FIGURES, figures, strict=True))}
 
     def __getitem__(self, part: slice) -> list[Row]:
         return [self._row(at) for at in self._best(part.stop)[part]]

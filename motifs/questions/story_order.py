@@ -9,7 +9,8 @@ from django.db.models.functions import Length
 from motifs.index import type_codes
 from motifs.models import Decision, Tale, Verdict
 from motifs.questions.answers import TALE_COLUMNS, Row, tale_cells
-from motifs.questions.holdings import Holdings, Numbers, Standing
+from motifs.questions.holdings import Holdings
+from motifs.questions.label_matrix import Numbers, Standing
 from motifs.questions.matching import Matching
 
 _LABEL_COLUMNS = ("order", "code", "caption", "standing", "part", "start", "end", "position", "passage")

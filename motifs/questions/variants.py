@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from motifs.catalogue import entries
-from motifs.index import type_codes
 from motifs.questions.answers import TALE_COLUMNS, Answer, Row, Scope, tale_cells
-from motifs.questions.holdings import Standing
+from motifs.questions.label_matrix import Standing
 
 _TYPES_OFFERED = 100
 _CELLS = {"sure": "yes", "doubtful": "cf.", "disputed": "?"}
@@ -21,27 +20,28 @@ class Variants(Answer):
     """
 
     def __init__(self, scope: Scope, type: str = "") -> None:
-        types = [code for code in scope.in_use(Standing.DOUBTFUL) if type_codes.is_type(code)]
-        sizes = scope.having(types, Standing.DOUBTFUL).sum(axis=0)
-        self._commonest = [types[at] for at in np.argsort(-sizes, kind="stable")[:_TYPES_OFFERED]]
-        type = type or next(iter(self._commonest), "")
-        self.scope, self.type = scope, type
-        sure, doubtful = (
-            scope.having([type], least).nonzero()[0] for least in (Standing.SURE, Standing.DOUBTFUL)
-        )
-        self.rows = np.concatenate([sure, np.setdiff1d(doubtful, sure)]).astype(np.int64)
-        self._counted = self.rows[: len(sure)] if scope.least == Standing.SURE else self.rows
-        plot = entries.of(scope.index).plots.get(type)
-        cited = [code for code in (plot.all_motifs if plot else ()) if code in scope.index]
-        others = [
-            code
-            for code in scope.in_use(Standing.DISPUTED, self.rows)
-            if not type_codes.is_type(code) and set(cited).isdisjoint(scope.lineage(code))
+        sizes = np.bincount(scope.at_least(Standing.DOUBTFUL).indices, minlength=len(scope.codes))[
+            scope.is_type
         ]
-        counts = scope.having(cited + others, scope.least)[self._counted].sum(axis=0).tolist()
+        self._commonest = [
+            scope.brief(at) for at in np.argsort(-sizes, kind="stable")[:_TYPES_OFFERED] if sizes[at]
+        ]
+        self.scope, self.type = scope, type or next((each["code"] for each in self._commonest), "")
+        asked = scope.columns([self.type] if self.type else [])
+        sure, all_rows = (
+            scope.having(asked, least).nonzero()[0] for least in (Standing.SURE, Standing.DOUBTFUL)
+        )
+        self.rows = np.concatenate([sure, np.setdiff1d(all_rows, sure)]).astype(np.int64)
+        self._counted = sure if scope.least == Standing.SURE else self.rows
+        plot = entries.of(scope.index).plots.get(self.type)
+        cited = scope.columns([code for code in (plot.all_motifs if plot else ()) if code in scope.index])
+        used = scope.in_use(Standing.DISPUTED, self.rows)
+        others = used[~scope.is_type[used] & (scope.above[:, cited].sum(axis=1)[used] == 0)]
+        columns = np.concatenate([cited, others])
+        counts = scope.having(columns, scope.least)[self._counted].sum(axis=0).tolist()
         self.motifs = [
-            {**scope.index.brief(code), "in_catalogue": at < len(cited), "tales": counts[at]}
-            for at, code in enumerate(cited + others)
+            {**scope.brief(column), "in_catalogue": at < len(cited), "tales": counts[at]}
+            for at, column in enumerate(columns)
         ]
         self.motifs.sort(key=lambda motif: (0, 0) if motif["in_catalogue"] else (1, -motif["tales"]))
 
@@ -66,7 +66,7 @@ class Variants(Answer):
             "type": self.scope.index.brief(self.type),
             "counted": len(self._counted),
             "motifs": self.motifs,
-            "commonest_types": [self.scope.index.brief(code) for code in self._commonest],
+            "commonest_types": self._commonest,
         }
 
     def table(self) -> tuple[Sequence[str], Iterable[Sequence[object]]]:

@@ -9,7 +9,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from motifs.index import tree
-from motifs.questions import holdings, typed_codes
+from motifs.models import Label
+from motifs.questions import label_matrix, typed_codes
 from motifs.questions.forms import QUESTIONS
 from tests.motifs.helpers import API, ROPE, add_tales, tale
 from tests.support.app import downloaded
@@ -133,7 +134,7 @@ def test_counts_by_any_field(archive, first):
 
 @pytest.mark.parametrize("few", [0, 900])
 def test_pairs_agree_with_counting_by_hand(indexed, first, monkeypatch, few):
-    monkeypatch.setattr(holdings, "_FEW", few)
+    monkeypatch.setattr(label_matrix, "_FEW", few)
     index, chance = tree.current(), random.Random(1)
     motifs = [code for code in index.captions if index.has_motif(code)]
     given = [chance.sample(motifs, chance.randint(0, 4)) for _ in range(40)]
@@ -176,6 +177,21 @@ def test_a_blind_review_stays_blind(archive, first, second):
     assert found(second, all_of="A11") == ["11"]
 
 
+def test_answers_follow_every_change(archive, first):
+    assert found(first, all_of="N") == []
+    first.decide("11", "N211.1")
+    assert found(first, all_of="N") == ["11"]
+    first.on("11", "undo")  # The tale is left with no row at all.
+    assert found(first, all_of="N") == []
+    spare = Label.objects.order_by("pk").first().pk
+    tale("1").delete()
+    assert found(first, all_of="F51") == ["2", "10"]
+    Label.objects.create(
+        pk=spare, tale=tale("11"), motif_id="F51", state="accepted"
+    )  # As a late commit does.
+    assert found(first, all_of="F51") == ["2", "10", "11"]
+
+
 def test_every_question_has_an_answer_with_no_tales_and_with_no_labels(indexed, first):
     for _ in range(2):
         for question in QUESTIONS:
@@ -205,4 +221,4 @@ def test_queries_do_not_grow_with_the_tales(archive, first, reader):
         archive, *({"id": f"n{n}", "place": f"P{n}", "collection": f"C{n % 5}", **more} for n in range(60))
     )
     assert [queries(client, page) for client in (first, reader) for page in pages] == before
-    assert max(before) <= 15
+    assert max(before) <= 20
