@@ -18,17 +18,22 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate, cycle, islice
 from pathlib import Path
+from statistics import median
 from typing import Any
+
+import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 PAGES = """
-questions/tales/ questions/tales/?all_of=D,K&none_of=F&page=9 questions/tales/?place=place+1&date=1950s
+questions/tales/ questions/tales/?all_of=D,K&none_of=F&page=9 questions/tales/?genre=genre+1&date=1950s
 questions/story-order/ questions/story-order/?all_of=K questions/variants/ questions/counts/
 questions/counts/?by=narrator questions/counts/?by=date:year&of=chapters questions/counts/?by=place&of=types
 questions/pairs/ questions/pairs/?motif=K tales/2/read/ printed-index/ questions/tales/?search=glass+slipper
 """
-_DECISION = "tale motif verdict start end quote doubtful reviewer origin in_translation settles current decided"
+_DECISION = (
+    "tale motif verdict start end quote doubtful reviewer origin in_translation settles current decided"
+)
 
 
 def skewed(chance: random.Random, items: list[str]) -> Iterator[str]:
@@ -97,18 +102,29 @@ def fill(data: Path, size: int) -> None:
         connection.cursor().execute("VACUUM ANALYZE")  # As the server would by itself within a minute.
 
 
-def measure(name: str, work: Callable[[], Any], runs: int) -> None:
-    """The least time of several runs is the one that other processes disturbed least."""
+def cpu_clock() -> Callable[[], float]:
+    """Return a clock of this process's CPU time with that of its PostgreSQL backend, on this machine."""
     from django.db import connection
 
-    times, queries = [], []
+    if connection.vendor == "sqlite":
+        return time.process_time
+    backend = psutil.Process(connection.connection.info.backend_pid)
+    return lambda: time.process_time() + sum(backend.cpu_times()[:2])
+
+
+def measure(name: str, work: Callable[[], Any], runs: int, before: Callable[[], Any] = list) -> None:
+    """Print the median of several runs."""
+    from django.db import connection
+
+    times, queries, clock = [], [], cpu_clock()
     with connection.execute_wrapper(lambda run, sql, *rest: queries.append(sql) or run(sql, *rest)):
         for _ in range(runs):
+            before()
             queries.clear()
-            started = time.perf_counter(), time.process_time()
+            started = time.perf_counter(), clock()
             assert getattr(work(), "status_code", 200) == 200, name
-            times.append((time.perf_counter() - started[0], time.process_time() - started[1]))
-    wall, cpu = (1000 * min(each) for each in zip(*times, strict=True))
+            times.append((time.perf_counter() - started[0], clock() - started[1]))
+    wall, cpu = (1000 * median(each) for each in zip(*times, strict=True))
     print(f"{name:62}{wall:7.0f} ms{cpu:7.0f} CPU ms{len(queries):4} queries", flush=True)
 
 
@@ -127,17 +143,21 @@ def main() -> None:
 
     from kataribe.core.models import User
     from motifs.models import Label, Tale
+    from motifs.review import decisions
 
     call_command("migrate", verbosity=0)
     if not Tale.objects.exists():
         fill(options.data, options.tales)
     accepted = Label.objects.filter(state="accepted")
     print(f"{accepted.count():,} accepted labels with {accepted.values('motif').distinct().count():,} codes")
-    for role, pages in ("folklorist", PAGES.split()), ("reader", PAGES.split()[:2]):
+    for role, pages in ("folklorist", PAGES.split()), ("reader", PAGES.split()[:3]):
         client = Client(HTTP_HOST="localhost")
         client.force_login(User.objects.get_or_create(username=f"benchmark-{role}", role=role)[0])
+        measure(f"{role}: the first question", partial(client.get, "/motifs/questions/tales/"), runs=1)
         for page in pages:
             measure(f"{role}: {page}", partial(client.get, f"/motifs/{page}"), runs=7)
+    decide = partial(decisions.decide, 2, "simulated", "K1021", "accept")
+    measure("pairs, just after a decision", partial(client.get, "/motifs/questions/pairs/"), 7, decide)
     with tempfile.TemporaryDirectory() as folder:
         for name in ("index.html", "index.docx", "index.zip") if options.printing else ():
             measure(name, partial(call_command, "export_index", "-o", f"{folder}/{name}"), runs=1)

@@ -145,8 +145,10 @@ class Tale(models.Model):
             models.CheckConstraint(condition=Q(earliest__lte=F("latest")), name="date_runs_forward"),
         ]
         indexes = [
-            models.Index(fields=["position", "id", "collection", "restricted"], name="tales_in_order"),
-            models.Index(fields=["earliest", "latest", "id"], name="tales_by_date"),
+            models.Index(
+                fields=["position", "id", "collection", "restricted", "earliest", "latest"],
+                name="tales_in_order",
+            ),
         ]
 
     def get_absolute_url(self) -> str:

@@ -22,7 +22,7 @@ from motifs.review import blinding
 from motifs.tales import fields, translations
 from motifs.tales.records import metadata_text
 
-_MOST_COLUMNS = 40
+_MOST_COLUMNS = 30
 _SIGNS = {"sure": "●", "doubtful": "cf.", "disputed": "?"}
 
 

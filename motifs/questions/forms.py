@@ -147,7 +147,7 @@ class StoryOrderForm(MatchingForm):
 class VariantsForm(QuestionForm):
     title = _("Variants")
     lead = _("The tales of one type, by the motifs that each has.")
-    page_size = 30
+    page_size = 25
 
     type = CodesField(_("Tale type"), "510A", most=1, list="types")
 
@@ -166,7 +166,7 @@ class VariantsForm(QuestionForm):
 class CountsForm(QuestionForm):
     title = _("Counts")
     lead = _("How many tales have each motif or type, by place, narrator, date or any other field.")
-    page_size = 25
+    page_size = 20
 
     of = forms.ChoiceField(label=_("What to count"), choices=counts.KINDS, initial="motifs")
     by = forms.ChoiceField(label=_("By field"), initial="collection")

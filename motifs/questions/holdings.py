@@ -25,24 +25,24 @@ class Holdings:
     def columns(self, codes: Sequence[str]) -> Numbers:
         return np.array([self._columns[code] for code in codes], np.int64)
 
-    def at_least(self, least: Standing) -> Any:
-        if least not in self._at_least:
-            counted = self.standings.copy()
-            counted.data = (counted.data >= least).astype(np.int32)
-            counted.eliminate_zeros()
-            self._at_least[least] = counted
-        return self._at_least[least]
+    def at_least(self, least: Standing, rows: Numbers | None = None) -> Any:
+        """Return these rows, or else all, with ones for the labels that stand so high."""
+        if rows is None and least in self._at_least:
+            return self._at_least[least]
+        counted = self.standings.copy() if rows is None else self.standings[rows]
+        counted.data = (counted.data >= least).astype(np.int32)
+        counted.eliminate_zeros()
+        return self._at_least.setdefault(least, counted) if rows is None else counted
 
-    def having(self, tops: Numbers, least: Standing) -> Any:
+    def having(self, tops: Numbers, least: Standing, rows: Numbers | None = None) -> Any:
         """Return a matrix of tales by these columns, with ones where a tale has the code or one below it."""
-        found = self.at_least(least) @ self.above[:, tops]
+        found = self.at_least(least, rows) @ self.above[:, tops]
         found.data[:] = 1
         return found
 
     def in_use(self, least: Standing, rows: Numbers | None = None) -> Numbers:
         """Return the columns of the codes that these tales, or else any, are labelled with."""
-        counted = self.at_least(least)
-        return np.flatnonzero(np.bincount((counted if rows is None else counted[rows]).indices))
+        return np.flatnonzero(np.bincount(self.at_least(least, rows).indices))
 
     def lineage(self, code: str) -> list[str]:
         return [code, *self.index.path(code)]

@@ -1,6 +1,6 @@
 """The motifs that occur in the same tales."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -22,41 +22,37 @@ class Pairs(Answer):
         having = scope.having(self._columns, scope.least)
         self._sizes = np.bincount(having.indices, minlength=len(self._columns))
         self.labelled = int(np.count_nonzero(np.diff(having.indptr)))
-        firsts = slice(1 if motif else None)
-        shared = (having[:, firsts].T.tocsr() @ having).tocoo()
-        once = shared.row < shared.col
-        first, second, together = shared.row[once], shared.col[once], shared.data[once]
-        # One is above the other only if every tale of the rarer has both, which spares most look-ups.
-        suspect = np.flatnonzero(together == np.minimum(self._sizes[first], self._sizes[second]))
-        nested = scope.above[self._columns][:, self._columns].tocsr()
-        apart = np.ones(len(together), bool)
-        if len(suspect):
-            apart[suspect] = (nested + nested.T)[first[suspect], second[suspect]] == 0
-        self._first, self._second, self._together = first[apart], second[apart], together[apart]
-        either = self._sizes[self._first] + self._sizes[self._second] - self._together
-        self._overlap = self._together / either
+        # Among all pairs, each is found twice: once in each order.
+        firsts, self._times = (slice(1), 1) if motif else (slice(None), 2)
+        self._shared = (having[:, firsts].T.tocsr() @ having).tocoo()
+        nested = scope.above[:, self._columns].tocsr()[self._columns]
+        self._related = (nested + nested.T)[firsts]
 
     def __len__(self) -> int:
-        return len(self._together)
+        return int(max(0, self._shared.nnz - self._related.nnz) // self._times)
 
-    def _best(self, count: int) -> list[int]:
-        """Only the pairs up to the end of a page are sorted, since there can be a million."""
-        if not (count := min(count, len(self))):
-            return []
-        worst_last = -(self._together + self._overlap / 2)
-        some = np.flatnonzero(worst_last <= np.partition(worst_last, count - 1)[count - 1])
-        return list(some[np.lexsort((self._second[some], self._first[some], worst_last[some]))][:count])
+    def _best(self, start: int, count: int) -> Iterator[Row]:
+        """Only the pairs that may be among so many are sorted, since there can be a million."""
+        if not len(self):
+            return
+        shared = self._shared
+        enough = min(self._times * count + self._related.nnz, shared.nnz)
+        some = (shared.data >= np.partition(shared.data, -enough)[-enough]) & (shared.row < shared.col)
+        first, second, together = shared.row[some], shared.col[some], shared.data[some]
+        overlap = together / (self._sizes[first] + self._sizes[second] - together)
+        order = np.lexsort((second, first, -overlap, -together))
+        for at in order[self._related[first[order], second[order]] == 0][start:count]:
+            yield self._row((first[at], second[at]), int(together[at]), float(overlap[at]))
 
-    def _row(self, at: int) -> Row:
-        places, together = (self._first[at], self._second[at]), int(self._together[at])
+    def _row(self, places: tuple[int, int], together: int, overlap: float) -> Row:
         sizes = [int(self._sizes[place]) for place in places]
         lift = together * self.labelled / (sizes[0] * sizes[1])
-        figures = together, *sizes, round(float(self._overlap[at]), 4), round(lift, 2)
+        figures = together, *sizes, round(overlap, 4), round(lift, 2)
         first, second = (self.scope.brief(self._columns[place]) for place in places)
         return {"first": first, "second": second, **dict(zip(_FIGURES, figures, strict=True))}
 
     def __getitem__(self, part: slice) -> list[Row]:
-        return [self._row(at) for at in self._best(part.stop)[part]]
+        return list(self._best(part.start, part.stop))
 
     def summary(self) -> Row:
         return super().summary() | {"labelled": self.labelled}
@@ -64,6 +60,6 @@ class Pairs(Answer):
     def table(self) -> tuple[Sequence[str], Iterable[Sequence[object]]]:
         rows = (
             [*row["first"].values(), *row["second"].values(), *(row[name] for name in _FIGURES)]
-            for row in map(self._row, self._best(len(self)))
+            for row in self._best(0, len(self))
         )
         return ["first", "first_caption", "second", "second_caption", *_FIGURES], rows

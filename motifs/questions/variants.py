@@ -28,17 +28,16 @@ class Variants(Answer):
         ]
         self.scope, self.type = scope, type or next((each["code"] for each in self._commonest), "")
         asked = scope.columns([self.type] if self.type else [])
-        sure, all_rows = (
-            scope.having(asked, least).nonzero()[0] for least in (Standing.SURE, Standing.DOUBTFUL)
-        )
-        self.rows = np.concatenate([sure, np.setdiff1d(all_rows, sure)]).astype(np.int64)
+        typed = scope.standings[:, asked].sum(axis=1)
+        sure = np.flatnonzero(typed == Standing.SURE)
+        self.rows = np.concatenate([sure, np.flatnonzero(typed == Standing.DOUBTFUL)])
         self._counted = sure if scope.least == Standing.SURE else self.rows
         plot = entries.of(scope.index).plots.get(self.type)
         cited = scope.columns([code for code in (plot.all_motifs if plot else ()) if code in scope.index])
         used = scope.in_use(Standing.DISPUTED, self.rows)
         others = used[~scope.is_type[used] & (scope.above[:, cited].sum(axis=1)[used] == 0)]
         columns = np.concatenate([cited, others])
-        counts = scope.having(columns, scope.least)[self._counted].sum(axis=0).tolist()
+        counts = scope.having(columns, scope.least, self._counted).sum(axis=0).tolist()
         self.motifs = [
             {**scope.brief(column), "in_catalogue": at < len(cited), "tales": counts[at]}
             for at, column in enumerate(columns)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from kataribe.core.db.bulk import insert
+from kataribe.core.db.sql import fetch
 from motifs.folding import fold, query_words
 from motifs.models import Collection, FieldValue, Tale
 from motifs.tales import dates, headings, translations
@@ -25,6 +26,14 @@ TITLES = {
 }
 _OTHER_TITLES = {"footnotes": _("Footnotes"), "endnotes": _("Endnotes"), "text boxes": _("Text boxes")}
 _LONGEST = 200
+# It steps from name to name in the index, where DISTINCT would read every tale's values.
+_NAMES = """
+WITH RECURSIVE names (name) AS (
+    SELECT MIN(name) FROM motifs_fieldvalue
+    UNION ALL SELECT (SELECT MIN(name) FROM motifs_fieldvalue WHERE name > names.name)
+    FROM names WHERE name IS NOT NULL
+) SELECT name FROM names WHERE name IS NOT NULL
+"""
 
 
 def title(name: str) -> str:
@@ -33,7 +42,7 @@ def title(name: str) -> str:
 
 def names() -> dict[str, str]:
     """Return the title of every field, and of all other metadata that some tale has, by name."""
-    used = FieldValue.objects.order_by("name").values_list("name", flat=True).distinct()
+    used = [name for (name,) in fetch(_NAMES)]
     return {name: title(name) for name in [*TITLES, *used]}
 
 
