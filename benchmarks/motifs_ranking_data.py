@@ -1,13 +1,11 @@
 """Read the motif benchmark's files: Thompson's index, and folders of train, dev and test tales."""
 
-import csv
 import json
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from motifs.ranking import Catalogue, Motif, MotifIndex, Passage, Tale, TaleType, count_traditions, mend_title
+from motifs.ranking import Motif, MotifIndex, Passage, Tale
 
 SETS = {
     "new-types": ("summaries", "passages", "english", "multilingual"),
@@ -42,21 +40,3 @@ def read_tales(path: Path, translated: bool = False) -> list[Tale]:
 def read_types(path: Path) -> list[str]:
     """Each tale's type, which groups the bootstrap."""
     return [json.loads(line)["atu"] for line in path.read_bytes().splitlines()]
-
-
-def read_typed_tales(paths: Iterable[Path]) -> list[Tale]:
-    """Read tales together with their types. One that is in several files is kept once."""
-    pairs = (pair for path in paths for pair in zip(read_tales(path), read_types(path), strict=True))
-    return list({tale.id: replace(tale, types=[code]) for tale, code in pairs}.values())
-
-
-def read_catalogue(folder: Path) -> Catalogue:
-    with (folder / "atu_df.csv").open(encoding="utf-8", newline="") as file:
-        return Catalogue(
-            TaleType(
-                row["atu_id"],
-                *mend_title(row["tale_name"], row["tale_type"]),
-                traditions=count_traditions(row["provenance"]),
-            )
-            for row in csv.DictReader(file)
-        )

@@ -109,7 +109,7 @@ class ChecklistItem:
     start: int
     end: int
     supported: bool | None
-    confidence: float | None = None  # The probability that a tale of this type, told so, has the motif.
+    confidence: float | None = None  # The probability that the tale has the motif, if it is of this type.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-_BATCH_TOKENS = 400  # Small batches are as fast as large ones on a CPU, and need less padding.
+_BATCH_TOKENS = 200  # Small batches are as fast as large ones on a CPU, and need less padding.
 
 
 class Session:

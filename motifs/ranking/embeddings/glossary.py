@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from motifs.ranking.arrays import Floats, Sparse, Vocabulary, best, standardised, unit, whitener
+from motifs.ranking.arrays import Floats, Sparse, Vocabulary, standardised, unit, whitener
 from motifs.ranking.embeddings.space import Space
 from motifs.ranking.text.segmentation import english_term, words
 from motifs.ranking.text.tale_windows import TaleWindows
@@ -15,6 +15,7 @@ from motifs.ranking.text.tale_windows import TaleWindows
 _PARTS = 16  # Keeps the table of all pairs of words out of memory.
 _MEANINGS = 3
 _BLOCK = 256
+_REMEMBERED = 50_000
 
 
 class Glossary:
@@ -23,6 +24,7 @@ class Glossary:
         self._terms = [english_term(word) for word in english]
         self._vectors = space.encoder.encode_each(english)
         self._centre = self._vectors.mean(axis=0)
+        self._meanings: dict[str, list[tuple[int, float]]] = {}
 
     def synonyms(self, vocabulary: Vocabulary) -> Sparse:
         """How far each of the index's terms can stand in for another, from 0 to 1."""
@@ -37,7 +39,9 @@ class Glossary:
     def gloss(self, windowed: TaleWindows) -> list[dict[str, float]]:
         """Weigh the likely English meanings of each window's words by how far the window bears them out."""
         found = [words(text) for text in windowed.texts]
-        meanings = self._look_up(sorted({word for window in found for word in window}))
+        meanings = self._meanings if len(self._meanings) < _REMEMBERED else {}
+        meanings |= self._look_up(sorted({word for part in found for word in part if word not in meanings}))
+        self._meanings = meanings
         glossed = []
         vectors = self._space.read(windowed)
         for start in range(0, len(found), _BLOCK):
@@ -52,14 +56,20 @@ class Glossary:
 
     def _look_up(self, wanted: Sequence[str]) -> dict[str, list[tuple[int, float]]]:
         """Find the nearest English words to each word, and how like it they are, from 0 to 1."""
-        meanings = {}
+        meanings: dict[str, list[tuple[int, float]]] = {}
         evener, english = self._among_words
         for start in range(0, len(wanted), _BLOCK):
             part = wanted[start : start + _BLOCK]
             cosines = unit((self._space.encoder.encode_each(part) - self._centre) @ evener) @ english.T
-            for word, row in zip(part, cosines, strict=True):
-                near = np.flatnonzero(row > 0.3)
-                meanings[word] = [(at, float(row[at] - 0.3) / 0.7) for at in near[best(row[near], _MEANINGS)]]
+            meanings |= {word: [] for word in part}
+            for _ in range(_MEANINGS):
+                nearest = np.arange(len(part)), cosines.argmax(axis=1)
+                for word, at, cosine in zip(
+                    part, nearest[1].tolist(), cosines[nearest].tolist(), strict=True
+                ):
+                    if cosine > 0.3:
+                        meanings[word].append((at, (cosine - 0.3) / 0.7))
+                cosines[nearest] = -1
         return meanings
 
     @cached_property

@@ -34,6 +34,12 @@ class Neighbourhood:
     def usual(self) -> float:
         return _usual(self.similarity)
 
+    @property
+    def scene_margins(self) -> Floats:
+        """How much better than by chance each tale's scenes match, in the first space that can tell."""
+        found = next((each for name, each in self.measures.items() if name.endswith("_scenes")), None)
+        return np.zeros_like(self.similarity) if found is None else (found - _usual(found)).clip(min=0)
+
     def closest(self, holders: Sparse, label: int) -> Ints:
         """Return the three nearest tales that hold a label, if they are nearer than by chance."""
         rows: Ints = holders.indices[holders.indptr[label] : holders.indptr[label + 1]]

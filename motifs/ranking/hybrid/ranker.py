@@ -62,8 +62,8 @@ class Hybrid(Ranker):
         if not self.types_ or (position := self.types_.catalogue.positions.get(code)) is None:
             return None
         windowed = self.read(tale)
-        seen = self.signals_.observe(windowed, windowed.kind) if windowed.spans else None
-        return self.types_.align(self.types_.match(seen, None) if seen else None, position)
+        match = self.types_.read(windowed, self.signals_.terms(windowed)[1]) if windowed.spans else None
+        return self.types_.align(match, position)
 
     def score_labels(self, windowed: TaleWindows) -> Scored:
         signals, own = self.signals_, self.examples_.own(windowed.tale)
@@ -80,7 +80,7 @@ class Hybrid(Ranker):
         scores[found.motifs] = blended
         scores = _SLOPE * (scores - np.sort(blended)[-min(_ALSO_RAN, len(blended) // 2 + 1)]) + _INTERCEPT
         scores[~self._supported(seen, nearby)] = -np.inf
-        match = self.types_.match(seen, nearby) if self.types_ else None
+        match = self.types_.match(windowed, seen.term_weights, nearby) if self.types_ else None
         loans = self.types_.loans(match) if self.types_ and match else {}
         if not (np.isfinite(scores).any() or (match and np.isfinite(match.scores).any())):
             raise UnreadableError.of(windowed)
@@ -111,6 +111,7 @@ class Hybrid(Ranker):
                 if self._may_read(space.encoder, catalogue.texts, _FEW + _FEW_TEXTS / len(catalogue.texts))
             }
             self.types_ = TypeRanker(catalogue, self.index, spaces, self.examples_, progress)
+            self.types_.learn_background(self.signals_.background, self.signals_.terms, progress)
         self.priority_ = ReviewPriority(tales, self.examples_)
         self.trainers_: dict[Kind, BlendTrainer] = {}
         for kind in sorted(self.signals_.kinds):

@@ -71,6 +71,7 @@ class Signals:
         for at in sample:
             progress(READING, len(background), len(sample))
             background.append(self.read(tales[at]))
+        self.background = background
         self.kinds = {each.kind for each in background}
         # The multilingual model is the slower one. It reads English tales only to compare foreign ones with.
         needed = [each for each in background if not each.english or examples.own(each.tale)]
@@ -104,7 +105,7 @@ class Signals:
                 self._has_foreign_examples |= windowed.kind == "foreign"
                 if not windowed.readable and windowed.tale.labels | set(windowed.tale.types):
                     self.unreadable[row] = windowed.language
-                return windowed.language, [term for window in self._terms(windowed)[0] for term in window]
+                return windowed.language, [term for window in self.terms(windowed)[0] for term in window]
 
             words = WordVectors(map(document, range(len(examples))), _FEW_TALES)
             self.neighbours = NeighbourSignals(examples, index, self.tree, words, embeddings)
@@ -119,7 +120,7 @@ class Signals:
 
     def observe(self, windowed: TaleWindows, kind: Kind) -> Observation:
         """Measure a tale. An English one can be measured as if it were foreign, to train for those."""
-        terms, weights = self._terms(windowed)
+        terms, weights = self.terms(windowed)
         if kind != windowed.kind:  # A gloss finds about half of the words.
             salt = zlib.crc32(windowed.texts[0].encode(errors="replace"))
             terms = [
@@ -201,7 +202,7 @@ class Signals:
             fit += placed
         return np.asarray(fit.argmax(axis=1))
 
-    def _terms(self, windowed: TaleWindows) -> tuple[list[list[str]], Sequence[Mapping[str, float]]]:
+    def terms(self, windowed: TaleWindows) -> tuple[list[list[str]], Sequence[Mapping[str, float]]]:
         """Return each window's terms with its sure glosses, and the weights of its terms and all glosses."""
         own = windowed.window_terms
         if windowed.kind != "foreign" or not self._glossary or not windowed.texts:

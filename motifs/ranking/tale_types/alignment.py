@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from motifs.ranking.arrays import Floats, Ints, Sparse
 from motifs.ranking.embeddings.space import runs
@@ -13,7 +14,8 @@ _WORDS = 0.6  # What shared words count beside a cosine.
 _COMMON = 0.8  # How much of a window's mean fit with all the episodes is taken off.
 _IN_ORDER, _OUT_OF_ORDER = 0.17, 0.4  # The least fit that supports an episode.
 _CAPTION_SHARE = 0.65  # A motif's fit is that of its caption and of its episode.
-_MOTIF_SUPPORT, _MOTIF_ALONE = 0.15, 0.2  # The least fit of a motif whose episode is found, or is not.
+_MOTIF_SUPPORT, _SURENESS = 0.13, 18.0  # The fit that gives a motif even odds, and how fast they rise.
+_HAS_SOME = 0.85  # A tale of a type nearly always has one of its motifs, however weak the match.
 _STRAYING = 0.15  # What a motif's passage loses for lying a whole tale away from its episode's.
 
 
@@ -24,6 +26,7 @@ class Placement:
     windows: Ints
     fits: Floats
     supported: NDArray[np.bool_]
+    chances: Floats  # For a motif, the probability that the tale has it if it is of this type.
 
 
 class Aligner:
@@ -72,11 +75,13 @@ class Aligner:
                 distance = abs(np.arange(len(fit)) - windows[cited]) / len(fit) * supported[cited]
                 fit = _CAPTION_SHARE * fit + (1 - _CAPTION_SHARE) * fits[cited] - _STRAYING * distance
             windows[row], best[row] = fit.argmax(), fit.max()
-            supported[row] = best[row] > (_MOTIF_SUPPORT if not cited or supported[cited] else _MOTIF_ALONE)
+        chances = expit(_SURENESS * (best - _MOTIF_SUPPORT)) * is_motif
+        chances /= 1 - _HAS_SOME * np.prod(1 - chances)
+        supported[is_motif] = chances[is_motif] > 0.5
         # An episode whose motifs are all missing has probably matched only the names of its characters.
         lacking = np.setdiff1d(episodes[is_motif], episodes[is_motif & supported]) + 1
         supported[lacking] &= best[lacking] > _OUT_OF_ORDER
-        return Placement(windows, best, supported)
+        return Placement(windows, best, supported, chances)
 
 
 def _around(windows: Floats) -> Floats:

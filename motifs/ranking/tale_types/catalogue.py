@@ -9,6 +9,7 @@ from motifs.ranking.tale_types.summaries import TaleType
 from motifs.ranking.text.segmentation import english_term, language_of, lemma, terms, words
 
 _SUBTYPE = re.compile(r"(\d+)[A-Z*]+\d?")
+_ALTERNATIVES = re.compile(r"(\w+) \((\w+(?:, \w+)*)\)")
 _COMMON_WORDS = 3000
 
 
@@ -58,3 +59,10 @@ class Catalogue:
         texts = self.texts if self.is_english else []
         counts = Counter(lemma(word) for text in texts for word in words(text) if english_term(word))
         return dict(counts.most_common(_COMMON_WORDS))
+
+    @cached_property
+    def substitutes(self) -> list[tuple[str, str]]:
+        """Pairs of common words that stand in for each other in variants, as in "a wolf (fox, bear)"."""
+        listed = (found for each in self.types for found in _ALTERNATIVES.findall(each.summary.lower()))
+        pairs = ((lemma(usual), lemma(other)) for usual, others in listed for other in others.split(", "))
+        return [pair for pair in pairs if all(word in self.common_words for word in pair)]

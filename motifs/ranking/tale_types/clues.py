@@ -16,6 +16,7 @@ from motifs.ranking.text.segmentation import terms
 _LEAST_TYPES, _DECOY_MOTIFS = 300, 6
 _OPTIONAL_WEIGHT = 0.6
 _ANYWHERE = 0.5, 1.0, 1.0
+_USUAL_SUBSTITUTION = 10.0  # The spread that Uther's alternatives have in an average direction.
 
 
 class Clues:
@@ -57,6 +58,8 @@ class Clues:
             vectors = space.motifs[self.motifs]
             vectors[self.motifs < 0] = space.read_entries(catalogue.texts, progress)
             self.vectors[name] = vectors
+        #: By encoder, a matrix that plays down what variants swap, such as a tiger for a wolf.
+        self.blurs = {name: _blur(catalogue, space) for name, space in spaces.items()}
 
     def of(self, position: int) -> slice:
         """Return the rows of one type."""
@@ -67,6 +70,16 @@ class Clues:
         rows = len(self.owners)
         members = sparse.csr_array((np.full(rows, 0.5, np.float32), np.arange(rows), self.starts))
         return sparse.csr_array(members @ self.words)
+
+
+def _blur(catalogue: Catalogue, space: Space) -> Floats:
+    """Shrink the directions in which the catalogue's own alternatives differ."""
+    if not catalogue.substitutes:
+        return np.eye(space.width, dtype=np.float32)
+    both = space.read_entries([word for pair in catalogue.substitutes for word in pair])
+    swaps = both[::2] - both[1::2]
+    spread, axes = np.linalg.eigh(swaps.T @ swaps)
+    return np.asarray(axes / (1 + spread / _USUAL_SUBSTITUTION) ** 0.75, np.float32)
 
 
 def _places(tale_type: TaleType) -> list[tuple[float, float, float]]:

@@ -5,7 +5,6 @@ from scipy import sparse
 
 from motifs.ranking.arrays import Floats, Sparse, count_rows, largest, standardised, unit
 from motifs.ranking.baselines.bm25 import bm25_weights
-from motifs.ranking.embeddings.space import runs
 from motifs.ranking.examples import LabelledTales
 from motifs.ranking.hybrid.neighbour_signals import Neighbourhood
 from motifs.ranking.tale_types.catalogue import Catalogue
@@ -17,6 +16,8 @@ _STRIKING = 2.0  # In standard deviations.
 # Where hardly any type matches at all, one stray match must not stand out as certain.
 _LEAST_WORD_SPREAD, _LEAST_COVERAGE_SPREAD = 1.0, 0.1
 _USUAL_LOG_WINDOWS = 3.5
+_RETOLD = 0.1  # The chance that a variant has a word of its summary for that reason.
+_LOCAL_ODDS = 0.2  # A star marks a type that is told in only a few regions.
 
 
 class TypeSignals:
@@ -24,12 +25,15 @@ class TypeSignals:
 
     def __init__(self, catalogue: Catalogue, clues: Clues, examples: LabelledTales) -> None:
         self._clues = clues
+        self._plots = {name: unit(clues.vectors[name] @ blur) for name, blur in clues.blurs.items()}
         counts = clues.words_by_type()
         self._bm25 = sparse.csr_array(bm25_weights(counts, counts.sum(axis=1), 1.5, 0.9))
+        self._terms = counts.sign()
         lengths = np.log(counts.sum(axis=1) + 5)
         self._lengths = lengths - lengths[: len(catalogue)].mean()
         self._lengths[len(catalogue) :] = 0
         odds = np.array([each.traditions + 3.0 for each in clues.types]) ** 1.5
+        odds[["*" in each.code for each in clues.types]] *= _LOCAL_ODDS
         odds[len(catalogue) :] = odds[: len(catalogue)].mean()
         self._prior = np.log(odds / odds.sum())
         names = [*catalogue.families, *map(" {}".format, range(len(odds) - len(catalogue)))]
@@ -40,9 +44,18 @@ class TypeSignals:
             for codes in ([t.types for t in examples.tales], [t.rejected_types for t in examples.tales])
         )
 
-    def words(self, counts: Floats) -> dict[str, Floats]:
-        """Score by BM25, given how often the tale has each of the clues' terms."""
-        return {"words": standardised(self._bm25 @ np.log1p(counts), _LEAST_WORD_SPREAD)}
+    def words(self, counts: Floats, holders: Floats, windows: int) -> dict[str, Floats]:
+        """Score the tale's terms by BM25, and by how many more of a type's it has than chance would give.
+
+        `counts` says how often the tale has each of the clues' terms, and `holders` how many tales do.
+        """
+        words = _damped(standardised(self._bm25 @ np.log1p(counts), _LEAST_WORD_SPREAD))
+        present = counts.clip(max=1)
+        usual = (holders - present).clip(min=0) + 0.7 + 0.05 * self._terms.sum(axis=0)
+        by_chance = -np.expm1(-usual / usual.sum() * (present.sum() + 1))
+        odds = present * np.log(_RETOLD / by_chance + 1 - _RETOLD) + (1 - present) * np.log(1 - _RETOLD)
+        surprise = self._terms @ odds / np.sqrt(self._terms.sum(axis=1) + 20)
+        return {"words": words, "words_at_length": words * _length(windows), "surprise": surprise}
 
     def title(self, terms: Sparse) -> dict[str, Floats]:
         """Score the terms of the tale's title by BM25."""
@@ -52,26 +65,30 @@ class TypeSignals:
         """Measure how much of each type is found in the tale, and how much of the tale in the type."""
         clues, starts = self._clues, self._clues.starts[:-1]
         step = -(-len(windows) // _MOST_WINDOWS)
-        scenes = runs(unit(np.add.reduceat(windows, np.arange(0, len(windows), step))), 2)
-        fit = standardised(scenes @ clues.vectors[name].T)
-        covered = (np.maximum.reduceat(fit, starts, axis=1) - _STRIKING).clip(min=0).mean(axis=0)
+        scenes = unit(np.add.reduceat(windows, np.arange(0, len(windows), step)) @ clues.blurs[name])
+        cosines = scenes @ self._plots[name].T
         places = (np.arange(len(scenes), dtype=np.float32)[:, None] + 0.5) / len(scenes)
-        found = (fit - _DISPLACEMENT * (abs(places - clues.places) - clues.leeways).clip(min=0)).max(axis=0)
+        displaced = (abs(places - clues.places) - clues.leeways).clip(min=0)
+        found = (standardised(cosines) - _DISPLACEMENT * displaced).max(axis=0)
         total = np.add.reduceat((found - found.mean()) * clues.weights, starts)
         episodes = total / np.sqrt(np.add.reduceat(clues.weights, starts) + 2)
-        return {"episodes": standardised(episodes), "coverage": standardised(covered, _LEAST_COVERAGE_SPREAD)}
+        cosines[:-1] += cosines[1:].copy()  # Each scene with the next.
+        covered = (np.maximum.reduceat(standardised(cosines), starts, axis=1) - _STRIKING).clip(min=0)
+        return {
+            "episodes": _damped(standardised(episodes)),
+            "coverage": _damped(standardised(covered.mean(axis=0), _LEAST_COVERAGE_SPREAD)),
+        }
 
     def expectations(self, windows: int) -> dict[str, Floats]:
         """Widely recorded types are likelier, and long tales belong to types with long summaries."""
-        expected = 0.6 * np.clip(np.log(windows) - _USUAL_LOG_WINDOWS, -2, 2)
+        expected = 0.6 * _length(windows)
         return {"prior": self._prior, "length": -np.square(self._lengths - expected - 0.2)}
 
     def relatives(self, evidence: Floats) -> dict[str, Floats]:
-        """Measure how much better the best type with the same number fits: 510A lifts 510 and 510B."""
+        """Measure how much better the best type with the same number fits: 510A lifts 510."""
         best = np.full(len(evidence), -np.inf)
         np.maximum.at(best, self._families, evidence)
-        lead = best[self._families] - evidence
-        return {"subtype": lead * self._is_head, "sibling": lead * ~self._is_head}
+        return {"subtype": (best[self._families] - evidence) * self._is_head}
 
     def reviews(self, nearby: Neighbourhood) -> dict[str, Floats]:
         """Measure how near the tales are that were given each type, or refused it."""
@@ -81,8 +98,18 @@ class TypeSignals:
         refused = largest(self._rejected, nearby.similarity)
         return {
             "near": (near - nearby.usual).clip(min=0),
-            "mean_near": self.accepted @ (nearby.similarity - nearby.usual).clip(min=0) / (uses + 1),
+            "scenes": largest(self.accepted, nearby.scene_margins),
             "uses": np.log1p(uses),
             "rejected_share": rejections / (rejections + uses + 2),
             "rejected_near": (refused - np.maximum(near, nearby.usual)).clip(min=0),
         }
+
+
+def _length(windows: int) -> float:
+    """Measure a tale's length from -2 to 2, where 0 is usual."""
+    return float(np.clip(np.log(windows) - _USUAL_LOG_WINDOWS, -2, 2))
+
+
+def _damped(scores: Floats) -> Floats:
+    """Draw in the far outliers, so that one signal cannot outvote all the others."""
+    return np.asarray(3 * np.arcsinh(scores / 3))

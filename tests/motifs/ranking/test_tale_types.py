@@ -199,7 +199,7 @@ def test_an_unknown_language_learns_from_its_own_labelled_tales(both):
     known = Tale("known", UNKNOWN, "ddo", accepted=["A1010"], types=["2"])
     ranker = Hybrid(INDEX, both, catalogue=CATALOGUE).fit([*TALES, known])
     ranking = ranker.suggest(Tale("new", UNKNOWN[20:], "ddo"))
-    assert (types(ranking), codes(ranking)[0]) == (["2"], "A1010")
+    assert (types(ranking), set(codes(ranking)[:2])) == (["2"], {"A1010", "K1021"})
     assert ranker.suggest(known).problem == UNREADABLE
 
 
