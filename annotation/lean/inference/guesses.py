@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from annotation.lean.inference.grid import LABELS, Array, normalised
+from annotation.lean.inference.grid import CHANGE, LABELS, Array, normalised
 from annotation.lean.inference.model import LeanModel
 
 _WEIGHTS = np.linspace(0, 1.5, 7)
 _DOUBT = 3  # In log likelihood, against each unit of weight.
+_FORETOLD, _UNFORETOLD_AT_FIRST = 1.5, 5  # The least lift that foretells a change, and a cautious start.
 
 
 class Guesses:
@@ -18,6 +19,7 @@ class Guesses:
         usual = (smoothed * given[..., None]).sum(axis=0) / np.maximum(given.sum(axis=0), 1)[:, None]
         self.lifts = np.where(given[..., None], smoothed / np.maximum(usual, 1e-3), 1).astype(np.float32)
         self.weight = 0.0
+        self.foresight = 0.0  # The share of the changes found by people that the guesses foretold.
 
     def learn(self, model: LeanModel, rows: Array) -> None:
         """Choose the weight under which the answers in these rows are likeliest."""
@@ -29,6 +31,9 @@ class Guesses:
             for weight in _WEIGHTS
         ]
         self.weight = _WEIGHTS[np.argmax(fits - _DOUBT * _WEIGHTS)]
+        found = after[:, CHANGE] > 0.5
+        foretold = found & (lifts[:, CHANGE] >= _FORETOLD)
+        self.foresight = foretold.sum() / (found.sum() + _UNFORETOLD_AT_FIRST)
 
     def steer(self, rows: Array, probabilities: Array) -> Array:
         return normalised(probabilities * self.lifts[rows] ** self.weight)

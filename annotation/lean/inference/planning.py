@@ -17,6 +17,14 @@ _DISAGREEMENT = 0.3
 _ANSWERS_TO_KNOW_A_NOUN = 60
 
 
+def _doubt(probabilities: Array) -> Array:
+    """Return the chance that each entry is wrong, with each mistake counted by how much it matters."""
+    changes = probabilities[..., CHANGE]
+    of_change = np.minimum(changes.sum(axis=2), 1 - changes.max(axis=2))
+    of_applying = np.minimum(probabilities[..., NO_CHANGE], probabilities[..., NOT_APPLICABLE])
+    return np.asarray(of_change + _APPLICABILITY_WEIGHT * of_applying)
+
+
 @dataclass
 class Planner:
     """Asks an entry while the chance that it is wrong exceeds `doubt_a_second` for each second of asking."""
@@ -55,17 +63,21 @@ class Planner:
         self.__post_init__()
         return self._spread(askable, np.zeros(len(askable), bool), most_sentences)
 
+    def in_doubt(self, askable: Array) -> Array:
+        """Return a mask of the entries that are worth asking, now or once it is their turn."""
+        order, wanted = self._ranked(askable)
+        return np.asarray(wanted & np.isin(self.sentences, order)[:, None])
+
     def _gains(self, rows: Array) -> Array:
         """Return what asking each entry is worth beyond its cost, in seconds."""
         own = self.model.probabilities[rows]
-        probabilities = self.guesses.steer(rows, own) if self.guesses else own
-        change = probabilities[..., CHANGE].sum(axis=2)
-        doubt = np.minimum(change, 1 - probabilities[..., CHANGE].max(axis=2))
-        doubt += _APPLICABILITY_WEIGHT * np.minimum(
-            probabilities[..., NO_CHANGE], probabilities[..., NOT_APPLICABLE]
-        )
-        if self.guesses:  # A guess never decides an entry, so people must confirm it.
-            doubt = np.maximum(doubt, _DISAGREEMENT * (probabilities.argmax(axis=2) != own.argmax(axis=2)))
+        doubt, change = _doubt(own), own[..., CHANGE].sum(axis=2)
+        if self.guesses:
+            steered = self.guesses.steer(rows, own)
+            # Guesses spare answers only as far as they have foretold the changes that people found.
+            doubt = np.maximum(_doubt(steered), doubt * (1 - self.guesses.foresight**2))
+            # A guess never decides an entry, so people must confirm it.
+            doubt = np.maximum(doubt, _DISAGREEMENT * (steered.argmax(axis=2) != own.argmax(axis=2)))
         gains = doubt / self.doubt_a_second - ROW_SECONDS - MARK_SECONDS * change
         return np.asarray(gains.clip(0))
 

@@ -100,6 +100,13 @@ def test_closed_entries_and_rows_under_way_are_not_asked():
     assert not wanted[under_way].any()
 
 
+def test_only_guesses_that_foretell_changes_spare_answers(finished):
+    blind = collect(guesses=Guesses(np.eye(4)[TRUTH.clip(NO_CHANGE)]))
+    assert changes_found(blind) >= changes_found(finished)
+    assert collect(guesses=Guesses(np.eye(4)[TRUTH])).counts.sum() < 0.95 * finished.counts.sum()
+    assert blind.counts.sum() > 0.95 * finished.counts.sum()
+
+
 def test_bad_guesses_get_no_weight_and_lose_no_change():
     guesses = Guesses(np.eye(4)[np.random.default_rng(1).integers(4, size=TRUTH.shape)])
     assert changes_found(collect(guesses=guesses)) > 0.95
