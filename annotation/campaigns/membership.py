@@ -170,6 +170,9 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
     if campaign.lean:  # A screen is a run of one participant's tasks, with related features together.
         group_of = dict(survey.features.values_list("pk", "group"))
         questions.sort(key=lambda pk: (Feature.Group.values.index(group_of[pk]), pk))
+        chance = random.Random(member_ids[0])
+        for group in parts[Task.Status.OPEN]:  # If subjects came first, gold about an object would stand out.
+            chance.shuffle(group)
         tasks = [(pk, *part) for group in parts[Task.Status.OPEN] for part in group for pk in questions]
     else:
         tasks = _in_blocks(parts[Task.Status.OPEN], questions)

@@ -91,12 +91,13 @@ class Change(NamedTuple):
 
     check: int
     item: int
+    question: int
     origin: str
 
 
 def unseen_changes(enrollment: Enrollment, questions: Sequence[int], language: str) -> list[Change]:
     statement = f"""
-        SELECT k.id, k.item_id, k.origin, k.label,
+        SELECT k.id, k.item_id, k.question_id, k.origin, k.label,
             (SELECT confused FROM crowd_question WHERE id = k.question_id)
         FROM crowd_check k
         WHERE k.question_id IN ({marks(questions)}) AND k.kind = 'gold' AND k.language = %s AND k.active

@@ -27,8 +27,8 @@ class ScreenRecord:
             return [Reason.SAMENESS] + [Reason.GOLD] * (self.score <= LOWEST_SCORE)
         return [Reason.GOLD] if self.score <= LOWEST_SCORE else []
 
-    def screens_to_decide(self, visit: Visit) -> int:
-        """Return how many gold screens a worker in doubt gets at once, beyond the usual share."""
+    def changes_to_decide(self, visit: Visit) -> int:
+        """Return how many known changes a worker in doubt gets at once, beyond the usual share."""
         if 0 < self.misses < IDLE_MISSES and self.score < 0 and not marks_in_visit(visit):
             return IDLE_MISSES - self.misses
         return 2 if LOWEST_SCORE < self.score <= _GUESSED else 0

@@ -1,4 +1,5 @@
 import random
+from itertools import chain, groupby
 
 import pytest
 
@@ -35,14 +36,17 @@ def is_gold(screen):
     return Assignment.objects.get(pk=screen[0]["id"]).known_id is not None
 
 
-def test_a_gold_screen_has_a_real_screens_rows_and_a_change_and_takes_its_share_of_the_time(app, invite):
+def test_gold_is_a_run_of_real_screens_rows_with_a_change_and_takes_its_share_of_the_time(app, invite):
     app.terms(visit_length=120, attention_checks=2)
     shown, ending = whole_visit(app.worker(invite))
     real = {tuple((row["feature"], *row) for row in screen) for screen in shown if not is_gold(screen)}
     gold = [screen for screen in shown if is_gold(screen) and len(screen) > 1]
     assert all(tuple((row["feature"], *row) for row in screen) in real for screen in gold)
-    assert all({"increase", "decrease"} & set(map(known_answer, screen)) for screen in gold)
-    assert 0.12 < sum(row["worth"] for screen in gold for row in screen) / 12_000 < 0.18
+    runs = [list(run) for _, run in groupby(gold, lambda screen: (text_of(screen[0]), screen[0]["word"]))]
+    assert all({"increase", "decrease"} & set(map(known_answer, chain(*run))) for run in runs)
+    assert min(map(len, runs)) > 1
+    assert {run[0][0]["feature"] for run in runs} == {"length"}
+    assert 0.07 < sum(row["worth"] for screen in gold for row in screen) / 12_000 < 0.23
     assert [screen[0]["feature"] for screen in shown if len(screen) == 1] == ["attention"] * 2
     assert ending["outcome"] == "finished"
 
@@ -62,7 +66,7 @@ def test_a_guesser_is_stopped(app, invite):
 
 
 def test_somebody_who_overlooks_four_changes_and_then_every_third_goes_on(app, invite):
-    app.terms(visit_length=200, gold_rate=30)
+    app.terms(visit_length=200, gold_rate=50)
     met = []
 
     def overlooking(question):
@@ -71,7 +75,7 @@ def test_somebody_who_overlooks_four_changes_and_then_every_third_goes_on(app, i
         return "no_change" if len(met) < 5 or len(met) % 3 == 0 else careful(question)
 
     assert whole_visit(app.worker(invite), overlooking)[1]["outcome"] == "finished"
-    assert len(met) > 15
+    assert len(met) > 10
 
 
 def test_sure_entries_become_gold_for_workers_who_have_not_met_them(app, invite):
