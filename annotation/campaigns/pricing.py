@@ -4,28 +4,21 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import pairwise
 
 import numpy as np
 from django.db.models import Count, QuerySet
 from numpy.typing import NDArray
 
 from annotation import features
-from annotation.campaigns import membership
+from annotation.campaigns import lean_work, membership
 from annotation.campaigns.options import Plan
-from annotation.models import Argument, Feature, Member, Sentence
+from annotation.models import Argument, Member, Sentence
 from crowd.campaigns import reuse
 from crowd.inference import StoppingRule
-from crowd.leasing import screens
-from crowd.models import QUESTION_WORTH, Task
+from crowd.models import Task
 from crowd.recruiting import pricing
 from crowd.recruiting.pricing import Pace, Price
 from kataribe.core.errors import InputError
-
-# The least and the most that a lean campaign took in simulation: answers for each entry, and time in
-# multiples of one look at all of a participant's screens.
-LEAN_ANSWERS, LEAN_LOOKS = (1.3, 1.8), (1.5, 2.25)
-_LEAN_PEOPLE = 3  # A change needs several people's word.
 
 # What one sentence needs. Each pair has the least and the most answers, after those that are held.
 _NEEDS = np.dtype(
@@ -103,7 +96,8 @@ def fitted(plan: Plan) -> Plan:
 
     def too_dear(count: int) -> bool:
         sample = membership.askable(plan.sentences, plan.cases, count).values_list("pk", flat=True)
-        return _price(plan, needs[np.isin(needs["sentence"], list(sample))], pace).over_budget
+        fewer = needs[np.isin(needs["sentence"], list(sample))]
+        return _price(replace(plan, limit=count), fewer, pace).over_budget
 
     count = bisect_right(range(1, len(needs) + 1), False, key=too_dear)
     if len(needs) and not count:
@@ -111,23 +105,19 @@ def fitted(plan: Plan) -> Plan:
     return replace(plan, limit=count) if count < len(needs) else plan
 
 
-def first_look(asked: list[Feature]) -> float:
-    """Return the time of one participant's screens, in single questions."""
-    bounds = screens.cuts(tuple(sorted(feature.group for feature in asked)))
-    return sum(screens.worth(end - start, not start) for start, end in pairwise(bounds)) / QUESTION_WORTH
-
-
 def _price(plan: Plan, needs: NDArray[np.void], pace: Pace) -> Estimate:
     screening, entries, unasked = (int(needs[name].sum()) for name in ("screening", "entries", "unasked"))
     people = int(needs["people"].max(initial=0))
     if plan.lean:
+        sentences = membership.askable(plan.sentences, plan.cases, plan.limit)
         alone = screening + min(plan.audit, unasked) * plan.quota
-        looks = unasked / len(plan.features) * first_look(list(plan.features))
+        participants = Argument.objects.filter(sentence__in=sentences, case__in=plan.cases)
+        answers, questions = lean_work.an_entry(participants, list(plan.features))
         work = [
-            (alone + unasked * answers, alone + looks * times)
-            for answers, times in zip(LEAN_ANSWERS, LEAN_LOOKS, strict=True)
+            (alone + unasked * answers * scale, alone + unasked * questions * scale)
+            for scale in lean_work.RANGE
         ]
-        people = people if alone else min(people, _LEAN_PEOPLE)
+        people = people if alone else min(people, lean_work.PEOPLE)
     else:
         work = [(screening + answers,) * 2 for answers in needs["answers"].sum(axis=0).tolist()]
     terms = None if plan.trusted else plan.terms

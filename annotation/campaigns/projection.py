@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, F, Q, Sum
 
 from annotation import features
+from annotation.campaigns import lean_work
 from annotation.campaigns.options import Plan
-from annotation.campaigns.pricing import LEAN_ANSWERS, LEAN_LOOKS, first_look
 from annotation.models import Argument, Member, Survey
 from crowd.campaigns.tallies import Tally
-from crowd.models import QUESTION_WORTH, Visit
+from crowd.models import QUESTION_WORTH, Allocation, Task, Visit
 from crowd.recruiting import pricing, visits
 from crowd.recruiting.pricing import Pace, Price
 
@@ -56,6 +56,16 @@ def within_what_is_left(plan: Plan, survey: Survey, tally: Tally) -> Plan:
     return replace(plan, given_terms={**plan.given_terms, "budget": left})
 
 
+def _audit_left(survey: Survey, entries: float) -> float:
+    """Return the audit's answers that are still to come, whether or not it has begun."""
+    campaign = survey.campaign
+    if not survey.audit:
+        return min(survey.audit_size, entries) * campaign.quota
+    sampled = Task.objects.filter(pk__in=list(survey.audit["sample"])).values("item")
+    unfinished = campaign.tasks.filter(item__in=sampled, audit=True, quota__gt=F("answered"))
+    return float(unfinished.aggregate(left=Sum(F("quota") - F("answered"), default=0))["left"])
+
+
 def _work_left(survey: Survey, tally: Tally) -> tuple[float, float]:
     """Return the answers still to come, and their time in single questions."""
     campaign, asked = survey.campaign, list(survey.features.all())
@@ -72,12 +82,15 @@ def _work_left(survey: Survey, tally: Tally) -> tuple[float, float]:
     sums = screened.aggregate(tasks=Count("pk"), answers=Sum("answered", default=0))
     waiting = screened.filter(item__sentence__members__in=members.filter(verdict=Member.Verdict.PENDING))
     screening = max(0, pending * campaign.quota - waiting.aggregate(n=Sum("answered", default=0))["n"])
+    if campaign.lean:
+        in_use = members.exclude(verdict=Member.Verdict.FAILED).values("sentence")
+        arguments = Argument.objects.filter(case__in=survey.cases, sentence__in=in_use)
+        answers, questions = lean_work.an_entry(arguments, asked)
+        sure = Allocation.objects.filter(campaign=campaign).values_list("sure", flat=True).first() or 0
+        doubted, alone = max(0, entries - sure), screening + _audit_left(survey, entries)
+        return alone + doubted * answers, alone + doubted * questions
     open_now = max(0, tally.outstanding - screening)
     given = tally.answers - sums["answers"]
-    if campaign.lean:
-        answers = max(open_now, entries * sum(LEAN_ANSWERS) / 2 - given)
-        each = first_look(asked) / len(asked) * sum(LEAN_LOOKS) / sum(LEAN_ANSWERS)
-        return screening + answers, screening + answers * each
     unpublished = max(0, entries - (tally.tasks - sums["tasks"]))
     answers = open_now + unpublished * campaign.quota
     if campaign.minimum:

@@ -12,7 +12,7 @@ from annotation.lean.learning import Learner
 from annotation.models import Member, Survey
 from crowd.campaigns import predictions
 from crowd.leasing import slots
-from crowd.models import HAS_FREE_SLOT, Assignment, Campaign, Task
+from crowd.models import HAS_FREE_SLOT, Allocation, Assignment, Campaign, Task
 from crowd.quality import gold_stock
 from kataribe.core.db.bulk import CHUNK_ROWS, by_amount
 from kataribe.core.files.exports import batched
@@ -97,8 +97,10 @@ class _Asker:
         supply = max(_FEWEST_OPEN, min(_MOST_OPEN, int(_OPEN_SHARE * sentences.max())))
         room = max(0, max(supply, _OPEN_FOR_A_WORKER * workers) - len(np.unique(sentences[under_way])))
         room = min(room, max(_OPENED_AT_ONCE, _OPEN_FOR_A_WORKER * len(np.unique(sentences[changed]))))
-        askable = learner.askable & (learner.model.settled == UNKNOWN) & ~open_rows[:, None]
-        askable &= learner.model.counts < campaign.quota
+        undecided = (
+            learner.askable & (learner.model.settled == UNKNOWN) & (learner.model.counts < campaign.quota)
+        )
+        askable = undecided & ~open_rows[:, None]
         planner.doubt_a_second = DOUBT_A_SECOND / 2 ** audit.effort(survey)
         wanted = np.zeros_like(askable)
         if self.chosen_at != campaign.changes:
@@ -117,6 +119,11 @@ class _Asker:
                     break
                 planner.doubt_a_second = DOUBT_A_SECOND / 2 ** audit.effort(survey)
         self._open(campaign, wanted)
+        sure = len(learner.task_ids) - np.count_nonzero(planner.in_doubt(undecided))
+        with slots.locked(campaign.pk):
+            Allocation.objects.update_or_create(
+                campaign=campaign, defaults={"seen": campaign.changes, "basis": [], "sure": int(sure)}
+            )
 
     def _rows_asked(self, campaign: Campaign) -> tuple[Array, Array, int]:
         """Return masks of the rows that wait for answers and of those that will soon have them.

@@ -19,9 +19,10 @@ class Prediction(models.Model):
 
 
 class Allocation(models.Model):
-    """How far the stopping rule has come in an adaptive campaign."""
+    """How far the choice of what to ask has come in an adaptive or a lean campaign."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
     seen = models.BigIntegerField(help_text="The campaign's `changes` at the last pass.")
     basis = models.JSONField(help_text="What that pass assumed. If it changes, every task is judged again.")
     swept = models.BigIntegerField(null=True, help_text="While they are, the last task that has been.")
+    sure = models.BigIntegerField(default=0, help_text="The tasks of a lean campaign that are not in doubt.")

@@ -71,8 +71,8 @@ def _hourly_pay(campaign: Campaign) -> float | None:
 
 
 def _reliability_bars(campaign: Campaign) -> list[dict[str, int]]:
-    counts = [0] * 10
-    for per_cent, count in campaign.enrollments.values_list("reliability").annotate(Count("pk")):
+    counts, people = [0] * 10, campaign.enrollments.filter(absent=False)
+    for per_cent, count in people.values_list("reliability").annotate(Count("pk")):
         if per_cent is not None:
             counts[min(per_cent // 10, 9)] += count
     if not any(counts):

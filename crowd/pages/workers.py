@@ -19,7 +19,8 @@ _CODES = 900  # Of one person: enough to find every name that they worked under.
 @require_safe
 def worker_list(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_or_404(pk)
-    found = campaign.enrollments.select_related("worker__user")
+    # Somebody whose answers were only borrowed is judged in the campaign that they worked in.
+    found = campaign.enrollments.filter(absent=False).select_related("worker__user")
     if words := search_words(request):
         claimed = claims.of(campaign).filter(person=words).values_list("code", flat=True)[:_CODES]
         visits = Visit.objects.filter(code__in=[words.upper(), *claimed])

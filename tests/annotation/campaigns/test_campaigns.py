@@ -3,6 +3,7 @@ import random
 import pytest
 from django.core.management import CommandError
 
+from annotation.campaigns import updates
 from annotation.models import Release, Sentence
 from crowd.campaigns import tallies
 from tests.support.app import SENTENCES, text_of
@@ -202,6 +203,16 @@ def test_a_large_campaign_shows_the_same_figures_from_its_snapshot(app, admin, m
     app.settle()
     assert admin.get(url).context["tally"] == live
     assert (live.tasks, live.answers, live.outstanding, live.people_missing) == (32, 32, 64, 2)
+
+
+def test_a_large_campaign_is_assessed_apart_and_is_complete_only_then(app, monkeypatch):
+    app.worker(app.publish(answers=1)).work()
+    monkeypatch.setattr(tallies, "_COUNTED_LIVE", 1)
+    updates.update_campaign(app.campaign().pk)
+    assert not app.campaign().completed
+    assert updates.assess_campaign.is_pending(campaign_id=app.campaign().pk)
+    app.settle()
+    assert app.campaign().completed
 
 
 def test_the_page_says_when_nobody_else_can_open_the_link(app, admin, settings):

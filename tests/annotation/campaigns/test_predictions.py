@@ -6,7 +6,7 @@ from annotation import lexicon
 from annotation.changes import CHANGES
 from crowd.answers import answer_arrays
 from crowd.campaigns import adaptive
-from crowd.models import Assignment, Prediction, Task
+from crowd.models import Allocation, Assignment, Prediction, Task
 from kataribe.core.jobs.progress import SILENT
 
 
@@ -84,3 +84,14 @@ def test_a_pass_reads_only_changed_tasks_and_their_neighbours(app, tasks, monkey
     app.import_answers([(ids[2], "d", "increase")])
     assert read[0] == ids[1:3]
     assert list(Task.objects.order_by("pk").values_list("quota", flat=True)) == [4, 4, 5, 4]
+
+
+def test_judging_every_task_again_takes_a_window_an_update(app, tasks, monkeypatch):
+    ids = [int(row["task"]) for row in tasks]
+    app.import_answers([(task, who, "increase") for task in ids for who in "abc"])
+    monkeypatch.setattr(adaptive, "WINDOW", 3)
+    Task.objects.update(quota=9)
+    Allocation.objects.update(basis=[], seen=0)
+    quotas = Task.objects.order_by("pk").values_list("quota", flat=True)
+    assert (adaptive.reallocate(app.campaign(), SILENT), list(quotas.all())) == (False, [3, 3, 3, 9])
+    assert (adaptive.reallocate(app.campaign(), SILENT), list(quotas.all())) == (True, [3, 3, 3, 3])

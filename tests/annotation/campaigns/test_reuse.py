@@ -34,6 +34,7 @@ def test_held_answers_count_in_the_price_the_quota_and_the_release(app, admin, p
     assert answered(app) == {("joy", 2), ("pain", 0)}
     page = admin.get(app.campaign().get_absolute_url()).context
     assert (page["borrowed"], page["people"], page["tally"].outstanding) == (2 * tasks, 0, 4 * tasks)
+    assert not admin.get(f"/campaigns/{app.campaign().pk}/workers/").context["page"].object_list
     for _ in range(3):
         app.worker(invite).work()
     assert answered(app) == {("joy", 3), ("pain", 3)}

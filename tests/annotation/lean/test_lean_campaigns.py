@@ -8,8 +8,11 @@ import zipfile
 import numpy as np
 import pytest
 
+from annotation.campaigns import membership, projection, updates
 from annotation.changes import CHANGES
 from annotation.lean import asking, audit
+from annotation.models import Member
+from crowd.campaigns import tallies
 from tests.support.app import known_answer, text_of
 
 VERBS = ["押す", "叩く", "蹴る", "引く", "運ぶ", "磨く"]
@@ -47,6 +50,10 @@ def collect(app, invite, overlooks=0.2, rounds=200, people=12):
         app.settle()
         if app.campaign().completed:
             return
+
+
+def lean_answers(app):
+    return sum(app.campaign().tasks.filter(audit=False).values_list("answered", flat=True))
 
 
 def likeliest(row):
@@ -105,8 +112,11 @@ def test_the_audit_is_shown_on_the_dashboard_and_the_data_card(app, admin, publi
     assert 'changes missed by c: "0% (95% interval 0% to' in card
 
 
-def test_a_crowd_that_overlooks_changes_on_screens_is_found_out_and_asked_more(app, publish):
-    collect(app, publish("--audit", 100), overlooks=1)
+def test_a_crowd_that_overlooks_changes_on_screens_is_found_out_and_asked_more(app, publish, monkeypatch):
+    invite, at_audit, begin = publish("--audit", 100), [], audit.begin
+    monkeypatch.setattr(audit, "begin", lambda *given: at_audit.append(lean_answers(app)) or begin(*given))
+    collect(app, invite, overlooks=1)
+    assert lean_answers(app) > 1.2 * at_audit[0]
     survey = app.campaign().survey
     assert audit.finding(survey).missed > 0.3
     assert audit.effort(survey) >= 1
@@ -133,3 +143,56 @@ def test_wrong_predictions_reach_the_planner_and_decide_no_entry(app, publish):
         np.mean([likeliest(row) == truth(row["sentence"], row["word"], row["feature"]) for row in rows])
         > 0.99
     )
+
+
+def test_the_price_and_the_projection_hold_what_the_campaign_takes_with_its_audit(app, publish):
+    def projected():
+        return projection.project(app.campaign().survey, tallies.tally(app.campaign())).remaining.answers
+
+    invite = publish("--audit", 60)
+    assert projected() > 600 + 900
+    collect(app, invite, rounds=4)
+    spent, foreseen = tallies.tally(app.campaign()).answers, projected()
+    collect(app, invite)
+    assert foreseen == pytest.approx(tallies.tally(app.campaign()).answers - spent, rel=0.4)
+    assert projected() == 0
+
+
+def test_a_price_is_higher_where_no_word_recurs(app):
+    app.sentences(FRAMES)
+
+    def most(*options):
+        said = app.run(
+            "create_campaign",
+            "c",
+            "--features",
+            "all",
+            "--lean",
+            "--audit",
+            0,
+            "--skip-screening",
+            "--price",
+            *options,
+        )
+        tasks, answers = re.search(r"Tasks: ([\d,]+)\nAnswers: .* to ([\d,]+)", said).groups()
+        return int(answers.replace(",", "")) / int(tasks.replace(",", ""))
+
+    assert most("--limit", 1) > 1.5 * most()
+
+
+def test_a_campaign_that_is_refitted_in_turns_goes_on_asking_and_ends_whole(app, publish, monkeypatch):
+    invite = publish("--audit", 0)
+    collect(app, invite, rounds=1)
+    monkeypatch.setattr(asking, "ENTRIES_AN_UPDATE", 2000)
+    membership.override(Member.objects.order_by("pk").last(), Member.Verdict.FAILED)
+    app.run("import_predictions", "c", app.file(f"task,label\n{app.campaign().tasks.first().pk},increase\n"))
+    for worker in [app.worker(invite) for _ in range(2)]:
+        worker.work()
+    wanted = tallies.tally(app.campaign()).wanted
+    updates.update_campaign(app.campaign().pk)
+    campaign = app.campaign()
+    assert campaign.changes_seen < campaign.changes
+    assert tallies.tally(campaign).wanted > wanted
+    collect(app, invite)
+    assert app.campaign().completed
+    assert len(app.table("export_dictionary")) == 29 * 2 * 15
