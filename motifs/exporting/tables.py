@@ -1,17 +1,48 @@
 """Labels, tales and suggestions as tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from kataribe.core.db.bulk import chunks
-from kataribe.core.files.exports import Export
+from kataribe.core.db.bulk import scan
+from kataribe.core.files.exports import Export, batched
 from motifs.index import tree, type_codes
 from motifs.models import IS_TYPE, Decision, Label, Motif, Suggestion, Tale, TaleType, Verdict
+from motifs.review import label_reading
 from motifs.review.label_reading import COLUMNS
-from motifs.tales import reading
-from motifs.tales.records import LabelRecord
+from motifs.tales import headings, reading, translations
+from motifs.tales.records import LabelRecord, page_starts_text
+
+
+class _About:
+    """These are the columns that describe a tale, which every table has after its own."""
+
+    def __init__(self, tales: QuerySet[Tale], own: Sequence[str], with_texts: bool = False) -> None:
+        self.fields = [name for name in ("title", "language", "source") if name not in own]
+        self.fields += [*headings.TEXT_FIELDS, "date_understood"]
+        names: set[str] = set()
+        for _, data in scan(tales, "metadata"):
+            names |= data.keys() - (set() if with_texts else translations.by_heading(data).keys())
+        self.others = sorted(names)
+        self.columns = [*own, *self.fields, "restricted"]
+        is_read = reading.has_meaning if with_texts else label_reading.has_meaning
+        self.columns += [
+            f"metadata {name}" if name in self.columns or is_read(name) else name for name in self.others
+        ]
+
+    def cells(self, tale: Tale) -> list[object]:
+        given = [getattr(tale, name) for name in self.fields]
+        return [
+            *given,
+            "yes" if tale.restricted else "no",
+            *(tale.metadata.get(name, "") for name in self.others),
+        ]
+
+
+def _in_order(tales: QuerySet[Tale]) -> Iterator[list[Tale]]:
+    for ids in batched(list(tales.order_by("position", "pk").values_list("pk", flat=True)), 200):
+        yield list(Tale.objects.filter(pk__in=ids).defer("searched").select_related("collection"))
 
 
 def labelled(tales: QuerySet[Tale], everything: bool) -> Iterator[tuple[Tale, list[LabelRecord]]]:
@@ -22,12 +53,11 @@ def labelled(tales: QuerySet[Tale], everything: bool) -> Iterator[tuple[Tale, li
     if not everything:
         label = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="accepted")
         chosen = chosen.filter(Exists(label), current=True, verdict=Verdict.ACCEPT)
-    for chunk in chunks(tales, size=200):
-        ids = [pk for (pk,) in chunk]
+    for chunk in _in_order(tales):
         found = defaultdict(list)
-        for made in chosen.filter(tale__in=ids):
+        for made in chosen.filter(tale__in=chunk):
             found[made.tale_id].append(made)
-        for tale in Tale.objects.filter(pk__in=ids).select_related("collection"):
+        for tale in chunk:
             yield tale, [_record(tale, made, index) for made in found[tale.pk]]
 
 
@@ -61,26 +91,27 @@ def labels(tales: QuerySet[Tale], everything: bool = False) -> Export:
         }
         return [cells[name] for name in COLUMNS]
 
-    rows = (row(label) for _, some in labelled(tales, everything) for label in some)
-    return Export("decisions" if everything else "labels", list(COLUMNS), rows)
+    about = _About(tales, list(COLUMNS))
+    rows = (row(label) + about.cells(tale) for tale, some in labelled(tales, everything) for label in some)
+    return Export("decisions" if everything else "labels", about.columns, rows)
 
 
 def texts(tales: QuerySet[Tale]) -> Export:
     """Return the tales in the layout that `import_tales` reads."""
     columns = ["id", "title", "language", "source", "text", "translation", "translated_by"]
-    names = {name for chunk in chunks(tales, "metadata") for _, data in chunk for name in data}
-    others = {name: f"metadata {name}" if reading.has_meaning(name) else name for name in sorted(names)}
+    about = _About(tales, ["collection", *columns, "motifs", "types", "page_starts"], with_texts=True)
     rows = (
         [
             tale.collection.name,
             tale.identifier,
             *(getattr(tale, name) for name in columns[1:]),
             *_motifs_and_types([*(label.motif for label in some), *tale.unknown_codes.splitlines()]),
-            *(tale.metadata.get(name, "") for name in others),
+            page_starts_text(tale.page_starts),
+            *about.cells(tale),
         ]
         for tale, some in labelled(tales, everything=False)
     )
-    return Export("tales", ["collection", *columns, "motifs", "types", *others.values()], rows)
+    return Export("tales", about.columns, rows)
 
 
 def _motifs_and_types(codes: list[str]) -> tuple[str, str]:
@@ -91,34 +122,40 @@ def _motifs_and_types(codes: list[str]) -> tuple[str, str]:
 def suggestions(tales: QuerySet[Tale], of_types: bool = False) -> Export:
     columns = ["tale", "collection", "rank", "type" if of_types else "motif", "score", "start", "end"]
     columns += ["caption", "passage", "method", "confidence"]
-    return Export("type-suggestions" if of_types else "suggestions", columns, _suggestions(tales, of_types))
+    about = _About(tales, columns)
+    rows = _suggestions(tales, of_types, about)
+    return Export("type-suggestions" if of_types else "suggestions", about.columns, rows)
 
 
-def _suggestions(tales: QuerySet[Tale], of_types: bool) -> Iterator[tuple[object, ...]]:
+def _suggestions(tales: QuerySet[Tale], of_types: bool, about: _About) -> Iterator[tuple[object, ...]]:
     captions = tree.current().types if of_types else tree.current().captions
     printed = dict(TaleType.objects.values_list("label", "code"))
     rejected = Label.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), state="rejected")
     standing = Suggestion.objects.filter(
         ~Exists(rejected), IS_TYPE if of_types else ~IS_TYPE, outdated=False
     ).order_by("tale", "rank")
-    for chunk in chunks(
-        tales.exclude(suggested=None), "identifier", "collection__name", "text", "method", size=200
-    ):
-        by_id = {row[0]: row[1:] for row in chunk}
+    for chunk in _in_order(tales.exclude(suggested=None)):
+        by_id = {tale.pk: (tale, about.cells(tale)) for tale in chunk}
         ranks: Counter[int] = Counter()
         for pk, code, score, start, end, confidence in standing.filter(tale__in=by_id).values_list(
             "tale", "motif", "score", "start", "end", "confidence"
         ):
-            identifier, collection, text, method = by_id[pk]
+            tale, cells = by_id[pk]
             ranks[pk] += 1
-            shown = captions.get(code, ""), text[start:end], method, confidence and round(confidence, 4)
+            shown = (
+                captions.get(code, ""),
+                tale.text[start:end],
+                tale.method,
+                confidence and round(confidence, 4),
+            )
             yield (
-                identifier,
-                collection,
+                tale.identifier,
+                tale.collection.name,
                 ranks[pk],
                 printed.get(code, code),
                 round(score, 6),
                 start,
                 end,
                 *shown,
+                *cells,
             )

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
 from motifs.models import Tale
-from motifs.tales.records import LabelRecord, metadata_text, printable
+from motifs.tales.records import LabelRecord, metadata_text, page_starts_text, printable
 
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{1,8})*")
+_RESTRICTED = '<availability status="restricted"><p/></availability>'
 _SCHEME = (
     '<encodingDesc><classDecl><taxonomy xml:id="tmi"><bibl>Stith Thompson, Motif-Index of Folk-Literature'
     '</bibl></taxonomy><taxonomy xml:id="atu"><bibl>Tale types</bibl></taxonomy>'
@@ -44,15 +45,19 @@ def write(tales: Iterable[tuple[Tale, list[LabelRecord]]]) -> Iterator[bytes]:
 
 def _document(key: str, tale: Tale, labels: list[LabelRecord]) -> str:
     notes = "".join(_note(name, tale.metadata[name]) for name in sorted(tale.metadata))
+    notes += _element("note", tale.pages, ' type="pages"')
+    notes += _element("note", page_starts_text(tale.page_starts), ' type="page-starts"')
     series = f'<seriesStmt><title type="collection">{_text(tale.collection.name)}</title></seriesStmt>'
     description = _file_description(
         tale.title,
-        f'<idno type="tale">{_text(tale.identifier)}</idno>',
+        f'<idno type="tale">{_text(tale.identifier)}</idno>' + _RESTRICTED * tale.restricted,
         series + (notes and f"<notesStmt>{notes}</notesStmt>"),
         tale.source,
     )
     waiting = "".join(f"<term>{_text(code)}</term>" for code in tale.unknown_codes.splitlines())
-    profile = waiting and f'<textClass><keywords scheme="#tmi">{waiting}</keywords></textClass>'
+    keywords = waiting and f'<keywords scheme="#tmi">{waiting}</keywords>'
+    keywords += tale.genre and f'<keywords><term type="genre">{_text(tale.genre)}</term></keywords>'
+    profile = _telling(tale) + (keywords and f"<textClass>{keywords}</textClass>")
     language = f' xml:lang="{tale.language}"' if _LANGUAGE_TAG.fullmatch(tale.language) else ""
     if tale.language and not language:
         profile += f'<langUsage><language ident="und">{_text(tale.language)}</language></langUsage>'
@@ -68,6 +73,25 @@ def _document(key: str, tale: Tale, labels: list[LabelRecord]) -> str:
         f"<TEI>\n<teiHeader>{description}</teiHeader>\n{stand_off}<text{language}><body>\n"
         f'<div type="original"><ab xml:id="{key}" xml:space="preserve">{_text(tale.text)}</ab></div>\n'
         f"{translation}</body></text>\n</TEI>\n"
+    )
+
+
+def _element(tag: str, text: str, attributes: str = "") -> str:
+    return text and f"<{tag}{attributes}>{_text(text)}</{tag}>"
+
+
+def _telling(tale: Tale) -> str:
+    """Return where, when, by whom and to whom the tale was told."""
+    first, _, last = tale.date_understood.partition("/")
+    when = f' notBefore="{first}" notAfter="{last}"' if last else first and f' when="{first}"'
+    creation = _element("placeName", tale.place) + _element("date", tale.date, when)
+    people = "".join(
+        f'<person role="{role}">{name}</person>'
+        for role in ("narrator", "collector")
+        if (name := _element("persName", getattr(tale, role)))
+    )
+    return (creation and f"<creation>{creation}</creation>") + (
+        people and f"<particDesc>{people}</particDesc>"
     )
 
 

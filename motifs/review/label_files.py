@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.utils.translation import gettext, gettext_noop
 
-from kataribe.core.db.bulk import scan, writing
+from kataribe.core.db.bulk import writing
 from kataribe.core.files.exports import batched
 from kataribe.core.files.tables import plain_id
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
@@ -16,6 +17,8 @@ from kataribe.core.sources import NamedPath, table_sources
 from motifs.index import storing, tree
 from motifs.models import Decision, Tale
 from motifs.review import imported, label_reading
+from motifs.tales import editing
+from motifs.tales.naming import one_of, tales_by_id
 from motifs.tales.records import LabelRecord
 from motifs.wording import link
 
@@ -24,40 +27,33 @@ from motifs.wording import link
 def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Progress = SILENT) -> Outcome:
     checker = label_reading.Checker(tree.required())
     progress(gettext("Reading labels"))
-    homes: dict[str, dict[str, int]] = defaultdict(dict)
-    for pk, identifier, name in scan(Tale.objects.all(), "identifier", "collection__name"):
-        homes[plain_id(identifier)][name] = pk
+    homes, about = tales_by_id(), {}
     sources = table_sources(files, label_reading.SUFFIXES)
     found: dict[int, list[Decision]] = defaultdict(list)
     total = 0
     records = (record for source in sources for record in label_reading.read(source, collection))
     for batch in batched(records, 200):
-        ids = [_tale_of(record, homes[plain_id(record.tale)]) for record in batch]
+        ids = [_tale_of(record, homes.get(plain_id(record.tale), {})) for record in batch]
         tales = Tale.objects.in_bulk(ids)
         for pk, record in zip(ids, batch, strict=True):
             found[pk].append(checker.decision(record, tales[pk].text, tales[pk].translation))
             found[pk][-1].tale_id = pk
+            if record.about:
+                about[pk] = replace(record.about, identifier=tales[pk].identifier)
         total += len(batch)
         progress(gettext("Reading labels"), total)
     storing.add_local(checker.new_motifs)
     added = 0
-    for number, some in enumerate(batched(found.values(), 50)):  # A tale's decisions arrive together.
+    for number, some in enumerate(batched(found, 50)):  # A tale's decisions arrive together.
         progress(gettext("Saving labels"), number * 50, len(found))
         with writing(bulk=True):
-            added += imported.add([made for of_tale in some for made in of_tale])
+            added += imported.add([made for pk in some for made in found[pk]])
+            editing.fill_in({pk: about[pk] for pk in some if pk in about})
     summary = gettext_noop("Decisions added: {added:,}. Already decided: {known:,}.")
     return Outcome(message(summary, added=added, known=total - added), link("motifs_labels"))
 
 
 def _tale_of(record: LabelRecord, homes: dict[str, int]) -> int:
-    name = " ".join(record.collection.split())
-    matches = [pk for home, pk in homes.items() if name in ("", " ".join(home.split()))]
     if not homes:
         raise record.error("There is no tale “{id}”. Import the tales first.", id=record.tale)
-    if len(matches) != 1:
-        raise record.error(
-            "The tale “{id}” is in these collections: {names}. Name the one that you mean when importing.",
-            id=record.tale,
-            names=", ".join(homes),
-        )
-    return matches[0]
+    return one_of(homes, record.collection, record.tale, record)

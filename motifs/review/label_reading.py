@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 from unicodedata import normalize
 
 from django.utils.translation import gettext, pgettext
 
 from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, parse_number, read_table
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column, Row, fold, parse_number, read_table
 from kataribe.core.sources import Source
 from motifs.files import MOTIF_HEADINGS
 from motifs.index import codes, tree, type_codes
 from motifs.models import Decision, Verdict
-from motifs.tales import tei
+from motifs.tales import reading, tei
+from motifs.tales.headings import TEXT_FIELDS, yes_or_no
 from motifs.tales.records import LabelRecord, TaleRecord, printable
 
 SUFFIXES = (*TABLE_SUFFIXES, *tei.SUFFIXES)
@@ -70,16 +72,50 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
+def has_meaning(heading: str) -> bool:
+    """Return whether a column of this name is read as more than a tale's metadata."""
+    return any(column.is_named(heading) for column in _READ) or reading.has_meaning(heading)
+
+
+def _about(row: Row) -> TaleRecord | None:
+    """Only an export's other columns describe the tale. Another table's “date” may be the decision's."""
+    if "date_understood" not in row.table.header:
+        return None
+    cells = {name: row.cells[at] for at, name in row.table.others.items() if row.cells[at]}
+    given: dict[str, Any] = {
+        name: cells.pop(name, "") for name in ("title", "language", "source", *TEXT_FIELDS)
+    }
+    given["restricted"] = yes_or_no(cells.pop("restricted", ""))
+    cells.pop("date_understood", "")
+    metadata = {
+        bare if has_meaning(bare := name.removeprefix("metadata ")) else name: cell
+        for name, cell in cells.items()
+    }
+    return TaleRecord(
+        identifier=row["tale"],
+        text="",
+        known=True,
+        metadata=metadata,
+        **given,
+        file=row.table.name,
+        row=row.number,
+    )
+
+
 def read(source: Source, collection: str = "") -> Iterator[LabelRecord]:
     """Yield a record for each motif of each row. `collection` overrules the one that the file names."""
     if source.suffix in tei.SUFFIXES:
-        labels = (label for tale in tei.read(source, "tale") for label in tale.labels)
-        yield from (replace(label, collection=collection or label.collection) for label in labels)
+        for tale in tei.read(source, "tale"):
+            about = replace(tale, known=True, text="", translation="", page_starts=[], labels=[])
+            yield from (
+                replace(each, collection=collection or each.collection, about=about) for each in tale.labels
+            )
         return
     unmarked, marked = None, False
-    for row in read_table(source, _READ, may_be_empty=True):
+    is_export = "date_understood" in source.start(2000)
+    for row in read_table(source, _READ, keeps_others=is_export, may_be_empty=True):
         cells = {name: row[name] for name in COLUMNS} | {"collection": collection or row["collection"]}
-        label = LabelRecord(**cells, file=source.name, row=row.number)
+        label = LabelRecord(**cells, about=_about(row), file=source.name, row=row.number)
         unmarked = unmarked or (None if label.verdict else row)
         marked = marked or bool(label.verdict and _choice(label, "verdict") == Verdict.ACCEPT)
         if unmarked and marked:  # Where some rows say “accept”, an empty cell may well mean “not yet”.

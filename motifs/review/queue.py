@@ -1,5 +1,6 @@
 """Which tales a reviewer sees, and in what order."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -8,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from motifs.folding import query_words
 from motifs.index import tree
 from motifs.models import IS_TYPE, Collection, Decision, Label, Review, Tale
+from motifs.tales import fields
 
 SHOW = {
     "open": _("To review"),
@@ -39,8 +41,9 @@ def select(
     search: str = "",
     motif: str = "",
     order: str = "imported",
+    where: Mapping[str, str] | None = None,
 ) -> QuerySet[Tale]:
-    tales = Tale.objects.filter(collection=collection) if collection else Tale.objects.all()
+    tales = fields.select(collection, where)
     mine = Q(Exists(Review.objects.filter(tale=OuterRef("pk"), reviewer=reviewer)))
     shown = {
         "open": unfinished(),
@@ -53,7 +56,7 @@ def select(
         tales = tales.filter(searched__contains=word)
     if motif:
         tales = tales.filter(pk__in=labels_under(tree.current().find(motif)).values("tale"))
-    return tales.order_by("-lesson", "pk") if order == "teaches" else tales.order_by("pk")
+    return tales.order_by("-lesson", "pk") if order == "teaches" else tales
 
 
 def labels_under(top: str) -> QuerySet[Label]:
@@ -67,7 +70,7 @@ def labels_under(top: str) -> QuerySet[Label]:
 def following(tale: Tale, reviewer: str, **filters: Any) -> int | None:
     """Return the tale after this one in the queue, going round to the start."""
     others = select(reviewer, **filters).exclude(pk=tale.pk).values_list("pk", flat=True)
-    later = Q(pk__gt=tale.pk)
+    later = Q(position__gt=tale.position) | Q(pk__gt=tale.pk, position=tale.position)
     if filters.get("order") == "teaches":
-        later = Q(lesson__lt=tale.lesson) | Q(later, lesson=tale.lesson)
+        later = Q(lesson__lt=tale.lesson) | Q(pk__gt=tale.pk, lesson=tale.lesson)
     return others.filter(later).first() or others.first()

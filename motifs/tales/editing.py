@@ -1,9 +1,10 @@
-"""Correcting a tale without losing the place of any passage, and deleting many."""
+"""Correcting a tale without losing the place of any passage, and moving or deleting many."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import chunks, writing
@@ -16,16 +17,33 @@ from motifs.models import Collection, Decision, Suggestion, Tale
 from motifs.review import decisions
 from motifs.tales import fields, headings
 from motifs.tales.offsets import Shift
-from motifs.tales.records import TaleRecord
+from motifs.tales.records import TaleRecord, metadata_text
 from motifs.wording import link
 
-FIELDS = ("identifier", "title", "language", "source", "metadata", "text", "translation", *headings.NAMES)
+FIELDS = (
+    "identifier",
+    "title",
+    "language",
+    "source",
+    "metadata",
+    "text",
+    "translation",
+    "page_starts",
+    *headings.NAMES,
+)
 _DELETED_AT_ONCE = 200
 
 
 @transaction.atomic
-def correct(tale_id: int, revision: int | None = None, translated_by: str = "", **changes: Any) -> Tale:
+def correct(
+    tale_id: int,
+    revision: int | None = None,
+    translated_by: str = "",
+    collection: Collection | None = None,
+    **changes: Any,
+) -> Tale:
     tale = decisions.lock(tale_id, revision)
+    tale.collection = collection or tale.collection
     checked = TaleRecord(**{name: getattr(tale, name) for name in FIELDS} | changes)
     if tale.collection.tales.filter(identifier=checked.identifier).exclude(pk=tale.pk).exists():
         raise InputError("The collection already has a tale with the id “{id}”.", id=checked.identifier)
@@ -33,6 +51,9 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
         tale.translated_by, tale.translation_outdated = translated_by, False
     elif tale.translated_by and checked.text.split() != tale.text.split():
         tale.translation_outdated = True
+    if tale.page_starts and checked.text != tale.text and checked.page_starts == tale.page_starts:
+        shift = Shift(tale.text, checked.text)
+        checked.page_starts = [[at and shift.point(at), page] for at, page in tale.page_starts]
     for name in ("text", "translation"):
         if (old := getattr(tale, name)) != (new := getattr(checked, name)):
             _move_passages(tale, old, new, in_translation=name == "translation")
@@ -42,6 +63,46 @@ def correct(tale_id: int, revision: int | None = None, translated_by: str = "", 
         setattr(tale, name, getattr(checked, name))
     fields.save([tale])
     return tale
+
+
+def changes_from(record: TaleRecord, tale: Tale, update: bool) -> dict[str, Any]:
+    """An empty cell erases nothing, and without `update` only what is missing is filled in."""
+    values = {name: getattr(record, name) for name in FIELDS if name != "text" or not record.known}
+    values["metadata"] = tale.metadata | {
+        name: value
+        for name, value in record.metadata.items()
+        # Nested metadata that comes back from a CSV file as text is no correction.
+        if name not in tale.metadata or (update and value != metadata_text(tale.metadata[name]))
+    }
+    return {
+        name: value
+        for name, value in values.items()
+        if value not in ("", None, [])
+        and value != getattr(tale, name)
+        and (update or name == "metadata" or not getattr(tale, name))
+    }
+
+
+def fill_in(records: Mapping[int, TaleRecord]) -> None:
+    """Give tales, by their keys, the fields and metadata that they lack."""
+    for pk, tale in Tale.objects.in_bulk(list(records)).items():
+        if changes := changes_from(records[pk], tale, update=False):
+            correct(pk, **changes)
+
+
+@writing()
+def move(tales: QuerySet[Tale], name: str) -> int:
+    """Move tales to the collection of this name, which is made if it is new. Return how many moved."""
+    collection = Collection.objects.get_or_create(name=" ".join(name.split()))[0]
+    moving = Tale.objects.filter(pk__in=tales.order_by().values("pk")).exclude(collection=collection)
+    together = Tale.objects.filter(Q(pk__in=moving.values("pk")) | Q(collection=collection))
+    twice = together.values_list("identifier", flat=True).annotate(count=Count("pk")).filter(count__gt=1)
+    if clashes := list(twice.order_by("identifier")[:10]):
+        raise InputError(
+            "Nothing was moved, because these ids would be in the collection twice: {ids}. Change them first.",
+            ids=", ".join(clashes),
+        )
+    return moving.update(collection=collection)
 
 
 def lacks_translation() -> Q:

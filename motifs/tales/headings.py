@@ -15,7 +15,7 @@ NAMES = {
     "collector": "collector, collected by, recorded by, recorder, fieldworker, sammler, verzamelaar"
     ", collecteur, собиратель, 採集者, 採話者, 採録者, 調査者, 記録者, 聞き手",
     "date": "date, date of recording, recording date, date recorded, date collected, collection date, year"
-    ", datum, jahr, jaar, année, дата, год, 日付, 年月日, 採集日, 採話日, 採録日, 調査日, 採集年, 年",
+    ", datum, jahr, jaar, année, дата, год, 日付, 年月日, 採集日, 採話日, 採録日, 調査日, 採集年",
     "genre": "genre, gattung, жанр, ジャンル, 種別",
     "pages": "pages, page, pp, pp., seiten, ページ, 頁",
     "restricted": "restricted, 非公開, 公開制限",

@@ -2,9 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from django.utils.translation import gettext, gettext_noop
 
@@ -17,13 +16,15 @@ from kataribe.core.jobs.registry import job
 from kataribe.core.messages import Text, joined, message
 from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath
+from motifs.books.splitting import Plan
 from motifs.index import storing, tree, type_codes
 from motifs.models import Collection, Decision, Tale
 from motifs.review import imported
 from motifs.review.label_reading import Checker
 from motifs.tales import editing, fields, reading
+from motifs.tales.naming import one_of, tales_by_id
 from motifs.tales.offsets import Shift
-from motifs.tales.records import Record, TaleRecord, metadata_text
+from motifs.tales.records import Record, TaleRecord
 from motifs.wording import link, some
 
 DEFAULT_COLLECTION = "Tales"
@@ -77,14 +78,19 @@ def import_tales(
     update: bool = False,
     language: str = "",
     as_folder: bool = False,
+    split: bool = False,
+    plans: Mapping[str, Plan] | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Import the files' tales. `language` is given to those whose file names none."""
+    """Import the files' tales. `language` is given to those whose file names none.
+
+    `split` cuts books where it is proposed, and `plans` say by a file's name where its uploader cut it.
+    """
     progress(gettext("Reading tales"))
     passed_over: list[str] = []
     records = (
-        replace(record, language=language) if language and not record.language else record
-        for record in reading.read_files(files, passed_over, as_folder)
+        replace(record, language=language) if language and not (record.language or record.known) else record
+        for record in reading.read_files(files, passed_over, as_folder, split, plans)
     )
     stored = store(records, collection, update, progress)
     lines = [stored.summary()]
@@ -108,7 +114,7 @@ def store(
     given: dict[Key, _Seen] = {}
 
     def checked() -> Iterator[tuple[Key, TaleRecord]]:
-        for record in records:
+        for record in _completed(records, collection):
             progress(gettext("Reading tales"), len(given))
             if _is_first(record, key := _key(record, collection), given):
                 checker.of_tale(record)
@@ -124,6 +130,26 @@ def store(
             with writing(bulk=count > _BATCH):
                 _label(_save(batch, known, update, stored.counts), update, stored)
     return stored
+
+
+def _completed(records: Iterable[TaleRecord], collection: str) -> Iterator[TaleRecord]:
+    """Give each row of a table without texts the collection and text of the tale that it describes."""
+    homes: dict[str, dict[str, int]] = {}
+    seen: dict[int, TaleRecord] = {}
+    for record in records:
+        if record.known:
+            homes = homes or tales_by_id()
+            if record.identifier not in homes:
+                line = "The table has no column “text”, so it can only update tales, and there is no tale “{id}”."
+                raise record.error(line, id=record.identifier)
+            pk = one_of(homes[record.identifier], collection or record.collection, record.identifier, record)
+            told = replace(record, file="", row=None, motifs=[], passages=[])
+            if seen.setdefault(pk, told) != told:
+                raise record.error(
+                    "The id “{id}” is given twice, with different values.", id=record.identifier
+                )
+            record.collection, record.text = Tale.objects.values_list("collection__name", "text").get(pk=pk)
+        yield record
 
 
 def _key(record: TaleRecord, collection: str) -> Key:
@@ -192,8 +218,8 @@ def _save(
     present = Tale.objects.in_bulk([known[key] for key, _ in batch if key in known])
     tales = []
     for key, record in batch:
-        values = {name: getattr(record, name) for name in editing.FIELDS}
         if key not in known:
+            values = {name: getattr(record, name) for name in editing.FIELDS}
             tale = Tale(
                 collection=collections[key[0]],
                 sample=record.sample,
@@ -203,34 +229,12 @@ def _save(
             counts["added"] += 1
         else:
             tale = present[known[key]]
-            # An empty cell erases nothing, and without `update` only what is missing is filled in.
-            values["metadata"] = _merged(tale.metadata, record.metadata, update)
-            changes = {
-                name: value
-                for name, value in values.items()
-                if value not in ("", None)
-                and value != getattr(tale, name)
-                and (update or name == "metadata" or not getattr(tale, name))
-            }
-            if changes:
+            if changes := editing.changes_from(record, tale, update or record.known):
                 tale = editing.correct(tale.pk, translated_by=record.translated_by, **changes)
             counts["updated" if changes else "same"] += 1
         tales.append((tale, record))
     fields.save([tale for tale, _ in tales if tale.pk is None])
     return tales
-
-
-def _merged(known: dict[str, Any], given: dict[str, Any], update: bool) -> dict[str, Any]:
-    """Nested metadata that comes back from a CSV file as text is no correction."""
-    return known | {
-        name: value
-        for name, value in given.items()
-        if name not in known or (update and not _says_the_same(value, known[name]))
-    }
-
-
-def _says_the_same(given: object, known: object) -> bool:
-    return given in (known, metadata_text(known))
 
 
 def _fitted(placed: list[Decision], tale: Tale, record: TaleRecord) -> list[Decision]:

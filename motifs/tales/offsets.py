@@ -85,6 +85,12 @@ class Shift:
         other = max(copies, key=lambda copy: self._likeness(span, copy))
         return self._corrected_in_place(span, other) or self._with_spaces(other, quote)
 
+    def point(self, offset: int) -> int:
+        """Return where the word at or after an offset now begins."""
+        word = bisect_right(self.old.ends, offset)
+        begin = self.places[word][0] if word < len(self.places) else len(self.new.words)
+        return self.new.starts[begin] if begin < len(self.new.words) else len(self.new.text)
+
     def _corrected_in_place(self, span: Span, other: Span) -> Span | None:
         """Find the one copy of a refrain that was corrected, between the same neighbours as before."""
         place = self._reworded(span)

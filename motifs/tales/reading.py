@@ -1,10 +1,10 @@
-"""Tales from text files, Word documents, TEI and tables."""
+"""Tales from text files, Word documents, PDF, TEI and tables."""
 
 import ast
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -12,18 +12,20 @@ from typing import Any
 
 from django.utils.translation import gettext
 
-from kataribe.core.errors import InputError
+from kataribe.core.errors import InputError, translatable
 from kataribe.core.files.exports import Export, unguard
 from kataribe.core.files.table_lines import Lines, Nested
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, Row, read_table
+from kataribe.core.files.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, Table, read_table
 from kataribe.core.sources import NamedPath, Source, table_sources
+from motifs.books import proposal, splitting
+from motifs.books.book import Part
 from motifs.files import MOTIF_HEADINGS
 from motifs.index import codes, type_codes
-from motifs.tales import tei, word
-from motifs.tales.records import TaleRecord
+from motifs.tales import fields, headings, tei, word
+from motifs.tales.records import TaleRecord, parse_page_starts
 
-SUFFIXES = (".docx", ".txt", *tei.SUFFIXES, *TABLE_SUFFIXES)
-OTHER_DOCUMENTS = (".doc", ".rtf", ".odt", ".pages", ".pdf")
+SUFFIXES = (".docx", ".txt", ".pdf", *tei.SUFFIXES, *TABLE_SUFFIXES)
+OTHER_DOCUMENTS = (".doc", ".rtf", ".odt", ".pages")
 _COLUMNS = [
     Column("id", aliases=("tale_id", "identifier", "番号"), holds_ids=True),
     Column("text", aliases=("tale_text", "story", "本文")),
@@ -36,7 +38,14 @@ _COLUMNS = [
     Column("types", False),
     Column("collection", False, ("コレクション",)),
     Column("passages", False),
+    Column("page_starts", False),
+    Column("date_understood", False),  # An export has it, and it follows from the date.
+    *(
+        Column(field, False, family=re.compile("|".join(map(re.escape, names))))
+        for field, names in headings.FOLDED.items()
+    ),
 ]
+_WITHOUT_TEXT = [replace(column, required=column.name == "id") for column in _COLUMNS]
 
 
 def has_meaning(heading: str) -> bool:
@@ -54,7 +63,11 @@ def _is_stray(name: str) -> bool:
 
 
 def read_files(
-    files: Iterable[NamedPath], passed_over: list[str], as_folder: bool = False
+    files: Iterable[NamedPath],
+    passed_over: list[str],
+    as_folder: bool = False,
+    split: bool = False,
+    plans: Mapping[str, splitting.Plan] | None = None,
 ) -> Iterator[TaleRecord]:
     """Yield the files' tales. With `as_folder`, files of other kinds are passed over, as in a folder."""
     given = list(files)
@@ -65,7 +78,7 @@ def read_files(
     try:
         for source in table_sources(meant, SUFFIXES, passed_over):
             record = None
-            for record in read(source):
+            for record in read(source, split, (plans or {}).get(source.name)):
                 yield record
             if record is None:
                 raise InputError("The file holds no tale.", source=source.name)
@@ -80,27 +93,51 @@ def _save_first(name: str) -> InputError:
     return InputError("Save the document as .docx or .txt first.", source=name)
 
 
-def read(source: Source) -> Iterable[TaleRecord]:
+def read(source: Source, split: bool = False, plan: splitting.Plan | None = None) -> Iterable[TaleRecord]:
+    """Return a file's tales. A document is one tale, unless it is to be `split` or a `plan` cuts it."""
     stem = unicodedata.normalize("NFC", PurePosixPath(source.name.removesuffix(".gz")).stem)
-    notes: dict[str, Any] = {}
     if source.suffix in tei.SUFFIXES:
         return tei.read(source, stem)
-    if source.suffix == ".docx":
-        text, notes = word.read(source)
-    elif source.suffix == ".txt":
-        if _is_excel_text(text := source.text()):
-            return _rows(source)
-    elif source.suffix in OTHER_DOCUMENTS:
+    if source.suffix in OTHER_DOCUMENTS:
         raise _save_first(source.name)
-    else:
+    if not is_document(source):
         return _rows(source)
-    return [TaleRecord(identifier=stem, title=stem, text=text, metadata=notes, file=source.name)]
+    if split or plan or source.suffix == ".pdf":
+        book = splitting.read(source)
+        parts = (
+            splitting.planned(book, plan, source.name)
+            if plan
+            else proposal.propose(book)
+            if split
+            else [Part(0, 0)]
+        )
+        if split and not plan and sum(part.keep for part in parts) == 1:
+            source.remark(
+                translatable("No titles were found, so each of these is one tale: {items}."), [source.name]
+            )
+        if len(parts) > 1 or parts[0].title or source.suffix == ".pdf":
+            return _noting_length(splitting.tales(book, parts, source, stem), source, split or bool(plan))
+    text, notes = word.read(source) if source.suffix == ".docx" else (source.text(), {})
+    tale = TaleRecord(identifier=stem, title=stem, text=text, metadata=dict(notes), file=source.name)
+    return _noting_length([tale], source, split or bool(plan))
 
 
-def _is_excel_text(text: str) -> bool:
+def _noting_length(tales: Iterable[TaleRecord], source: Source, asked: bool) -> Iterator[TaleRecord]:
+    for tale in tales:
+        if len(tale.text) > splitting.TOO_LONG_FOR_A_TALE and not asked:
+            line = translatable(
+                "Long enough to be books, which “Split books into tales” (--split) divides: {items}."
+            )
+            source.remark(line, [source.name])
+        yield tale
+
+
+def is_document(source: Source) -> bool:
     """Excel saves a table as “Unicode text” under .txt. No tale begins with its header and tabs."""
-    headings = re.split("[\r\n]", text[:10_000], maxsplit=1)[0].replace('"', "").split("\t")
-    return all(any(map(column.is_named, headings)) for column in _COLUMNS if column.required)
+    if source.suffix != ".txt":
+        return source.suffix in splitting.SUFFIXES
+    first = re.split("[\r\n]", source.start(20_000), maxsplit=1)[0].replace('"', "").split("\t")
+    return not (any(map(_COLUMNS[0].is_named, first)) and sum(map(has_meaning, first)) > 1)
 
 
 def read_upload(
@@ -120,6 +157,8 @@ def describe(tale: TaleRecord) -> dict[str, str]:
         gettext("English translation"): tale.translation,
         gettext("Labels"): "; ".join([*tale.motifs, *(label.motif for label in tale.labels)]),
         gettext("Collection"): tale.collection,
+        **{fields.title(name): getattr(tale, name) for name in headings.TEXT_FIELDS},
+        gettext("Restricted"): gettext("Yes") if tale.restricted else "",
     }
 
 
@@ -128,15 +167,29 @@ def template(**_: object) -> Export:
         ("1", "The sky-rope", "en", "A girl climbed a rope to the sky.", "", "F51", ""),
         ("2", "De ring", "nl", "Zij vond haar ring in een vis.", "She found her ring in a fish.", "", ""),
     ]
-    return Export("tales", ["id", "title", "language", "text", "translation", "motifs", "source"], rows)
+    columns = ["id", "title", "language", "text", "translation", "motifs", "source", *headings.NAMES]
+    return Export("tales", columns, [(*row, *[""] * len(headings.NAMES)) for row in rows])
+
+
+def _table(source: Source) -> Table:
+    try:
+        return read_table(source, _COLUMNS, keeps_others=True)
+    except MissingColumnsError:
+        with suppress(MissingColumnsError):
+            return read_table(source, _WITHOUT_TEXT, keeps_others=True)
+        raise
 
 
 def _rows(source: Source) -> Iterator[TaleRecord]:
-    table = read_table(source, _COLUMNS, keeps_others=True)
+    table = _table(source)
     # An export puts this word before metadata that has the name of a column.
     others = {
         at: bare if has_meaning(bare := name.removeprefix("metadata ")) else name
         for at, name in table.others.items()
+    }
+    named = {at: table.header[at] for field in headings.NAMES for at in table.families[field]}
+    named = {
+        at: f"{name} ({at + 1})" if table.header.index(name) < at else name for at, name in named.items()
     }
     raw: list[str] = []
 
@@ -154,7 +207,10 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
 
     table.lines = watched(table.lines)
     for row in table:
-        metadata = {name: value(row, at) for at, name in others.items() if row.cells[at]}
+        given, metadata = headings.lift(
+            {name: value(row, at) for at, name in named.items() if row.cells[at]}, {}
+        )
+        metadata |= {name: value(row, at) for at, name in others.items() if row.cells[at]}
         # An export has both, and its `atu` may name a type that has been rejected since.
         types = (
             type_codes.parse_list(row["types"])
@@ -162,6 +218,9 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
             else type_codes.in_metadata(metadata)
         )
         yield TaleRecord(
+            **given,
+            page_starts=parse_page_starts(row["page_starts"]),
+            known="text" not in table.positions,
             identifier=row["id"],
             text=untrimmed(row, "text"),
             title=row["title"],

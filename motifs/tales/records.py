@@ -40,6 +40,17 @@ def metadata_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def page_starts_text(starts: list[Any]) -> str:
+    """Return where pages begin as a file holds it, such as “0=12; 1830=13”."""
+    return "; ".join(f"{at}={page}" for at, page in starts)
+
+
+def parse_page_starts(text: str) -> list[Any]:
+    return sorted(
+        [int(at), page.strip()] for at, page in re.findall(r"(\d{1,6})=([^;]{1,50})", printable(text))
+    )
+
+
 @dataclass(kw_only=True)
 class Record:
     file: str = ""
@@ -74,6 +85,7 @@ class LabelRecord(Record):
     comment: str = ""
     caption: str = ""
     local: str = ""  # Yes for a local motif, which another installation then learns from its caption.
+    about: "TaleRecord | None" = None  # What an export says of the tale.
 
     def time(self) -> datetime:
         try:
@@ -99,12 +111,14 @@ class TaleRecord(Record):
     translated_by: str = ""
     collection: str = ""
     sample: bool = False
+    known: bool = False  # It only describes a tale that is here, and so needs no text.
     place: str = ""
     narrator: str = ""
     collector: str = ""
     date: str = ""
     genre: str = ""
     pages: str = ""
+    page_starts: list[Any] = field(default_factory=list)
     restricted: bool | None = None  # None if the file does not say.
     metadata: dict[str, Any] = field(default_factory=dict)
     motifs: list[str] = field(default_factory=list)  # And tale types, such as ATU 510A.
@@ -117,7 +131,7 @@ class TaleRecord(Record):
         self.translated_by = printable(self.translated_by)[:300]
         lifted, self.metadata = headings.lift(self._storable(self.metadata), vars(self))
         vars(self).update(lifted)
-        if not self.text.strip():
+        if not (self.text.strip() or self.known):
             raise self.error("The tale has no text.")
         if max(len(self.text), len(self.translation)) > MAX_TALE_CHARACTERS:
             raise self.error("The tale is longer than 500,000 characters. Split it.")

@@ -11,13 +11,16 @@ from kataribe.core.errors import InputError, translatable
 from kataribe.core.sources import Source
 from kataribe.core.sources.xml_files import read_xml
 from motifs.index import codes, type_codes
-from motifs.tales.records import LabelRecord, TaleRecord
+from motifs.tales import headings
+from motifs.tales.records import LabelRecord, TaleRecord, parse_page_starts
+from motifs.tales.tei_header import Header, plain
 from motifs.tales.tei_text import DIVISIONS, XML, Edition, is_translation
 
 SUFFIXES = (".xml", ".tei")
 _RANGE = re.compile(r"#string-range\(([^,]+),(\d{1,9}),(\d{1,9})\)")
 _THOMPSON = re.compile(r"(?<![a-z])tmi|thompson|moti[fv]|モチーフ", re.IGNORECASE)
 _TALE_TYPES = re.compile(r"(?<![a-z])atu(?![a-z])|aarne", re.IGNORECASE)
+_NUMBERED_TYPE = re.compile(r"a(\d{1,4}[A-Z]{0,2}\**) ")  # As in “a882 The Wager on the Wife's Chastity”.
 _UNPLACED = translatable(
     "A TEI header over several tales does not say which of them has these motifs, so they are kept as"
     " metadata and not as labels: {items}."
@@ -31,10 +34,13 @@ def read(source: Source, stem: str) -> list[TaleRecord]:
         raise InputError("The XML is not TEI: it has no TEI element.", source=source.name)
     documents = [each for each in documents if each.find("TEI") is None or each.find("text") is not None]
     schemes = {f"#{each.get(f'{XML}id')}": _label_of(each) for each in root.iter("taxonomy")}
+    shared = {} if root in documents else Header(root).fields()
     tales = [
         tale
         for number, document in enumerate(documents, 1)
-        for tale in _tales(document, stem if len(documents) == 1 else f"{stem}-{number}", source, schemes)
+        for tale in _tales(
+            document, stem if len(documents) == 1 else f"{stem}-{number}", source, schemes, shared
+        )
     ]
     if root not in documents:
         _give(_terms(root, schemes), tales, source)
@@ -45,9 +51,9 @@ def read(source: Source, stem: str) -> list[TaleRecord]:
 
 
 def _tales(
-    document: Element, name: str, source: Source, schemes: dict[str, str]
+    document: Element, name: str, source: Source, schemes: dict[str, str], shared: dict[str, str]
 ) -> list[tuple[Element, TaleRecord]]:
-    """Return each tale with the element that holds it."""
+    """Return each tale with the element that holds it. `shared` has the fields of a corpus's header."""
 
     def header(path: str) -> str:
         return edition.line(document.find(f"teiHeader//{path}"))
@@ -67,21 +73,32 @@ def _tales(
         note.get("n", ""): _value(note) for note in document.iterfind("teiHeader//note[@type='metadata']")
     }
     following = {one: other for each in text.iter() for one, other in pairwise(each)} if translations else {}
-    tales, used = [], list(parts)
+    tales, used, terms = [], list(parts), _terms(document, schemes)
+    paths = ("titleStmt/title", "idno[@type='tale']", "seriesStmt/title[@type='collection']")
+    taken = [each for path in paths[several:] for each in document.findall(f"teiHeader//{path}")[:1]]
+    described = Header(document, [*taken, *(term for term, _ in terms if term.tag != "keywords")])
+    described.fields()  # The people whom no tale points at are no other metadata.
+    cited = plain(document.find("teiHeader//sourceDesc"))
+    notes = described.others() | ({"source in full": cited} if len(cited) > 500 else {}) | notes
+    pages = _pages(text, parts if several else [text])
     for number, part in enumerate(parts if several else [text], 1):
         own = _translations_of(part, following, translations) if several else translations
         used += own
         english, maker, others = _translated(edition, own)
+        given = shared | pages[part] | described.fields(part if several else None)
+        fields, too_long = headings.lift(given | (pages[part] if several else {}), {})
         tale = TaleRecord(
+            **fields,
+            page_starts=parse_page_starts(header("note[@type='page-starts']")),
             identifier=(part.get(f"{XML}id") or f"{identifier}-{number}") if several else identifier,
             title=edition.line(part.find(".//head")) if several else header("titleStmt/title"),
             text=_prose(edition, part, translations),
             translation=english,
             translated_by=maker,
             language=_language_of(part, text) or language,
-            source=_plain(document.find("teiHeader//sourceDesc"))[:500],
+            source=cited[:500],
             collection=collection,
-            metadata=notes | others,
+            metadata=too_long | notes | others,
             file=source.name,
         )
         tales.append((part, tale))
@@ -94,12 +111,26 @@ def _tales(
         _give([(span, span.get("n", "")) for span in spans if span.get("type") != "reject"], tales, source)
     else:
         tales[0][1].labels = list(_labels(document, identifier, collection, source.name))
-    _give(_terms(document, schemes), tales, source)
+    _give(terms, tales, source)
     for other in texts:
         if other is not text and not is_translation(other):
             edition.leave_out(other)
     source.remark(translatable("Left out of the TEI text: {items}."), edition.left_out)
     return tales
+
+
+def _pages(text: Element, parts: list[Element]) -> dict[Element, dict[str, str]]:
+    """Return the pages on which each part stands, as far as the page breaks are numbered."""
+    owners = {each: part for part in parts for each in part.iter()}
+    found: dict[Element, list[str]] = {part: [] for part in parts}
+    page = ""
+    for each in text.iter():
+        page = each.get("n", page) if each.tag == "pb" else page
+        if page and each in owners and ((each.text or "") + (each.tail or "")).strip():
+            found[owners[each]].append(page)
+    return {
+        part: {"pages": "–".join(dict.fromkeys([on[0], on[-1]]))} if on else {} for part, on in found.items()
+    }
 
 
 def _is_tale(division: Element) -> bool:
@@ -109,7 +140,7 @@ def _is_tale(division: Element) -> bool:
 def _language(document: Element, text: Element) -> str:
     """A language that has no code is written out under the code for “undetermined”."""
     declared = [
-        _plain(each) if each.get("ident") == "und" else each.get("ident")
+        plain(each) if each.get("ident") == "und" else each.get("ident")
         for each in document.findall("teiHeader//langUsage/language")
     ]
     spoken = [each.get(f"{XML}lang") for each in (*text.findall("body"), text)]
@@ -172,22 +203,25 @@ def _translated(edition: Edition, translations: list[Element]) -> tuple[str, str
 
 
 def _label_of(taxonomy: Element) -> str:
-    return " ".join(_plain(each) for each in taxonomy if each.tag != "category")
+    return " ".join(plain(each) for each in taxonomy if each.tag != "category")
 
 
 def _terms(document: Element, schemes: dict[str, str]) -> list[tuple[Element, str]]:
     """Return each label of a header with its term, and again with its list: a tale may point at either."""
     found = []
+    follows_atu = any(_TALE_TYPES.search(plain(each)) for each in document.iterfind("teiHeader//resp"))
     for group in document.iterfind("teiHeader//textClass/*"):
         scheme = group.get("scheme", "")
         for term in [each for each in group.iter() if each.tag in ("term", "item")] or [group]:
             name = f"{scheme} {schemes.get(scheme, '')} {term.get('type', '')}"
             if (_THOMPSON.search(name) or _TALE_TYPES.search(name)) and term.find("term") is None:
                 targets = " ; ".join(each.rpartition("#")[2] for each in term.get("target", "").split())
-                typed = targets if term.tag == "catRef" else term.get("key") or _plain(term)
+                typed = targets if term.tag == "catRef" else term.get("key") or plain(term)
                 if _TALE_TYPES.search(name):
                     typed = "; ".join(code for code in type_codes.parse_list(typed) if code.startswith("ATU"))
                 found += [(each, typed) for each in dict.fromkeys([term, group])]
+            elif follows_atu and (numbered := _NUMBERED_TYPE.match(plain(term))):
+                found.append((term, f"ATU {numbered[1]}"))
     return found
 
 
@@ -214,10 +248,6 @@ def _value(note: Element) -> object:
         with suppress(ValueError, RecursionError):
             return json.loads(note.text or "")
     return note.text or ""
-
-
-def _plain(element: Element | None) -> str:
-    return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
 def _labels(document: Element, tale: str, collection: str, file: str) -> Iterator[LabelRecord]:

@@ -21,34 +21,61 @@ _GONE = {"tr": ["trPr/del"], "r": ["rPr/vanish"]}
 _JOINED = ["pPr/rPr/del", "pPr/rPr/moveFrom"]  # The paragraph's own end was deleted.
 
 
+class Document:
+    """It holds the parts of a .docx file that are read."""
+
+    def __init__(self, source: Source) -> None:
+        data = source.read()
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                names = archive.namelist()
+                self.body = _part(archive, next(filter(_BODY.fullmatch, names)), source.name)
+                self.parts = {
+                    name: _part(archive, part, source.name)
+                    for name in ("footnotes", "endnotes", "styles")
+                    if (part := f"word/{name}.xml") in names
+                }
+        except InputError:
+            raise
+        except (zipfile.BadZipFile, StopIteration, RuntimeError, ValueError, OSError) as error:
+            raise InputError(
+                "The file cannot be read as .docx. Open it in Word and save it as .docx, with no password.",
+                source=source.name,
+            ) from error
+        if self.body.find(".//altChunk") is not None:
+            raise InputError(
+                "Part of the text is an embedded file. Open it in Word and save it again.", source=source.name
+            )
+        self._notes = {kind: self._numbered(kind) for kind in ("footnote", "endnote")}
+
+    def _numbered(self, kind: str) -> dict[str, str]:
+        texts = {
+            attribute(note, "id"): " ".join(text_of(note).split()) for note in self.parts.get(f"{kind}s", ())
+        }
+        cited = [key for key in _references(self.body, kind) if key in texts]
+        return {key: f"{number}. {texts[key]}" for number, key in enumerate(cited, 1)}
+
+    def notes(self, element: Element) -> dict[str, list[str]]:
+        """Return the notes and text boxes in an element, which are an editor's words and no part of a tale."""
+        found = {
+            f"{kind}s": [notes[key] for key in _references(element, kind) if key in notes]
+            for kind, notes in self._notes.items()
+            if notes
+        }
+        found["text boxes"] = [text for box in within(element, _FLOATING) if (text := text_of(box).strip())]
+        return {kind: notes for kind, notes in found.items() if notes}
+
+
 def read(source: Source) -> tuple[str, dict[str, str]]:
-    """Return the text, and the notes and text boxes, which are an editor's words and no part of the tale."""
-    data = source.read()
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            names = archive.namelist()
-            body = _part(archive, next(filter(_BODY.fullmatch, names)), source.name)
-            notes = {
-                f"{kind}s": _notes(body, _part(archive, part, source.name), kind)
-                for kind in ("footnote", "endnote")
-                if (part := f"word/{kind}s.xml") in names
-            }
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, StopIteration, RuntimeError, ValueError, OSError) as error:
-        raise InputError(
-            "The file cannot be read as .docx. Open it in Word and save it as .docx, with no password.",
-            source=source.name,
-        ) from error
-    if body.find(".//altChunk") is not None:
-        raise InputError(
-            "Part of the text is an embedded file. Open it in Word and save it again.", source=source.name
-        )
-    text, notes["text boxes"] = _text(body).lstrip("\n").rstrip(), _boxes(body)  # An indent stays.
-    text = text or notes.pop("text boxes")  # Vertical writing is often laid out in boxes alone.
-    if any(notes.values()):
+    """Return the text, and its notes and text boxes."""
+    document = Document(source)
+    found = document.notes(document.body)
+    notes = {kind: ("\n\n" if kind == "text boxes" else "\n").join(each) for kind, each in found.items()}
+    text = text_of(document.body).lstrip("\n").rstrip()  # An indent stays.
+    text = text or notes.pop("text boxes", "")  # Vertical writing is often laid out in boxes alone.
+    if notes:
         source.remark(translatable("Notes or text boxes were kept as metadata: {items}."), [source.name])
-    return text, {name: note for name, note in notes.items() if note}
+    return text, notes
 
 
 def _part(archive: zipfile.ZipFile, part: str, name: str) -> Element:
@@ -58,13 +85,13 @@ def _part(archive: zipfile.ZipFile, part: str, name: str) -> Element:
         return parse_xml(stream.read(_MAX_PART_BYTES), name)
 
 
-def _attribute(element: Element, name: str) -> str:
+def attribute(element: Element, name: str) -> str:
     return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
 
 
 def _has(element: Element, paths: list[str]) -> bool:
     found = (mark for path in paths for mark in element.findall(path))
-    return any(_attribute(mark, "val") not in ("0", "false", "off") for mark in found)
+    return any(attribute(mark, "val") not in ("0", "false", "off") for mark in found)
 
 
 def _shown(element: Element) -> list[Element]:
@@ -73,7 +100,7 @@ def _shown(element: Element) -> list[Element]:
     return [each for each in element if each.tag not in _UNSEEN and not _has(each, _GONE.get(each.tag, []))]
 
 
-def _text(element: Element) -> str:
+def text_of(element: Element) -> str:
     return _FIELD.sub(_ruby_base, _flow(element).replace("\2\1", "")).replace("\3", "")
 
 
@@ -93,18 +120,10 @@ def _ruby_base(field: re.Match[str]) -> str:
     return found[1] if found else ""
 
 
-def _within(element: Element, tags: Collection[str]) -> Iterator[Element]:
+def within(element: Element, tags: Collection[str]) -> Iterator[Element]:
     for each in _shown(element):
-        yield from [each] if each.tag in tags else _within(each, tags)
+        yield from [each] if each.tag in tags else within(each, tags)
 
 
-def _boxes(body: Element) -> str:
-    texts = (_text(box).strip() for box in _within(body, _FLOATING))
-    return "\n\n".join(filter(None, texts))
-
-
-def _notes(body: Element, part: Element, kind: str) -> str:
-    texts = {_attribute(note, "id"): " ".join(_text(note).split()) for note in part}
-    references = (_attribute(each, "id") for each in _within(body, [f"{kind}Reference"]))
-    cited = [texts[key] for key in dict.fromkeys(references) if key in texts]
-    return "\n".join(f"{number}. {text}" for number, text in enumerate(cited, 1))
+def _references(element: Element, kind: str) -> list[str]:
+    return list(dict.fromkeys(attribute(each, "id") for each in within(element, [f"{kind}Reference"])))
