@@ -164,6 +164,10 @@ class Tale(models.Model):
         return gettext(known[self.language]) if self.language in known else self.language
 
     @property
+    def told(self) -> str:
+        return " · ".join(filter(None, [self.place, self.narrator, self.date]))
+
+    @property
     def date_understood(self) -> str:
         return str(Period(self.earliest, self.latest)) if self.earliest and self.latest else ""
 

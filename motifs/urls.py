@@ -8,7 +8,9 @@ from django.urls import path
 from kataribe.core.accounts.access import allow, readable
 from kataribe.core.models import Role
 from motifs.pages import (
+    books,
     catalogue,
+    correction,
     evaluation,
     index,
     labels,
@@ -24,12 +26,15 @@ _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("", questions.unless_reader(tales.tale_list, questions.find), "motifs"),
     ("samples/", tales.load_samples, "motifs_samples"),
     ("tales/add/", tales.add, "motifs_import"),
+    ("tales/add/<int:pk>/", books.preview, "motifs_book"),
+    ("tales/move/", tales.move, "motifs_move"),
     ("tales/<int:pk>/", questions.unless_reader(tales.review, questions.read), "motifs_tale"),
     ("tales/<int:pk>/read/", questions.read, "motifs_read"),
     ("tales/<int:pk>/next/", tales.following, "motifs_next"),
     ("tales/<int:pk>/reopen/", tales.reopen, "motifs_reopen"),
     ("tales/<int:pk>/history/", tales.history, "motifs_history"),
-    ("tales/<int:pk>/edit/", tales.correct, "motifs_edit"),
+    ("tales/<int:pk>/edit/", correction.correct, "motifs_edit"),
+    ("tales/<int:pk>/split/", books.split, "motifs_split"),
     ("tales/<int:pk>/translation/", translations.edit, "motifs_translation"),
     ("tales/<int:pk>/delete/", tales.delete, "motifs_delete"),
     ("tales/<int:pk>/settle/", labels.settle, "motifs_settle"),

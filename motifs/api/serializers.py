@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext
 from rest_framework import serializers as s
 
 from kataribe.core.api.common import EncodingSerializer, UploadSerializer
@@ -10,12 +11,17 @@ from motifs.models import Collection, Decision, Note, Tale, Verdict, Workspace
 from motifs.ranking import METHODS
 from motifs.review import queue
 from motifs.suggestions import methods, runs, settings
+from motifs.tales import fields, headings
 
 Shape = s.Serializer[Any]
 
 
 def _collection() -> Any:
     return s.PrimaryKeyRelatedField(queryset=Collection.objects.all(), default=None, allow_null=True)
+
+
+def _field(help_text: str | None = None) -> Any:
+    return s.CharField(max_length=headings.LONGEST, required=False, allow_blank=True, help_text=help_text)
 
 
 class MotifBrief(Shape):
@@ -83,6 +89,7 @@ class LabelUpload(UploadSerializer):
 class TaleUpload(LabelUpload):
     update = s.BooleanField(default=False)  # type: ignore[assignment]
     language = s.CharField(max_length=35, default="", allow_blank=True, help_text="If a file names none.")
+    split = s.BooleanField(default=False, help_text="Split each book into tales at its titles.")
 
 
 class TaleFilter(Shape):
@@ -91,6 +98,21 @@ class TaleFilter(Shape):
     collection = _collection()
     search = s.CharField(max_length=200, default="", allow_blank=True)
     motif = s.CharField(max_length=60, default="", allow_blank=True, help_text="A type, a motif or a branch.")
+    place = _field("Words in it, or the whole value in quotation marks. The other fields match likewise.")
+    narrator = _field()
+    collector = _field()
+    date = _field("A date or a period, such as 1950s.")
+    genre = _field()
+    pages = _field()
+    restricted = s.ChoiceField(["yes", "no", "true", "false"], required=False)
+    field = _field("The name of any other field or metadata.")
+    value = _field("What that must hold.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given.get("value") and not given.get("field"):
+            raise s.ValidationError({"field": gettext("Choose the field that this value is in.")})
+        where = fields.take_filters(given)
+        return {**given, "where": where}
 
 
 class TaleCollection(s.ModelSerializer[Collection]):
@@ -103,6 +125,7 @@ class TaleBrief(s.ModelSerializer[Tale]):
     class Meta:
         model = Tale
         fields = ["id", "identifier", "collection", "title", "language", "sample", "suggested", "lesson"]
+        fields += [*headings.NAMES, "date_understood"]
 
 
 class TaleDetail(s.ModelSerializer[Tale]):
@@ -130,6 +153,14 @@ class TaleChange(Shape):
     source = s.CharField(required=False, allow_blank=True)  # type: ignore[assignment]
     text = s.CharField(required=False, trim_whitespace=False)
     translation = s.CharField(required=False, allow_blank=True, trim_whitespace=False)
+    place = _field()
+    narrator = _field()
+    collector = _field()
+    date = _field("As people write it.")
+    genre = _field()
+    pages = _field()
+    restricted = s.BooleanField(required=False)
+    collection: Any = s.PrimaryKeyRelatedField(queryset=Collection.objects.all(), required=False)
     metadata = s.DictField(child=s.JSONField(), required=False)
     revision = s.IntegerField(
         required=False, help_text="Refuse the change if the text is no longer this one."
@@ -148,6 +179,27 @@ class NewTale(TaleChange):
         types = type_codes.parse_list(";".join(given.pop("types")))
         types = types or type_codes.in_metadata(given.get("metadata", {}))
         return {**given, "motifs": types + codes.parse_list(";".join(given["motifs"]))}
+
+
+class TaleSplit(Shape):
+    at = s.IntegerField(min_value=1, help_text="Where the new tale begins, in Unicode code points.")
+    revision = s.IntegerField(help_text="Of the text that `at` is in.")
+    translation_at = s.IntegerField(
+        min_value=1, required=False, help_text="Without it the translation stays."
+    )
+    title = s.CharField(required=False, allow_blank=True)
+    identifier = s.CharField(required=False)
+
+
+class TaleMove(Shape):
+    tales = s.ListField(
+        child=s.IntegerField(min_value=1, max_value=2**62), allow_empty=False, max_length=10_000
+    )
+    collection = s.CharField(max_length=200, help_text="Its name; made if it is new.")
+
+
+class Moved(Shape):
+    moved = s.IntegerField()
 
 
 class Place(Shape):

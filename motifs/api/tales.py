@@ -22,7 +22,7 @@ from motifs.api import serializers as shapes
 from motifs.models import Collection, Tale
 from motifs.review import blinding, decisions, desk, findings, notes, queue
 from motifs.suggestions import passage_search
-from motifs.tales import editing, importing
+from motifs.tales import cutting, editing, importing
 from motifs.tales.records import TaleRecord
 
 _NOTE = [OpenApiParameter("note", int, "path")]
@@ -92,6 +92,22 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
         """Correct a tale. Passages move with their words."""
         tale = editing.correct(self.get_object().pk, **validated(shapes.TaleChange, request.data))
         return Response(shapes.TaleDetail(tale).data)
+
+    @extend_schema(request=shapes.TaleSplit, responses={201: shapes.TaleDetail})
+    @action(["post"], detail=True)
+    def split(self, request: Request, pk: str) -> Response:
+        """Make a new tale of the rest of this one. Labels go with their passages."""
+        tale = cutting.split(self.get_object().pk, **validated(shapes.TaleSplit, request.data))
+        return Response(shapes.TaleDetail(tale).data, 201)
+
+    @extend_schema(request=shapes.TaleMove, responses=shapes.Moved)
+    @action(["post"], detail=False)
+    def move(self, request: Request) -> Response:
+        """Move tales to another collection."""
+        given = validated(shapes.TaleMove, request.data)
+        return Response(
+            {"moved": editing.move(Tale.objects.filter(pk__in=given["tales"]), given["collection"])}
+        )
 
     @extend_schema(request={"multipart/form-data": shapes.TaleUpload}, responses={202: JobSerializer})
     @action(["post"], detail=False, url_path="import")

@@ -5,22 +5,20 @@ import re
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from statistics import median
 from typing import Any
 
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.sources import Source
-from motifs.books import printed_pages, titles
-from motifs.books.book import Line, page_mark
+from motifs.books import paragraphs, printed_pages, titles
+from motifs.books.book import Line
 from motifs.books.printed_pages import Row
 
 _PDFIUM = threading.Lock()  # PDFium must not run in two threads at once.
 _ROW = re.compile("[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium puts either mark for a hyphen that ends a line.
-_UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 _LIGATURE = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")  # And radicals, which some fonts give for kanji.
+_FAR = 10**4
 
 Bookmark = tuple[int, str, int]  # Its level, its title and the index of its page.
 
@@ -44,7 +42,7 @@ def lines(source: Source) -> list[Line]:
     own_labels = any(label not in ("", str(number)) for number, label in enumerate(labels, 1))
     numbers = printed or (labels if own_labels else [str(number + 1) for number in range(len(pages))])
     _mark_outline(pages, outline, size)
-    return list(_paragraphs(pages, numbers, size))
+    return list(paragraphs.of(pages, numbers, size))
 
 
 def _read(source: Source) -> tuple[list[list[Row]], list[str], list[Bookmark]]:
@@ -83,12 +81,14 @@ def _rows(text: Any) -> list[Row]:
         raw.FPDFText_GetMatrix(text, at, matrix)
         return round(float(raw.FPDFText_GetFontSize(text, at) * abs(complex(matrix.c, matrix.d))), 1)
 
-    rows = []
-    letters = "".join(chr(raw.FPDFText_GetUnicode(text, at)) for at in range(text.count_chars()))
+    rows, boxes = [], []
+    letters = "".join(
+        chr(min(raw.FPDFText_GetUnicode(text, at), 0x10FFFF)) for at in range(text.count_chars())
+    )
     for found in _ROW.finditer(letters):
         if inked := [at for at in range(*found.span()) if not letters[at].isspace()]:
             tried = inked[0], inked[len(inked) // 2], inked[-1]
-            left, bottom, right, _ = zip(*(text.get_charbox(at, loose=True) for at in tried), strict=True)
+            left, bottom, right, top = zip(*(text.get_charbox(at, loose=True) for at in tried), strict=True)
             words = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
             words = _LIGATURE.sub(lambda each: unicodedata.normalize("NFKC", each[0]), words)
             row = Row(
@@ -96,7 +96,24 @@ def _rows(text: Any) -> list[Row]:
             )
             row.size, row.bold = median(map(size, tried)), all(map(is_bold, tried))
             rows.append(row)
+            boxes.append((-max(top), -min(bottom)))
+    _turn_if_vertical(rows, boxes)
     return rows
+
+
+def _turn_if_vertical(rows: list[Row], spans: list[tuple[float, float]]) -> None:
+    """Measure columns of Japanese as if they were lines. `spans` are the rows' extents down the page."""
+    columns = [
+        span for row, span in zip(rows, spans, strict=True) if span[1] - span[0] > 3 * (row.right - row.left)
+    ]
+    if len(columns) <= len(rows) / 2:
+        return
+    head, foot = min(start for start, _ in columns), max(end for _, end in columns)
+    for row, (start, end) in zip(rows, spans, strict=True):
+        if end < head or start > foot:  # A running head or a page number lies across the columns.
+            row.top += _FAR if start > foot else -_FAR
+        else:
+            row.top, row.left, row.right = -row.right, start, end
 
 
 def _mark_outline(pages: list[list[Row]], outline: list[Bookmark], size: float) -> None:
@@ -119,70 +136,3 @@ def _mark_outline(pages: list[list[Row]], outline: list[Bookmark], size: float) 
 
 def _key(title: str) -> str:
     return (titles.words_of(title) or title).replace(" ", "")
-
-
-def _paragraphs(pages: list[list[Row]], numbers: list[str], size: float) -> Iterator[Line]:
-    rows = [row for page in pages for row in page]
-    if not rows:
-        return
-    steps = [other.top - one.top for page in pages for one, other in pairwise(page) if other.top > one.top]
-    leading = sorted(steps)[len(steps) // 4] if steps else size
-    measure = sorted(row.right - row.left for row in rows)[len(rows) * 9 // 10]
-    depth = sorted(page[-1].top for page in pages if page)[sum(map(bool, pages)) * 3 // 4]
-    words = Counter(
-        re.findall(r"\w+(?:-\w+)?", " ".join(re.sub(r"\S+-$", "", row.text) for row in rows).lower())
-    )
-    paragraph, last, room = None, rows[0], 0.0
-    for at, (page, number) in enumerate(zip(pages, numbers, strict=True)):
-        # Left-hand and right-hand pages have their own margins.
-        near = sorted(row.left for other in pages[at % 2 if at < 2 else at - 2 : at + 3 : 2] for row in other)
-        for row in page:
-            margin, first = near[len(near) // 5], row is page[0]
-            mark = page_mark(number) if first and number else ""
-            step, indent = 0 if first else row.top - last.top, row.left - margin
-            centred = indent > 2 * size and abs(margin + measure - row.right - indent) < min(
-                2 * size, indent / 3
-            )
-            opening = 2 if _UNSPACED.match(row.text) else len(row.text.split(" ")[0]) + 2
-            is_full = room < (row.right - row.left) * opening / len(row.text) + size
-            same = (round(row.size), row.bold) == (round(last.size), last.bold) or (
-                is_full and row.size == last.size and not titles.ends_sentence(last.text)
-            )
-            is_title = (row.size > size * 1.08 or row.bold) and (is_full or (centred and room < measure / 4))
-            wraps = is_title or (
-                is_full
-                and (
-                    indent < size / 2
-                    or (not first and row.left <= last.left + 1 and not titles.ends_sentence(last.text))
-                )
-            )
-            if (
-                paragraph
-                and same
-                and wraps
-                and step < leading * 1.3 * max(row.size / size, 1)
-                and not (row.level or last.level)
-            ):
-                paragraph.text = _joined(paragraph.text, mark, row.text, words)
-            else:
-                if paragraph:
-                    yield paragraph
-                apart = last.top < depth - 3 * leading if first else step > leading * 2.2
-                paragraph = replace(row, text=mark + row.text, gap=1, apart=apart, centred=centred)
-            last, room = row, margin + measure - row.right
-    if paragraph:
-        yield paragraph
-
-
-def _joined(text: str, mark: str, more: str, words: Counter[str]) -> str:
-    """Join two lines. A hyphen goes unless the book itself shows that the word has one."""
-    broken, rest = re.search(r"(\w+)[-\xad‐]$", text[-60:]), re.match(r"\w+", more)
-    if broken and rest:
-        head, tail = broken[1].lower(), rest[0].lower()
-        compound = words[f"{head}-{tail}"] > words[head + tail] or (
-            not words[head + tail] and words[head] and words[tail] > 1 and min(len(head), len(tail)) > 2
-        )
-        stays = text[-1] != "\xad" and (compound or not (rest[0].islower() or broken[1].isupper()))
-        return (text if stays else text[:-1]) + mark + more
-    touches = _UNSPACED.match(text[-1]) or _UNSPACED.match(more) or re.search(r"\S(?:—|--)$", text[-3:])
-    return text + ("" if touches else " ") + mark + more

@@ -1,4 +1,4 @@
-"""Taking running heads and page numbers off printed pages, and numbering the pages by them. No Django here."""
+"""Taking running heads and page numbers off printed pages, and numbering the pages. No Django here."""
 
 import re
 from collections import Counter, defaultdict
@@ -95,7 +95,7 @@ def _is_furniture(band: Band, counts: dict[int, int], pages: list[list[Row]]) ->
 
 
 def _counted(at: int, shifts: dict[int, int], numerals: dict[int, str]) -> str:
-    """A page with no number of its own, such as the first of a tale, is counted from the next that has one."""
+    """A page with no number of its own, such as a tale's first, is counted from the next that has one."""
     known = [page for page in shifts if page not in numerals] or list(shifts)
     number = at + shifts[min(known, key=lambda page: (page < at, abs(page - at)))]
     return str(number) if number > 0 else ""

@@ -33,15 +33,14 @@ def propose(book: Book) -> list[Part]:
     cutter = _Cutter(
         book.text, start, end, [each for each in titles.headings(book) if start <= each.start < end]
     )
-    parts = cutter.best() or cutter.cut(
-        [each for each in titles.numbered_paragraphs(book) if start <= each.start < end]
-    )
+    numbers = [each for each in titles.numbered_paragraphs(book) if start <= each.start < end]
+    parts = cutter.best() or cutter.best(recurring=True) or cutter.cut(numbers)
     if len(_tales(parts)) < 2:
         parts = [_Piece(None, start, end)]
     proposed = [Part(0, 0, keep=False)] if start else []
     for piece in parts:
         heading = piece.heading
-        matter = heading and (heading.is_front or heading.is_back) and piece.length > 200
+        matter = heading and (heading.is_front or heading.is_back) and piece.length > 40
         if piece.keep or matter or not proposed or proposed[-1].keep:
             proposed.append(Part(piece.start, piece.body, heading.title if heading else "", piece.keep))
     proposed[0].start = 0
@@ -75,16 +74,19 @@ class _Cutter:
     end: int
     headings: list[Heading]
 
-    def best(self) -> list[_Piece]:
+    def best(self, recurring: bool = False) -> list[_Piece]:
+        """Headings such as “Variant” or “II” recur in many tales, so they begin one only as a last resort."""
         best: list[_Piece] = []
         above: list[Heading] = []
         for name, family in self._families():
             pieces = self.cut(family)
             found, known = _tales(pieces), _tales(best)
-            # Headings such as “Variant” or “II” recur in many tales, and so begin none.
-            if len({each.title for each in found}) < max(2, len(found) / 2 if known else 0, len(known) * 1.5):
+            names = {each.title for each in found}
+            recurs = len(names) <= len(found) / 2 and not (recurring and not known)
+            growth, share = (2.5, 0.97) if name.startswith(_WEAK) else (1.5, 0.8)
+            if recurs or len(names) < max(2, len(known) * growth):
                 continue
-            if not known or _divides(found, best, 0.97 if name.startswith(_WEAK) else 0.8):
+            if not known or _divides(found, best, share):
                 above += [each for each in known if each not in family and self._stands_above(each, found)]
                 best = self.cut(family, above)
         return best
@@ -107,15 +109,9 @@ class _Cutter:
 
     def _completed(self, family: list[Heading]) -> list[Heading]:
         """Add the titles that lack only the family's mark, such as a tale with no number or “3a”."""
-        shared = {
-            look
-            for look, count in Counter(x for each in family for x in each.looks).items()
-            if count == len(family)
-        }
-        alike = len(shared - {"short"}) > 1
-        members = set(family)
+        members, shared = set(family), _shared_looks(family)
         return [
-            each for each in self.headings if each in members or (alike and shared - {"short"} <= each.looks)
+            each for each in self.headings if each in members or (len(shared) > 1 and shared <= each.looks)
         ]
 
     def _stands_above(self, heading: Heading, tales: list[Heading]) -> bool:
@@ -148,7 +144,7 @@ class _Cutter:
         found = [each for each in self.headings if each.is_front or each.is_back]
         found = [each for each in found if each.level or each.looks]
         inner = Counter(each.words for each in found if each.start > family[0].start)
-        shared = set.intersection(*(each.looks for each in family)) - {"short"}
+        shared = _shared_looks(family)
         level = max(each.level for each in family)
         return {
             each
@@ -176,6 +172,10 @@ class _Cutter:
                         each.keep = False
                 return
             seen |= {heading.words} - {""}
+
+
+def _shared_looks(family: list[Heading]) -> set[str]:
+    return set.intersection(*(each.looks for each in family)) - {"short"} if family else set()
 
 
 def _typical(family: list[Heading]) -> list[Heading]:

@@ -15,7 +15,7 @@ from motifs.tales.records import TaleRecord, printable
 _READERS = {".docx": word.lines, ".pdf": pdf.lines, ".txt": plain_text.lines}
 SUFFIXES = tuple(_READERS)
 _MOST_TEXT_BYTES = 2**24
-_LONG = 6_000
+LONG = 6_000
 TOO_LONG_FOR_A_TALE = 60_000
 
 
@@ -34,7 +34,7 @@ def read(source: Source) -> Book:
 
 def looks_like_a_book(book: Book, parts: Sequence[Part]) -> bool:
     length = titles.width(book.text)
-    return length > TOO_LONG_FOR_A_TALE or (length > _LONG and sum(part.keep for part in parts) > 1)
+    return length > TOO_LONG_FOR_A_TALE or (length > LONG and sum(part.keep for part in parts) > 1)
 
 
 def digest(book: Book) -> str:

@@ -21,15 +21,17 @@ _NUMBERED = re.compile(
 _DIVISIONS = ("part", "book", "section", "teil", "編", "部", "巻")
 _FRONT = re.compile(
     r"(?:(?:the|authors?|editors?|translators?|general|table of|list of) )*(?:preface|foreword|introduction"
-    r"|introductory(?: note)?|prefatory note|contents|illustrations|dedication|acknowledge?ments?|abbreviations"
-    r"|copyright)(?: (?:to|by|of) .*)?|vorwort|vorrede|einleitung|inhalt(?:sverzeichnis)?|voorwoord|inleiding"
-    r"|inhoud|avant propos|table des matieres|sommaire|prologo|prefacio|introduccion|indice|предисловие|введение"
+    r"|introductory(?: note)?|prefatory note|contents|illustrations|dedication|acknowledge?ments?"
+    r"|abbreviations|copyright)(?: (?:to|by|of) .*)?|vorwort|vorrede|einleitung|inhalt(?:sverzeichnis)?"
+    r"|voorwoord|inleiding|inhoud|avant propos|table des matieres|sommaire|prologo|prefacio|introduccion"
+    r"|indice|предисловие|введение"
     r"|содержание|оглавление|はじめに|まえがき|前書き|はしがき|序文?|目次|もくじ|凡例|مقدمه|فهرست"
 )
 _BACK = re.compile(
     r"(?:(?:the|general|comparative|explanatory|transcribers?|editors?|select|motif|subject) )*"
     r"(?:(?:end|foot)?notes?|appendix|appendices|index|glossary|bibliography|references|sources|commentary"
-    r"|afterword|colophon)(?: (?:and|on|to|of) .*| \w{1,3})?|about the \w+|anmerkungen|anhang|nachwort|register"
+    r"|afterword|colophon)(?: (?:and|on|to|of) .*| \w{1,3})?|about the (?:author|editor|translator)s?"
+    r"|anmerkungen|anhang|nachwort|register"
     r"|literatur(?:verzeichnis)?|aantekeningen|noten|bibliographie|notas|примечания|комментарии"
     r"|あとがき|後書き|おわりに|解説|解題|注釈?|註|索引|参考文献|付録|奥付"
 )
@@ -171,7 +173,7 @@ def _may_be_title(line: Line, title: str, before: str, after: str, spaced: bool)
     if number := number_of(title):  # Its neighbours show it to be in a list, such as the contents.
         beside = [(number_of(before), -1), (number_of(after), 1)]
         return not any(other and other[:2] == (number.scheme, number.value + step) for other, step in beside)
-    interrupts = before.endswith((":", ",", "、", "—", "--")) or (
+    interrupts = re.search(r"(?:[:,、]|[^\s—-](?:—|--))$", before[-4:]) or (
         after[:1].islower() and bool(before) and not ends_sentence(before)
     )
     return spaced or not (interrupts or title[0] in "“\"'‘«„「—–-" or title[-1] in '”"»」')

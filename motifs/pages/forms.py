@@ -13,32 +13,33 @@ from kataribe.core.web.forms import FilesField
 from motifs.index import tree
 from motifs.models import Collection, Workspace
 from motifs.pages.merging import MergingForm
+from motifs.questions.forms import TalesForm
 from motifs.ranking import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from motifs.review import queue
 from motifs.suggestions import runs
 from motifs.suggestions.advice import METHOD_NAMES
+from motifs.tales import fields
 
+_MAIN_FILTERS = ("search", "motif", "collection", "show", "order")
 _METHODS = [(name, title) for name, title in METHOD_NAMES.items() if name != "baseline"]
 
 
-def _line(
-    label: Any, help_text: Any = "", required: bool = False, limit: int = 200, **attributes: str
-) -> Any:
+def line(label: Any, help_text: Any = "", required: bool = False, limit: int = 200, **attributes: str) -> Any:
     widget = forms.TextInput({"dir": "auto", **attributes})
     return forms.CharField(
         label=label, help_text=help_text, required=required, max_length=limit, widget=widget
     )
 
 
-def _prose(label: Any, rows: int, required: bool = False) -> Any:
+def prose(label: Any, rows: int, required: bool = False) -> Any:
     widget = forms.Textarea({"dir": "auto", "rows": rows})
     return forms.CharField(label=label, required=required, strip=False, widget=widget)
 
 
-def _collection_name() -> Any:
-    return _line(
+def collection_name(help_text: Any = "") -> Any:
+    return line(
         _("Collection"),
-        _("Optional. A name for this group of tales, such as an archive or a region."),
+        help_text or _("Optional. A name for this group of tales, such as an archive or a region."),
         list="collections",
     )
 
@@ -48,10 +49,12 @@ def _collection(label: Any = None, **options: Any) -> Any:
     return forms.ModelChoiceField(Collection.objects.all(), label=label or _("Collection"), **options)
 
 
-class QueueForm(forms.Form):
-    search = _line(_("Title, id or text"))
-    motif = _line(_("Type, motif or branch"), limit=60)
-    collection = _collection()
+class QueueForm(TalesForm):
+    restricted = forms.ChoiceField(
+        label=_("Restricted"), choices=[("", "—"), ("yes", _("Yes")), ("no", _("No"))], required=False
+    )
+    search = line(_("Title, text or metadata"))
+    motif = line(_("Type, motif or branch"), limit=60)
     show = forms.ChoiceField(label=_("Show"), choices=queue.SHOW, required=False)
     order = forms.ChoiceField(label=_("Order"), choices=queue.ORDERS, required=False)
 
@@ -62,25 +65,40 @@ class QueueForm(forms.Form):
         except InputError as error:
             raise forms.ValidationError(_("The index has no such code.")) from error
 
-    def filters(self) -> dict[str, Any]:
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _MAIN_FILTERS]
+
+    def field_filters(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in _MAIN_FILTERS]
+
+    def selection(self) -> dict[str, Any]:
+        """Return the arguments of `queue.select`."""
         self.is_valid()
-        return {"show": "open", **{name: value for name, value in self.cleaned_data.items() if value}}
+        given = {name: value for name, value in self.cleaned_data.items() if value}
+        where = fields.take_filters(given)
+        return {"show": "open", **given, **({"where": where} if where else {})}
 
 
 class TaleUploadForm(forms.Form):
     upload = FilesField(
         label=_("Files"),
         help_text=_(
-            "Word (.docx) or text files of one tale each, or TEI. Or a table (Excel, CSV, JSON Lines) with"
-            " the columns id and text. For a whole folder, select all its files or zip it."
+            "Word (.docx), text or PDF files, each a tale or a book, or TEI. Or a table (Excel, CSV, JSON"
+            " Lines) with the columns id and text. One without text updates known tales. For a whole folder,"
+            " select all its files or zip it."
         ),
     )
-    language = _line(
+    language = line(
         _("Language"),
         _("Optional, if the files are all in one language. Such as Dutch, fa or 日本語."),
         limit=35,
     )
-    collection = _collection_name()
+    collection = collection_name()
+    split = forms.BooleanField(
+        label=_("Split books into tales"),
+        required=False,
+        help_text=_("You check the tales before they are stored. A long document is offered this anyway."),
+    )
     update = forms.BooleanField(
         label=_("Update known tales"),
         required=False,
@@ -89,11 +107,11 @@ class TaleUploadForm(forms.Form):
 
 
 class TaleForm(forms.Form):
-    title = _line(_("Title"), limit=500)
-    text = _prose(_("Text"), 8, required=True)
-    language = _line(_("Language"), _("Such as Dutch, fa or 日本語."), limit=35)
-    translation = _prose(_("English translation, if you have one"), 3)
-    source = _line(_("Source"), limit=500)
+    title = line(_("Title"), limit=500)
+    text = prose(_("Text"), 8, required=True)
+    language = line(_("Language"), _("Such as Dutch, fa or 日本語."), limit=35)
+    translation = prose(_("English translation, if you have one"), 3)
+    source = line(_("Source"), limit=500)
 
     def clean(self) -> None:
         """A browser sends every line end as CRLF."""
@@ -102,14 +120,14 @@ class TaleForm(forms.Form):
 
 
 class PasteForm(TaleForm):
-    types = _line(_("Types that it has"), _("Such as ATU 327A + 313."))
-    motifs = _line(_("Motifs that it has"), _("Such as F51; D672."), limit=2000)
-    collection = _collection_name()
+    types = line(_("Types that it has"), _("Such as ATU 327A + 313."))
+    motifs = line(_("Motifs that it has"), _("Such as F51; D672."), limit=2000)
+    collection = collection_name()
 
 
-class CorrectionForm(MergingForm, TaleForm):
-    text = _prose(_("Text"), 18, required=True)
-    identifier = _line(_("Id"), required=True)
+class MoveForm(forms.Form):
+    collection = line(_("Move to the collection"), _("A new name makes a new one."), True, list="collections")
+    shown = forms.CharField(widget=forms.HiddenInput)  # A digest of the tales that the page counted.
 
 
 class CollectionForm(forms.ModelForm[Collection]):
@@ -136,7 +154,7 @@ class TypeUploadForm(forms.Form):
         label=_("Or your own files"),
         help_text=_("atu_df.csv, or any table with the columns code, title, summary and motifs."),
     )
-    prefix = _line(
+    prefix = line(
         _("Prefix"), _("For a catalogue with numbers of its own: ML makes 5070 into ML 5070."), limit=12
     )
     update = forms.BooleanField(
@@ -157,13 +175,13 @@ class LabelUploadForm(forms.Form):
 
 
 class LocalMotifForm(MergingForm):
-    code = _line(
+    code = line(
         pgettext_lazy("of a motif", "Code"),
         _("It sets the place in the tree: F51.101 goes under F51."),
         True,
         60,
     )
-    caption = _line(_("Caption"), _("In English it is also found by meaning."), True, 500)
+    caption = line(_("Caption"), _("In English it is also found by meaning."), True, 500)
     notes = forms.CharField(
         label=_("Explanation"), required=False, max_length=5000, widget=forms.Textarea({"rows": 3})
     )
@@ -213,8 +231,8 @@ _MODEL_HELP = _("A name on Hugging Face, a folder on the server, or “none”."
 
 
 class SettingsForm(forms.Form):
-    english_model = _line(_("Model for English"), _MODEL_HELP, limit=300, placeholder=ENGLISH_MODEL)
-    multilingual_model = _line(
+    english_model = line(_("Model for English"), _MODEL_HELP, limit=300, placeholder=ENGLISH_MODEL)
+    multilingual_model = line(
         _("Model for all languages"), _MODEL_HELP, limit=300, placeholder=MULTILINGUAL_MODEL
     )
     translator = forms.ChoiceField(
@@ -222,7 +240,7 @@ class SettingsForm(forms.Form):
         choices=Workspace.Translator.choices,
         help_text=_("A server receives the text of every tale that has no English translation."),
     )
-    translator_address = _line(
+    translator_address = line(
         _("The server's address, or the model"),
         _("Such as http://localhost:5000, or Helsinki-NLP/opus-mt-{language}-en."),
         limit=300,
@@ -234,7 +252,7 @@ class SettingsForm(forms.Form):
         max_length=200,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
-    wordnet = _line(_("WordNet's folder"), _("Only for the paper's BM25."), limit=300)
+    wordnet = line(_("WordNet's folder"), _("Only for the paper's BM25."), limit=300)
 
 
 def form_page(

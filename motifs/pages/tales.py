@@ -1,39 +1,36 @@
 """The queue, adding and correcting tales, and the review desk."""
 
+from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Prefetch
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from kataribe.core.errors import InputError
 from kataribe.core.web.forms import bound, errors_shown_on
 from kataribe.core.web.responses import page_of
 from motifs import demo, jobs, ranking
 from motifs.catalogue import download
 from motifs.index import codes, tree, type_codes
 from motifs.models import Collection, Label, Motif, Review, Tale
-from motifs.pages.forms import CorrectionForm, PasteForm, QueueForm, TaleUploadForm, form_page
+from motifs.pages import books
+from motifs.pages.forms import MoveForm, PasteForm, QueueForm, TaleUploadForm, form_page
 from motifs.pages.translations import listed_translations
+from motifs.questions.forms import FILTERED
 from motifs.review import agreement, blinding, decisions, desk, findings, queue
 from motifs.suggestions import engine
 from motifs.suggestions.advice import METHOD_NAMES
-from motifs.tales import editing, importing, translations
+from motifs.tales import editing, fields, importing, translations
+from motifs.tales.headings import TEXT_FIELDS
 from motifs.tales.records import TaleRecord, is_right_to_left, metadata_text
-
-_WORD_NOTES = {
-    "footnotes": gettext_lazy("Footnotes"),
-    "endnotes": gettext_lazy("Endnotes"),
-    "text boxes": gettext_lazy("Text boxes"),
-}
 
 
 def _query(request: HttpRequest, **more: int) -> str:
@@ -60,10 +57,10 @@ def _just_finished(request: HttpRequest) -> Tale | None:
 
 @require_safe
 def tale_list(request: HttpRequest) -> HttpResponse:
-    form, reviewer = QueueForm(request.GET), request.user.get_username()
-    tales = queue.select(reviewer, **form.filters())
+    form, reviewer = QueueForm(request.GET, user=request.user), request.user.get_username()
+    tales = queue.select(reviewer, **form.selection())
     ids = tales.values_list("pk", flat=True)
-    page = page_of(request, list(ids) if "search" in form.filters() else ids)  # Reads the texts only once.
+    page = page_of(request, list(ids) if "search" in form.selection() else ids)  # Reads the texts only once.
     accepted = Prefetch("labels", Label.objects.filter(state=Label.State.ACCEPTED), to_attr="accepted")
     shown = (
         Tale.objects.defer(*Tale.LONG_FIELDS)
@@ -83,7 +80,8 @@ def tale_list(request: HttpRequest) -> HttpResponse:
         "query": _query(request),
         "hidden": hidden,
         "just_finished": _just_finished(request),
-        "filtered": form.filters() != {"show": "open"},
+        "by_fields": any(field.value() for field in form.field_filters()),
+        "filtered": form.selection() != {"show": "open"},
         "has_index": index.size > 0,
         "sample_index": index.is_sample,
         "has_catalogue": Motif.Source.TYPE in index.sources.values(),
@@ -110,7 +108,7 @@ def add(request: HttpRequest) -> HttpResponseBase:
     pasted = request.POST.get("action") == "paste"
     upload = TaleUploadForm(*((None, None) if pasted else bound(request)))
     paste = PasteForm(request.POST if pasted else None, prefix="paste")
-    if response := jobs.TALES.respond(request, upload, as_folder=True):
+    if response := books.offer(request, upload) or jobs.TALES.respond(request, upload, as_folder=True):
         return response
     if paste.is_valid():
         with errors_shown_on(paste):
@@ -125,6 +123,22 @@ def add(request: HttpRequest) -> HttpResponseBase:
     return render(request, "motifs/import.html", context)
 
 
+def _described(tale: Tale) -> Iterator[dict[str, str]]:
+    """Yield the fields and other metadata that the desk lists. A field links to the tales that share it."""
+    for name in TEXT_FIELDS:
+        if value := getattr(tale, name):
+            item = {"title": fields.title(name), "value": value}
+            if name in FILTERED and len(value) < 200:
+                item["filter"] = urlencode({"show": "all", name: f'"{value}"'})
+            if name == "date" and tale.date_understood != value:
+                item["note"] = tale.date_understood or _("kept as typed")
+            yield item
+    texts = translations.by_heading(tale.metadata)
+    for name, value in tale.metadata.items():
+        if name not in texts:
+            yield {"title": fields.title(name), "value": metadata_text(value)}
+
+
 @require_safe
 @never_cache  # Going back to a tale must show the decisions made since it was opened.
 def review(request: HttpRequest, pk: int) -> HttpResponse:
@@ -132,7 +146,6 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     reviewer = request.user.get_username()
     hidden = blinding.open_tale(tale, reviewer, _for_labels(request))
     data = {name: getattr(tale, name) for name in ("id", "text", "translation", "language", "revision")}
-    others = translations.by_heading(tale.metadata)
     context = {
         "tale": tale,
         "translations": listed_translations(tale),
@@ -151,11 +164,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
             "state": desk.state(tale, reviewer),
         },
         "method": METHOD_NAMES.get(tale.method),
-        "metadata": [
-            (_WORD_NOTES.get(name, name), metadata_text(value))
-            for name, value in tale.metadata.items()
-            if name not in others
-        ],
+        "described": list(_described(tale)),
         "sighted": not hidden and blinding.colleagues_verdicts(tale, reviewer).exists(),
         "similar": findings.similar(tale, reviewer),
         "just_finished": _just_finished(request),
@@ -167,7 +176,9 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
 def following(request: HttpRequest, pk: int) -> HttpResponse:
     tale = get_object_or_404(Tale, pk=pk)
     query = _query(request, finished=pk) if "finished" in request.GET else _query(request)
-    if found := queue.following(tale, request.user.get_username(), **QueueForm(request.GET).filters()):
+    if found := queue.following(
+        tale, request.user.get_username(), **QueueForm(request.GET, user=request.user).selection()
+    ):
         return redirect(reverse("motifs_tale", args=[found]) + query)
     messages.success(request, _("That was the last tale in this queue."))
     return redirect(reverse("motifs") + query)
@@ -190,29 +201,28 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "motifs/history.html", context)
 
 
-@transaction.atomic
-def _save_correction(pk: int, form: CorrectionForm) -> Tale:
-    return editing.correct(pk, **form.edits(vars(decisions.lock(pk))))
-
-
-def correct(request: HttpRequest, pk: int) -> HttpResponse:
-    tale = get_object_or_404(Tale, pk=pk)
-    form = CorrectionForm(*bound(request), initial=vars(tale))
+def move(request: HttpRequest) -> HttpResponse:
+    """Move all the tales that the list's filters find."""
+    chosen, back = QueueForm(request.GET, user=request.user), reverse("motifs") + _query(request)
+    if not chosen.is_valid():
+        return redirect(back)
+    tales = queue.select(request.user.get_username(), **chosen.selection())
+    ids = list(tales.values_list("pk", flat=True))
+    shown = importing.fingerprint(str(ids))
+    form = MoveForm(*bound(request), initial={"shown": shown})
     if form.is_valid():
         with errors_shown_on(form):
-            return redirect(_save_correction(pk, form))
-    lead = _("Labels and suggestions move with their passages.")
-    delete = reverse("motifs_delete", args=[pk])
-    return form_page(
-        request,
-        form,
-        _("Correct the tale"),
-        lead=lead,
-        wide=True,
-        delete=delete,
-        tab="motifs",
-        back=tale.get_absolute_url(),
-    )
+            if form.cleaned_data["shown"] != shown:
+                form.data = {"collection": form.cleaned_data["collection"], "shown": shown}
+                raise InputError(
+                    "The search now finds other tales, so nothing was moved. Check their number."
+                )
+            count = editing.move(tales, name := " ".join(form.cleaned_data["collection"].split()))
+            messages.success(request, _("Tales moved: {count:,}.").format(count=count))
+            return redirect(f"{reverse('motifs')}?show=all&collection={Collection.objects.get(name=name).pk}")
+    lead = _("Tales found: {count:,}. They keep their ids, labels and notes.").format(count=len(ids))
+    more = {"submit": _("Move the tales"), "back": back, "collections": Collection.objects.all()}
+    return form_page(request, form, _("Move the tales"), lead=lead, tab="motifs", **more)
 
 
 def delete(request: HttpRequest, pk: int) -> HttpResponse:

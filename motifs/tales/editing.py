@@ -99,7 +99,7 @@ def move(tales: QuerySet[Tale], name: str) -> int:
     twice = together.values_list("identifier", flat=True).annotate(count=Count("pk")).filter(count__gt=1)
     if clashes := list(twice.order_by("identifier")[:10]):
         raise InputError(
-            "Nothing was moved, because these ids would be in the collection twice: {ids}. Change them first.",
+            "Nothing was moved, because these ids would be in the collection twice: {ids}.",
             ids=", ".join(clashes),
         )
     return moving.update(collection=collection)

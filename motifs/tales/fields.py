@@ -59,6 +59,13 @@ def select(collection: Collection | None = None, where: Mapping[str, str] | None
     return tales
 
 
+def take_filters(given: dict[str, Any]) -> dict[str, str]:
+    """Take the filters of `select` out of a request's values. `field` and `value` give any other field."""
+    where = {name: given.pop(name, "") for name in headings.NAMES}
+    field, value = given.pop("field", ""), given.pop("value", "")
+    return {name: value for name, value in (where | {field: value}).items() if name and value}
+
+
 def _matching(name: str, value: str) -> Q:
     if name == "restricted":
         return Q(restricted=headings.yes_or_no(value) is not False)

@@ -140,8 +140,10 @@ def _completed(records: Iterable[TaleRecord], collection: str) -> Iterator[TaleR
         if record.known:
             homes = homes or tales_by_id()
             if record.identifier not in homes:
-                line = "The table has no column “text”, so it can only update tales, and there is no tale “{id}”."
-                raise record.error(line, id=record.identifier)
+                raise record.error(
+                    "The table has no column “text”, so it only updates tales, and there is no tale “{id}”.",
+                    id=record.identifier,
+                )
             pk = one_of(homes[record.identifier], collection or record.collection, record.identifier, record)
             told = replace(record, file="", row=None, motifs=[], passages=[])
             if seen.setdefault(pk, told) != told:

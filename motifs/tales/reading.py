@@ -53,7 +53,7 @@ def has_meaning(heading: str) -> bool:
     return any(column.is_named(heading) for column in _COLUMNS)
 
 
-def _is_companion(name: str) -> bool:
+def is_companion(name: str) -> bool:
     """Return whether this is a file that Word or macOS keeps beside a document."""
     return PurePosixPath(name).name.startswith(("~$", "._", ".DS_Store"))
 
@@ -71,7 +71,7 @@ def read_files(
 ) -> Iterator[TaleRecord]:
     """Yield the files' tales. With `as_folder`, files of other kinds are passed over, as in a folder."""
     given = list(files)
-    meant = [file for file in given if not _is_companion(file.name)] or given
+    meant = [file for file in given if not is_companion(file.name)] or given
     if as_folder and not all(_is_stray(file.name) for file in meant):
         passed_over += [file.name for file in meant if _is_stray(file.name)]
         meant = [file for file in meant if not _is_stray(file.name)]
@@ -144,7 +144,7 @@ def read_upload(
     source: Source, collection: str = "", language: str = "", **_: object
 ) -> Iterator[TaleRecord]:
     """Yield the tales of one of the files selected on the page, with what its form says about them."""
-    for tale in read(source) if source.suffix in SUFFIXES and not _is_companion(source.name) else ():
+    for tale in read(source) if source.suffix in SUFFIXES and not is_companion(source.name) else ():
         yield replace(tale, language=tale.language or language, collection=collection or tale.collection)
 
 

@@ -56,7 +56,7 @@ class Document:
         return {key: f"{number}. {texts[key]}" for number, key in enumerate(cited, 1)}
 
     def notes(self, element: Element) -> dict[str, list[str]]:
-        """Return the notes and text boxes in an element, which are an editor's words and no part of a tale."""
+        """Return the notes and text boxes in an element, which are an editor's words and no tale's."""
         found = {
             f"{kind}s": [notes[key] for key in _references(element, kind) if key in notes]
             for kind, notes in self._notes.items()

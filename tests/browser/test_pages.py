@@ -51,9 +51,13 @@ def stock():
     admin = Client(headers={"Host": "localhost"})
     admin.force_login(User.objects.get())
     upload = SimpleUploadedFile("a.csv", b"task,worker,label\n" + b"1,somebody,yes\n" * 10_000)
+    book = SimpleUploadedFile(
+        "a.txt", b"1. The Fox\n\nA fox ran far into the dark wood.\n\n2. The Owl\n\n" * 2
+    )
     generation.generate(verbs=["褒める", "ぽよぽよする"])
     found = {
         "held_import": admin.post("/campaigns/1/import/", {"upload": upload}).url,
+        "motifs_book": admin.post("/motifs/tales/add/", {"upload": book, "split": "on"}).url,
         "job": Job.objects.filter(routine=False).first().get_absolute_url(),
         "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
         "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",

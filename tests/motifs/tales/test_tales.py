@@ -59,7 +59,8 @@ def test_files_saved_by_windows_keep_their_letters(indexed, text, encoding):
         ("<html/>", ".xml", "not TEI"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><TEI>&b;</TEI>', ".xml", "XML cannot be read"),
         ("not a zip", ".docx", "cannot be read"),
-        ("%PDF", ".pdf", "Save the document as"),
+        ("%PDF", ".pdf", "cannot be read as a PDF"),
+        ("{\\rtf1", ".rtf", "Save the document as"),
     ],
     ids=range(8),
 )

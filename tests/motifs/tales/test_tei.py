@@ -104,9 +104,9 @@ def test_real_editions_have_no_furigana_and_no_indentation(shared_data):
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".xml"])
 def test_nested_metadata_stays_json(app, suffix):
-    metadata = {"teller": {"name": "O'Neil; =x", "alive": True, "born": None}, "numbers": [510, "A"]}
+    metadata = {"singer": {"name": "O'Neil; =x", "alive": True, "born": None}, "numbers": [510, "A"]}
     row = {"id": "1", "text": ROPE, "language": "Old Frisian (?)", **metadata}
-    assert "Columns kept as metadata: teller, numbers." in app.run(
+    assert "Columns kept as metadata: singer, numbers." in app.run(
         "import_tales", app.file(json.dumps(row), ".jsonl")
     )
     app.run("export_tales", "-o", path := app.file("", suffix))
