@@ -111,7 +111,8 @@ class Heading:
 
 def headings(book: Book) -> list[Heading]:
     lines, found = book.lines, list[Heading]()
-    titles = [" ".join(_EMPHASIS.sub("", line.text[:400]).split()) for line in lines]
+    ends = [line.text if len(line.text) < 400 else f"{line.text[:200]} {line.text[-200:]}" for line in lines]
+    titles = [" ".join(_EMPHASIS.sub("", text).split()) for text in ends]
     gaps = Counter(line.gap for last, line in pairwise(lines) if ends_sentence(last.text))
     usual = Line("", gap=max(gaps, key=gaps.__getitem__, default=0), size=_usual(lines, "size"))
     usual.bold, usual.centred = bool(_usual(lines, "bold")), bool(_usual(lines, "centred"))

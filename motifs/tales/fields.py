@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db.models import Max, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from kataribe.core.db.bulk import insert
 from kataribe.core.db.sql import fetch
@@ -18,7 +17,7 @@ TITLES = {
     "place": _("Place"),
     "narrator": _("Narrator"),
     "collector": _("Collector"),
-    "date": pgettext_lazy("of a tale", "Date"),
+    "date": _("Date recorded"),
     "genre": _("Genre"),
     "pages": _("Pages"),
     "language": _("Language"),

@@ -62,7 +62,7 @@ def test_files_saved_by_windows_keep_their_letters(indexed, text, encoding):
         ("%PDF", ".pdf", "cannot be read as a PDF"),
         ("{\\rtf1", ".rtf", "Save the document as"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_names_its_cause_and_stores_nothing(indexed, content, suffix, message):
     with pytest.raises(CommandError, match=message):
