@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
 from importlib.resources import files
@@ -72,28 +72,41 @@ class Sense:
 
 
 def senses(language: str = "", verb: str = "") -> list[Sense]:
-    """Return the senses of both languages, of one, or of one verb. A verb's main sense comes first."""
+    """Return the senses of both languages, of one, or of a verb as it is spelt, the main one first."""
     by_verbs = map(_read, [language] if language else LANGUAGES)
     if verb:
-        return [sense for by_verb in by_verbs for sense in by_verb.get(spelling(verb), ())]
+        found = (sense for by_verb in by_verbs for sense in by_verb.get(spelling(verb), ()))
+        return [sense if sense.verb == verb else replace(sense, verb=verb) for sense in found]
     return [sense for by_verb in by_verbs for own in by_verb.values() for sense in own]
 
 
 def spelling(verb: str) -> str:
-    """Return the lexicon's American spelling of an English verb such as "realise", and any other as it is."""
-    if not verb.isascii() or verb in _read("en"):
+    """Return the lexicon's spelling of a verb such as "realise" or 騙す, and any other as it is."""
+    if not verb.isascii():
+        return _other_spellings().get(verb, verb)
+    if verb in _read("en"):
         return verb
     first, space, rest = verb.partition(" ")
     spelt = (re.sub(british, american, first) + space + rest for british, american in _RESPELLINGS)
     return next((other for other in spelt if other in _read("en")), verb)
 
 
+def _lines(language: str) -> list[list[str]]:
+    text = files("annotation").joinpath(_FILES[language]).read_text("utf-8")
+    return [line.split("\t") for line in text.splitlines() if not line.startswith("#")][1:]
+
+
+@cache
+def _other_spellings() -> dict[str, str]:
+    written = (line[0].split("|") for line in _lines("ja"))
+    return {other: verb for verb, *others in written for other in others}
+
+
 @cache
 def _read(language: str) -> dict[str, list[Sense]]:
-    text = files("annotation").joinpath(_FILES[language]).read_text("utf-8")
-    _, *lines = (line.split("\t") for line in text.splitlines() if not line.startswith("#"))
     by_verb: dict[str, list[Sense]] = {}
-    for verb, *cells in lines:
+    for spellings, *cells in _lines(language):
+        verb = spellings.partition("|")[0]
         own = by_verb.setdefault(verb, [])
         found = {case: _participant(case, cell) for case, cell in zip(CASES, cells, strict=False) if cell}
         own.append(Sense(language, verb, f"{verb}:lexicon{len(own) + 1}", found))

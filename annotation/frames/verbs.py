@@ -21,7 +21,7 @@ def read(files: Sequence[NamedPath]) -> list[str]:
 
 
 def resolve(typed: Sequence[str]) -> list[str]:
-    """Return each verb once, spelt as the sentences, the corpora or else the lexicon spell it."""
+    """Return each verb once, in its dictionary form, and spelt as the sentences or corpora spell it."""
     if not typed:
         return []
     known = {
@@ -33,11 +33,14 @@ def resolve(typed: Sequence[str]) -> list[str]:
         for reading in verb_lists.readings(verb):
             if reading in known:
                 return reading
-            if senses := lexicon.senses(language_of(reading), reading):
-                return senses[0].verb
+            if lexicon.senses(language_of(reading), reading):
+                return lexicon.spelling(reading) if lexicon.spelling(reading) in known else reading
         return verb_lists.dictionary_form(verb)
 
-    return list(dict.fromkeys(map(spelling, typed)))
+    verbs: dict[str, str] = {}
+    for verb in map(spelling, typed):
+        verbs.setdefault(verb if verb in known else lexicon.spelling(verb), verb)
+    return list(verbs.values())
 
 
 def keep(verbs: list[str]) -> VerbList:

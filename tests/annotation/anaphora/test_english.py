@@ -136,13 +136,13 @@ def test_a_release_gives_its_english_entries_in_either_spelling(app):
 
 
 def test_the_page_and_the_api_apply_english_and_ask_for_what_is_missing(admin):
-    text = "The rat gnawed the rope with its teeth. The boy hit the dog with a stick."
+    text = "The sailor spliced the rope with his teeth. The boy hit the dog with a stick."
     page = admin.post("/use/", {"text": text, "estimate": "on"}).text
     assert all(words in page for words in ('lang="en">hit<', "Not covered", "English gets no estimates"))
     missing = admin.post("/api/v1/use/apply/", {"text": text}, "application/json").json()["missing"]
     body = {"name": "c", "missing": missing, "features": ["joy"]}
     assert admin.post("/api/v1/use/campaign/", body, "application/json").status_code == 201
-    assert list(Sentence.objects.values_list("text", "language")) == [("The rat gnaws the rope.", "en")]
+    assert list(Sentence.objects.values_list("text", "language")) == [("The sailor splices the rope.", "en")]
 
 
 def test_a_long_paragraph_becomes_a_job(app, admin):

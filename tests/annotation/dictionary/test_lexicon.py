@@ -44,7 +44,16 @@ def test_english_lines_give_their_prepositions_and_articles():
 def test_a_british_spelling_finds_its_verb():
     british = ["realise", "analyse", "favour", "enrol", "plough", "advise", "pour"]
     american = ["realize", "analyze", "favor", "enroll", "plow", "advise", "pour"]
-    assert [lexicon.senses("en", verb)[0].verb for verb in british] == american
+    assert list(map(lexicon.spelling, british)) == american
+
+
+def test_a_verb_keeps_the_spelling_that_it_was_asked_in():
+    assert lexicon.senses("en", "analyse")[0].sentence.text == "The scientist analyses the data."
+    kanji, kana = lexicon.senses("ja", "騙す")[0], lexicon.senses("ja", "だます")[0]
+    assert (kanji.sentence.text, kanji.participants) == (
+        kana.sentence.text.replace("だます", "騙す"),
+        kana.participants,
+    )
 
 
 def test_an_unlisted_feature_is_unchanged_or_does_not_apply():

@@ -76,7 +76,7 @@ def test_inflected_verbs_find_their_sentences(app):
 
 def test_a_british_spelling_finds_the_lexicons_verb(app):
     assert "no sentence" not in app.run("generate_sentences", "--verbs", app.file("apologise\n", ".txt"))
-    assert texts(app) == from_lexicon("apologize")
+    assert texts(app) == from_lexicon("apologise") != []
 
 
 def test_a_campaign_makes_the_sentences_that_its_verbs_lack(app):
