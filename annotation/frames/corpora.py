@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
@@ -87,18 +87,33 @@ def add_counts(amounts: Iterable[tuple[int, float]]) -> None:
         Verb.objects.filter(pk__in=verb_ids).update(count=F("count") + amount, overview=None)
 
 
+def removable() -> QuerySet[Corpus]:
+    """Return the imports that still hold frames, or sentences that would go with them."""
+    held = _untouched(Sentence.objects.filter(corpus=OuterRef("pk")))
+    return Corpus.objects.filter(Q(size__gt=0) | Exists(held))
+
+
+def _untouched(among: QuerySet[Sentence]) -> QuerySet[Sentence]:
+    return among.filter(Q(generated=True) | Q(imported=True), superseded=False, excluded=False, members=None)
+
+
+def _remove_untouched(among: QuerySet[Sentence], progress: Progress) -> int:
+    unused, removed = _untouched(among), 0
+    for chunk in chunks(unused, size=500):
+        progress(gettext("Removing an import"))
+        with writing(bulk=True):
+            ids = list(unused.filter(pk__in=[pk for (pk,) in chunk]).values_list("pk", flat=True))
+            sentences.remove(ids)
+        removed += len(ids)
+    return removed
+
+
 @job("remove_corpus", gettext_noop("Remove an import"), waits_once=True)
 def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
     """Its frames go, and so do its sentences, unless they were edited, excluded or put in a campaign."""
     corpus, step = Corpus.objects.filter(pk=corpus_id), gettext("Removing an import")
     own = Sentence.objects.filter(corpus=corpus_id)
-    unused, removed = own.filter(generated=True, superseded=False, excluded=False, members=None), 0
-    for chunk in chunks(unused, size=500):
-        progress(step)
-        with writing(bulk=True):
-            ids = list(unused.filter(pk__in=[pk for (pk,) in chunk]).values_list("pk", flat=True))
-            sentences.remove(ids)
-        removed += len(ids)
+    removed = _remove_untouched(own, progress)
     evidence = Evidence.objects.filter(corpus=corpus_id)
     total, done = evidence.count(), 0
     for chunk in chunks(evidence, "verb", "count", size=2000):
@@ -108,7 +123,10 @@ def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
             add_counts((verb_id, -count) for _, verb_id, count in chunk)
             Verb.objects.filter(pk__in={row[1] for row in chunk}, evidence=None).delete()
             corpus.update(size=F("size") - len(chunk))
-    corpus.filter(sentence=None).delete()  # Otherwise it still says where its sentences came from.
+    stand_ins = Sentence.objects.filter(corpus__name=Corpus.LEXICON, generated=True)
+    removed += _remove_untouched(stand_ins.exclude(verb__in=Verb.objects.values("lemma")), progress)
+    # One that still has sentences stays, to say where they came from.
+    Corpus.objects.filter(Q(pk=corpus_id) | Q(name=Corpus.LEXICON, size=0), sentence=None).delete()
     store_overviews(progress)
     summary = message(
         "Removed the import. Sentences removed: {removed:,}. Edited, excluded or asked, so kept: {kept:,}.",

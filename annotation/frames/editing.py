@@ -21,8 +21,8 @@ def write(text: str, verb: str, code: str, words: dict[str, str], old: Sentence 
                 return sentences.store([(draft, {**fields, "frame": verb})])[0]
             if _says(old, draft, code) and not old.superseded:
                 if old.verb != verb:  # Workers never see it, so nothing is asked again.
-                    old.verb, old.generated = verb, False
-                    old.save(update_fields=["verb", "generated"])
+                    old.verb, old.generated, old.imported = verb, False, False
+                    old.save(update_fields=["verb", "generated", "imported"])
                 return old
             if not Sentence.objects.filter(pk=old.pk, superseded=False).update(superseded=True):
                 raise InputError("This sentence has been edited since. Open it again from the list.")

@@ -1,4 +1,4 @@
-"""Making representative sentences from frames and, for listed verbs that have none, from the lexicon."""
+"""Making representative sentences from frames and, for verbs with no good one, from the lexicon."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from annotation.frames import verbs as listing
 from annotation.frames.corpora import VERBS_A_CHUNK
 from annotation.language import verb_lists
 from annotation.language.choice import RULES, SENTENCES_A_VERB
+from annotation.language.records import FROM_LEXICON
 from annotation.language.spellings import language_of
 from annotation.models import Corpus, Sentence, Verb
 from kataribe.core.db.bulk import writing
@@ -29,6 +30,7 @@ _STARTER = Path(__file__).parents[1] / "data" / "starter_frames.csv"
 _MISSING_SHOWN = 200
 
 Drafts = list[tuple[language.Sentence, dict[str, Any]]]
+Tally = Counter[str]  # Sentences that were `added`, those of them from the `lexicon`, and those `removed`.
 FrameName = tuple[str, str, str]  # Its language, verb and label.
 
 
@@ -53,22 +55,23 @@ def generate(
     found = [verb for code in language.LANGUAGES for verb in Verb.objects.filter(language=code)[:top_verbs]]
     if not found:
         raise InputError("There are no frames yet. Import some first.")
-    added, removed = _from_frames(found, method, progress)
+    tally = _from_frames(found, method, progress)
     link = reverse("sentences", query={"corpus": sentences.OWN} if sentences.are_mixed() else None)
-    return Outcome(_summary(added, removed), link)
+    return Outcome(joined(_summary(tally), "\n"), link)
 
 
 def fill_in(verbs: Sequence[str], progress: Progress = SILENT) -> Outcome:
     """Make sentences for only those of the verbs that have none."""
     missing = listing.without_sentence(listing.resolve(verbs))
-    added = _from_frames(_stored(missing), "joint", progress)[0] + _from_lexicon(missing)
-    return Outcome(joined([_summary(added, 0), *_note(listing.without_sentence(missing))], "\n"))
+    tally = _from_frames(_stored(missing), "joint", progress)
+    tally += _from_lexicon(listing.without_sentence(missing))
+    return Outcome(joined([*_summary(tally), *_note(listing.without_sentence(missing))], "\n"))
 
 
 def _for_list(verbs: list[str], method: str, progress: Progress) -> Outcome:
-    added, removed = _from_frames(_stored(verbs), method, progress)
-    added += _from_lexicon(listing.without_sentence(verbs))
-    summary = joined([_summary(added, removed), *_note(listing.without_sentence(verbs))], "\n")
+    tally = _from_frames(_stored(verbs), method, progress)
+    tally += _from_lexicon(listing.without_sentence(verbs))
+    summary = joined([*_summary(tally), *_note(listing.without_sentence(verbs))], "\n")
     return Outcome(summary, listing.keep(verbs).get_absolute_url())
 
 
@@ -76,11 +79,18 @@ def _stored(verbs: Sequence[str]) -> list[Verb]:
     return list(Verb.objects.filter(language__in=language.LANGUAGES, lemma__in=verbs))
 
 
-def _summary(added: int, removed: int) -> Any:
+def _summary(tally: Tally) -> list[Any]:
     summary = gettext_noop(
         "Added {added:,} sentences and removed {removed:,} outdated ones; {total:,} are in use."
     )
-    return message(summary, added=added, removed=removed, total=Sentence.objects.in_use().count())
+    total = Sentence.objects.in_use().count()
+    lines = [message(summary, added=tally["added"], removed=tally["removed"], total=total)]
+    if tally["lexicon"]:
+        note = gettext_noop(
+            "From the model-written lexicon, for verbs with no good use in a corpus: {count:,}"
+        )
+        lines.append(message(note, count=tally["lexicon"]))
+    return lines
 
 
 def _note(missing: list[str]) -> list[Any]:
@@ -95,9 +105,8 @@ def load_starter(progress: Progress = SILENT) -> Outcome:
     return generate(progress=progress)
 
 
-def _from_frames(verbs: Sequence[Verb], method: str, progress: Progress) -> tuple[int, int]:
-    """Return how many sentences were added, and how many removed."""
-    added = removed = 0
+def _from_frames(verbs: Sequence[Verb], method: str, progress: Progress) -> Tally:
+    tally: Tally = Counter()
     for number, batch in enumerate(batched(verbs, VERBS_A_CHUNK)):
         progress(gettext("Making sentences"), number * VERBS_A_CHUNK, len(verbs))
         frames = [frame for found in corpora.frames_of(batch, method).values() for frame in found]
@@ -106,25 +115,32 @@ def _from_frames(verbs: Sequence[Verb], method: str, progress: Progress) -> tupl
             (f.language, f.verb, f.label) for f in frames if f.together is not None and method == "joint"
         }
         with writing(bulk=len(drafts) > VERBS_A_CHUNK * 5):
-            removed += _remove_outdated(batch, {draft.text for draft, _ in drafts}, ruled)
-            added += len(sentences.store(_new(drafts, ruled)))
+            tally["removed"] += _remove_outdated(batch, {draft.text for draft, _ in drafts}, ruled)
+            tally += _store(_new(drafts, ruled))
     corpora.store_overviews(progress)
-    return added, removed
+    return tally
 
 
-def _from_lexicon(verbs: Sequence[str]) -> int:
-    senses = [sense for verb in verbs for sense in lexicon.senses(language_of(verb), verb)]
-    if not senses:
-        return 0
+def _from_lexicon(verbs: Sequence[str]) -> Tally:
+    origin = {"corpus_id": FROM_LEXICON, "imported": True}
+    drafts = [
+        (sense.sentence, {"language": sense.language, "verb": verb, "frame": sense.frame, **origin})
+        for verb in verbs
+        for sense in lexicon.senses(language_of(verb), verb)
+    ]
     with writing():
-        corpus = Corpus.objects.filter(name=Corpus.LEXICON).first() or Corpus.objects.create(
-            name=Corpus.LEXICON
-        )
-        drafts = [
-            (s.sentence, {"language": s.language, "verb": s.verb, "frame": s.frame, "corpus_id": corpus.pk})
-            for s in senses
-        ]
-        return len(sentences.store(_new(drafts, set())))
+        return _store(_new(drafts, set()))
+
+
+def _store(drafts: Drafts) -> Tally:
+    """The lexicon's sentences go under a corpus of their own, so that nobody takes them for a text's."""
+    borrowed = [fields for _, fields in drafts if fields["corpus_id"] == FROM_LEXICON]
+    if borrowed:
+        named = Corpus.objects.filter(name=Corpus.LEXICON, size=0)
+        corpus = named.first() or named.create(name=Corpus.LEXICON)
+        for fields in borrowed:
+            fields["corpus_id"] = corpus.pk
+    return Counter(added=len(sentences.store(drafts)), lexicon=len(borrowed))
 
 
 def _drafts(frames: Sequence[language.Frame], method: str) -> Drafts:
@@ -174,7 +190,8 @@ def _new(drafts: Drafts, ruled: set[FrameName]) -> Drafts:
     new = []
     for draft, fields in drafts:
         name = (fields["language"], fields["verb"], fields["frame"])
-        if draft.text in texts or name in served or (name in ruled and held[name[:2]] >= SENTENCES_A_VERB):
+        most = 1 if fields["corpus_id"] == FROM_LEXICON else SENTENCES_A_VERB
+        if draft.text in texts or name in served or (name in ruled and held[name[:2]] >= most):
             continue
         texts.add(draft.text)
         held[name[:2]] += name in ruled

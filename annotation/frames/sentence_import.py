@@ -58,7 +58,7 @@ def _store(corpus: Corpus, chunk: list[Draft]) -> int:
     new: dict[str, Draft] = {}
     for draft, fields in chunk:
         if draft.text not in known:
-            new.setdefault(draft.text, (draft, {**fields, "corpus": corpus}))
+            new.setdefault(draft.text, (draft, {**fields, "corpus": corpus, "imported": True}))
     if new and corpus.pk is None:
         corpus.save()
     return len(sentences.store(list(new.values())))

@@ -1,39 +1,51 @@
 """Choosing the few uses of a verb in a corpus that are worth paying for.
 
-Each use collects doubt: for a noun that is unfamiliar, abstract or cut off from its modifier, and for cases
-that the lexicon does not give the verb. The weights were set by reading samples.
+Each use collects doubt: for being unlike the lexicon's sentences of the verb, and for a noun that is
+unfamiliar, abstract or cut off from its modifier. The weights were set by reading samples.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotation.language import english, familiar, japanese, stand_ins
-from annotation.language.cases import CASES
-from annotation.language.english.words import POSSESSIVES
-from annotation.language.familiar import Kind, Pattern
-from annotation.language.records import Evidence, Filler, Hint, Use, word_set
+from annotation.language import english, familiar, japanese, likeness, stand_ins
+from annotation.language.cases import CASES, PARTICLES
+from annotation.language.english.words import POSSESSIVES, is_plural
+from annotation.language.familiar import Kind
+from annotation.language.likeness import Example, Noun
+from annotation.language.records import Evidence, Filler, Frame, Hint, Use, word_set
+from annotation.language.sentences import top_nouns
 
 # Raise it when the rules, the nouns or the lexicon would choose other sentences. Stored ones then stay.
-RULES = 1
+RULES = 2
 SENTENCES_A_VERB = 5
-# A verb's best use is kept up to the first doubt, and its further ones up to the second.
-_PASSABLE = {"ja": 3.9, "en": 3.9}
-_GOOD = 1.0
+# The most doubt in a further sentence of a verb, in its first, and in its first if the lexicon lacks it.
+_GOOD = {"ja": 0.7, "en": 0.5}
+_FAIR = {"ja": 1.2, "en": 1.15}
+_PASSABLE = {"ja": 2.0, "en": 2.7}
 # A case that this share of a verb's uses fill is one that the verb needs, given enough uses to tell.
 _NEEDED_SHARE = {"wo": 0.6, "ni": 0.75}
 _ENOUGH_USES = 4
-_MANY_FRAMES = 8  # A verb with more has too many senses for one subject.
+_VERBATIM = (0.45, 0.3)  # The share of its doubt that a whole clause keeps, without an object and with one.
+_REPEATED = 0.2  # The doubt that goes each time a frame's count doubles.
 _SENSE = {"ja": japanese.sensible_part, "en": english.sensible_part}
-_DOUBT = {Kind.PERSON: 0, Kind.BEING: 0, Kind.THING: 0, Kind.NOTION: 0.6, Kind.UNKNOWN: 1.3}
-_LEFT_OUT = {"ja": 0.5, "en": 0.9}
-_VAGUE_VERBS = word_set("have do take make get give put set keep hold go come turn run bring draw leave lay")
+_LEFT_OUT = {"ja": 0.4, "en": 0.7}
+_VAGUE_VERBS = word_set("""
+    have do take make get give put set keep hold go come turn run bring draw leave lay drive try miss pull
+""")
+_MEALS = word_set("breakfast lunch dinner supper")
+_BARE_PLACES = word_set("school college church bed home town sea prison jail market work bus train car")
 _DOING = word_set("する やる 行う")
 _OUR_FIRM = re.compile("[当弊同本](?:社|店|院|館|校|サイト)")
 _PLAIN_ENDINGS = dict(zip("えけげせてべめれ", "うくぐすつぶむる", strict=True))
-_NO_PLAIN_VERB = re.compile(r"^[ぁ-ゖ]{1,2}$|[ゐゑ0-9]|^[おご御].*する$|られる$|.{9}")
+_NO_PLAIN_VERB = re.compile(r"^[ぁ-ゖ]{1,2}$|[ゐゑ0-9]|^[おご御].*する$|られる$|[ぁ-ゖ].する$|.{9}")
+_AWKWARD_VERB = re.compile(
+    "[ァ-ヺー]する$|.{4}する$|^.する$|.(?:まくる|続ける|始める|合う|過ぎる)$|^[ぁ-ゖ]+$"
+)
 _ONE_SCRIPT = re.compile("[ァ-ヺー]+|[ぁ-ゖ]+|.")
+_POLITE = re.compile("[ご御].+|.+様")
 
 
 class _Candidate(NamedTuple):
@@ -42,24 +54,39 @@ class _Candidate(NamedTuple):
     label: str
 
 
-def best_uses(frames: dict[str, list[Evidence]]) -> dict[str, tuple[Filler, ...]]:
-    """Return the nouns to ask about, by label, for one verb's best frames, whatever their order."""
+class Choice(NamedTuple):
+    uses: dict[str, tuple[Filler, ...]]  # The nouns to ask about, by the frame's label.
+    all_poor: bool = False  # The verb has uses, but the lexicon's sentence is better than any of them.
+
+
+def best_uses(frames: dict[str, list[Evidence]]) -> Choice:
+    """Choose among one verb's frames, whatever their order."""
     candidates = sorted(_candidates(frames), key=lambda c: (c.doubt, -len(frames[c.label]), c[1:]))
     if not candidates:
-        return {}
+        return Choice({})
     first = frames[candidates[0].label][0]
-    patterns = familiar.patterns(first.language, first.verb)
-    most = SENTENCES_A_VERB if not patterns or any(pattern.changes for pattern in patterns) else 1
+    examples = likeness.examples(first.language, first.verb)
+    most = SENTENCES_A_VERB if not examples or any(example.changes for example in examples) else 1
     chosen: dict[str, tuple[Filler, ...]] = {}
     said = set()
     for doubt, fillers, label in candidates:
-        if len(chosen) == most or doubt > (_GOOD if chosen else _PASSABLE[first.language]):
+        limit = (_GOOD if chosen else _FAIR if examples else _PASSABLE)[first.language]
+        if len(chosen) == most or doubt > limit:
             break
         nouns = familiar.gist(first.language, fillers)
         if label not in chosen and nouns not in said:
             chosen[label] = fillers
             said.add(nouns)
-    return chosen
+    return Choice(chosen, bool(examples) and not chosen)
+
+
+def telling_nouns(frame: Frame) -> tuple[Filler, ...]:
+    """Return a counted frame's top nouns, passing over pronouns and empty nouns while a case has others."""
+    top = top_nouns(frame.fillers)
+    for case in top:
+        own = (f for f in frame.fillers if f.case == case and not japanese.is_empty(f))
+        top[case] = next((f for f in own if not stand_ins.is_pronoun(f) and f.word != "人"), top[case])
+    return () if any(map(japanese.is_empty, top.values())) else tuple(top.values())
 
 
 def _candidates(frames: dict[str, list[Evidence]]) -> Iterator[_Candidate]:
@@ -69,24 +96,48 @@ def _candidates(frames: dict[str, list[Evidence]]) -> Iterator[_Candidate]:
     language, verb = first.language, first.verb
     uses = [(label, {f.case: f for f in item.fillers}) for label, group in frames.items() for item in group]
     needed = _needed_cases([use for _, use in uses])
-    patterns = familiar.patterns(language, verb)
-    roles = stand_ins.roles(language, [use for _, use in uses])
-    repeats = Counter((label, case, filler.word) for label, use in uses for case, filler in use.items())
+    examples = likeness.examples(language, verb)
+    roles = stand_ins.Roles(language, verb, [use for _, use in uses])
     for label, whole in uses:
-        for part in _parts(language, whole, patterns):
+        for part in _parts(language, whole, examples):
             if not (needed <= part.keys() and (use := _SENSE[language](verb, part))):
                 continue
-            support = sum(repeats[label, case, filler.word] for case, filler in use.items()) / len(use)
+            nouns = stand_ins.classed(language, use)
+            match = likeness.nearest(language, nouns, examples) if examples else None
+            doubt = match.distance if match else _doubt_of_verb(language, verb, nouns, len(uses))
+            doubt += _doubt_of_nouns(language, nouns, compared=match is not None)
+            if match and whole.keys() == use.keys() and _is_verbatim(language, nouns, match.example):
+                doubt *= _VERBATIM["wo" in use]
+            if not stand_ins.is_needed(language, use.get("wo") or use.get("ni") or use["ga"]):
+                doubt -= _REPEATED * min(math.log2(len(frames[label])), 3)
             left_out = sum(not whole[case].has(Hint.OUTSIDE) for case in whole.keys() - use.keys())
-            doubt = _verb_doubt(language, verb, use, patterns, len(uses)) - 0.3 * (1 - 1 / support)
-            doubt += sum(_noun_doubt(language, filler, alone=len(use) == 1) for filler in use.values())
-            usual = stand_ins.usual_roles(language, use, patterns) if len(frames) < _MANY_FRAMES else []
-            use = stand_ins.replaced(language, verb, use, roles + usual)
+            use = roles.filled(nouns, match)
             doubt += _LEFT_OUT[language] * left_out + _idiom_doubt(language, verb, use)
             fillers = (use[case] for case in CASES if case in use)
             yield _Candidate(
                 round(doubt, 3), tuple(map(_with_article, fillers) if language == "en" else fillers), label
             )
+
+
+def _is_verbatim(language: str, nouns: dict[str, Noun], example: Example) -> bool:
+    """Such a use is a clause that somebody wrote, so it makes sense even if it is unlike the lexicon's.
+
+    An English thing and a verb alone are seldom the whole clause: "the contract rises" lost "by a cent".
+    """
+    subject, usual = nouns.get("ga"), example.nouns
+    if not subject or stand_ins.is_needed(language, subject.filler) or ("wo" in usual) > ("wo" in nouns):
+        return False
+    if language == "en" and "wo" not in nouns and not subject.kind.feels:
+        return False
+    for filler, kind in nouns.values():
+        if filler.has(Hint.DISTANT, Hint.NAME) or (filler.has(Hint.MODIFIED) and not kind.feels):
+            return False
+    known = (case for case in nouns.keys() & usual.keys() if nouns[case].kind.name or len(nouns) == 1)
+    return all(
+        nouns[case].kind.feels == usual[case].kind.feels
+        or (case, nouns[case].kind.kind) == ("ga", Kind.PLACE)
+        for case in known
+    )
 
 
 def _needed_cases(uses: list[Use]) -> set[str]:
@@ -95,16 +146,16 @@ def _needed_cases(uses: list[Use]) -> set[str]:
     return {case for case, share in shares.items() if filled[case] >= share * len(uses)}
 
 
-def _parts(language: str, use: Use, patterns: list[Pattern]) -> Iterator[Use]:
+def _parts(language: str, use: Use, examples: list[Example]) -> Iterator[Use]:
     """Yield the use, and what is left of it without a noun that the lexicon shows the verb can spare."""
     if not any(filler.has(Hint.PARTIAL) for filler in use.values()) and (thing := use.get("wo")):
-        if thing.has(Hint.DISTANT) and familiar.kind_of(language, thing) <= Kind.THING:
+        if thing.has(Hint.DISTANT) and familiar.class_of(language, thing).is_concrete:
             use = use | {"wo": thing.without(Hint.DISTANT).hinted(Hint.TOPIC)}
-        if "ni" in use and any(pattern.feels.keys() == {"ga", "wo"} for pattern in patterns):
+        if "ni" in use and any(example.nouns.keys() == {"ga", "wo"} for example in examples):
             yield {case: filler for case, filler in use.items() if case != "ni"}
         subject = use.get("ga")
         unnamed = subject and (subject.has(Hint.NAME) or _OUR_FIRM.fullmatch(subject.word))
-        if language == "ja" and unnamed and any(pattern.feels.get("ga") for pattern in patterns):
+        if language == "ja" and unnamed and any(example.nouns["ga"].kind.is_human for example in examples):
             yield {case: filler for case, filler in use.items() if case != "ga"}
     yield use
 
@@ -112,70 +163,90 @@ def _parts(language: str, use: Use, patterns: list[Pattern]) -> Iterator[Use]:
 def _idiom_doubt(language: str, verb: str, use: Use) -> float:
     """Idioms show in a missing article, "opens fire", and in a vague verb: "does nails", りんごをする."""
     if language == "ja":
-        return 1.5 * (verb in _DOING and "wo" in use and familiar.kind_of("ja", use["wo"]) <= Kind.THING)
+        last = "wo" if "wo" in use else "ni" if "ni" in use else "ga"
+        if likeness.examples("ja", use[last].word + PARTICLES[last] + verb):
+            return 3.0  # The noun of 足を運ぶ is no participant.
+        return 1.5 * (verb in _DOING and "wo" in use and familiar.class_of("ja", use["wo"]).is_concrete)
     doubt = 0.0
     for filler in use.values():
         if filler.has(Hint.BARE) and _with_article(filler) != filler:
             doubt += 1.3
-        if familiar.needs_an_owner(filler.word) and not filler.has(*POSSESSIVES):
-            doubt += 1.2
-    return doubt + 0.5 * (verb.split()[0] in _VAGUE_VERBS) + 0.3 * (" " in verb)
+        kind = familiar.class_of("en", filler)
+        if not (filler.has(*POSSESSIVES) or familiar.is_uncountable(filler.word)):
+            doubt += 1.2 * (kind.kind is Kind.BODY or kind.name == "abilities")
+        doubt += 0.7 * (kind.name == "family" and filler.case != "ga")  # Whose, the sentence seldom says.
+        doubt += 3.0 * (filler.has(Hint.PLURAL) and kind.is_human and not is_plural(filler.word))
+    return doubt + 0.4 * (verb.split()[0] in _VAGUE_VERBS)
 
 
 def _with_article(filler: Filler) -> Filler:
-    if filler.has(Hint.NAME, Hint.PERSON, Hint.PLURAL) or familiar.kind_of("en", filler) is Kind.UNKNOWN:
+    kind = familiar.class_of("en", filler).kind
+    if filler.has(Hint.NAME, Hint.PERSON, Hint.PLURAL) or kind is Kind.UNKNOWN:
         return filler
-    odd = Hint.INDEFINITE if familiar.is_uncountable(filler.word) else Hint.BARE
-    if odd is Hint.BARE and filler.marker and familiar.kind_of("en", filler) is Kind.THING:
-        return filler  # To bed, by train.
-    return filler.without(odd)
+    if filler.marker and familiar.head("en", filler.word) in _BARE_PLACES:
+        return filler
+    general = filler.word in _MEALS or (filler.case == "ga" and kind is Kind.NOTION)
+    if general and familiar.is_uncountable(filler.word) and not filler.has(*POSSESSIVES):
+        return filler.without(Hint.INDEFINITE).hinted(Hint.BARE)
+    return filler.without(Hint.INDEFINITE if familiar.is_uncountable(filler.word) else Hint.BARE)
 
 
-def _noun_doubt(language: str, filler: Filler, alone: bool) -> float:
-    if stand_ins.is_needed(language, filler) or filler.has(Hint.OUTSIDE):
-        if filler.case == "ga":
-            return 0.6 if filler.has(Hint.NAME) else 0.2
-        return 2.0 if filler.word in ("them", "自分") else 0.7
+def _doubt_of_nouns(language: str, nouns: dict[str, Noun], compared: bool) -> float:
+    """A use with only pronouns and names has nothing of the corpus left in it."""
+    unnamed = [noun.filler for noun in nouns.values() if stand_ins.is_needed(language, noun.filler)]
+    own = [noun for noun in nouns.values() if noun.filler not in unnamed]
+    doubt = sum(map(_pronoun_doubt, unnamed)) + sum(_noun_doubt(language, noun, compared) for noun in own)
+    return doubt + 1.5 * (not own)
+
+
+def _pronoun_doubt(filler: Filler) -> float:
+    if filler.case == "ga":
+        return 0.4 if filler.has(Hint.NAME) else 0.1
+    return 2.0 if filler.word in ("them", "自分") else 0.5
+
+
+def _noun_doubt(language: str, noun: Noun, compared: bool) -> float:
+    """`compared` says that the noun's class has been judged against the lexicon's."""
+    filler, kind = noun
     if filler.has(Hint.NAME):
-        return 1.3 if filler.has(Hint.PLACE) else 2.8
-    kind = familiar.kind_of(language, filler)
-    doubt = _DOUBT[kind]
+        return 1.0 if filler.has(Hint.PLACE) else 2.8
+    doubt = 0.0 if kind.is_concrete else (0.1 if compared else 0.3) if kind.kind is Kind.NOTION else 0.5
     if not familiar.is_listed(language, filler.word):
-        doubt += 0.5 * (kind is not Kind.UNKNOWN) + _strangeness(language, filler, kind)
+        doubt += 0.3 + _strangeness(language, filler, kind.kind)
     if filler.has(Hint.MODIFIED, Hint.RELATIVE):
-        doubt += 0.3 if kind <= Kind.THING else 0.6 if kind is Kind.NOTION else 1.1
-        doubt += 0.5 * (kind is Kind.UNKNOWN and filler.has(Hint.ACTION))
-    elif filler.has(Hint.DESCRIBED) and kind > Kind.THING:
-        doubt += 0.4
-    if filler.case != "wo" and kind > Kind.THING and not alone:
-        doubt += 0.6
-    doubt += 0.4 * filler.has(Hint.DISTANT, Hint.TOPIC)
-    return doubt * (0.7 if alone and filler.case == "ga" else 1)  # It has nothing to clash with.
+        doubt += 0.2 if kind.is_concrete else 0.4 if kind.kind is Kind.NOTION else 0.7
+    elif filler.has(Hint.DESCRIBED) and not kind.is_concrete:
+        doubt += 0.3
+    return doubt + 0.4 * filler.has(Hint.DISTANT, Hint.TOPIC)
 
 
 def _strangeness(language: str, filler: Filler, kind: Kind) -> float:
     """Jargon, fragments and misspellings look different from the common words that no list holds."""
-    word = filler.word
+    word, unknown = filler.word, kind is Kind.UNKNOWN
     if language == "ja":
-        return 0.5 * (len(word) > 4) + 0.5 * (kind is Kind.UNKNOWN and bool(_ONE_SCRIPT.fullmatch(word)))
-    unknown = kind is Kind.UNKNOWN
+        odd = (unknown and _ONE_SCRIPT.fullmatch(word)) or _POLITE.fullmatch(word)
+        return 0.4 * (len(word) > 4) + 0.5 * bool(odd)
     bare = unknown and filler.has(Hint.BARE) and filler.has(Hint.SINGULAR)
     misspelt = unknown and not familiar.is_english(word.split()[-1], "NOUN")
-    return 0.6 * (" " in word) + 0.5 * bare + 2.0 * misspelt
+    return (0.8 if kind in (Kind.PERSON, Kind.BEING) else 0.3) * (" " in word) + 1.0 * bare + 2.0 * misspelt
 
 
-def _verb_doubt(language: str, verb: str, use: Use, patterns: list[Pattern], times_seen: int) -> float:
-    if patterns:
-        return min(_mismatch(language, use, pattern) for pattern in patterns)
+def _doubt_of_verb(language: str, verb: str, nouns: dict[str, Noun], times_seen: int) -> float:
+    """Judge a verb that the lexicon lacks. It is safest where a thing is handled, or changes by itself."""
     if not _is_plain_verb(language, verb):
         return 4.0
-    acts = "ga" not in use or _feels(language, use["ga"])
-    return (
-        (0.6 if times_seen > 1 else 1.0)
-        + 0.7 * ("wo" not in use and acts)
-        + 0.7 * ("ni" in use)
-        + 0.9 * (not acts and len(use) > 1)
-    )
+    acts = "ga" not in nouns or nouns["ga"].kind.feels
+    doubt = 0.3 * (times_seen == 1) + 0.7 * ("ni" in nouns) + 1.2 * (not acts and len(nouns) > 1)
+    if "wo" in nouns:
+        doubt += 0.7 * nouns["wo"].kind.feels
+    elif acts:
+        doubt += 0.8
+    if language == "ja":
+        return 0.5 + doubt + 0.7 * bool(_AWKWARD_VERB.search(verb))
+    plain, _, particle = verb.partition(" ")
+    if particle and "wo" in nouns and (examples := likeness.examples("en", plain)):
+        return 0.8 + doubt + likeness.nearest("en", nouns, examples).distance  # "Wipe off" is like "wipe".
+    return 0.3 + doubt + 1.2 * bool(particle) + 0.8 * familiar.is_english(plain, "NOUN")  # It may be that.
 
 
 def _is_plain_verb(language: str, verb: str) -> bool:
@@ -183,26 +254,6 @@ def _is_plain_verb(language: str, verb: str) -> bool:
     if language == "en":
         return familiar.is_english(verb.split()[0], "VERB")
     potential = verb.endswith("る") and verb[-2:-1] in _PLAIN_ENDINGS
-    if potential and familiar.patterns("ja", verb[:-2] + _PLAIN_ENDINGS[verb[-2]]):
+    if potential and likeness.examples("ja", verb[:-2] + _PLAIN_ENDINGS[verb[-2]]):
         return False
     return not _NO_PLAIN_VERB.search(verb)
-
-
-def _mismatch(language: str, use: Use, pattern: Pattern) -> float:
-    doubt = 0.0
-    if ("wo" in use) != ("wo" in pattern.feels):
-        doubt += 1.8 if "wo" in use or "ni" in use else 2.2
-    if "ni" in use and "ni" in pattern.feels:
-        doubt += 0.8 * (use["ni"].marker not in ("", pattern.preposition or "to"))
-    elif "ni" in use:
-        doubt += 1.1
-    elif "ni" in pattern.feels:
-        doubt += 0.7 if "wo" in use else 1.3
-    for case, feels in pattern.feels.items():
-        if (case in use or case == "ga") and feels != (case not in use or _feels(language, use[case])):
-            doubt += 1.3 if case == "ga" and len(use.keys() | {"ga"}) > 1 else 0.9
-    return doubt
-
-
-def _feels(language: str, filler: Filler) -> bool:
-    return stand_ins.is_needed(language, filler) or familiar.kind_of(language, filler) <= Kind.BEING

@@ -2,10 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-from annotation.language import choice
+from annotation.language import choice, familiar
 from annotation.language.cases import PARTICLES
-from annotation.language.records import Evidence, Filler, Frame, by_count, check_method, fullest_case
+from annotation.language.records import (
+    FROM_LEXICON,
+    Evidence,
+    Filler,
+    Frame,
+    Hint,
+    by_count,
+    check_method,
+    fullest_case,
+)
 
 Groups = dict[str, list[Evidence]]
 
@@ -13,11 +23,39 @@ Groups = dict[str, list[Evidence]]
 def build_frames(evidence: Sequence[Evidence], method: str = "joint") -> list[Frame]:
     """Return the frames of one verb, commonest first, from all its evidence in the order it was imported.
 
-    By the joint method, the best few from a corpus have the nouns for a sentence in `together`.
+    By the joint method, the best few from a corpus have the nouns for a sentence in `together`. If all its
+    uses are poor, the lexicon's main sense comes last, with the origin `FROM_LEXICON`.
     """
     ready, seen = _grouped(evidence, method)
-    best = choice.best_uses(seen) if method == "joint" else {}
-    return _frames(ready, seen, best)
+    if method != "joint":
+        return _frames(ready, seen, {})
+    best = choice.best_uses(seen)
+    frames = _capped(_frames(ready, seen, best.uses))
+    return [*frames, _from_lexicon(evidence[0])] if best.all_poor and not ready else frames
+
+
+def _from_lexicon(use: Evidence) -> Frame:
+    from annotation import lexicon  # It is built on this package.
+
+    sense = lexicon.senses(use.language, use.verb)[0]
+    nouns = tuple(participant.filler for participant in sense.participants.values())
+    return Frame(use.language, use.verb, sense.frame, 0, FROM_LEXICON, nouns, nouns)
+
+
+def _capped(frames: list[Frame]) -> list[Frame]:
+    """Give nouns to only the commonest few of the frames that were counted from a corpus elsewhere."""
+    room = choice.SENTENCES_A_VERB - sum(bool(frame.together) for frame in frames)
+    said: set[tuple[str, ...]] = set()
+    capped = []
+    for frame in frames:
+        if frame.together is None and any(filler.has(Hint.COUNTED) for filler in frame.fillers):
+            nouns = choice.telling_nouns(frame) if len(said) < room else ()
+            gist = familiar.gist(frame.language, nouns)
+            capped.append(replace(frame, together=() if gist in said else nouns))
+            said |= {gist} if nouns else set()
+        else:
+            capped.append(frame)
+    return capped
 
 
 def count_frames(evidence: Sequence[Evidence]) -> list[Frame]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 LANGUAGES = ("ja", "en")
 METHODS = ("joint", "paper")
+FROM_LEXICON = -1  # The origin of a frame that no import gave.
 
 
 class Hint(StrEnum):
@@ -32,6 +33,7 @@ class Hint(StrEnum):
     INDEFINITE = "a"
     BARE = "bare"  # No article.
     INDIRECT = "indirect"  # An indirect object with no preposition.
+    COUNTED = "counted"  # In a ready-made frame that a program counted from a corpus, and nobody chose.
 
 
 class Filler(NamedTuple):

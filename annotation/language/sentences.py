@@ -17,7 +17,7 @@ def make_sentence(frame: Frame, method: str = "joint") -> Sentence | None:
     if method == "joint" and frame.together is not None:
         use = {filler.case: filler for filler in frame.together}
     else:
-        use = _top_nouns(frame.fillers)
+        use = top_nouns(frame.fillers)
     return (
         compose(frame.language, frame.verb, {"ga": _GRAMMARS[frame.language].ANYONE, **use}) if use else None
     )
@@ -42,7 +42,7 @@ def marked_pieces(text: str, marks: Iterable[tuple[int, int, str]]) -> list[tupl
     return [*pieces, (text[done:], "")]
 
 
-def _top_nouns(fillers: tuple[Filler, ...]) -> Use:
+def top_nouns(fillers: tuple[Filler, ...]) -> Use:
     top: Use = {}
     for filler in fillers:
         top.setdefault(filler.case, filler)

@@ -1,12 +1,13 @@
 """Common nouns in place of pronouns and people's names, which tell a worker nothing about anybody."""
 
 import zlib
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-from annotation.language import familiar
-from annotation.language.english.words import POSSESSIVES, is_plural
-from annotation.language.familiar import Kind, Pattern
+from annotation.language import familiar, likeness
+from annotation.language.english.words import POSSESSIVES
+from annotation.language.familiar import Kind, NounClass
+from annotation.language.likeness import Match, Noun
 from annotation.language.records import Filler, Hint, Use, word_set
 
 _PRONOUNS = word_set("""
@@ -17,17 +18,23 @@ _PRONOUNS = word_set("""
 """)
 _SEVERAL = word_set("we us they them everyone everybody")
 _MALE = word_set("""
-    he him his 彼 僕 ぼく 俺 おれ man boy gentleman guy lad father dad son brother husband uncle king prince
+    he him his 彼 僕 ぼく 俺 おれ 少年 父
+    man boy gentleman guy lad father dad son brother husband uncle king prince
 """)
 _FEMALE = word_set("""
-    she her 彼女 あたし woman girl lady lass maiden mother mom daughter sister wife aunt grandmother grandma
-    stepmother widow bride girlfriend queen princess mistress maid waitress actress nun
+    she her 彼女 あたし 少女 母 主婦 woman girl lady lass maiden mother mom daughter sister wife aunt
+    grandmother grandma stepmother widow bride girlfriend queen princess mistress maid waitress actress nun
 """)
 _OWNERS = {"my": "I", "your": "you", "his": "he", "her": "she", "our": "we", "their": "they"}
 # A man, a woman, and somebody else beside either.
 _ANYBODY = {"ja": ("男性", "女性", "友人"), "en": ("man", "woman", "visitor")}
 _MANY_USES = 20
-_NO_ROLE = word_set("baby 赤ちゃん 赤ん坊")
+_NO_ROLE = word_set("baby 赤ちゃん 赤ん坊 私")
+_COUNTERPARTS = {"boy": "girl", "girl": "boy", "少年": "少女", "少女": "少年"}
+# How far apart two classes may be, for a role to carry over from the lexicon and from the corpus.
+_ALIKE, _RELATED, _ANY = 0.3, 0.6, 1.0
+_VERSATILE = word_set("people family organisations")
+_OWNED = word_set("parts animal_parts family abilities feelings clothes pets health")
 
 
 def is_pronoun(filler: Filler) -> bool:
@@ -36,61 +43,98 @@ def is_pronoun(filler: Filler) -> bool:
 
 def is_needed(language: str, filler: Filler) -> bool:
     """An English name may be that of anything, unless it acts."""
-    if language == "ja":
-        return is_pronoun(filler) or (filler.has(Hint.NAME) and filler.has(Hint.PERSON))
-    return is_pronoun(filler) or (filler.has(Hint.NAME) and filler.case == "ga")
+    if is_pronoun(filler) or filler.has(Hint.OUTSIDE):
+        return True
+    return filler.has(Hint.NAME) and (filler.has(Hint.PERSON) if language == "ja" else filler.case == "ga")
 
 
-def roles(language: str, uses: Sequence[Use]) -> list[Filler]:
-    """Return the kinds of people who are a verb's subject in the corpus, the commonest first."""
-    counts = Counter(
-        subject.word
-        for use in uses
-        if (subject := use.get("ga"))
-        and not subject.has(Hint.NAME, Hint.PLURAL, Hint.VAGUE, Hint.PARTIAL)
-        and subject.word not in _NO_ROLE
-        and familiar.is_listed(language, subject.word)
-        and familiar.kind_of(language, subject) is Kind.PERSON
-    )
-    least = 1 if len(uses) < _MANY_USES else 2  # One person who does such a verb tells little.
-    return [_noun("ga", w) for w in sorted(counts, key=lambda w: (-counts[w], w)) if counts[w] >= least]
+class Roles:
+    """These are the kinds of people who are one verb's subject in a corpus, and what each acts on."""
+
+    def __init__(self, language: str, verb: str, uses: Sequence[Use]) -> None:
+        self.language, self.verb = language, verb
+        self.seen: dict[tuple[str, NounClass], Counter[str]] = defaultdict(Counter)
+        for use in uses:
+            subject = use.get("ga")
+            if subject and not subject.has(Hint.NAME, Hint.VAGUE, Hint.PARTIAL, Hint.DISTANT):
+                role = familiar.head(language, subject.word)
+                listed = familiar.is_listed(language, subject.word)
+                if listed and familiar.class_of(language, subject).kind is Kind.PERSON:
+                    self.seen[_target(classed(language, use))][role] += 1
+        self.leeway = _ANY if len(uses) < _MANY_USES else _ALIKE  # A common verb has many senses.
+
+    def filled(self, nouns: dict[str, Noun], match: Match | None) -> Use:
+        """Return the use with common nouns for its pronouns, its people's names and a missing subject."""
+        use = {case: noun.filler for case, noun in nouns.items()}
+        new = {case: filler for case, filler in use.items() if not is_needed(self.language, filler)}
+        for case in ("wo", "ni"):
+            if case in use and case not in new:
+                noun = _anybody(self.language, self.verb, case, use[case].word, new)
+                noun = noun._replace(marker=use[case].marker)
+                new[case] = noun.hinted(Hint.INDIRECT) if use[case].has(Hint.INDIRECT) else noun
+        subject = use.get("ga")
+        if "ga" not in new:
+            owner = next((hint for f in use.values() for hint in f.form.split() if hint in _OWNERS), "")
+            was = subject.word if subject and is_pronoun(subject) else owner
+            new["ga"] = self._first(was, self._subjects(nouns, match), new)
+        if self.language == "ja":
+            return new
+        return {case: _owned(filler, subject, new["ga"]) for case, filler in new.items()}
+
+    def _subjects(self, nouns: dict[str, Noun], match: Match | None) -> Iterator[str]:
+        """Yield who does such a thing: in the corpus, in the lexicon, and by the class of its target."""
+        case, target = _target(nouns)
+        apart = {key: likeness.apart(target, key[1]) for key in self.seen if key[0] == case}
+        yield from (
+            role
+            for distance, _, role in sorted(
+                (distance, -count, role)
+                for key, distance in apart.items()
+                for role, count in self.seen[key].items()
+            )
+            if distance <= self.leeway and role not in _ANYBODY[self.language][:2]
+            if not (case and target.is_human and self._is_kin(role))  # A son does not marry a sister.
+        )
+        usual = match.example.nouns if match else {}
+        if usual and _target(usual)[0] == case and _is_one(subject := usual["ga"]):
+            leeway = _RELATED if target.role else _ANY
+            if subject.kind.name not in _VERSATILE:
+                leeway = _ALIKE if target.is_human else 0
+            owned = any(noun.kind.name in _OWNED for noun in nouns.values())
+            can_own = subject.kind.kind is Kind.PERSON  # A team has no "his".
+            if likeness.apart(target, _target(usual)[1]) <= leeway and (can_own or not owned):
+                yield subject.filler.word
+        if target.role:
+            yield target.role
+        elif case and not target.feels and self.verb.endswith("する"):
+            yield "担当者"  # Such verbs are mostly those of offices.
+
+    def _is_kin(self, role: str) -> bool:
+        return familiar.class_of(self.language, _noun("ga", role)).name == "family"
+
+    def _first(self, was: str, roles: Iterable[str], others: Use) -> Filler:
+        unfit = {familiar.head(self.language, filler.word) for filler in others.values()} | _NO_ROLE
+        unfit |= _FEMALE if was in _MALE else _MALE if was in _FEMALE else set()
+        roles = (_COUNTERPARTS.get(role, role) if role in unfit else role for role in roles)
+        role = next((role for role in roles if role not in unfit), None)
+        return _noun("ga", role) if role else _anybody(self.language, self.verb, "ga", was, others)
 
 
-def usual_roles(language: str, use: Use, patterns: list[Pattern]) -> list[Filler]:
-    """Return the lexicon's subject for these cases, if the verb has one sense and that is one person."""
-    if len(patterns) != 1 or patterns[0].feels.keys() != use.keys() | {"ga"} or not patterns[0].feels["ga"]:
-        return []
-    noun = _noun("ga", patterns[0].subject)
-    plain = " " not in noun.word and not (language == "en" and is_plural(noun.word))
-    # A team has no "his", and is not 太郎.
-    if any(f.has(*POSSESSIVES, Hint.NAME) or f.word in _MALE | _FEMALE for f in use.values()):
-        plain &= familiar.kind_of(language, noun) is Kind.PERSON
-    return (
-        [noun] if plain and noun.word not in _NO_ROLE and not familiar.is_animal(language, noun.word) else []
-    )
+def classed(language: str, use: Use) -> dict[str, Noun]:
+    """Return a use's nouns with their classes."""
+    return {
+        case: Noun(f, familiar.SOMEBODY if is_needed(language, f) else familiar.class_of(language, f))
+        for case, f in use.items()
+    }
 
 
-def replaced(language: str, verb: str, use: Use, seen: list[Filler]) -> Use:
-    """Return the use with nouns for its pronouns. The subject is one of the roles `seen`, if there is any."""
-    new = {case: filler for case, filler in use.items() if not is_needed(language, filler)}
-    for case in ("wo", "ni"):
-        if case in use and case not in new:
-            noun = _anybody(language, verb, case, use[case].word, new)._replace(marker=use[case].marker)
-            new[case] = noun.hinted(Hint.INDIRECT) if use[case].has(Hint.INDIRECT) else noun
-    subject = use.get("ga")
-    owner = next((hint for f in use.values() for hint in f.form.split() if hint in _OWNERS), "")
-    if "ga" not in new or new["ga"].has(Hint.OUTSIDE):
-        taken = {filler.word for filler in new.values()}
-        was = subject.word if subject and is_pronoun(subject) else owner
-        unfit = taken | (_FEMALE if was in _MALE else _MALE if was in _FEMALE else set())
-        role = next((role for role in seen if role.word not in unfit), None)
-        if role or subject or language == "en":  # With none, the Japanese grammar says 人.
-            new["ga"] = role or (new.get("ga") or _anybody(language, verb, "ga", was, new))
-    return (
-        {case: _owned(filler, subject, new["ga"]) for case, filler in new.items()}
-        if language == "en"
-        else new
-    )
+def _target(nouns: dict[str, Noun]) -> tuple[str, NounClass]:
+    """Return the case and class of what a use acts on. With nothing else, that is the subject."""
+    return next(((case, nouns[case].kind) for case in ("wo", "ni") if case in nouns), ("", familiar.SOMEBODY))
+
+
+def _is_one(noun: Noun) -> bool:
+    return noun.kind.is_human and " " not in noun.filler.word and not noun.filler.has(Hint.PLURAL)
 
 
 def _anybody(language: str, verb: str, case: str, was: str, others: Use) -> Filler:
@@ -98,6 +142,8 @@ def _anybody(language: str, verb: str, case: str, was: str, others: Use) -> Fill
     taken = {filler.word for filler in others.values()}
     if was in _SEVERAL and "people" not in taken:
         return Filler(case, "people", 1).hinted(Hint.PLURAL, *[Hint.BARE] * (case == "ga"))
+    if language == "ja" and case == "ga" and not was and "人" not in taken:
+        return _noun(case, "人")
     man, woman, other = _ANYBODY[language]
     female = was in _FEMALE or (was not in _MALE and zlib.crc32(verb.encode()) % 2)
     choices = (woman, other, man) if female else (man, other, woman)
@@ -117,9 +163,13 @@ def _owned(filler: Filler, was: Filler | None, subject: Filler) -> Filler:
     if owner is None:
         return filler
     hints.remove(owner)
-    if filler.case != "ga" and _is_own(owner, was):
+    kind = familiar.class_of("en", filler)
+    needed = kind.name in _OWNED or kind.feels or not kind.name or (was and was.word == subject.word)
+    if filler.case != "ga" and needed and _is_own(owner, was):
         if was and was.word == subject.word:
             hints.append(owner)
+        elif subject.word == "animal":
+            hints.append("its")
         elif subject.has(Hint.PLURAL):
             hints.append("their")
         else:

@@ -50,6 +50,11 @@ class Sentence(models.Model):
     frame = models.TextField()
     corpus = models.ForeignKey(Corpus, models.PROTECT, null=True)
     generated = models.BooleanField(default=False)
+    imported = models.BooleanField(
+        db_default=False,
+        default=False,
+        help_text="It came whole from a table or the lexicon, and is unedited.",
+    )
     rules = models.PositiveSmallIntegerField(
         null=True, help_text="The edition of the rules that generated it. Empty for those of release 0.2."
     )

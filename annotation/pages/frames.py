@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.frames import corpora, frame_import, generation
 from annotation.language import LANGUAGES, pipelines
-from annotation.models import Corpus
+from annotation.models import Corpus, Verb
 from kataribe.core.web.forms import FilesField, bound
 from kataribe.core.web.responses import page_of, search_words
 
@@ -34,7 +34,8 @@ def frame_list(request: HttpRequest) -> HttpResponseBase:
         "page": page,
         "to_install": [error.render(gettext) for error in lacking],
         "verbs": zip(page, corpora.overviews(list(page)), strict=True),
-        "corpora": Corpus.objects.filter(size__gt=0),
+        "corpora": corpora.removable(),
+        "has_frames": Verb.objects.exists(),
     }
     return render(request, "annotation/frames.html", context)
 

@@ -1,5 +1,6 @@
 """Whether the nouns of one use make sense with nothing around them."""
 
+from annotation.language.familiar import class_of
 from annotation.language.records import Filler, Hint, Use, word_set
 
 # Verbs that tell of no event, or whose meaning lies in a part of the sentence that three cases leave out.
@@ -16,6 +17,8 @@ _NEED_MORE = word_set("""
     have get take make do give put go come keep look feel find want need like use tell ask try know see
     start begin continue stay turn live believe hope wish guess decide agree expect
 """)
+# With only a person for an object, these have lost what was said: "asks the boy".
+_NEED_WORDS = word_set("ask tell inform persuade urge order remind assure name engage")
 _EMPTY_NOUNS = word_set("""
     it this that these those what which who whom whatever one ones other others thing things stuff anything
     something everything nothing anyone anybody nobody none some any all both each either much many more
@@ -51,6 +54,8 @@ def sensible_part(verb: str, use: Use) -> Use | None:
     if not thing and (subject is None or (not goal and (verb in _NEED_MORE or _is_pronoun(subject)))):
         return None
     if subject is None and thing and _is_pronoun(thing):
+        return None
+    if verb in _NEED_WORDS and thing and not goal and (_is_pronoun(thing) or class_of("en", thing).feels):
         return None
     if verb in _NEED_A_PLACE and not goal:
         return None

@@ -9,7 +9,8 @@ ANYONE = Filler("ga", "人", 1, form=Hint.OUTSIDE)
 
 # With these the ニ noun is a result or half of an idiom, and stays beside the verb: 本を手に入れる.
 _RESULT_VERBS = word_set("""
-    する 変える 換える 替える 変換する 変更する 分ける 分類する 分割する 加工する 翻訳する 訳す 例える
+    する 変える 換える 替える 変換する 換算する 変更する 分ける 分類する 分割する 加工する 翻訳する
+    訳す 例える
 """)
 _IDIOM_NOUNS = word_set("手 身 気 口 耳 目 頭 心 胸 念頭 視野 考慮 中心 対象 目標 参考 実行 形")
 

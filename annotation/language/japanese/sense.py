@@ -89,7 +89,7 @@ def sensible_part(verb: str, use: Use) -> Use | None:
     if "ni" in use and (use["ni"].has(Hint.OUTSIDE) or use["ni"].word in _ADVERBS) and verb != "する":
         use = {case: filler for case, filler in use.items() if case != "ni"}
     subject, thing, goal = use.get("ga"), use.get("wo"), use.get("ni")
-    if len({filler.word for filler in use.values()}) < len(use) or any(map(_is_empty, use.values())):
+    if len({filler.word for filler in use.values()}) < len(use) or any(map(is_empty, use.values())):
         return None
     if any(filler and filler.has(Hint.OUTSIDE, Hint.DISTANT) for filler in (thing, goal)):
         return None
@@ -122,7 +122,7 @@ def _is_abstract(filler: Filler) -> bool:
     return filler.has(Hint.ACTION) or filler.word.endswith(("さ", "性", "的", "状", "化"))
 
 
-def _is_empty(filler: Filler) -> bool:
+def is_empty(filler: Filler) -> bool:
     word = filler.word
     if filler.has(Hint.VAGUE) or word in _EMPTY_NOUNS:
         return True

@@ -4,12 +4,13 @@ import codecs
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NoReturn
 from xml.parsers import expat
 
 from annotation.language.japanese.words import spelling, standard_verb, with_suru
-from annotation.language.records import Evidence, Filler, ready_made
+from annotation.language.records import Evidence, Filler, Hint, ready_made
 from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
 from kataribe.core.files import decoding
@@ -120,7 +121,9 @@ class _Parser:
                 for word, count in nouns.most_common(_NOUNS_A_CASE)
             ]
             if fillers and self.verb:
-                self.finished.append(ready_made("ja", self.verb, self.label, fillers, self.frame_count))
+                frame = ready_made("ja", self.verb, self.label, fillers, self.frame_count)
+                counted = tuple(filler.hinted(Hint.COUNTED) for filler in frame.fillers)
+                self.finished.append(replace(frame, fillers=counted))  # The key stays as it always was.
             self.label = self.case = ""
         elif tag == "entry":
             self.verb = ""

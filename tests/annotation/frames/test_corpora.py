@@ -3,7 +3,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.frames import generation, sentences
+from annotation import lexicon
+from annotation.frames import corpora, generation, sentences
 from annotation.models import Corpus, Sentence, Verb
 from tests.annotation.language.samples import CONLLU, KNP, KUCF, knp, read
 from tests.support.app import SENTENCES
@@ -88,3 +89,22 @@ def test_sentences_of_earlier_rules_stay_and_count_towards_the_cap(app):
     before = app.table("export_sentences")
     assert "Added 0 sentences and removed 0" in app.run("generate_sentences")
     assert app.table("export_sentences") == before
+
+
+def test_a_stand_in_is_credited_to_the_lexicon_and_lasts_only_while_it_is_needed(app, admin):
+    def held():
+        return [(sentence.text, sentence.corpus.name) for sentence in Sentence.objects.all()]
+
+    app.run("import_frames", app.file(knp("私/n が/p", "彼/n を/p", "殴る/v"), ".knp"))
+    assert "no good use in a corpus: 1" in app.run("generate_sentences")
+    stand_in = [(lexicon.senses("ja", "殴る")[0].sentence.text, Corpus.LEXICON)]
+    assert held() == stand_in
+    app.run("import_frames", app.file(knp("兄/n が/p", "弟/n を/p", "殴る/v", sid="s-2"), ".knp"))
+    app.run("generate_sentences")
+    better, poor = Corpus.objects.filter(size=1)
+    assert held() == [("兄が弟を殴る", better.name)]
+    corpora.remove(better.pk)
+    app.run("generate_sentences")
+    assert held() == stand_in
+    corpora.remove(poor.pk)
+    assert (held(), Corpus.objects.count()) == ([], 0)

@@ -51,3 +51,17 @@ def test_the_template_imports(app, admin, path, field):
     admin.post(path, {field: SimpleUploadedFile("s.csv", template)})
     app.settle()
     assert [row["language"] for row in app.table("export_sentences")] == ["ja", "en"]
+
+
+def test_an_import_is_removed_as_a_whole_except_what_was_edited_or_excluded(app, admin):
+    rows = "".join(f"{animal}が走る,走る,{animal}\n" for animal in "犬猫馬鹿")
+    app.run("import_sentences", app.file("sentence,verb,ga\n" + rows))
+    dog, cat, *_ = Sentence.objects.all()
+    editing.write("子犬が走る", "走る", "ja", {"ga": "子犬"}, dog)
+    editing.set_excluded(cat, True)
+    remove = f"/frames/imports/{dog.corpus_id}/remove/"
+    assert remove in admin.get("/frames/").text
+    admin.post(remove)
+    app.settle()
+    assert {s.text for s in Sentence.objects.filter(superseded=False)} == {"子犬が走る", "猫が走る"}
+    assert remove not in admin.get("/frames/").text

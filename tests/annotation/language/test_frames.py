@@ -42,10 +42,12 @@ def test_a_use_without_the_object_that_its_verb_usually_has_is_dropped():
     assert "先生が受ける" not in texts("a.knp", CORPUS + lone)
 
 
-def test_a_noun_that_lost_its_modifier_is_trusted_only_with_a_rare_verb():
-    use = knp("兄/n が/p", "会社/n の/p >2", "説明/n を/p", "受ける/v")
-    assert texts("a.knp", use) == ["兄が説明を受ける"]
-    assert "兄が説明を受ける" not in texts("a.knp", CORPUS + use)
+def test_a_noun_that_lost_its_modifier_is_trusted_only_if_the_lexicon_lacks_the_verb():
+    def use(verb):
+        return knp("兄/n が/p", "会社/n の/p >2", "説明/n を/p", f"{verb}/v")
+
+    assert texts("a.knp", use("聞き流す")) == ["兄が説明を聞き流す"]
+    assert texts("a.knp", use("受ける")) == ["学生が試験を受ける"]
 
 
 def test_the_origin_is_the_commonest():

@@ -11,7 +11,7 @@ from tests.annotation.language.samples import KUCF, read, texts
 def test_only_active_verbs_and_real_nouns_are_read():
     (frame,) = read("cf.xml", KUCF)
     assert (frame.verb, frame.frame, frame.count) == ("洗濯する", "洗濯/せんたく:動1", 70)
-    assert frame.fillers == (
+    assert tuple(filler.without("counted") for filler in frame.fillers) == (
         Filler("wo", "作業着", 50),
         Filler("ga", "兄", 4.5),
         Filler("ni", "休み", 1),
@@ -55,3 +55,17 @@ def test_memory_does_not_grow_with_the_file():
 def test_faults_name_the_line(content, message):
     with pytest.raises(InputError, match=f"cf.xml.*{message}"):
         read("cf.xml", content)
+
+
+def test_a_verb_keeps_its_commonest_few_frames_and_passes_over_pronouns():
+    things = ["こと", "皿", "窓", "皿", "鏡", "卵", "瓶", "石", "板"]
+    frames = "".join(
+        f'<caseframe id="割る/わる:動{n}" frequency="{900 - n}"><argument case="ガ格">'
+        '<component frequency="9">私/わたし</component>'
+        '<component frequency="2">弟/おとうと</component></argument>'
+        f'<argument case="ヲ格"><component frequency="50">{thing}/x</component></argument></caseframe>'
+        for n, thing in enumerate(things)
+    )
+    xml = f'<caseframedata><entry headword="割る/わる" predtype="動">{frames}</entry></caseframedata>'
+    assert texts("cf.xml", xml) == [f"弟が{thing}を割る" for thing in "皿窓鏡卵瓶"]
+    assert len(texts("cf.xml", xml, "paper")) == len(things)
