@@ -5,7 +5,8 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, QuerySet
 
-from motifs.models import Collection, Label, Tale
+from motifs.models import Collection, FieldValue, Label, Tale
+from motifs.tales import fields
 
 _WORKING_TABLES = ("decisions", "suggestions", "type-suggestions")
 
@@ -23,9 +24,7 @@ def exported(user: Any, table: str, chosen: QuerySet[Tale]) -> QuerySet[Tale]:
 
 
 def labels(user: Any, chosen: QuerySet[Label]) -> QuerySet[Label]:
-    if user.is_reader:
-        return chosen.exclude(tale__in=Tale.objects.filter(restricted=True).values("pk"))
-    return chosen
+    return chosen.exclude(tale__in=_restricted()) if user.is_reader else chosen
 
 
 def collections(user: Any) -> QuerySet[Collection]:
@@ -33,3 +32,20 @@ def collections(user: Any) -> QuerySet[Collection]:
     if user and user.is_reader:
         return Collection.objects.filter(Exists(tales(user).filter(collection=OuterRef("pk"))))
     return Collection.objects.all()
+
+
+def field_names(user: Any) -> dict[str, str]:
+    """A reader is not offered the metadata that only restricted tales have."""
+    names = fields.names()
+    if not (user and user.is_reader):
+        return names
+    elsewhere = FieldValue.objects.filter(name=OuterRef("name")).exclude(tale__in=_restricted())
+    theirs = FieldValue.objects.filter(~Exists(elsewhere), tale__in=_restricted()).exclude(
+        name__in=fields.TITLES
+    )
+    secret = set(theirs.values_list("name", flat=True))
+    return {name: title for name, title in names.items() if name not in secret}
+
+
+def _restricted() -> QuerySet[Tale, Any]:
+    return Tale.objects.filter(restricted=True).values("pk")

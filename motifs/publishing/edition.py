@@ -22,15 +22,11 @@ _NUMBERED = re.compile(r"(\D*)0*([0-9]{1,6}[a-z]?(?:[.-][0-9]{1,3})?)")
 _TALES_AT_ONCE = 200
 
 
-class Reference(NamedTuple):
-    number: str
-    doubtful: bool
-
-
 class Entry(NamedTuple):
     code: str
     caption: str
-    references: list[Reference]
+    sure: list[str]  # The numbers of tales.
+    doubtful: list[str]
 
     @property
     def anchor(self) -> str:
@@ -93,12 +89,12 @@ class Edition:
         for done, (code, column) in enumerate(zip(wanted, self.holdings.columns(wanted), strict=True)):
             self.progress(gettext_noop("Listing motifs and types"), done, len(wanted))
             cells = slice(*by_code.indptr[column : column + 2])
-            references = [
-                Reference(self.numbers[row], standing == Standing.DOUBTFUL)
-                for row, standing in zip(by_code.indices[cells], by_code.data[cells].tolist(), strict=True)
-                if standing >= Standing.DOUBTFUL
-            ]
-            yield Entry(code, self._caption(code), references)
+            rows, standings = by_code.indices[cells], by_code.data[cells]
+            sure, doubtful = (
+                [self.numbers[row] for row in rows[standings == each]]
+                for each in (Standing.SURE, Standing.DOUBTFUL)
+            )
+            yield Entry(code, self._caption(code), sure, doubtful)
 
     def chapters(self) -> Iterator[tuple[str, Iterator[Entry]]]:
         for letter, entries in groupby(self._entries(of_types=False), lambda entry: entry.code[0]):

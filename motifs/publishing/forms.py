@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from motifs.questions.forms import TalesForm
 
 FORMATS = {
-    "docx": _("Word"),
+    "docx": _("Word document"),
     "html": _("HTML in one file"),
     "zip": _("HTML with a page for each tale's text (zip)"),
 }

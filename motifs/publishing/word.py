@@ -16,7 +16,7 @@ from docx.shared import Mm, Pt, RGBColor
 from motifs.publishing.edition import Edition, Entry, Listing
 from motifs.tales.records import is_right_to_left, printable
 
-_HEADINGS = ("Title", "Heading 1", "Heading 2")
+_HEADING_POINTS = {"Title": 22, "Heading 1": 16, "Heading 2": 12, "Heading 3": 10}
 # The indent of each style, and how far its first line hangs out, in millimetres.
 _INDENTS = {"Index Entry": (28, 28), "Tale Facts": (0, 0), "Tale Label": (34, 28), "Tale Text": (0, 0)}
 
@@ -30,8 +30,10 @@ class _Document:
         page.page_width, page.page_height = Mm(210), Mm(297)
         page.left_margin = page.right_margin = Mm(25)
         styles["Normal"].paragraph_format.space_after = Pt(4)
-        for name in _HEADINGS:
-            styles[name].font.color.rgb = RGBColor(0, 0, 0)
+        # Without a language, Japanese is set with Chinese letter forms and punctuation.
+        styles["Normal"].element.get_or_add_rPr().append(OxmlElement("w:lang", {qn("w:eastAsia"): "ja-JP"}))
+        for name, points in _HEADING_POINTS.items():
+            styles[name].font.color.rgb, styles[name].font.size = RGBColor(0, 0, 0), Pt(points)
         for name, (indent, hanging) in _INDENTS.items():
             style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             style.base_style, layout = styles["Normal"], style.paragraph_format
@@ -54,12 +56,15 @@ class _Document:
             run = paragraph.add_run(printable(piece))
             if not piece.isascii() and is_right_to_left(piece):
                 run.font.rtl = True
+                if style != "Tale Text":
+                    paragraph.add_run("\u200e")  # Or the numbers that follow would join it.
         return paragraph
 
     def add_entries(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            numbers = (f"cf.\u00a0{number}" if doubtful else number for number, doubtful in entry.references)
-            self.add("Index Entry", entry.caption, f"\u200e — {', '.join(numbers)}", code=entry.code)
+            doubtful = "cf.\u00a0" + ", ".join(entry.doubtful) if entry.doubtful else ""
+            numbers = "; ".join(filter(None, [", ".join(entry.sure), doubtful]))
+            self.add("Index Entry", entry.caption, f" — {numbers}", code=entry.code)
 
     def add_tale(self, listing: Listing) -> None:
         self.add("Heading 2", f"{listing.number}. ", listing.tale.name)

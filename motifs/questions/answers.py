@@ -25,7 +25,8 @@ class Scope(Holdings):
 
     def __init__(self, user: Any, tales: QuerySet[Tale], doubtful: bool = False) -> None:
         chosen = np.array(list(readers.tales(user, tales).values_list("pk", flat=True)), np.int64)
-        super().__init__(chosen[~np.isin(chosen, list(blinding.hidden_from(user.get_username())))])
+        blind = [] if user.is_reader else list(blinding.hidden_from(user.get_username()))
+        super().__init__(chosen[~np.isin(chosen, blind)])
         self.hidden = len(chosen) - len(self.tales)
         self.least = Standing.DOUBTFUL if doubtful else Standing.SURE
 

@@ -74,7 +74,7 @@ class TalesForm(forms.Form):
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return fields.names()
+        return readers.field_names(self.user)
 
     def clean(self) -> None:
         if self.cleaned_data.get("value") and self.cleaned_data.get("field") == "":

@@ -17,10 +17,7 @@ PAGE = "/motifs/printed-index/"
 
 
 def paragraphs(content):
-    return [
-        re.sub("\u200e", "", each.text).replace("\xa0", " ")
-        for each in docx.Document(BytesIO(content)).paragraphs
-    ]
+    return [each.text.replace("\xa0", " ") for each in docx.Document(BytesIO(content)).paragraphs]
 
 
 def exported(app, path, *options):
@@ -37,7 +34,7 @@ def test_the_word_file_has_motifs_then_types_then_tales_and_credits(archive, fir
     assert lines[0] == "Appendix" and "cf." in lines[1] and "†" in lines[1]
     entries = [re.sub(r"\t.* — ", " ", line) for line in lines[2 : lines.index("Tales")]]
     assert entries == [
-        *("Motifs", "A. Mythological motifs", "A2 2", "A10 2", "D. Magic", "D672 1, cf. 2, 10"),
+        *("Motifs", "A. Mythological motifs", "A2 2", "A10 2", "D. Magic", "D672 1, 10; cf. 2"),
         *("F. Marvels", "F51 2", "F51.1 1", "F51.101 10", "K. Deceptions", "K1021 10"),
         *("Tale types", "ATU 313 1, 2"),
     ]
