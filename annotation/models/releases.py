@@ -168,7 +168,6 @@ class Entry(models.Model):
     origin = models.TextField(db_default="", help_text="Its source, if the release's does not say it.")
 
     class Meta:
-        indexes = [models.Index(fields=["release", "feature", "likeliest"], name="entry_by_effect")]
         constraints = [
             models.UniqueConstraint(fields=["argument", "release", "feature"], name="entry_once"),
             models.CheckConstraint(

@@ -7,21 +7,24 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext
 from numpy.typing import NDArray
 
-from crowd.models import ANSWERED, Assignment, Check, Task
-from kataribe.core.db.bulk import scan
+from crowd.models import ANSWERED, Assignment, Check, Enrollment, Task
+from kataribe.core.db.columns import Columns, read_numbers
 from kataribe.core.db.sql import joining, marks
+from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import SILENT, Progress
 
 Ints = NDArray[np.int64]
-Columns = NDArray[np.void]  # Rows of integers, whose columns are read by name.
 _TASKS_A_READ = 1000
 _COUNTED = (Assignment.State.COUNTED,)
-_LABELS = 1000
-_SOURCE_AND_LABEL = f"COALESCE(source_id, 0) * {_LABELS} + label"  # Quicker to read than two columns.
+_ROWS_A_READ = 20_000
+_SOURCES, _LABELS = 1_000_000, 100
+# One column is quicker to read than three.
+_REST = f"(enrollment_id * {_SOURCES} + COALESCE(source_id, 0)) * {_LABELS} + label"
+_NARROW = (np.int32, np.int32, np.int8, np.int32)
 
 
 @dataclass
@@ -41,21 +44,26 @@ class AnswerArrays:
     def joined(self, other: "AnswerArrays") -> "AnswerArrays":
         if not len(other):
             return self
-        return AnswerArrays(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return AnswerArrays(*(np.concatenate([own, more], dtype=own.dtype) for own, more in pairs))
 
 
 def as_array(rows: Sequence[tuple[Any, ...]], width: int) -> Ints:
     return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width)
 
 
-def _joined(fields: Sequence[str], tables: str, task_ids: list[int], states: Sequence[int]) -> list[str]:
-    """Return each field of these tasks' answers as one text. Reading rows would take twice as long."""
+def _joined(fields: Sequence[str], condition: str, values: list[int], states: Sequence[int]) -> list[str]:
+    """Return each field of some answers as one text. Reading rows would take twice as long."""
     statement = f"""
-        SELECT {", ".join(f"{joining()}(CAST({field} AS TEXT), ',')" for field in fields)} FROM {tables}
-        WHERE task_id IN ({marks(task_ids)}) AND state IN ({marks(states)})"""
+        SELECT {", ".join(f"{joining()}(CAST({field} AS TEXT), ',')" for field in fields)}
+        FROM crowd_assignment WHERE {condition} AND state IN ({marks(states)})"""
     with connection.cursor() as cursor:
-        cursor.execute(statement, [*task_ids, *map(int, states)])
+        cursor.execute(statement, [*values, *map(int, states)])
         return [text or "" for text in cursor.fetchone()]
+
+
+def _of_tasks(task_ids: list[int]) -> tuple[str, list[int]]:
+    return f"task_id IN ({marks(task_ids)})", task_ids
 
 
 def _numbers(texts: Sequence[str]) -> Ints:
@@ -64,34 +72,67 @@ def _numbers(texts: Sequence[str]) -> Ints:
 
 def read_tasks(tasks: QuerySet[Task], *fields: str) -> Columns:
     """Return the tasks in the order of their ids, with the column `pk` and one for each field."""
-    return np.fromiter(scan(tasks, *fields), [(name, np.int64) for name in ("pk", *fields)])
+    return read_numbers(tasks, *fields)
 
 
 def read_answers(
     task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = _COUNTED
 ) -> AnswerArrays:
     """Return the answers to these tasks, earlier tasks first."""
-    return _read(task_ids, "label", progress, states)
+    return read_with_sources(task_ids, progress, states=states)[0]
 
 
 def read_with_sources(
     task_ids: Ints, progress: Progress = SILENT, *, states: Sequence[int] = _COUNTED
 ) -> tuple[AnswerArrays, Ints]:
-    """Return the answers to these tasks, and the id of each one's source or 0."""
-    answers = _read(task_ids, _SOURCE_AND_LABEL, progress, states)
-    sources, answers.labels = np.divmod(answers.labels, _LABELS)
-    return answers, sources
+    """Return the answers to these tasks, earlier tasks first, and the id of each one's source or 0."""
+    answers, source_ids = read_narrow(task_ids := np.sort(task_ids), progress, states)
+    answers = answers.where(order := answers.tasks.argsort(kind="stable"))
+    workers, labels = answers.workers.astype(np.int64), answers.labels.astype(np.int64)
+    return AnswerArrays(task_ids[answers.tasks], workers, labels), source_ids[order]
 
 
-def _read(task_ids: Ints, label: str, progress: Progress, states: Sequence[int]) -> AnswerArrays:
-    tables = "crowd_assignment JOIN crowd_enrollment e ON e.id = enrollment_id"
-    parts = [np.empty((3, 0), np.int64)]
-    for start in range(0, len(task_ids), _TASKS_A_READ):
-        progress(gettext("Reading answers"), start, len(task_ids))
-        ids = task_ids[start : start + _TASKS_A_READ].tolist()
-        part = _numbers(_joined(("task_id", "worker_id", label), tables, ids, states))
-        parts.append(part[:, part[0].argsort(kind="stable")])
-    return AnswerArrays(*(np.concatenate([part[column] for part in parts]) for column in range(3)))
+def read_narrow(
+    task_ids: Ints, progress: Progress = SILENT, states: Sequence[int] = _COUNTED
+) -> tuple[AnswerArrays, Ints]:
+    """Return the answers to these ascending tasks in any order and in narrow types, and their sources' ids.
+
+    An answer's task is its place in `task_ids`.
+    """
+    reads, parts = _reads(task_ids), [tuple(np.empty(0, kind) for kind in _NARROW)]
+    for number, (condition, values) in enumerate(reads):
+        progress(gettext("Reading answers"), number, len(reads))
+        tasks, rest = _numbers(_joined(("task_id", _REST), condition, values, states))
+        places = task_ids.searchsorted(tasks)
+        wanted = task_ids.take(places, mode="clip") == tasks
+        rest, labels = np.divmod(rest[wanted], _LABELS)
+        columns = places[wanted], rest // _SOURCES, labels, rest % _SOURCES
+        parts.append(tuple(map(np.ndarray.astype, columns, _NARROW)))
+    places, enrollments, labels, source_ids = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    return AnswerArrays(places, _workers_of(enrollments), labels), source_ids
+
+
+def _reads(task_ids: Ints) -> list[tuple[str, list[int]]]:
+    """For most of all tasks, going through the table in order is twice as quick as using its index."""
+    if len(task_ids) > _ROWS_A_READ and 2 * len(task_ids) > _last_id(Task):
+        starts = range(0, _last_id(Assignment) + 1, _ROWS_A_READ)
+        return [("id >= %s AND id < %s AND task_id > 0", [start, start + _ROWS_A_READ]) for start in starts]
+    return [_of_tasks(ids) for ids in batched(task_ids.tolist(), _TASKS_A_READ)]
+
+
+def _last_id(model: type[Task | Assignment]) -> int:
+    return int(model.objects.aggregate(last=Max("pk", default=0))["last"])
+
+
+def _workers_of(enrollments: Ints) -> Ints:
+    if not len(enrollments):
+        return enrollments
+    first, last = int(enrollments.min()), int(enrollments.max())
+    known = read_numbers(Enrollment.objects.filter(pk__range=(first, last)), "worker")
+    workers = np.zeros(last + 1, enrollments.dtype)
+    workers[known["pk"]] = known["worker"]
+    return workers[enrollments]
 
 
 def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
@@ -99,7 +140,7 @@ def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
     time = "COALESCE(SUBSTR(CAST(answered_at AS TEXT), 1, 19) || 'Z', '')"
     optional = ("COALESCE(source_id, 0)", "COALESCE(milliseconds, -1)")
     fields = ("id", "task_id", "enrollment_id", "label", "state", *optional, time)
-    *texts, times = _joined(fields, "crowd_assignment", task_ids, ANSWERED)
+    *texts, times = _joined(fields, *_of_tasks(task_ids), ANSWERED)
     numbers = _numbers(texts)
     order = np.lexsort(numbers[:2])
     return numbers[1:].T[order], np.array(times.replace(" ", "T").split(","), object)[order]

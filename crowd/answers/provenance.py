@@ -54,7 +54,7 @@ def resolve(workers: Ints, source_ids: Ints) -> tuple[Ints, list[str]]:
     """Return each answer's source as a place in a list of names. For the id 0, the worker decides."""
     stored = dict(AnswerSource.objects.values_list("pk", "name"))
     names = list(dict.fromkeys([CROWD, SIMULATED, *stored.values()]))
-    places = np.zeros(max(stored, default=0) + 1, np.int64)
+    places = np.zeros(max(stored, default=0) + 1, np.min_scalar_type(len(names)))
     places[list(stored)] = [names.index(name) for name in stored.values()]
     codes = places[source_ids]
     if simulated := list(Worker.objects.filter(simulated=True).values_list("pk", flat=True)):

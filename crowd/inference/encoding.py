@@ -91,7 +91,7 @@ def _first_answers(task: Ints, worker: Ints, n_tasks: int, n_workers: int) -> In
     pair <<= row_bits
     pair |= np.arange(len(pair), dtype=np.int32)
     pair.sort()
-    rows = pair & ((1 << row_bits) - 1)
+    rows = np.bitwise_and(pair, (1 << row_bits) - 1, out=np.empty(len(pair), np.int32), casting="unsafe")
     pair >>= row_bits
     repeated = np.flatnonzero(pair[1:] == pair[:-1]) + 1
     return np.delete(rows, repeated) if len(repeated) else rows
@@ -128,9 +128,9 @@ def encode(
     if gold_labels:
         gold[:] = [position[gold_labels[name]] if name in gold_labels else UNKNOWN for name in task_ids]
     rows = _first_answers(task, worker, len(task_ids), len(worker_ids))
-    task = task.take(rows)
-    label = np.array([position[name] for name in seen], np.int32).take(label.take(rows))
-    answers = EncodedAnswers(
-        task, worker.take(rows), label, np.bincount(task), gold, len(worker_ids), len(class_ids)
-    )
+    # Indexing widens the rows a little at a time, where `take` would copy them all.
+    task = task[rows]
+    worker = worker[rows]
+    label = np.array([position[name] for name in seen], np.int32)[label[rows]]
+    answers = EncodedAnswers(task, worker, label, np.bincount(task), gold, len(worker_ids), len(class_ids))
     return Encoded(answers, task_ids, worker_ids, class_ids, rows, len(tasks) - len(rows))

@@ -1,6 +1,6 @@
 """Turning campaigns' answers into a release."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from django.utils.functional import lazy
@@ -9,9 +9,11 @@ from django.utils.translation import gettext_noop
 from annotation.changes import CHANGES
 from annotation.dictionary.build import fitting, publishing
 from annotation.dictionary.build.pooling import NO_GOLD, Pool, PooledCampaign, gather
+from annotation.dictionary.columns import Array
 from annotation.models import VOTES, Argument, Method, Origin, PendingRelease, Release, Reliability, Survey
-from crowd.answers import answer_arrays, provenance
-from kataribe.core.db.bulk import insert, scan, writing
+from crowd.answers import provenance
+from kataribe.core.db.bulk import insert, writing
+from kataribe.core.db.columns import read_numbers
 from kataribe.core.errors import InputError
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
@@ -28,26 +30,23 @@ def aggregate(campaign_id: int | None = None, method: str = "", progress: Progre
     surveys = Survey.objects.select_related("campaign").order_by("pk")
     if campaign_id is not None:
         surveys = surveys.filter(pk=campaign_id)
-    pool = gather([PooledCampaign(survey.campaign, method or survey.method) for survey in surveys], progress)
-    if not pool:
-        raise InputError(
-            "There are no answers to feature questions yet. Screening answers alone make no dictionary."
-        )
-    return _release(pool, Release.objects.crowd().first(), progress)
+    parts = [PooledCampaign(survey.campaign, method or survey.method) for survey in surveys]
+    if outcome := _release(parts, Release.objects.crowd()[:1], progress):
+        return outcome
+    raise InputError(
+        "There are no answers to feature questions yet. Screening answers alone make no dictionary."
+    )
 
 
 @job("release_completed", gettext_noop("Make a release"), routine=True, **_RELEASING)
 def release_completed(progress: Progress = SILENT) -> Outcome:
     pending = list(PendingRelease.objects.exclude(due=None).values_list("pk", "changes"))
     earlier = list(Release.objects.crowd().defer("card", "notes"))
-    outcome = Outcome(message("No sentence passed the screening."))
-    if pool := gather(_completed_parts(earlier), progress):
-        # A release that an admin made another way stays the latest until the answers change.
-        alike = (release for release in earlier if release.methods == _methods(pool))
-        outcome = _release(pool, next(alike, None), progress)
+    # A release that an admin made another way stays the latest until the answers change.
+    outcome = _release(_completed_parts(earlier), earlier, progress)
     for campaign_id, changes in pending:
         PendingRelease.objects.filter(pk=campaign_id, changes=changes).update(due=None)
-    return outcome
+    return outcome or Outcome(message("No sentence passed the screening."))
 
 
 def _completed_parts(earlier: Sequence[Release]) -> list[PooledCampaign]:
@@ -69,13 +68,20 @@ def _methods(pool: Pool) -> dict[str, str]:
     return {part.campaign.name: part.method for part in pool.parts}
 
 
-def _release(pool: Pool, previous: Release | None, progress: Progress) -> Outcome:
-    """Nothing is written if the previous release was fitted to the same content."""
-    content = pool.content()
+def _release(
+    parts: Sequence[PooledCampaign], earlier: Iterable[Release], progress: Progress
+) -> Outcome | None:
+    """Nothing is written if the first of the earlier releases with these models has the same content."""
+    if not (pool := gather(parts, progress)):
+        return None
+    content, methods = pool.content(), _methods(pool)
+    previous = next((release for release in earlier if release.methods == methods), None)
     if previous and previous.content == content:
         summary = message("Release {number} has these answers already.", number=previous.number)
         return Outcome(summary, previous.get_absolute_url())
-    release = publishing.publish(_write(pool, content, progress), progress)
+    draft, columns, sentences = _draft(pool, content, progress)
+    del pool  # The answers take most of the memory.
+    release = publishing.publish(draft, columns, sentences, progress)
     summary = message(
         "Release {number} has {entries:,} entries from {answers:,} answers.",
         number=release.number,
@@ -86,11 +92,11 @@ def _release(pool: Pool, previous: Release | None, progress: Progress) -> Outcom
     return Outcome(joined([summary, covered]), release.get_absolute_url())
 
 
-def _write(pool: Pool, content: str, progress: Progress) -> Release:
-    fit, votes = fitting.fit(pool, progress), pool.votes()
-    argument_ids, owners = answer_arrays.as_array(list(scan(Argument.objects.all(), "sentence")), 2).T
-    sentences = owners[np.searchsorted(argument_ids, pool.arguments)]
-    sources = [pool.source_names[code] for code in np.flatnonzero(np.bincount(pool.sources))]
+def _draft(pool: Pool, content: str, progress: Progress) -> tuple[Release, dict[str, Array], Array]:
+    """Return a draft, the columns of its entries, and each entry's sentence."""
+    fit, votes, sources = fitting.fit(pool, progress), pool.votes, pool.used_sources
+    arguments = read_numbers(Argument.objects.all(), "sentence")
+    sentences = arguments["sentence"][np.searchsorted(arguments["pk"], pool.arguments)]
     release = publishing.draft(
         pool.features,
         votes,
@@ -106,7 +112,7 @@ def _write(pool: Pool, content: str, progress: Progress) -> Release:
         iterations=fit.iterations,
         sentence_count=len(np.unique(sentences)),
         answer_count=len(pool.answers),
-        worker_count=np.count_nonzero(np.bincount(pool.answers.workers)),
+        worker_count=np.count_nonzero(pool.given),
     )
     answers, settled = votes.sum(axis=1), pool.gold != NO_GOLD
     columns = {
@@ -115,11 +121,12 @@ def _write(pool: Pool, content: str, progress: Progress) -> Release:
         **dict(zip(CHANGES, fit.probabilities.round(_DECIMALS).T, strict=True)),
         "likeliest": fit.likeliest,
         "answers": answers,
-        "difficulty": np.where(answers > 0, fit.difficulties.round(_DECIMALS), np.array(None)),
+        "difficulty": np.where(answers > 0, fit.difficulties.round(_DECIMALS), np.nan),
         "settled": settled,
         "doubted": ~settled & (answers < pool.wanted),
         "lean": pool.methods == Method.values.index(Method.LEAN),
         **dict(zip(VOTES, votes.T, strict=True)),
+        "origin": np.full(len(pool), "", object),
     }
     estimates = (answers == 0) & ~settled
     if sources != [Origin.CROWD] or estimates.any():
@@ -128,13 +135,12 @@ def _write(pool: Pool, content: str, progress: Progress) -> Release:
         columns["origin"][settled] = Origin.SETTLED.value
         artificial = filter(provenance.is_artificial, sources)
         columns["origin"][estimates] = provenance.joined([Origin.ESTIMATE.value, *artificial])
-    publishing.write_entries(release, columns, sentences, progress)
     _write_workers(release, pool, fit)
-    return release
+    return release, columns, sentences
 
 
 def _write_workers(release: Release, pool: Pool, fit: fitting.Fit) -> None:
-    given = np.bincount(pool.answers.workers)
+    given = pool.given
     origins = provenance.by_group(pool.answers.workers, pool.sources, pool.source_names, len(given))
     reliabilities, abilities = (
         column.round(_DECIMALS).tolist() for column in (fit.reliabilities, fit.abilities)

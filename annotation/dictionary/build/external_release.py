@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from annotation import features, language
 from annotation.changes import CHANGES
 from annotation.dictionary.build import publishing
-from annotation.dictionary.columns import Array, DictionarySentence, NewDictionary, nullable
+from annotation.dictionary.columns import Array, DictionarySentence, NewDictionary
 from annotation.frames import sentences
 from annotation.models import VOTES, Argument, Origin, Release
 from kataribe.core.db.bulk import writing
@@ -36,16 +36,15 @@ def store(dictionary: NewDictionary, progress: Progress, **fields: Any) -> Relea
         "feature": feature_ids,
         **dict(zip(CHANGES, entries.probabilities.T, strict=True)),
         "likeliest": entries.probabilities.argmax(axis=1),
-        "answers": nullable(entries.answers, int),
-        "difficulty": nullable(entries.difficulty),
+        "answers": entries.answers,
+        "difficulty": entries.difficulty,
         "settled": origins == Origin.SETTLED.value,
         "doubted": entries.unsure,
+        "lean": np.zeros(len(origins), bool),
+        **dict(zip(VOTES, entries.votes.T, strict=True)),
         "origin": origins,
     }
-    if has_votes:
-        columns.update(zip(VOTES, nullable(entries.votes.T, int), strict=True))
-    publishing.write_entries(release, columns, entries.sentence, progress)
-    return publishing.publish(release, progress)
+    return publishing.publish(release, columns, entries.sentence, progress)
 
 
 def _store_sentences(given: list[DictionarySentence], release: Release, progress: Progress) -> Array:

@@ -38,7 +38,7 @@ class Fit:
 
 def fit(pool: Pool, progress: Progress) -> Fit:
     progress(gettext("Fitting the model"))
-    method, width = Method.values[np.bincount(pool.methods).argmax()], pool.answers.workers.max(initial=0) + 1
+    method, width = Method.values[np.bincount(pool.methods).argmax()], len(pool.given)
     result = Fit(
         method,
         parameters={**_settings(method), "classes": CHANGES, **_audits(pool)},
@@ -60,7 +60,7 @@ def fit(pool: Pool, progress: Progress) -> Fit:
             continue
         model = inference.METHODS[Method.values[place]](classes=_CLASSES).fit(*pool.evidence(answers))
         tasks, workers = np.asarray(model.tasks_), np.asarray(model.workers_)
-        real = tasks >= 0
+        real = tasks < len(pool)
         result.probabilities[tasks[real]] = model.probabilities_[real]
         result.likeliest[tasks[real]] = np.asarray(model.labels_)[real]
         result.difficulties[tasks[real]] = model.difficulties_[real]
@@ -90,7 +90,9 @@ def _fit_lean(pool: Pool, entries: Ints, answers: AnswerArrays, result: Fit, pro
     """Fill in these entries, answered or not, and their workers."""
     grid = Grid(pool.arguments[entries], pool.features[entries])
     model, at = grid.new_model(), np.searchsorted(entries, answers.tasks)
-    given = GridAnswers(grid.rows[at], grid.columns[at], answers.workers, answers.labels)
+    given = GridAnswers(
+        grid.rows[at], grid.columns[at], answers.workers.astype(int), answers.labels.astype(int)
+    )
     model.replace_answers(grid.mask(at), given)
     model.settled[grid.rows, grid.columns] = pool.gold[entries]
     model.set_gold(pool.checks.workers, pool.checks.labels, right_labels(pool.checks, pool.check_labels))
@@ -112,8 +114,8 @@ def gold_scores(pool: Pool, progress: Progress) -> dict[str, object]:
     if not (on_gold.any() or len(pool.checks)):
         return {}
     progress(gettext("Comparing the models on gold"))
-    sample = answers.where(on_gold | (np.arange(len(answers)) < _COMPARED_ANSWERS))
-    tasks, workers, labels, known = pool.evidence(sample)
+    sampled = pool.votes.sum(axis=1).cumsum() <= _COMPARED_ANSWERS
+    tasks, workers, labels, known = pool.evidence(answers.where(on_gold | sampled[answers.tasks]))
     if not known:
         return {}
     scores = inference.compare_on_gold(tasks, workers, labels, known, _CLASSES)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from crowd.answers.answer_arrays import AnswerArrays, Ints
 from crowd.campaigns import lifecycle, reuse
 from crowd.models import Campaign, Task
 from crowd.quality import exclusion
-from kataribe.core.db.bulk import scan
+from kataribe.core.db.columns import read_numbers
 from kataribe.core.jobs.progress import Progress
 
 NO_GOLD = -1
@@ -61,35 +62,51 @@ class Pool:
     def __len__(self) -> int:
         return len(self.arguments)
 
+    @cached_property
     def votes(self) -> Ints:
         cells = self.answers.tasks * len(CHANGES) + self.answers.labels
         return np.bincount(cells, minlength=len(self) * len(CHANGES)).reshape(-1, len(CHANGES))
 
+    @cached_property
+    def given(self) -> Ints:
+        """The number of answers of each worker, by id."""
+        return np.bincount(self.answers.workers)
+
+    @cached_property
+    def used_sources(self) -> list[str]:
+        return [self.source_names[code] for code in np.flatnonzero(np.bincount(self.sources))]
+
     def evidence(self, answers: AnswerArrays) -> tuple[Ints, Ints, Ints, dict[int, int]]:
-        """Return what a model is fitted to: these answers, their workers' checks and the known labels."""
-        checks = self.checks.where(np.isin(self.checks.workers, answers.workers))
+        """Return what a model is fitted to: these answers, their workers' checks and the known labels.
+
+        The checks are numbered after the entries.
+        """
+        checks = self.checks.where(np.isin(self.checks.workers, np.flatnonzero(np.bincount(answers.workers))))
         settled = np.flatnonzero(self.gold != NO_GOLD)
         settled = settled[np.isin(settled, answers.tasks)]
         known = dict(zip(settled.tolist(), self.gold[settled].tolist(), strict=True))
-        known.update({task: self.check_labels[task] for task in checks.tasks.tolist()})
-        answers = answers.joined(checks)
+        known.update({len(self) - task: self.check_labels[task] for task in checks.tasks.tolist()})
+        answers = answers.joined(AnswerArrays(len(self) - checks.tasks, checks.workers, checks.labels))
         return answers.tasks, answers.workers, answers.labels, known
 
     def content(self) -> str:
         """Return a hash of all that decides a release's entries, whatever the order of the answers."""
         answers, checks = self.answers, self.checks
-        short = (self.votes().sum(axis=1) < self.wanted) & (self.gold == NO_GOLD)
-        width = answers.workers.max(initial=0) + 1
-        given = np.sort(
-            ((self.sources * len(self) + answers.tasks) * width + answers.workers) * 4 + answers.labels
-        )
-        named = [self.source_names[code] for code in np.flatnonzero(np.bincount(self.sources))]
-        digest = sha256(
-            json.dumps([[part.campaign.name for part in self.parts], self.unfinished, named]).encode()
-        )
+        short = (self.votes.sum(axis=1) < self.wanted) & (self.gold == NO_GOLD)
+        given = self.sources.astype(np.int64)
+        for size, column in (
+            (len(self), answers.tasks),
+            (len(self.given), answers.workers),
+            (4, answers.labels),
+        ):
+            given *= size
+            given += column
+        given.sort()
+        names = [[part.campaign.name for part in self.parts], self.unfinished, self.used_sources]
+        digest = sha256(json.dumps(names).encode())
         about = (self.arguments, self.features, self.gold, short, self.methods)
         for array in (*about, given, checks.tasks, checks.workers, checks.labels):
-            digest.update(array.tobytes())
+            digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
 
@@ -112,13 +129,14 @@ def gather(parts: Sequence[PooledCampaign], progress: Progress) -> Pool | None:
     gold[places[settled]] = tasks.gold[settled]
     np.minimum.at(wanted, places, tasks.wanted)
 
-    answers, source_ids = answer_arrays.read_with_sources(tasks.ids[order], progress)
-    answers.tasks = places[order][np.searchsorted(tasks.ids[order], answers.tasks)]
-    if len(entries) < len(tasks.ids):
-        kept = _first_answers(answers)
+    answers, source_ids = answer_arrays.read_narrow(tasks.ids[order], progress)
+    by_task = answers.tasks.argsort(kind="stable") if len(entries) < len(tasks.ids) else None
+    answers.tasks = places[order].astype(answers.tasks.dtype)[answers.tasks]
+    if by_task is not None:
+        kept = by_task[_first_answers(answers.where(by_task))]
         answers, source_ids = answers.where(kept), source_ids[kept]
     checks, known = answer_arrays.read_gold([part.campaign.pk for part, _ in found], feature_ids)
-    checks = checks.where(np.isin(checks.workers, answers.workers))
+    checks = checks.where(np.isin(checks.workers, np.flatnonzero(np.bincount(answers.workers))))
     checks = checks.where(
         np.unique(np.column_stack([checks.tasks, checks.workers]), axis=0, return_index=True)[1]
     )
@@ -169,13 +187,13 @@ def _read_tasks(part: PooledCampaign, feature_ids: list[int], base: int) -> _Tas
     rows = answer_arrays.read_tasks(tasks, "item", "question", "known", "wanted", "answered")
     entries, kept = rows["item"] * base + rows["question"], np.isin(rows["question"], feature_ids)
     if part.within:
-        earlier = scan(part.within.entries.all(), "argument", "feature")
-        kept &= np.isin(entries, [argument * base + feature for _, argument, feature in earlier])
+        earlier = read_numbers(part.within.entries.all(), "argument", "feature")
+        kept &= np.isin(entries, earlier["argument"] * base + earlier["feature"])
     rows = rows[kept]
     return _Tasks(rows["pk"], entries[kept], rows["known"], rows["wanted"], rows["answered"])
 
 
 def _first_answers(answers: AnswerArrays) -> Ints:
     """A person may have met one entry in two campaigns, and their first answer counts."""
-    pairs = answers.tasks * (answers.workers.max(initial=0) + 1) + answers.workers
+    pairs = answers.tasks.astype(np.int64) * (answers.workers.max(initial=0) + 1) + answers.workers
     return np.sort(np.unique(pairs, return_index=True)[1])

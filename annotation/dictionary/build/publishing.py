@@ -17,7 +17,8 @@ from annotation.frames import sentences
 from annotation.models import LEXICON_NUMBER, DeletedRelease, Entry, Feature, Origin, Release, Sentence
 from crowd.inference.agreement import alpha_of_votes
 from kataribe.core.db import locks
-from kataribe.core.db.bulk import CHUNK_ROWS, chunks, insert, writing
+from kataribe.core.db.bulk import CHUNK_ROWS, chunks, writing
+from kataribe.core.db.columns import insert_columns, read_numbers
 from kataribe.core.jobs.progress import Progress
 
 
@@ -28,9 +29,8 @@ def draft(feature_ids: Array, votes: Array | None, sources: Iterable[str], **fie
     """
     for abandoned in Release.objects.filter(number=None, created__lt=timezone.now() - timedelta(days=1)):
         discard(abandoned)
-    keys = dict(
-        Feature.objects.filter(pk__in=np.unique(feature_ids).tolist()).values_list("pk", "question__key")
-    )
+    used = np.flatnonzero(np.bincount(feature_ids)).tolist()
+    keys = dict(Feature.objects.filter(pk__in=used).values_list("pk", "question__key"))
     if votes is not None:
         by_feature = {key: _alpha(votes[feature_ids == pk]) for pk, key in keys.items()}
         fields["agreement"] = {"overall": _alpha(votes), "features": by_feature}
@@ -49,22 +49,15 @@ def _alpha(votes: Array) -> float | None:
     return None if found is None else round(found, 4)
 
 
-def write_entries(
-    release: Release, columns: Mapping[str, Array], sentences: Array, progress: Progress
-) -> None:
-    """Store columns named like `Entry`'s fields, sentence by sentence. Exports rely on that order."""
-    order = np.argsort(sentences, kind="stable")
-    for start in range(0, len(order), CHUNK_ROWS):
-        progress(gettext("Writing the release"), start, len(order))
-        part = order[start : start + CHUNK_ROWS]
-        rows = list(zip(*(column[part].tolist() for column in columns.values()), strict=True))
-        with writing(bulk=len(order) > CHUNK_ROWS):
-            insert(Entry, list(columns), rows, release=release.pk)
+def publish(release: Release, columns: dict[str, Array], sentences: Array, progress: Progress) -> Release:
+    """Store a draft's entries and number it. If the same dictionary got there first, return that instead.
 
-
-def publish(release: Release, progress: Progress) -> Release:
-    """Give a draft its number. If the same dictionary got there first, return that one instead."""
-    arrays.pack(release)
+    The columns are named like the fields of `Entry`, with NaN for null. They are emptied to free memory.
+    """
+    columns["id"] = _write_entries(release, columns, sentences, progress)
+    entries = arrays.arrange(release, columns)
+    columns.clear()
+    arrays.save(release, entries)
     with transaction.atomic(), locks.hold(locks.Lock.RELEASE_NUMBERS):
         progress.confirm()
         twin = with_digest(release.digest) or _latest_with(release.content)
@@ -72,6 +65,22 @@ def publish(release: Release, progress: Progress) -> Release:
     for old in outdated:
         discard(old)
     return twin or release
+
+
+def _write_entries(
+    release: Release, columns: Mapping[str, Array], sentences: Array, progress: Progress
+) -> Array:
+    """Return each entry's id. Exports rely on their being stored sentence by sentence."""
+    order, ids = np.argsort(sentences, kind="stable"), np.zeros(len(sentences), np.int64)
+    for start in range(0, len(order), CHUNK_ROWS):
+        progress(gettext("Writing the release"), start, len(order))
+        part = order[start : start + CHUNK_ROWS]
+        with writing(bulk=len(order) > CHUNK_ROWS):
+            insert_columns(
+                Entry, {name: column[part] for name, column in columns.items()}, release=release.pk
+            )
+    ids[order] = read_numbers(release.entries.all())["pk"]
+    return ids
 
 
 def _latest_with(content: str) -> Release | None:

@@ -5,6 +5,7 @@ Reading 250,000 rows takes the database most of a second. The arrays load in mil
 
 import io
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import lru_cache
@@ -65,7 +66,8 @@ def _load(pk: int, created: datetime) -> StoredEntries:
         with np.load(io.BytesIO(data)) as stored:
             if set(stored) == {column.name for column in fields(StoredEntries)}:
                 return StoredEntries(**stored)
-    return pack(Release.objects.get(pk=pk))
+    release = Release.objects.get(pk=pk)
+    return save(release, arrange(release, _stored_columns(release)))
 
 
 def sentences(release: Release) -> list[DictionarySentence]:
@@ -85,45 +87,53 @@ def sentences(release: Release) -> list[DictionarySentence]:
     return list(found.values())
 
 
-def pack(release: Release) -> StoredEntries:
-    """Make the cache from the release's rows, and store it."""
+def _stored_columns(release: Release) -> dict[str, Array]:
     row_type = np.dtype([("id", np.int64), *_STORED.items()])
     rows = np.concatenate([np.array(chunk, row_type) for chunk in chunks(release.entries.all(), *_STORED)])
     if len(rows) < release.entry_count:
         raise InputError("The release was deleted while it was being read.")
-    usual = np.array([release.source_of(), release.source_of(settled=True)], object)[rows["settled"] * 1]
-    source_names, source = coded(np.where(rows["origin"] == "", usual, rows["origin"]).tolist())
+    return {name: rows[name] for name in ("id", *_STORED)}
+
+
+def arrange(release: Release, rows: Mapping[str, Array]) -> StoredEntries:
+    """Make the cache from columns that are named like the fields of `Entry`."""
+    named, origin = coded(rows["origin"].tolist())
+    pairs, pair = np.unique(origin * 2 + rows["settled"], return_inverse=True)
+    source_names, source = coded([named[each // 2] or release.source_of(each % 2) for each in pairs])
     probabilities, votes = (np.column_stack([rows[name] for name in names]) for names in (CHANGES, VOTES))
-    given = rows["settled"] | ((source_names == MODEL_LABELLED)[source] & np.isnan(votes[:, 0]))
-    confidence = confidences(probabilities, votes, rows["answers"], rows["doubted"], given, rows["lean"])
+    votes, answers = votes.astype(np.float32), rows["answers"].astype(float)
+    given = rows["settled"] | ((source_names == MODEL_LABELLED)[source[pair]] & np.isnan(votes[:, 0]))
+    confidence = confidences(probabilities, votes, answers, rows["doubted"], given, rows["lean"])
     argument_ids, argument = np.unique(rows["argument"], return_inverse=True)
     owners, cases, hashes = _describe(argument_ids.tolist())
     sentence_ids, sentence = np.unique(owners, return_inverse=True)
     feature_ids = list(map(features.ids().__getitem__, release.features))  # They ascend.
-    columns = {
-        "id": rows["id"],
-        "key": hashes[argument] + rows["feature"].astype(np.uint64),
-        "sentence": sentence[argument].astype(np.int32),
-        "case": cases[argument],
-        "feature": np.searchsorted(feature_ids, rows["feature"]).astype(np.int32),
-        "source": source,
-        "probabilities": probabilities,
-        "likeliest": rows["likeliest"].astype(np.int8),
-        "answers": rows["answers"].astype(np.float32),
-        "votes": votes.astype(np.float32),
-        "difficulty": rows["difficulty"],
-        "confidence": confidence.astype(np.float32),
-        "unsure": confidence < SURE_FROM,
-    }
-    order, file = np.argsort(columns["key"]), io.BytesIO()
-    entries = StoredEntries(
+    key = hashes[argument] + rows["feature"].astype(np.uint64)
+    order = np.argsort(key)
+    return StoredEntries(
         feature_keys=np.array(release.features),
         source_names=source_names,
         sentence_ids=sentence_ids,
-        **{name: column[order] for name, column in columns.items()},
+        id=rows["id"][order],
+        key=key[order],
+        sentence=sentence.astype(np.int32)[argument][order],
+        case=cases[argument][order],
+        feature=np.searchsorted(feature_ids, rows["feature"]).astype(np.int32)[order],
+        source=source[pair][order],
+        probabilities=probabilities.take(order, axis=0),
+        likeliest=rows["likeliest"].astype(np.int8)[order],
+        answers=answers.astype(np.float32)[order],
+        votes=votes.take(order, axis=0),
+        difficulty=rows["difficulty"][order],
+        confidence=confidence.astype(np.float32)[order],
+        unsure=(confidence < SURE_FROM)[order],
     )
+
+
+def save(release: Release, entries: StoredEntries) -> StoredEntries:
+    file = io.BytesIO()
     np.savez(file, **vars(entries))
-    packed = PackedEntries(release=release, data=file.getvalue())
+    packed = PackedEntries(release=release, data=file.getbuffer())
     PackedEntries.objects.bulk_create(
         [packed], update_conflicts=True, update_fields=["data"], unique_fields=["release"]
     )
