@@ -1,19 +1,16 @@
 """Answers from a file: all checked first, then stored in short transactions."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
-from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
-from crowd.answer_files import labels
+from crowd.answer_files import labels, storing
 from crowd.answer_files.reading import Layout, TaskOf, source_of, standing
 from crowd.answers import answer_arrays, provenance
-from crowd.campaigns import reuse
 from crowd.leasing import slots
 from crowd.models import (
     ANSWERED,
@@ -22,13 +19,11 @@ from crowd.models import (
     Campaign,
     Enrollment,
     Reason,
-    Task,
     Worker,
 )
 from crowd.privacy import erasures, pseudonyms
 from crowd.quality import exclusion
-from kataribe.core.db.bulk import CHUNK_ROWS, add_to, by_amount, insert
-from kataribe.core.db.sql import stamp
+from kataribe.core.db.bulk import CHUNK_ROWS
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 from kataribe.core.files.tables import Row
@@ -41,7 +36,7 @@ UNASKED = 0  # In place of a task, for a row that is to be left out.
 _MAX_NAME = 200
 _MAX_SOURCES = 100
 _COUNTED, _SURPLUS = int(Assignment.State.COUNTED), int(Assignment.State.SURPLUS)
-_TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _FILE, _ROW = range(8)
+_TASK, _WORKER, _LABEL, _STATE, _TIME, _SOURCE, _FILE, _ROW = range(8)  # The first six are what is stored.
 _LATEST = 2**32  # In seconds since 1970.
 
 
@@ -216,12 +211,12 @@ class AnswerBatch:
             own = chunk[:, _SOURCE] != usual[chunk[:, _WORKER]]
             chunk[own, _SOURCE], chunk[~own, _SOURCE] = self._source_ids(chunk[own, _SOURCE]), 0
             chunk[:, _WORKER] = enrollments[chunk[:, _WORKER]]
-        self.marked = sum(_mark_chunk(self.campaign.pk, chunk) for chunk in self._unmarked if len(chunk))
+        self.marked = sum(storing.mark(self.campaign.pk, chunk) for chunk in self._unmarked if len(chunk))
         added = 0
         for number, chunk in enumerate(chunks):
             progress(gettext("Storing answers"), number, len(chunks))
             with slots.locked(self.campaign.pk, bulk=len(chunks) > 1) as campaign:
-                added += _store_chunk(campaign, list(zip(*chunk.T.tolist(), strict=True)))
+                added += storing.add(campaign, chunk)
         return added
 
     def _source_ids(self, places: answer_arrays.Ints) -> answer_arrays.Ints:
@@ -267,67 +262,3 @@ def _by_task(rows: answer_arrays.Ints) -> Iterator[answer_arrays.Ints]:
     tasks = rows[order, _TASK]
     starts = np.unique(np.searchsorted(tasks, tasks[::CHUNK_ROWS])).tolist()
     return (rows[order[start:end]] for start, end in pairwise([*starts, len(rows)]))
-
-
-def _mark_chunk(campaign_id: int, rows: answer_arrays.Ints) -> int:
-    """Give stored answers their source. One given in the browser is the crowd's, whatever a file says."""
-    wanted = {(row[_TASK], row[_WORKER]): row[_SOURCE] for row in rows.tolist()}
-    imported = Assignment.objects.filter(task__in={task for task, _ in wanted}, visit=None)
-    with slots.locked(campaign_id, bulk=True) as campaign:
-        stored = imported.values_list("pk", "task", "enrollment")
-        sources = {pk: wanted[task, by] for pk, task, by in stored if (task, by) in wanted}
-        for source, ids in by_amount(sources):
-            Assignment.objects.filter(pk__in=ids).update(source=source)
-        if sources:
-            slots.note_change(campaign)
-    return len(sources)
-
-
-def _store_chunk(campaign: Campaign, rows: list[tuple[int, ...]]) -> int:
-    """Store rows of task, enrolment, label, state, time and source. A worker's earlier answer stands."""
-    now = timezone.now()
-    times = {
-        time: datetime.fromtimestamp(time, UTC) if time else now for time in {row[_TIME] for row in rows}
-    }
-    stamps = {seconds: stamp(time) for seconds, time in times.items()}
-    fields = ("enrollment", "label", "state", "answered_at", "source")
-    checks = [
-        (-row[_TASK], *row[_WORKER:_TIME], stamps[row[_TIME]], row[_SOURCE] or None)
-        for row in rows
-        if row[_TASK] < 0
-    ]
-    added = insert(Assignment, ("known", *fields), checks, skip_known=True, campaign=campaign.pk)
-
-    tasks = Task.objects.filter(pk__in={row[_TASK] for row in rows})
-    if campaign.reuses:
-        copies = Assignment.objects.filter(task__in=tasks, borrowed=True).values_list(
-            "pk", "task", "enrollment"
-        )
-        given = {(row[_TASK], row[_WORKER]) for row in rows}
-        reuse.give_back(campaign, [pk for pk, *pair in copies if tuple(pair) in given])
-    earlier = Assignment.objects.filter(task__in=tasks).values_list("task", "enrollment", "pk", "state")
-    known = {(task, enrollment): (pk, state) for task, enrollment, pk, state in earlier}
-    excluded = set(campaign.enrollments.filter(excluded=True).values_list("pk", flat=True))
-    fresh, counted, answering = [], [], []
-    for task, enrollment, label, state, time, source in rows:
-        lease_id, was = known.get((task, enrollment), (0, None))
-        if task < 0 or was in ANSWERED:
-            continue
-        state += exclusion.SHIFT if enrollment in excluded else 0
-        if lease_id:  # The worker was given this question in the browser too.
-            lease = Assignment.objects.filter(pk=lease_id)
-            slots.lapse(lease.filter(state=Assignment.State.HELD))
-            lease.update(label=label, state=state, answered_at=times[time], source=source or None)
-        else:
-            fresh.append((task, enrollment, label, state, stamps[time], source or None))
-        answering.append(enrollment)
-        if state == _COUNTED:
-            counted.append(task)
-    insert(Assignment, ("task", *fields), fresh, campaign=campaign.pk)
-
-    if answering or added:
-        slots.note_change(campaign)
-        slots.count_answers(campaign, Counter(counted))
-        add_to(Enrollment, "answered", Counter(answering))
-        slots.reopen(campaign, tasks)
-    return added + len(answering)
