@@ -115,7 +115,8 @@ def test_a_guides_commands_run(page, app, monkeypatch):
     follow(app, commands)
 
 
-def test_the_commands_for_running_an_installation_run(installation):
+def test_the_commands_for_running_an_installation_run(demo_installation):
+    installation = demo_installation
     found = (command for page in PAGES for command in shown(page) if command[0] in OPERATIONS)
     commands = dict.fromkeys(tuple(re.sub(r".*\.zip", "a.zip", word) for word in each) for each in found)
     installation.call(add_a_user_and_a_job_in_each_lane)

@@ -73,11 +73,9 @@ def stock():
 
 
 @pytest.fixture
-def site(installation):
-    if not find_spec("axe_playwright_python"):
-        pytest.skip("axe-playwright-python is not installed")
-    installation.env.update(KATARIBE_ENGLISH_MODEL="none", KATARIBE_MULTILINGUAL_MODEL="none")
-    return installation
+def site(demo_installation):
+    pytest.importorskip("axe_playwright_python")
+    return demo_installation
 
 
 class Tour:

@@ -14,6 +14,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation import lexicon
 from annotation.anaphora.parsing import parser
 from annotation.models import Release
 from kataribe.core.jobs import queue, runner
@@ -113,5 +114,8 @@ def quick_jobs(way, translator):
 def slow_jobs(way):
     _load_once()
     parser.parse(["読む"])
+    # Enough for several transactions. The whole lexicon would take a minute over all the attempts.
+    some, every = lexicon.senses("ja")[:510], lexicon.senses
+    lexicon.senses = lambda language="", verb="": every(language, verb) if verb else some
     _run_all(every_job.slow_ones(), way, 2.5)
     return every_job.held_after_slow_ones()

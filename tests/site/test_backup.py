@@ -12,13 +12,13 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation import demo
-from annotation.frames import frame_import, generation
+from annotation.dictionary.build import publishing
+from annotation.frames import frame_import
+from annotation.models import Release
 from crowd.models import Campaign
 from kataribe.core.jobs import runner
 from kataribe.core.models import Job, User
 from kataribe.site.backup import layout, saving, snapshots
-from motifs import demo as motifs_demo
 from tests.site.crowds import Crowd, check_slots, open_campaign
 from tests.support.processes import Installation, secret_key
 
@@ -26,9 +26,7 @@ NOT_KEPT = ("AuditEvent", "Heartbeat", "SentForm", "SharedKey", "UploadPart")
 
 
 def fill():
-    generation.load_starter()
-    demo.fill()
-    motifs_demo.fill()
+    publishing.discard(Release.objects.get(kind="lexicon"))  # Its size would only slow these tests.
     User.objects.create_user("語り部", first_name="tab\t\\N 'quote'\n😀")
     waiting = SimpleUploadedFile("waiting.csv", "verb,case,word,count\n蹴る,ga,姉,1".encode())
     frame_import.IMPORTER.start([waiting])
@@ -57,10 +55,9 @@ def finish_the_waiting_job():
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory):
+def original(tmp_path_factory, home_with_demo):
     site = Installation(tmp_path_factory.mktemp("original"))
-    site.env.update(KATARIBE_ENGLISH_MODEL="none", KATARIBE_MULTILINGUAL_MODEL="none")
-    site.run("migrate")
+    shutil.copytree(home_with_demo / "demo", site.home)
     site.call(fill)
     (site.home / "notes.txt").write_text("mine")
     site.run("backup", "-o", site.home / "earlier.zip")
@@ -124,7 +121,8 @@ def test_only_a_whole_backup_replaces_data_and_only_when_told(original, any_inst
             ]
         ),
     ]
-    for message, file in damaged:
+    # Only a lack of rows is found once the database is being replaced, so only it depends on the database.
+    for message, file in damaged[2:3] if "DATABASE_URL" in site.env else damaged:
         result = site.attempt("restore", file, "--overwrite")
         assert result.stderr.startswith("CommandError"), result.stderr
         assert message in result.stderr

@@ -31,9 +31,10 @@ def translator(loopback):
     return loopback(lambda path, body: (200, json.dumps({"translatedText": ["The fox fished."]}).encode()))
 
 
-@pytest.mark.parametrize("way", ["killed", "doubled"])
-def test_interrupted_jobs_leave_what_undisturbed_ones_do(any_installation, expected, translator, way):
-    assert holdings(any_installation, quick_jobs, way, translator) == expected(quick_jobs, translator)
+@pytest.mark.parametrize(("way", "site"), [("killed", "deployment"), ("doubled", "installation")])
+def test_interrupted_jobs_leave_what_undisturbed_ones_do(request, expected, translator, way, site):
+    held = holdings(request.getfixturevalue(site), quick_jobs, way, translator)
+    assert held == expected(quick_jobs, translator)
 
 
 @pytest.mark.parametrize(("way", "site"), [("killed", "installation"), ("doubled", "deployment")])

@@ -107,8 +107,8 @@ def test_a_job_whose_worker_is_killed_is_finished_by_the_next(installation):
     assert len(installation.table("export_sentences")) == 15_000
 
 
-def test_the_demo_stays_out_of_the_real_data(installation):
-    installation.serve("--demo", command="start")
+def test_the_demo_stays_out_of_the_real_data(demo_installation):
+    installation = demo_installation
     assert installation.table("export_sentences") == []
     installation.env["KATARIBE_HOME"] = str(installation.home / "demo")
     entries = installation.table("export_dictionary")

@@ -10,13 +10,16 @@ import sys
 import time
 from contextlib import closing, suppress
 
+import psutil
 import pytest
 import requests
+from filelock import FileLock
 
 from tests.support.app import Commands, Worker
 from tests.support.calling import ROOT, call_apart
 
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
+NO_MODELS = {"KATARIBE_ENGLISH_MODEL": "none", "KATARIBE_MULTILINGUAL_MODEL": "none"}
 
 
 def eventually(check, seconds=90):
@@ -159,7 +162,10 @@ class Installation(Commands):
             if process.poll() is None and process.args[0] == "setsid":
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
+            family = psutil.Process(process.pid).children(True) if process.poll() is None else []
+            for each in (process, *family):  # Job workers would follow it, but only after a moment.
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
             process.wait()
 
 
@@ -170,11 +176,47 @@ def empty_installation(tmp_path):
     installation.stop()
 
 
+def made_once(tmp_path_factory, name, make):
+    """Returns a data folder that the first of the parallel test processes makes for all of them."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            installation = Installation(tmp_path_factory.mktemp(f"{name}-"))
+            try:
+                make(installation)
+            finally:
+                installation.stop()
+            shutil.copytree(installation.home, folder)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def migrated_home(tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("migrated"))
-    installation.run("migrate")
-    return installation.home
+    return made_once(tmp_path_factory, "migrated", lambda installation: installation.run("migrate"))
+
+
+@pytest.fixture(scope="session")
+def home_with_demo(tmp_path_factory, migrated_home):
+    """What `start --demo` leaves once its jobs are done."""
+
+    def start(site):
+        for folder in (site.home, site.home / "demo"):
+            shutil.copytree(migrated_home, folder)
+        site.env.update(NO_MODELS)
+        site.serve("--demo", command="start")
+        demo = Installation(site.folder)
+        demo.home /= "demo"
+        eventually(lambda: not demo.query("SELECT 1 FROM core_job WHERE state != 'done'"))
+
+    return made_once(tmp_path_factory, "with-demo", start)
+
+
+@pytest.fixture
+def demo_installation(empty_installation, home_with_demo):
+    shutil.copytree(home_with_demo, empty_installation.home)
+    empty_installation.env.update(NO_MODELS)
+    return empty_installation
 
 
 @pytest.fixture

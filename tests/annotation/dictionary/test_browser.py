@@ -6,7 +6,8 @@ from pathlib import Path
 from tests.annotation.dictionary.samples import SHARED
 
 
-def test_an_admin_explores_and_shares_on_a_desktop_and_a_phone(installation, new_page):
+def test_an_admin_explores_and_shares_on_a_desktop_and_a_phone(demo_installation, new_page):
+    installation = demo_installation
     server = installation.serve("--demo", command="start")
     page = new_page()
     page.goto(server.setup_link)
