@@ -153,6 +153,7 @@ def main() -> None:
     for role, pages in ("folklorist", PAGES.split()), ("reader", PAGES.split()[:3]):
         client = Client(HTTP_HOST="localhost")
         client.force_login(User.objects.get_or_create(username=f"benchmark-{role}", role=role)[0])
+        client.get("/account/")  # Django's own start is not counted.
         measure(f"{role}: the first question", partial(client.get, "/motifs/questions/tales/"), runs=1)
         for page in pages:
             measure(f"{role}: {page}", partial(client.get, f"/motifs/{page}"), runs=7)

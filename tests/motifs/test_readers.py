@@ -9,7 +9,15 @@ from tests.motifs.helpers import API, add_tales, tale
 
 def test_a_reader_can_use_every_link_and_form_and_meets_no_restricted_tale(archive, reader):
     add_tales(
-        archive, {"id": "x", "text": "A hush.", "collection": "Hush", "restricted": "yes", "types": "2"}
+        archive,
+        {
+            "id": "x",
+            "text": "A hush.",
+            "collection": "Hush",
+            "hushed by": "her",
+            "restricted": "yes",
+            "types": "2",
+        },
     )
     waiting, seen = ["/", "/motifs/questions/counts/?by=place", "/motifs/index/D672/"], set()
     while waiting:
