@@ -108,6 +108,7 @@ def cpu_clock() -> Callable[[], float]:
 
     if connection.vendor == "sqlite":
         return time.process_time
+    connection.cursor().execute("SET max_parallel_workers_per_gather = 0")  # Their time would be missed.
     backend = psutil.Process(connection.connection.info.backend_pid)
     return lambda: time.process_time() + sum(backend.cpu_times()[:2])
 

@@ -1,7 +1,6 @@
 """All labels as one sparse matrix, which each process keeps and brings up to date when it is asked for."""
 
 import threading
-from collections.abc import Collection
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any
@@ -95,11 +94,13 @@ class LabelMatrix:
             sums, changed = self._changes()
             rows = max(self._standings.shape[0], max(changed, default=0) + 1, tales.max(initial=0) + 1)
             self._standings.resize(rows, len(self.codes))
-            if changed:
-                kept = np.ones(rows, np.int32)
-                kept[list(changed)] = 0
-                fresh = sparse.diags_array(1 - kept, dtype=np.int32) @ self._read(changed)
-                self._standings = (sparse.diags_array(kept, dtype=np.int32) @ self._standings + fresh).tocsr()
+            if len(changed) > _FEW:
+                self._standings = self._read(Q())
+            elif changed:
+                fresh, starts = self._read(Q(tale__in=changed)), self._standings.indptr
+                for tale in changed:
+                    self._standings.data[starts[tale] : starts[tale + 1]] = 0
+                self._standings = self._standings + fresh
             self._sums, self._newest = sums, newest
             return self._standings[tales]
 
@@ -114,11 +115,11 @@ class LabelMatrix:
         sums = _sums(Label.objects.all())
         return sums, {*recent, *(tale for tale, _ in sums.items() ^ self._sums.items())}
 
-    def _read(self, changed: Collection[int]) -> Any:
-        shape, few = self._standings.shape, Q(tale__in=changed) if len(changed) <= _FEW else Q()
+    def _read(self, wanted: Q) -> Any:
+        shape = self._standings.shape
 
         def matrix(rows: QuerySet[Any]) -> Any:
-            names, tales, places = grouped(rows.filter(few), "motif")
+            names, tales, places = grouped(rows.filter(wanted), "motif")
             columns = np.array([self.columns.get(name, -1) for name in names], np.int64)[places]
             known = (columns >= 0) & (tales < shape[0])  # The others were added just now.
             return ones(tales[known], columns[known], shape)

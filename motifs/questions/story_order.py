@@ -14,7 +14,7 @@ from motifs.questions.label_matrix import Numbers, Standing
 from motifs.questions.matching import Matching
 
 _LABEL_COLUMNS = ("order", "code", "caption", "standing", "part", "start", "end", "position", "passage")
-_NOWHERE = {**dict.fromkeys(("order", "start", "end", "position", "extent")), "part": "", "passage": ""}
+_NOWHERE: Row = {**dict.fromkeys(("order", "start", "end", "position", "extent")), "part": "", "passage": ""}
 
 
 def passages(tales: list[int]) -> dict[tuple[int, str], list[Row]]:
@@ -59,7 +59,7 @@ class StoryOrder(Matching):
     def _matching(self, least: Standing) -> Numbers:
         """A tale with no labels has nothing to put in order."""
         rows = super()._matching(least)
-        return rows[np.diff(self.scope.standings.indptr)[rows] > 0]
+        return np.compress(np.diff(self.scope.standings.indptr)[rows] > 0, rows)
 
     def __getitem__(self, part: slice) -> list[Row]:
         tales = super().__getitem__(part)

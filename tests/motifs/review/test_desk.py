@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -61,6 +62,22 @@ def decided(site, tale):
 def picture(page, name):
     if folder := os.environ.get("KATARIBE_SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"desk-{name}.png"))
+
+
+def test_a_long_tale_prints_whole_with_its_translation(site, visit):
+    page, words = visit("first", ""), [f"w{number}" for number in range(2400)]
+    token = page.locator("[name=csrfmiddlewaretoken]").first.input_value()
+    tale = {"identifier": "Long", "text": " ".join(words[:1600]), "translation": " ".join(words[1600:])}
+    address, headers = f"{site.url}/api/v1/motifs/tales/", {"X-CSRFToken": token}
+    pk = page.request.post(address, data=tale, headers=headers).json()["id"]
+    for path in f"{pk}/", f"{pk}/read/":
+        page.goto(f"{site.url}/motifs/tales/{path}")
+        page.get_by_text(words[-1]).wait_for()
+        sheets = pypdfium2.PdfDocument(page.pdf())
+        assert (
+            re.findall(r"\bw\d+", " ".join(each.get_textpage().get_text_range() for each in sheets)) == words
+        )
+    assert page.request.delete(f"{address}{pk}/", headers=headers).ok
 
 
 def test_a_blind_second_opinion_is_measured_and_settled(site, visit):
