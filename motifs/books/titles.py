@@ -57,7 +57,13 @@ def number_of(title: str) -> Number | None:
     if found["space"] and not word and rest[:1].islower():
         return None  # As in “I went” or “12 brothers”.
     kind = next(kind for kind in ("arabic", "roman", "kanji") if found[kind])
-    value = {"arabic": int, "roman": roman, "kanji": _kanji}[kind](found[kind])
+    value = (
+        roman(found[kind])
+        if kind == "roman"
+        else _kanji(found[kind])
+        if kind == "kanji"
+        else int(found[kind])
+    )
     return Number(f"{word} {kind}", value, rest)
 
 

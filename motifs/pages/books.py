@@ -143,7 +143,8 @@ def _title_at(text: str, at: int) -> str:
 def split(request: HttpRequest, pk: int) -> HttpResponse:
     """The desk gives `at` for a selected passage, and `near` for a click within a sentence."""
     tale = get_object_or_404(Tale.objects.select_related("collection"), pk=pk)
-    given = {name: int(value) for name, value in request.GET.items() if re.fullmatch("[0-9]{1,9}", value)}
+    typed = request.GET.dict()
+    given = {name: int(value) for name, value in typed.items() if re.fullmatch("[0-9]{1,9}", value)}
     if given.get("revision", tale.revision) != tale.revision:
         given = {}  # They were counted in another text.
     starts = sorted({*_beginnings(tale.text), *filter(None, [given.get("at")])})
