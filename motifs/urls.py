@@ -53,7 +53,7 @@ _PAGES: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("export/<slug:table>.<slug:file_type>", labels.export, "motifs_export"),
     ("collections/<int:pk>/", labels.rename, "motifs_collection"),
     ("collections/<int:pk>/delete/", labels.delete, "motifs_collection_delete"),
-    ("questions/<slug:question>.<slug:file_type>", questions.export, "motifs_answer"),
+    ("questions/<slug:question>.<slug:file_type>", questions.export, "motifs_result"),
     *((f"questions/{name}/", questions.page(name), f"motifs_ask_{name}") for name in QUESTIONS),
     ("printed-index/", publishing.publish, "motifs_publish"),
     ("printed-index/<int:pk>/", publishing.fetch, "motifs_printed"),

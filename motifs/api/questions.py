@@ -26,7 +26,7 @@ from motifs.questions.forms import QUESTIONS
 _FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
-class AnswerPage(s.Serializer[Any]):
+class ResultPage(s.Serializer[Any]):
     count = s.IntegerField()
     next = s.URLField(allow_null=True)
     previous = s.URLField(allow_null=True)
@@ -35,21 +35,21 @@ class AnswerPage(s.Serializer[Any]):
 
 
 def routes(question: str) -> list[URLPattern]:
-    """Return the routes that answer a question as JSON and as a file, each with the question's fields."""
+    """Return the routes that give a result as JSON and as a file, each with the question's fields."""
     form_class = QUESTIONS[question]
     asked, name = options.serializer_for(form_class), f"motifs_questions_{question.replace('-', '_')}"
 
-    def answer(request: Request) -> Any:
-        return options.from_request(form_class, request.query_params, user=request.user).answer()
+    def result(request: Request) -> Any:
+        return options.from_request(form_class, request.query_params, user=request.user).result()
 
     @allow(Role.FOLKLORIST)
     @readable()
     class Question(GenericAPIView[Any]):
         @extend_schema(
-            name, [asked, OpenApiParameter("page", int)], responses=AnswerPage, description=form_class.lead
+            name, [asked, OpenApiParameter("page", int)], responses=ResultPage, description=form_class.lead
         )
         def get(self, request: Request) -> Response:
-            found = answer(request)
+            found = result(request)
             response = self.get_paginated_response(self.paginate_queryset(found))
             response.data["summary"] = found.summary()
             return response
@@ -65,7 +65,7 @@ def routes(question: str) -> list[URLPattern]:
             responses=_FILE,
         )
         def get(self, request: Request, file_type: str) -> HttpResponseBase:
-            return download(answer(request).export(question), file_type)
+            return download(result(request).export(question), file_type)
 
     return [
         path(f"questions/{question}/", Question.as_view(), name="motifs-question"),

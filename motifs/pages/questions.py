@@ -16,8 +16,8 @@ from kataribe.core.models import User
 from kataribe.core.web.responses import download, page_of
 from motifs import readers
 from motifs.questions import counts, reading, story_order
-from motifs.questions.answers import Row
 from motifs.questions.forms import FILTERED, QUESTIONS, QuestionForm
+from motifs.questions.results import Row
 from motifs.review import blinding
 from motifs.tales import fields, translations
 from motifs.tales.records import metadata_text
@@ -67,8 +67,8 @@ def _ask(request: HttpRequest, question: str) -> HttpResponse:
     form = _form(request, question)
     context = {"tab": "motifs_ask_tales", "question": question, "form": form}
     if form.is_valid():
-        answer = form.answer()
-        rows, summary = page_of(request, answer, form.page_size), answer.summary()
+        result = form.result()
+        rows, summary = page_of(request, result, form.page_size), result.summary()
         context |= {"page": rows, "summary": summary, "kept": urlencode(form.kept())}
         if question in _LAYOUTS:
             context |= _LAYOUTS[question](form, list(rows), summary)
@@ -82,7 +82,7 @@ def export(request: HttpRequest, question: str, file_type: str) -> HttpResponseB
     form = _form(request, question)
     if not form.is_valid():  # The page says why.
         return redirect(reverse(f"motifs_ask_{question}", query=request.GET))
-    return download(form.answer().export(question), file_type)
+    return download(form.result().export(question), file_type)
 
 
 @readable()

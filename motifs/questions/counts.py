@@ -8,8 +8,8 @@ from django.db.models.functions import Cast, Left
 from django.utils.translation import gettext_lazy as _
 
 from motifs.models import Collection, FieldValue, Tale
-from motifs.questions.answers import Answer, Row, Scope
 from motifs.questions.label_matrix import Numbers, grouped, ones
+from motifs.questions.results import Result, Row, Scope
 
 KINDS = {"motifs": _("Motifs"), "chapters": _("Chapters"), "types": _("Tale types")}
 PERIODS = {"date:year": _("Year"), "date:decade": _("Decade")}
@@ -30,7 +30,7 @@ def _values(field: str) -> tuple[list[str], Numbers, Numbers]:
     return [start if digits == 4 else f"{start}0–{start}9" for start in starts], tales, places
 
 
-class Counts(Answer):
+class Counts(Result):
     """A row is a value of the field, and the empty value stands for the tales that have none.
 
     Rows show the codes asked for, or else the commonest. The download has every code in use.

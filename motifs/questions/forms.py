@@ -14,9 +14,9 @@ from motifs.folding import query_words
 from motifs.index import tree, type_codes
 from motifs.models import Tale
 from motifs.questions import counts, typed_codes
-from motifs.questions.answers import Answer, Scope
 from motifs.questions.matching import Matching
 from motifs.questions.pairs import Pairs
+from motifs.questions.results import Result, Scope
 from motifs.questions.story_order import StoryOrder
 from motifs.questions.variants import Variants
 from motifs.tales import fields
@@ -110,19 +110,19 @@ class QuestionForm(TalesForm):
     def scope(self) -> Scope:
         return Scope(self.user, self.tales(), self.cleaned_data["doubtful"])
 
-    def answer(self) -> Answer:
+    def result(self) -> Result:
         raise NotImplementedError
 
 
 class MatchingForm(QuestionForm):
     title = _("Find tales")
     lead = _("Tales with this motif or type and that one, but not a third.")
-    answer_class = Matching
+    result_class = Matching
 
     all_of = CodesField(_("With all of"), "D672, ATU 313")
     any_of = CodesField(_("With any of"))
     none_of = CodesField(_("But with none of"))
-    search = line(_("Title, id or text"))
+    search = line(_("Title, text or metadata"))
 
     def tales(self) -> QuerySet[Tale]:
         tales = super().tales()
@@ -130,9 +130,9 @@ class MatchingForm(QuestionForm):
             tales = tales.filter(searched__contains=word)
         return tales
 
-    def answer(self) -> Answer:
+    def result(self) -> Result:
         asked = (self.cleaned_data[name] for name in ("all_of", "any_of", "none_of"))
-        return self.answer_class(self.scope(), *asked)
+        return self.result_class(self.scope(), *asked)
 
 
 class StoryOrderForm(MatchingForm):
@@ -140,7 +140,7 @@ class StoryOrderForm(MatchingForm):
     lead = _(
         "Each tale's labels in the order of their passages. A bar shows where in the text a passage lies."
     )
-    answer_class = StoryOrder
+    result_class = StoryOrder
     page_size = 15
 
 
@@ -159,7 +159,7 @@ class VariantsForm(QuestionForm):
             )
         return code
 
-    def answer(self) -> Answer:
+    def result(self) -> Result:
         return Variants(self.scope(), self.cleaned_data["type"])
 
 
@@ -179,7 +179,7 @@ class CountsForm(QuestionForm):
     def groupings(self) -> dict[str, Any]:
         return {"collection": gettext("Collection"), **counts.PERIODS, **self.names}
 
-    def answer(self) -> Answer:
+    def result(self) -> Result:
         return counts.Counts(self.scope(), *(self.cleaned_data[name] for name in ("by", "of", "codes")))
 
 
@@ -189,7 +189,7 @@ class PairsForm(QuestionForm):
 
     motif = CodesField(_("Only with this motif or type"), "D672", most=1)
 
-    def answer(self) -> Answer:
+    def result(self) -> Result:
         return Pairs(self.scope(), *self.cleaned_data["motif"])
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from motifs.questions.answers import TALE_COLUMNS, Answer, Row, Scope, tale_cells
 from motifs.questions.label_matrix import Numbers, Standing
+from motifs.questions.results import TALE_COLUMNS, Result, Row, Scope, tale_cells
 
 
-class Matching(Answer):
+class Matching(Result):
     def __init__(
         self,
         scope: Scope,

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from motifs.questions.answers import Answer, Row, Scope
+from motifs.questions.results import Result, Row, Scope
 
 _FIGURES = ("together", "first_tales", "second_tales", "overlap", "lift")
 
 
-class Pairs(Answer):
+class Pairs(Result):
     """These are all pairs, or those of one motif or type, ordered by their tales and then their overlap.
 
     A motif is not paired with one above it, since it is always found together with that.

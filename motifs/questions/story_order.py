@@ -8,10 +8,10 @@ from django.db.models.functions import Length
 
 from motifs.index import type_codes
 from motifs.models import Decision, Tale, Verdict
-from motifs.questions.answers import TALE_COLUMNS, Row, tale_cells
 from motifs.questions.holdings import Holdings
 from motifs.questions.label_matrix import Numbers, Standing
 from motifs.questions.matching import Matching
+from motifs.questions.results import TALE_COLUMNS, Row, tale_cells
 
 _LABEL_COLUMNS = ("order", "code", "caption", "standing", "part", "start", "end", "position", "passage")
 _NOWHERE: Row = {**dict.fromkeys(("order", "start", "end", "position", "extent")), "part": "", "passage": ""}

@@ -1,4 +1,4 @@
-"""Reading the codes of a question. Other words are refused, since ignoring them changes the answer."""
+"""Reading the codes of a question. Other words are refused, since ignoring them changes the result."""
 
 import re
 import unicodedata

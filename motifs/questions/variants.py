@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from motifs.catalogue import entries
-from motifs.questions.answers import TALE_COLUMNS, Answer, Row, Scope, tale_cells
 from motifs.questions.label_matrix import Standing
+from motifs.questions.results import TALE_COLUMNS, Result, Row, Scope, tale_cells
 
 _TYPES_OFFERED = 100
 _CELLS = {"sure": "yes", "doubtful": "cf.", "disputed": "?"}
 
 
-class Variants(Answer):
+class Variants(Result):
     """The catalogue's motifs come first, in story order, and then the variants' others, commonest first.
 
     A tale that is only doubtfully of the type is shown last, and like a doubtful motif is counted on request.

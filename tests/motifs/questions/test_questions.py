@@ -177,7 +177,7 @@ def test_a_blind_review_stays_blind(archive, first, second):
     assert found(second, all_of="A11") == ["11"]
 
 
-def test_answers_follow_every_change(archive, first):
+def test_results_follow_every_change(archive, first):
     assert found(first, all_of="N") == []
     first.decide("11", "N211.1")
     assert found(first, all_of="N") == ["11"]
@@ -192,7 +192,7 @@ def test_answers_follow_every_change(archive, first):
     assert found(first, all_of="F51") == ["2", "10", "11"]
 
 
-def test_every_question_has_an_answer_with_no_tales_and_with_no_labels(indexed, first):
+def test_every_question_has_a_result_with_no_tales_and_with_no_labels(indexed, first):
     for _ in range(2):
         for question in QUESTIONS:
             assert first.get(f"/motifs/questions/{question}/").status_code == 200

@@ -1,4 +1,4 @@
-"""What the answers to all questions share: the tales that they are about, and rows made a page at a time."""
+"""What the results of all questions share: the tales that they are about, and rows made a page at a time."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -43,7 +43,7 @@ class Scope(Holdings):
                 yield row, {"id": pk, **dict(zip(TALE_COLUMNS, found[pk], strict=True))}
 
 
-class Answer(ABC):
+class Result(ABC):
     """Pages and the API take slices of its rows. A download has them all, as a flat table."""
 
     scope: Scope
