@@ -100,8 +100,13 @@ def _in_cases(frame: "Frame", event: Event) -> Event:
 
 
 def _is_figurative(frame: "Frame", participant: Participant) -> bool:
-    """A broken promise gets no smaller, as the entry's broken vase does."""
-    if not nouns.is_abstract(participant.noun) or not frame.changed(participant.case) & lexicon.NEED_A_BODY:
+    """A broken promise gets no smaller, as the entry's vase does, and news that hits touches nobody."""
+    if not nouns.is_abstract(participant.noun):
+        return False
+    physical = frame.changed(participant.case) & lexicon.NEED_A_BODY
+    if participant.case == "ga" and "ga" in frame.words:
+        physical |= frame.changed("wo") & {*lexicon.NEED_A_BODY, "contact"}
+    if not physical:
         return False
     return not nouns.is_abstract(head_noun(frame.words[participant.case]).removesuffix("s"))
 

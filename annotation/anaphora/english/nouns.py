@@ -4,8 +4,9 @@ from collections import Counter
 from functools import cache
 
 from annotation import lexicon
+from annotation.language import familiar
 from annotation.language.english.words import head_noun
-from annotation.language.records import word_set
+from annotation.language.records import Filler, word_set
 
 _BEINGS = word_set("""
     i me you he him she her we us they them who whom whoever someone somebody anyone anybody everyone
@@ -57,7 +58,9 @@ _ABSTRACT = word_set("""
     wage job idea plan hope dream spirit mind soul heart pride anger fear doubt truth secret memory career
     market economy debate issue problem crisis topic subject theory story life peace war trust faith power
     mood headline rumor rumour reputation honor honour courage joy grief sorrow shame guilt pressure limit
+    play criticism scandal tragedy defeat loss failure verdict recession hype
 """)
+_ABSTRACT_CLASSES = word_set("speech contests events business sums rules feelings abilities")
 _ABSTRACT_ENDINGS = ("tion", "sion", "ness", "ship", "ity", "ism", "ance", "ence", "hood", "ment")
 _CONCRETE = word_set("""
     station potion lotion mansion television ship city fence ambulance entrance harness garment ornament
@@ -85,7 +88,7 @@ def is_feeling(phrase: str) -> bool:
             return True
         if form in _examples():
             return _examples()[form] > 0
-    return noun.endswith(_PERSON_ENDINGS) and noun not in _NOT_PEOPLE
+    return _class_of(noun).feels or (noun.endswith(_PERSON_ENDINGS) and noun not in _NOT_PEOPLE)
 
 
 def may_be_a_person(noun: str) -> bool:
@@ -95,4 +98,10 @@ def may_be_a_person(noun: str) -> bool:
 
 
 def is_abstract(noun: str) -> bool:
-    return noun in _ABSTRACT or (noun.endswith(_ABSTRACT_ENDINGS) and noun not in _CONCRETE)
+    if noun in _ABSTRACT or _class_of(noun).name in _ABSTRACT_CLASSES:
+        return True
+    return noun.endswith(_ABSTRACT_ENDINGS) and noun not in _CONCRETE and not _class_of(noun).is_concrete
+
+
+def _class_of(noun: str) -> familiar.NounClass:
+    return familiar.class_of("en", Filler("", noun, 1)) if noun.strip() else familiar.UNKNOWN
