@@ -10,6 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from annotation.language import METHODS, Evidence, build_frames, make_sentence, read_evidence
+from annotation.language.records import FROM_LEXICON
 from kataribe.core.sources import walk
 
 
@@ -21,9 +22,14 @@ def read_verbs(corpus: Path) -> list[list[Evidence]]:
     return list(verbs.values())
 
 
-def make_texts(verbs: list[list[Evidence]], method: str) -> list[str]:
+def make_texts(verbs: list[list[Evidence]], method: str) -> dict[str, bool]:
+    """Return each sentence, and whether it is the lexicon's."""
     frames = (frame for evidence in verbs for frame in build_frames(evidence, method))
-    return sorted({sentence.text for frame in frames if (sentence := make_sentence(frame, method))})
+    return {
+        sentence.text: frame.origin == FROM_LEXICON
+        for frame in frames
+        if (sentence := make_sentence(frame, method))
+    }
 
 
 def main() -> None:
@@ -40,7 +46,8 @@ def main() -> None:
     texts = make_texts(verbs, options.method)
     print(f"{sum(map(len, verbs)):,} uses of {len(verbs):,} verbs, read in {read - started:.1f} CPU s")
     print(f"{len(texts):,} sentences, made in {time.process_time() - read:.1f} CPU s")
-    sample = random.Random(options.seed).sample(texts, min(options.sample, len(texts)))
+    print(f"{sum(texts.values()):,} of them are the lexicon's")
+    sample = random.Random(options.seed).sample(sorted(texts), min(options.sample, len(texts)))
     for number, text in enumerate(sample, 1):
         print(number, text)
 

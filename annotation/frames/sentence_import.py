@@ -66,6 +66,7 @@ def _store(corpus: Corpus, chunk: list[Draft]) -> int:
 
 def _read(source: Source) -> Iterator[Draft]:
     for row in read_table(source, _COLUMNS):
+        row.cells[:] = map(spellings.composed, row.cells)
         with located(source.name, row.number):
             draft = _placed(row) or sentences.locate(row["sentence"], {c: row[c] for c in language.CASES})
         code = spellings.parse_language(row["language"] or spellings.language_of(draft.text))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from annotation.language import english, familiar, japanese, likeness, stand_ins
 from annotation.language.cases import CASES, PARTICLES
 from annotation.language.english.words import POSSESSIVES, is_plural
-from annotation.language.familiar import Kind
+from annotation.language.familiar import Kind, NounClass
 from annotation.language.likeness import Example, Noun
 from annotation.language.records import Evidence, Filler, Frame, Hint, Use, word_set
 from annotation.language.sentences import top_nouns
@@ -23,12 +23,12 @@ RULES = 2
 SENTENCES_A_VERB = 5
 # The most doubt in a further sentence of a verb, in its first, and in its first if the lexicon lacks it.
 _GOOD = {"ja": 0.7, "en": 0.5}
-_FAIR = {"ja": 1.2, "en": 1.15}
+_FAIR = {"ja": 1.05, "en": 0.95}
 _PASSABLE = {"ja": 2.0, "en": 2.7}
 # A case that this share of a verb's uses fill is one that the verb needs, given enough uses to tell.
 _NEEDED_SHARE = {"wo": 0.6, "ni": 0.75}
 _ENOUGH_USES = 4
-_VERBATIM = (0.45, 0.3)  # The share of its doubt that a whole clause keeps, without an object and with one.
+_VERBATIM = (0.45, 0.27)  # The share of its doubt that a whole clause keeps, without an object and with one.
 _REPEATED = 0.2  # The doubt that goes each time a frame's count doubles.
 _SENSE = {"ja": japanese.sensible_part, "en": english.sensible_part}
 _LEFT_OUT = {"ja": 0.4, "en": 0.7}
@@ -120,14 +120,11 @@ def _candidates(frames: dict[str, list[Evidence]]) -> Iterator[_Candidate]:
 
 
 def _is_verbatim(language: str, nouns: dict[str, Noun], example: Example) -> bool:
-    """Such a use is a clause that somebody wrote, so it makes sense even if it is unlike the lexicon's.
-
-    An English thing and a verb alone are seldom the whole clause: "the contract rises" lost "by a cent".
-    """
+    """Such a use is a clause that somebody wrote, so it makes sense even if it is unlike the lexicon's."""
     subject, usual = nouns.get("ga"), example.nouns
     if not subject or stand_ins.is_needed(language, subject.filler) or ("wo" in usual) > ("wo" in nouns):
         return False
-    if language == "en" and "wo" not in nouns and not subject.kind.feels:
+    if language == "en" and not _may_be_whole(subject.kind, nouns, usual):
         return False
     for filler, kind in nouns.values():
         if filler.has(Hint.DISTANT, Hint.NAME) or (filler.has(Hint.MODIFIED) and not kind.feels):
@@ -138,6 +135,13 @@ def _is_verbatim(language: str, nouns: dict[str, Noun], example: Example) -> boo
         or (case, nouns[case].kind.kind) == ("ga", Kind.PLACE)
         for case in known
     )
+
+
+def _may_be_whole(subject: NounClass, nouns: dict[str, Noun], usual: dict[str, Noun]) -> bool:
+    """An English clause often loses something: "the price rises" by a cent, "the king consents" to it."""
+    if "wo" in nouns:
+        return subject.is_concrete
+    return subject.feels and (len(nouns) >= len(usual) or subject.kind is Kind.ANIMAL)
 
 
 def _needed_cases(uses: list[Use]) -> set[str]:
@@ -196,7 +200,8 @@ def _doubt_of_nouns(language: str, nouns: dict[str, Noun], compared: bool) -> fl
     unnamed = [noun.filler for noun in nouns.values() if stand_ins.is_needed(language, noun.filler)]
     own = [noun for noun in nouns.values() if noun.filler not in unnamed]
     doubt = sum(map(_pronoun_doubt, unnamed)) + sum(_noun_doubt(language, noun, compared) for noun in own)
-    return doubt + 1.5 * (not own)
+    anybody = "ga" not in nouns or nouns["ga"].filler in unnamed  # It may not suit the person acted on.
+    return doubt + 1.5 * (not own) + 0.3 * (anybody and any(noun.kind.is_human for noun in own))
 
 
 def _pronoun_doubt(filler: Filler) -> float:
@@ -225,7 +230,7 @@ def _strangeness(language: str, filler: Filler, kind: Kind) -> float:
     word, unknown = filler.word, kind is Kind.UNKNOWN
     if language == "ja":
         odd = (unknown and _ONE_SCRIPT.fullmatch(word)) or _POLITE.fullmatch(word)
-        return 0.4 * (len(word) > 4) + 0.5 * bool(odd)
+        return 0.4 * (len(word) > 4) + 0.9 * bool(odd)
     bare = unknown and filler.has(Hint.BARE) and filler.has(Hint.SINGULAR)
     misspelt = unknown and not familiar.is_english(word.split()[-1], "NOUN")
     return (0.8 if kind in (Kind.PERSON, Kind.BEING) else 0.3) * (" " in word) + 1.0 * bare + 2.0 * misspelt

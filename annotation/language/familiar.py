@@ -1,5 +1,6 @@
 """What is known of everyday nouns, from their model-written classes."""
 
+import re
 import tomllib
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from annotation.language.records import LANGUAGES, Filler, Hint
 from kataribe.core.lemmas import lemmas
 
-_PEOPLE_ENDINGS = ("さん", "たち", "達")
+_SOMEBODY = re.compile(".+(?:さん|たち|達)|...+(?:[^l]ist|cian|rian|sman|woman|keeper|maker|smith|herd)")
 
 
 class Kind(StrEnum):
@@ -75,10 +76,12 @@ def head(language: str, noun: str) -> str:
 def class_of(language: str, filler: Filler) -> NounClass:
     """A compound is of the class of its last word."""
     classes, word = _classes(language), head(language, filler.word)
-    if word in classes or language == "en":
-        return classes.get(word, UNKNOWN)
-    if filler.has(Hint.PERSON) or word.endswith(_PEOPLE_ENDINGS):
+    if word in classes:
+        return classes[word]
+    if filler.has(Hint.PERSON) or _SOMEBODY.fullmatch(word):
         return SOMEBODY
+    if language == "en":
+        return UNKNOWN
     endings = [word[start:] for start in range(1, len(word) - 1)] + [f"-{word[-1]}"] * (len(word) > 2)
     return next((classes[ending] for ending in endings if ending in classes), UNKNOWN)
 

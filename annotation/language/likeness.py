@@ -75,7 +75,9 @@ def _distance(language: str, own: dict[str, Noun], usual: dict[str, Noun]) -> fl
         if word and familiar.head(language, word) == familiar.head(language, head_noun(other)):
             distance -= 0.3 * (case != "ga" or len(own) == 1)
         elif case == "ga":
-            distance += _apart_as_subjects(own[case].kind, usual[case].kind, alone=len(own) == 1)
+            distance += _apart_as_subjects(
+                own[case].kind, usual[case].kind, alone=language == "ja" and len(own) == 1
+            )
         else:
             distance += apart(own[case].kind, usual[case].kind)
     return distance

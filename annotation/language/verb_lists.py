@@ -15,8 +15,9 @@ from kataribe.core.sources import Source
 
 MOST_VERBS = 10_000
 _LONGEST = 40
+_TOTALS = ("Total", "TOTAL", "計", "総計")
 _BETWEEN = re.compile(r"[,;\t、]")
-_AROUND = re.compile(r"^[\s\"'「\ufeff]*(?:\d+[.):]?|[-*•・])?\s*|[\s\"'」.。]+$|\s*\(.*\)$|\s+[\d.]+$")
+_AROUND = re.compile(r"^[\s\"'「\ufeff]*(?:\d+[.):]?|[-•・])?[\s*`]*|[\s\"'」.。*`]+$|\s*\(.*\)$|\s+[\d.]+$")
 _JAPANESE = re.compile(r"[ぁ-ヿ㐀-鿿々A-Za-z]+")
 _ENGLISH = re.compile(r"[A-Za-z][A-Za-zÀ-ÿ'’-]*(?: [A-Za-z'’-]+){0,3}")
 
@@ -25,9 +26,8 @@ def read(source: Source) -> list[str]:
     """Return the verbs of a text, of a table's column `verb`, or of the first column of a sheet."""
     if source.suffix in TABLE_SUFFIXES:
         try:
-            return _verbs(
-                ((row.number, row["verb"]) for row in read_table(source, [spellings.VERB])), source.name
-            )
+            cells = [(row.number, row["verb"]) for row in read_table(source, [spellings.VERB])]
+            return _verbs(cells[:-1] if cells[-1][1] in _TOTALS else cells, source.name)
         except MissingColumnsError:
             if source.suffix in workbooks.SUFFIXES:
                 rows = (row for sheet in source.sheets()[:1] for row in sheet.rows)

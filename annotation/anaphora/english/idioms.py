@@ -22,7 +22,8 @@ _IDIOMS = word_set("""
     lick_wound lose_cool lose_track lose_sleep meet_eye move_goalpost pass_buck pick_brain pull_plug
     pull_punch pull_wool raise_eyebrow raise_roof ruffle_feather run_risk save_day save_skin shed_light
     smell_rat spill_gut split_hair steal_spotlight strike_gold strike_nerve swallow_story tie_knot
-    tighten_belt toe_line touch_nerve turn_table turn_tide weather_storm wash_linen grill_witness grill_suspect
+    tighten_belt toe_line touch_nerve turn_table turn_tide weather_storm wash_linen
+    grill_witness grill_suspect
 """)
 # These are literal unless all their words are there.
 _LONG_IDIOMS = [

@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 
 from annotation.language import pipelines
 from annotation.language.japanese import plain_text
+from annotation.language.japanese.words import SCRIPT
 from annotation.language.readers import conllu, ud_english, ud_japanese
 from annotation.language.readers.lines import OnSkip
 from annotation.language.records import Evidence
-from annotation.language.spellings import composed, language_of
+from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
 from kataribe.core.files.exports import batched
 from kataribe.core.sources import Source, reading
@@ -26,6 +27,7 @@ _ABOUT_A_CORPUS = re.compile(r"(?i)(readme|licen[cs]e|copying|changelog|contribu
 _GUTENBERG = re.compile(r"\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG")
 _KANA = re.compile("[ぁ-ゖ]")
 _WORD = re.compile(r"[^\W\d_]+")
+_LATIN_WORD = re.compile("[A-Za-z]+")
 _UNREADABLE = re.compile("[\x00-\x09\x0b-\x1f\ufeff]")
 _SENTENCE_END = re.compile(r"[。．！？.!?][」』）\"'”’]*\s*$")
 _JAPANESE_SENTENCE = re.compile(r"[^。．！？!?\n]+[。．！？!?」』）]*")
@@ -58,6 +60,8 @@ def passages(
 
     The main language needs its parser. A piece in the other one is skipped if that has none.
     """
+    if not source.first(_SAMPLE_BYTES).strip():
+        return
     main = _main_language(source)
     if not main:
         fault = InputError("The text is neither Japanese nor English.", source=source.name)
@@ -112,11 +116,17 @@ def _blocks(source: Source, on_progress: OnProgress) -> Iterator[str]:
         yield block
 
 
+def _language_of(line: str) -> str:
+    """An English line may gloss a word in kanji or kana, and a Japanese one may name things in English."""
+    japanese = len(SCRIPT.findall(line))
+    return "ja" if japanese and japanese >= len(_LATIN_WORD.findall(line)) else "en"
+
+
 def _pieces(block: str, main: str) -> Iterator[tuple[str, str]]:
     block = _UNREADABLE.sub(" ", composed(block))
     if main == "ja":
         block = "".join(block[at] for at in plain_text.places(block))
-    for language, lines in groupby(block.splitlines(keepends=True), language_of):
+    for language, lines in groupby(block.splitlines(keepends=True), _language_of):
         text = "".join(lines)
         if language == "ja":
             sentences = map(str.strip, _JAPANESE_SENTENCE.findall(text))

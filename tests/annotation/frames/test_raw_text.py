@@ -72,6 +72,11 @@ def test_text_beside_parsed_files_is_passed_over(app, no_parser):
     assert Verb.objects.count() == 2
 
 
+def test_an_english_line_may_gloss_a_word_in_kanji(parsers):
+    text = "The fox (狐) stole the rice from the farmer."
+    assert list(raw_text.passages(Source.from_bytes("a.txt", text.encode()))) == [("en", text)]
+
+
 def test_a_text_of_one_line_is_read_in_pieces(parsers):
     source, steps = Source.from_bytes("a.txt", b"The cat chased the mouse. " * 10_000), []
     pieces = [text for _, text in raw_text.passages(source, on_progress=lambda *step: steps.append(step))]

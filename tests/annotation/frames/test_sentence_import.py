@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
@@ -23,6 +25,12 @@ def test_what_was_exported_comes_back(app, suffix):
 def test_words_are_found_again_in_a_changed_text(app):
     app.run("import_sentences", app.file("sentence,verb,ga,ga_start\n大きな犬が吠える,吠える,犬,0\n"))
     assert app.table("export_sentences")[0]["ga_start"] == "3"
+
+
+def test_a_sentence_saved_with_loose_marks_is_the_same_sentence(app):
+    table = "sentence,verb,ga\n犬が走る,走る,犬\n"
+    app.run("import_sentences", app.file(table))
+    assert "0 were new" in app.run("import_sentences", app.file(unicodedata.normalize("NFD", table)))
 
 
 def test_an_excluded_sentence_does_not_come_back(app):

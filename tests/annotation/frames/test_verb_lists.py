@@ -7,6 +7,7 @@ from annotation.language import verb_lists
 from annotation.models import Member, Sentence, VerbList
 from kataribe.core.errors import InputError
 from kataribe.core.models import Job
+from kataribe.core.sources import Source
 from tests.support.app import FRAMES, SENTENCES, downloaded
 
 UNKNOWN = "ぽよぽよする"
@@ -39,6 +40,7 @@ def asked():
         ("動詞\n殴る、褒める　盗む", ["殴る", "褒める", "盗む"]),
         ("Verbs\n1. eat\n2) cheer  up\n- steal\n# a note", ["eat", "cheer up", "steal"]),
         ('eat\t120\n"give", take; ｒｕｎ\nfall 33', ["eat", "give", "take", "run", "fall"]),
+        ("```\n* **eat**\n- `pick up`\n```", ["eat", "pick up"]),
         ("1. 殴る（なぐる）\n・盗む 12", ["殴る", "盗む"]),
     ],
 )
@@ -50,6 +52,10 @@ def test_lists_are_read_as_people_write_them(text, verbs):
 def test_what_is_no_verb_is_named(text):
     with pytest.raises(InputError, match=r"v\.txt, row 2: .* is not a Japanese or English verb"):
         verb_lists.parse(f"eat\n{text}", "v.txt")
+
+
+def test_a_sheets_row_of_totals_is_no_verb():
+    assert verb_lists.read(Source.from_bytes("a.csv", b"verb,count\neat,3\nTotal,3\n")) == ["eat"]
 
 
 def test_a_corpus_comes_before_the_lexicon_and_the_rest_are_named(app):
