@@ -186,6 +186,7 @@ class CountsForm(QuestionForm):
 class PairsForm(QuestionForm):
     title = _("Motifs together")
     lead = _("The motifs that occur in the same tales, commonest first.")
+    page_size = 25
 
     motif = CodesField(_("Only with this motif or type"), "D672", most=1)
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from django.db.models import Aggregate, Exists, Max, OuterRef, Q, QuerySet, Sum, TextField, Value
+from django.db import connection
+from django.db.models import Aggregate, Count, Exists, Max, OuterRef, Q, QuerySet, Sum, TextField, Value
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 from scipy import sparse
@@ -64,7 +65,7 @@ def _doubted() -> QuerySet[Decision]:
 class LabelMatrix:
     """A row's number is a tale's id. There is a column for each code, in Thompson's order after the types.
 
-    Every decision replaces its tale's rows of `Label`, so the sum of their ids shows whether it has changed.
+    Every decision replaces its tale's rows of `Label`, so newer ids show which tales have changed.
     """
 
     def __init__(self, index: tree.MotifTree) -> None:
@@ -73,7 +74,7 @@ class LabelMatrix:
         self.columns = {code: column for column, code in enumerate(self.codes)}
         self.above = self._ancestry()
         self._standings = sparse.csr_array((0, len(self.codes)), dtype=np.int32)
-        self._sums: dict[int, int] = {}
+        self._checks: dict[int, int] = {}
         self._newest = 0
         self._lock = threading.Lock()
 
@@ -91,7 +92,7 @@ class LabelMatrix:
         """Return these tales' rows as they are now."""
         with self._lock:
             newest = Label.objects.aggregate(newest=Max("pk"))["newest"] or 0
-            sums, changed = self._changes()
+            checks, changed = self._changes()
             rows = max(self._standings.shape[0], max(changed, default=0) + 1, tales.max(initial=0) + 1)
             self._standings.resize(rows, len(self.codes))
             if len(changed) > _FEW:
@@ -101,19 +102,19 @@ class LabelMatrix:
                 for tale in changed:
                     self._standings.data[starts[tale] : starts[tale + 1]] = 0
                 self._standings = self._standings + fresh
-            self._sums, self._newest = sums, newest
+            self._checks, self._newest = checks, newest
             return self._standings[tales]
 
     def _changes(self) -> tuple[dict[int, int], set[int]]:
-        """Return each tale's sum of ids, and the tales whose labels have changed."""
+        """Return each tale's check figure, and the tales whose labels have changed."""
         newer = Label.objects.filter(pk__gt=self._newest)
-        recent = _sums(Label.objects.filter(tale__in=newer.values("tale")) if self._newest else newer)
-        sums = self._sums | recent
-        if sum(sums.values()) == (Label.objects.aggregate(all=Sum("pk"))["all"] or 0):
-            return sums, set(recent)
+        recent = _checks(Label.objects.filter(tale__in=newer.values("tale")) if self._newest else newer)
+        checks = self._checks | recent
+        if sum(checks.values()) == (Label.objects.aggregate(all=_check())["all"] or 0):
+            return checks, set(recent)
         # A tale has lost all its labels, or a transaction with older ids has ended late.
-        sums = _sums(Label.objects.all())
-        return sums, {*recent, *(tale for tale, _ in sums.items() ^ self._sums.items())}
+        checks = _checks(Label.objects.all())
+        return checks, {*recent, *(tale for tale, _ in checks.items() ^ self._checks.items())}
 
     def _read(self, wanted: Q) -> Any:
         shape = self._standings.shape
@@ -129,8 +130,13 @@ class LabelMatrix:
         return (Standing.SURE.value * accepted - accepted.multiply(matrix(_doubted()))).maximum(disputed)
 
 
-def _sums(labels: QuerySet[Label]) -> dict[int, int]:
-    return dict(labels.values_list("tale").annotate(Sum("pk")))
+def _check() -> Aggregate:
+    """Return a figure that shows the other changes. On SQLite, ids come in the order of their commits."""
+    return Count("*") if connection.vendor == "sqlite" else Sum("pk")
+
+
+def _checks(labels: QuerySet[Label]) -> dict[int, int]:
+    return dict(labels.values_list("tale").annotate(check=_check()))
 
 
 @lru_cache(maxsize=1)

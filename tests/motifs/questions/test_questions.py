@@ -152,7 +152,7 @@ def test_pairs_agree_with_counting_by_hand(indexed, first, monkeypatch, few):
     rows = downloaded(first.get("/motifs/questions/pairs.csv"))
     assert {frozenset((row["first"], row["second"])): int(row["together"]) for row in rows} == expected
     assert [int(row["together"]) for row in rows] == sorted(expected.values(), reverse=True)
-    pages = [first.get("/motifs/questions/pairs/", {"page": n}).context["page"] for n in (1, 2)]
+    pages = [first.get("/motifs/questions/pairs/", {"page": n}).context["page"] for n in (1, 2, 3)]
     assert [(row["first"]["code"], row["second"]["code"]) for page in pages for row in page] == [
         (row["first"], row["second"]) for row in rows
     ]
