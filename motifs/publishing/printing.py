@@ -32,7 +32,7 @@ _CONTENT_TYPES = {
     "zip": "application/zip",
 }
 # So many tales take under two seconds, without and with their texts.
-_AT_ONCE = {False: 400, True: 150}
+_AT_ONCE = {False: 300, True: 150}
 
 
 def _content(form: PrintedIndexForm, progress: Progress = SILENT) -> Iterator[bytes]:
