@@ -65,7 +65,7 @@ def _outline(survey: Survey, campaign: Campaign) -> _Outline:
 
 
 class _Asker:
-    """Asks by one learner, and meanwhile loads its successor if the campaign's outline has changed."""
+    """Asks by one learner, and meanwhile loads its successor if that one is out of date."""
 
     def __init__(self, campaign: Campaign, outline: _Outline) -> None:
         self.created, self.outline = campaign.created, outline  # The outline is that of the newest learner.
@@ -86,6 +86,8 @@ class _Asker:
 
     def _needs_successor(self, outline: _Outline) -> bool:
         """Screening passes sentences all the time, so new ones wait while there is enough else to ask."""
+        if self.learner.ready and self.learner.model.is_outgrown:
+            return True
         if outline._replace(members=self.outline.members) != self.outline:
             return True
         return outline != self.outline and self.runs_short

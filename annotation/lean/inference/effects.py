@@ -9,6 +9,7 @@ FIRST_RATES = np.array([0.04, 0.04, 0.92])
 _FOLDS = 10
 _PAIR_SMOOTHING = 2
 _SIGNALS = 6
+_MOST_SHARPENING = 0.3  # Of the features' own rates. With more, a high rate raises itself without end.
 _STRAY_RATE = 0.02  # Of single features, in a sentence that otherwise has its verb's usual effect.
 _LOYALTIES = np.linspace(0.02, 0.94, 24)
 
@@ -63,6 +64,7 @@ class Effects:
         flat = signals.reshape(-1, _SIGNALS)
         curvature = (flat.T * spread.ravel()) @ flat + np.eye(_SIGNALS)
         self.weights = self.weights + np.linalg.solve(curvature, errors.ravel() @ flat - self.weights)
+        self.weights[1] = min(self.weights[1], _MOST_SHARPENING)
         return predict()
 
     def _companions(self, rows: Array, surprises: Array, rates: Array) -> tuple[Array, Array]:

@@ -25,6 +25,7 @@ _FIRST_APPLICABILITY = 0.6
 _FEWEST_ROWS = 400  # The settings that all rows share are learnt from at least so many.
 _ROWS_AT_ONCE = 1000
 _MOST_SIBLINGS = 500
+_FEWEST_TO_BEGIN_AGAIN, _ENOUGH_TO_BEGIN = 200, 20_000  # In answers.
 _SWEEPS, _FEWEST_SWEEPS = 12, 4
 
 
@@ -49,6 +50,7 @@ class LeanModel:
             np.zeros((0, HABITS), np.float32),
         )
         self._gold = np.zeros((3, 0), np.int64)
+        self._first_answers: int | None = None
         self._chance = np.random.default_rng(0)
         self.batches_a_sweep = math.ceil(len(verbs) / _ROWS_AT_ONCE)
 
@@ -59,6 +61,8 @@ class LeanModel:
         self.answers = GridAnswers(*(np.concatenate(pair, dtype=np.int32) for pair in pairs))
         self._truths = np.pad(self._truths[kept], [(0, added), (0, 0)])
         self._habit_scores = np.pad(self._habit_scores[kept], [(0, added), (0, 0)])
+        if self._first_answers is None:
+            self._first_answers = added
         self.counts[entries] = 0
         np.add.at(self.counts, (answers.rows, answers.features), 1)
 
@@ -73,6 +77,15 @@ class LeanModel:
             on_sweep(number, len(batches))
             self.estimate(rows)
         return self
+
+    @property
+    def is_outgrown(self) -> bool:
+        """Return whether a new model should be fitted, since this one began from far fewer answers.
+
+        A few careless answers can lead it to a wrong view, which refreshing would only confirm.
+        """
+        first, now = self._first_answers or 0, len(self.answers.rows)
+        return first < _ENOUGH_TO_BEGIN and now >= max(2 * first, _FEWEST_TO_BEGIN_AGAIN)
 
     def schedule(self, again: bool = False) -> list[Array]:
         """Return the batches of rows that a fit estimates in turn. A verb's rows stay together."""

@@ -111,3 +111,19 @@ def test_bad_guesses_get_no_weight_and_lose_no_change():
     guesses = Guesses(np.eye(4)[np.random.default_rng(1).integers(4, size=TRUTH.shape)])
     assert changes_found(collect(guesses=guesses)) > 0.95
     assert guesses.weight == 0
+
+
+def test_careless_first_answers_do_not_make_changes_seem_usual():
+    """The first worker sees no change at all, and the second guesses."""
+    chance, rows, features = np.random.default_rng(0), 40, 47
+    model, given = LeanModel(np.arange(rows), np.arange(rows), features), np.zeros((4, 0), int)
+    for row in range(rows):
+        labels = np.where(np.arange(features) < 30, NO_CHANGE, NOT_APPLICABLE)
+        labels[chance.integers(8)] = INCREASE
+        labels = {0: np.full(features, NO_CHANGE), 1: chance.integers(4, size=features)}.get(row // 2, labels)
+        given = np.hstack([given, np.broadcast_arrays(row, np.arange(features), row // 2, labels)])
+        model.replace_answers(np.ones(model.shape, bool), GridAnswers(*given))
+        for _ in range(2):
+            model.refresh(np.array([row]))
+    assert (model.probabilities.argmax(axis=2)[4:, 8:30] == NO_CHANGE).mean() > 0.95
+    assert model.is_outgrown
