@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext
 
 from annotation import features
-from annotation.models import Argument, Feature, Member, Sentence, Survey
+from annotation.models import Argument, Member, Sentence, Survey
 from crowd.campaigns import lifecycle
 from crowd.leasing import slots
 from crowd.models import Campaign, Task
@@ -24,6 +24,13 @@ from kataribe.core.jobs.progress import Progress
 _BLOCK = 10
 _SPREAD = F("pk") * 2654435761 % 2**32  # Steps of the golden ratio: even, and the same every time.
 _RUNS = 2000
+# In this order the built-in features fill four screens, and no group is split between two of them.
+_ON_SCREENS = [
+    *("form", "position", "relation"),
+    *("emotion", "sensation", "evaluation"),
+    *("quantity", "density", "colour"),
+    *("touch", "smell", "sound", "taste", "other"),
+]
 
 
 def earlier_verdicts(sentences: QuerySet[Sentence]) -> dict[int, str]:
@@ -169,7 +176,7 @@ def _sync(campaign: Campaign, survey: Survey, member_ids: list[int]) -> None:
     lifecycle.add_tasks(campaign, [(screening, *whole) for whole in wholes[Task.Status.OPEN]], adaptive=False)
     if campaign.lean:  # A screen is a run of one participant's tasks, with related features together.
         group_of = dict(survey.features.values_list("pk", "group"))
-        questions.sort(key=lambda pk: (Feature.Group.values.index(group_of[pk]), pk))
+        questions.sort(key=lambda pk: (_ON_SCREENS.index(group_of[pk]), pk))
         chance = random.Random(member_ids[0])
         for group in parts[Task.Status.OPEN]:  # If subjects came first, gold about an object would stand out.
             chance.shuffle(group)

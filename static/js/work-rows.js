@@ -96,7 +96,7 @@ export class Rows {
   }
 }
 
-function row({ id, name, question, explanation, choices, usual }) {
+function row({ id, name, question, explanation, choices, usual, group }, at, all) {
   const heading = make("button", { className: "name", title: explanation }, name);
   heading.setAttribute("aria-expanded", false);
   const buttons = choices.map(({ value, label }, place) => {
@@ -108,6 +108,7 @@ function row({ id, name, question, explanation, choices, usual }) {
   const help = make("p", { hidden: true, className: "soft" }, `${question} ${explanation}`);
   const element = make("div", { tabIndex: -1 }, heading, ...buttons, help);
   element.dataset.id = id;
+  element.classList.toggle("next-group", at > 0 && group !== all[at - 1].group);
   element.setAttribute("role", "group");
   element.setAttribute("aria-label", question);
   return element;

@@ -11,9 +11,10 @@ import pytest
 from annotation.campaigns import membership, projection, updates
 from annotation.changes import CHANGES
 from annotation.lean import asking, audit
-from annotation.models import Member
+from annotation.models import Feature, Member
 from crowd.campaigns import tallies
 from tests.support.app import known_answer, text_of
+from tests.support.screens import screens_of
 
 VERBS = ["押す", "叩く", "蹴る", "引く", "運ぶ", "磨く"]
 FRAMES = "verb,case,word,count,frame\n" + "".join(
@@ -196,3 +197,10 @@ def test_a_campaign_that_is_refitted_in_turns_goes_on_asking_and_ends_whole(app,
     collect(app, invite)
     assert app.campaign().completed
     assert len(app.table("export_dictionary")) == 29 * 2 * 15
+
+
+def test_a_first_look_at_every_feature_splits_no_group(app):
+    app.sentences()
+    shown = screens_of(app.worker(app.publish("--lean", features="all")).lease())[:4]
+    groups = [group for screen in shown for group in {row["group"] for row in screen}]
+    assert sorted([*groups, "other"]) == sorted(Feature.Group.values)
