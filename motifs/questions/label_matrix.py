@@ -136,7 +136,7 @@ def _check() -> Aggregate:
 
 
 def _checks(labels: QuerySet[Label]) -> dict[int, int]:
-    return dict(labels.values_list("tale").annotate(check=_check()))
+    return dict(labels.values_list("tale").annotate(figure=_check()))
 
 
 @lru_cache(maxsize=1)
