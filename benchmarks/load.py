@@ -16,6 +16,7 @@ import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +29,11 @@ from tests.support.processes import ROOT, eventually
 from tests.support.services import free_port
 
 LABELS = ["increase", "decrease", "no_change", "not_applicable"]
-Answer = Callable[[], None]
+Answer = Callable[[], int]  # It returns the number of answers that it gave.
 
 
 def kataribe_worker(port: int, invite: str) -> Answer:
-    """As the worker page: one answer a request, and a lease when fewer than four questions are left."""
+    """As the worker page: one screen a request, and a lease when fewer than four screens are left."""
     connection, headers = (
         http.client.HTTPConnection("127.0.0.1", port, 60),
         {"Content-Type": "application/json"},
@@ -50,14 +51,21 @@ def kataribe_worker(port: int, invite: str) -> Answer:
     headers["Authorization"] = f"Bearer {token}"
     lease = post("work/lease", {})
 
-    def answer() -> None:
-        question = lease["questions"].pop(0)
-        post("work/answers", {"answers": [{"id": question["id"], "label": honest(question), "revision": 1}]})
-        if len(lease["questions"]) < (1 if lease["practice_try"] else 4):
+    def answer() -> int:
+        while lease["state"] == "wait":
+            time.sleep(1)
+            lease.update(post("work/lease", {}))
+        screen, *later = (list(rows) for _, rows in groupby(lease["questions"], lambda q: q["screen"]))
+        del lease["questions"][: len(screen)]
+        post(
+            "work/answers", {"answers": [{"id": q["id"], "label": honest(q), "revision": 1} for q in screen]}
+        )
+        if len(later) < (1 if lease["practice_try"] else 4):
             lease.update(post("work/lease", {}))
         if lease["ending"] and lease["ending"].get("again"):
             post(f"join/{invite}", {"token": token, "again": True})
             lease.update(post("work/lease", {}))
+        return len(screen)
 
     return answer
 
@@ -75,7 +83,7 @@ def potato_worker(port: int, number: int) -> Answer:
     link = f"{url}/?PROLIFIC_PID=p{number}&STUDY_ID=s&SESSION_ID=x{number}"
     pages = [session.get(link)]
 
-    def answer() -> None:
+    def answer() -> int:
         task = r'id="instance_id"[^>]*value="([^"]+)"'
         page = pages.pop()
         page.raise_for_status()
@@ -87,6 +95,7 @@ def potato_worker(port: int, number: int) -> Answer:
         pages.append(
             session.post(f"{url}/annotate", json={"action": "next_instance", "instance_id": found[1]})
         )
+        return 1
 
     return answer
 
@@ -103,6 +112,7 @@ def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pau
     for answer in workers[:16]:
         answer()
     times: list[float] = []
+    counts: list[int] = []
     errors: list[Exception] = []
     before, end = [cpu_seconds(pid) for pid in pids], time.monotonic() + seconds
 
@@ -110,8 +120,8 @@ def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pau
         time.sleep(random.uniform(0, pause))
         while (started := time.monotonic()) < end:
             try:
-                answer()
-            except (OSError, http.client.HTTPException, IndexError, AssertionError) as error:
+                counts.append(answer())
+            except (OSError, http.client.HTTPException, ValueError, AssertionError) as error:
                 errors.append(error)
                 return
             times.append(time.monotonic() - started)
@@ -119,11 +129,11 @@ def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pau
 
     with ThreadPoolExecutor(len(workers)) as pool:
         list(pool.map(work, workers))
-    shares = [1000 * (cpu_seconds(pid) - was) / len(times) for pid, was in zip(pids, before, strict=True)]
+    shares = [1000 * (cpu_seconds(pid) - was) / sum(counts) for pid, was in zip(pids, before, strict=True)]
     cost, by_process = sum(shares), " + ".join(f"{share:.2f}" for share in shares)
     cuts = [1000 * cut for cut in statistics.quantiles(times, n=100)]
     print(
-        f"{name}: {len(times):,} answers, {cost:.2f} CPU ms each ({by_process}), p50 {cuts[49]:.0f} ms, "
+        f"{name}: {sum(counts):,} answers, {cost:.2f} CPU ms each ({by_process}), p50 {cuts[49]:.0f} ms, "
         f"p95 {cuts[94]:.0f} ms, longest {1000 * max(times):.0f} ms, {len(errors)} errors {errors[:1] or ''}",
         flush=True,
     )
@@ -132,7 +142,7 @@ def drive(name: str, workers: list[Answer], pids: list[int], seconds: float, pau
 
 def run_kataribe(options: argparse.Namespace) -> float:
     site, invite = scene.build(
-        options.folder, options.tasks, options.stored, options.database_url, trusted=not options.paid
+        options.folder, options.tasks, options.stored, options.database_url, not options.paid, options.lean
     )
     site.env.update({"REDIS_URL": options.redis_url} if options.redis_url else {})
     port = free_port()
@@ -203,6 +213,7 @@ def main() -> None:
     add("--tasks", type=int, default=10_000)
     add("--stored", type=int, default=0, help="simulated answers stored beforehand")
     add("--paid", action="store_true", help="with the default terms: visits, practice and gold")
+    add("--lean", action="store_true", help="a lean campaign, with no answers stored beforehand")
     add("--workers", type=int, default=16)
     add("--pause", type=float, default=0, help="seconds from one answer of a worker to the next")
     add("--seconds", type=float, default=15)

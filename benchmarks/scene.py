@@ -49,7 +49,7 @@ def add_sentences(site: Installation, tasks: int) -> None:
 
 
 def build(
-    folder: Path, tasks: int, answers: int, database_url: str = "", trusted: bool = True
+    folder: Path, tasks: int, answers: int, database_url: str = "", trusted: bool = True, lean: bool = False
 ) -> tuple[Installation, str]:
     """Returns it and its campaign's invitation. A folder that was built before is used again."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -57,7 +57,7 @@ def build(
     site.env.update({"DATABASE_URL": database_url} if database_url else {})
     if not invite.exists():
         add_sentences(site, tasks)
-        published = site.publish(features=FEATURES, answers=10, trusted=trusted)
+        published = site.publish(*["--lean"] * lean, features=FEATURES, answers=10, trusted=trusted)
         if answers:
             site.call(fill, answers // 10)
         invite.write_text(published)
