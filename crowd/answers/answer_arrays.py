@@ -47,6 +47,10 @@ class AnswerArrays:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return AnswerArrays(*(np.concatenate([own, more], dtype=own.dtype) for own, more in pairs))
 
+    def share_with(self, longer: "AnswerArrays") -> None:
+        """Free this memory, and look at the start of arrays that begin with the same answers."""
+        self.tasks, self.workers, self.labels = (each[: len(self)] for each in vars(longer).values())
+
 
 def as_array(rows: Sequence[tuple[Any, ...]], width: int) -> Ints:
     return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width)
@@ -99,7 +103,8 @@ def read_narrow(
 
     An answer's task is its place in `task_ids`.
     """
-    reads, parts = _reads(task_ids), [tuple(np.empty(0, kind) for kind in _NARROW)]
+    # A buffer grows in place, where joining parts would take twice the memory.
+    reads, buffers = _reads(task_ids), [bytearray() for _ in _NARROW]
     for number, (condition, values) in enumerate(reads):
         progress(gettext("Reading answers"), number, len(reads))
         tasks, rest = _numbers(_joined(("task_id", _REST), condition, values, states))
@@ -107,9 +112,9 @@ def read_narrow(
         wanted = task_ids.take(places, mode="clip") == tasks
         rest, labels = np.divmod(rest[wanted], _LABELS)
         columns = places[wanted], rest // _SOURCES, labels, rest % _SOURCES
-        parts.append(tuple(map(np.ndarray.astype, columns, _NARROW)))
-    places, enrollments, labels, source_ids = map(np.concatenate, zip(*parts, strict=True))
-    del parts
+        for buffer, column, kind in zip(buffers, columns, _NARROW, strict=True):
+            buffer += column.astype(kind).tobytes()
+    places, enrollments, labels, source_ids = map(np.frombuffer, buffers, _NARROW)
     return AnswerArrays(places, _workers_of(enrollments), labels), source_ids
 
 
@@ -149,13 +154,16 @@ def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
 def read_check_answers(
     campaign_ids: Sequence[int], checks: QuerySet[Check] | None = None, *, counted_only: bool = True
 ) -> AnswerArrays:
-    answers = Assignment.objects.filter(campaign__in=campaign_ids, known__isnull=False, label__isnull=False)
+    condition = f"campaign_id IN ({marks(campaign_ids)}) AND known_id IS NOT NULL"
+    fields = ("known_id", "enrollment_id", "label")
+    known, enrollments, labels = _numbers(_joined(fields, condition, list(campaign_ids), ANSWERED))
+    kept = np.ones(len(known), bool)
     if counted_only:
-        answers = answers.filter(enrollment__excluded=False)
-    rows = as_array(list(answers.values_list("known", "enrollment__worker", "label")), 3)
+        excluded = Enrollment.objects.filter(campaign__in=campaign_ids, excluded=True)
+        kept &= ~np.isin(enrollments, list(excluded.values_list("pk", flat=True)))
     if checks is not None:
-        rows = rows[np.isin(rows[:, 0], list(checks.values_list("pk", flat=True)))]
-    return AnswerArrays(-rows[:, 0], rows[:, 1], rows[:, 2])
+        kept &= np.isin(known, list(checks.values_list("pk", flat=True)))
+    return AnswerArrays(-known, _workers_of(enrollments), labels).where(kept)
 
 
 def read_gold(

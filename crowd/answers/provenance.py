@@ -7,6 +7,7 @@ import numpy as np
 
 from crowd.answers.answer_arrays import Ints
 from crowd.models import AnswerSource, Worker
+from kataribe.core.db.columns import read_numbers
 from kataribe.core.errors import InputError
 from kataribe.core.files.tables import fold
 
@@ -57,8 +58,10 @@ def resolve(workers: Ints, source_ids: Ints) -> tuple[Ints, list[str]]:
     places = np.zeros(max(stored, default=0) + 1, np.min_scalar_type(len(names)))
     places[list(stored)] = [names.index(name) for name in stored.values()]
     codes = places[source_ids]
-    if simulated := list(Worker.objects.filter(simulated=True).values_list("pk", flat=True)):
-        codes[(source_ids == 0) & np.isin(workers, simulated)] = names.index(SIMULATED)
+    if len(workers) and len(simulated := read_numbers(Worker.objects.filter(simulated=True))["pk"]):
+        is_simulated = np.zeros(max(workers.max(), simulated[-1]) + 1, bool)
+        is_simulated[simulated] = True
+        codes[is_simulated[workers] & (source_ids == 0)] = names.index(SIMULATED)
     return codes, names
 
 

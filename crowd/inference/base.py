@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from crowd.inference.encoding import UNKNOWN, EncodedAnswers, Floats, encode
 from crowd.inference.ids import Ids, Ints
+
+_ANSWERS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,17 @@ def softmax(scores: Floats) -> Floats:
     return scores
 
 
+def _hits_by_worker(answers: EncodedAnswers, probabilities: Floats) -> tuple[Floats, Floats]:
+    """Return how many answers each worker gave, and how many of them are expected to be right."""
+    given, hits = np.zeros((2, answers.n_workers))
+    for start in range(0, len(answers.task), _ANSWERS_AT_ONCE):
+        part = slice(start, start + _ANSWERS_AT_ONCE)
+        workers, right = answers.worker[part], probabilities[answers.task[part], answers.label[part]]
+        given += np.bincount(workers, minlength=answers.n_workers)
+        hits += np.bincount(workers, right, answers.n_workers)
+    return given, hits
+
+
 @dataclass(eq=False)
 class AnswerModel(ABC):
     """Infers each task's class from several workers' answers."""
@@ -52,12 +65,11 @@ class AnswerModel(ABC):
 
     def fit(self, tasks: Ids, workers: Ids, labels: Ids, known: Mapping[Any, Any] | None = None) -> Self:
         """Fit to one answer a row. `known` maps a task to its gold label, which is taken as certain."""
-        encoded = encode(tasks, workers, labels, self.classes, known)
+        # The input's rows are not needed, and would take a tenth of the fit's memory.
+        encoded = replace(encode(tasks, workers, labels, self.classes, known), rows=np.empty(0, int))
         answers = encoded.answers
         estimate = self.estimate(answers)
-        right = estimate.probabilities.take(answers.cells())
-        given = np.bincount(answers.worker)
-        hits = np.bincount(answers.worker, right)
+        given, hits = _hits_by_worker(answers, estimate.probabilities)
 
         self.tasks_ = encoded.tasks
         self.workers_ = encoded.workers
@@ -73,7 +85,7 @@ class AnswerModel(ABC):
             np.log((hits + 1) / (given - hits + 1)) if estimate.abilities is None else estimate.abilities
         )
         self.difficulties_ = (
-            1 - np.bincount(answers.task, right) / answers.counts
+            1 - (answers.vote_shares() * estimate.probabilities).sum(axis=1)
             if estimate.difficulties is None
             else estimate.difficulties
         )

@@ -64,7 +64,7 @@ def fit(pool: Pool, progress: Progress) -> Fit:
         result.probabilities[tasks[real]] = model.probabilities_[real]
         result.likeliest[tasks[real]] = np.asarray(model.labels_)[real]
         result.difficulties[tasks[real]] = model.difficulties_[real]
-        given = np.bincount(answers.workers, minlength=width)
+        given = np.bincount(answers.workers, minlength=width) if len(used) > 1 else pool.given
         best = (given > most)[workers]
         result.reliabilities[workers[best]] = model.reliabilities_[best]
         result.abilities[workers[best]] = model.abilities_[best]

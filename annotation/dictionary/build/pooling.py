@@ -54,6 +54,7 @@ class Pool:
     methods: Ints  # Places in `Method.values`.
 
     answers: AnswerArrays  # One for each person and entry. Its task is the entry's place.
+    given: Ints  # The number of answers of each worker, by id.
     sources: Ints  # For each answer, a place in `source_names`.
     source_names: list[str]
     checks: AnswerArrays  # To the gold questions that were mixed in, which only inform the fit.
@@ -65,29 +66,25 @@ class Pool:
     @cached_property
     def votes(self) -> Ints:
         cells = self.answers.tasks * len(CHANGES) + self.answers.labels
-        return np.bincount(cells, minlength=len(self) * len(CHANGES)).reshape(-1, len(CHANGES))
-
-    @cached_property
-    def given(self) -> Ints:
-        """The number of answers of each worker, by id."""
-        return np.bincount(self.answers.workers)
+        return _counts(cells, len(self) * len(CHANGES)).reshape(-1, len(CHANGES))
 
     @cached_property
     def used_sources(self) -> list[str]:
-        return [self.source_names[code] for code in np.flatnonzero(np.bincount(self.sources))]
+        return [self.source_names[code] for code in np.flatnonzero(_counts(self.sources))]
 
     def evidence(self, answers: AnswerArrays) -> tuple[Ints, Ints, Ints, dict[int, int]]:
         """Return what a model is fitted to: these answers, their workers' checks and the known labels.
 
         The checks are numbered after the entries.
         """
-        checks = self.checks.where(np.isin(self.checks.workers, np.flatnonzero(np.bincount(answers.workers))))
+        checks = self.checks.where(np.isin(self.checks.workers, np.flatnonzero(_counts(answers.workers))))
         settled = np.flatnonzero(self.gold != NO_GOLD)
-        settled = settled[np.isin(settled, answers.tasks)]
+        settled = settled[_counts(answers.tasks, len(self))[settled] > 0] if len(settled) else settled
         known = dict(zip(settled.tolist(), self.gold[settled].tolist(), strict=True))
         known.update({len(self) - task: self.check_labels[task] for task in checks.tasks.tolist()})
-        answers = answers.joined(AnswerArrays(len(self) - checks.tasks, checks.workers, checks.labels))
-        return answers.tasks, answers.workers, answers.labels, known
+        both = answers.joined(AnswerArrays(len(self) - checks.tasks, checks.workers, checks.labels))
+        answers.share_with(both)
+        return both.tasks, both.workers, both.labels, known
 
     def content(self) -> str:
         """Return a hash of all that decides a release's entries, whatever the order of the answers."""
@@ -136,7 +133,8 @@ def gather(parts: Sequence[PooledCampaign], progress: Progress) -> Pool | None:
         kept = by_task[_first_answers(answers.where(by_task))]
         answers, source_ids = answers.where(kept), source_ids[kept]
     checks, known = answer_arrays.read_gold([part.campaign.pk for part, _ in found], feature_ids)
-    checks = checks.where(np.isin(checks.workers, np.flatnonzero(np.bincount(answers.workers))))
+    given = _counts(answers.workers)
+    checks = checks.where(np.isin(checks.workers, np.flatnonzero(given)))
     checks = checks.where(
         np.unique(np.column_stack([checks.tasks, checks.workers]), axis=0, return_index=True)[1]
     )
@@ -150,11 +148,19 @@ def gather(parts: Sequence[PooledCampaign], progress: Progress) -> Pool | None:
         wanted=wanted,
         methods=methods[firsts],
         answers=answers,
+        given=given,
         sources=sources,
         source_names=source_names,
         checks=checks,
         check_labels=known,
     )
+
+
+def _counts(codes: Ints, size: int = 0) -> Ints:
+    """Count like `bincount`, which would first widen millions of narrow numbers."""
+    counts = np.zeros(max(size, int(codes.max()) + 1 if len(codes) else 0), np.int64)
+    np.add.at(counts, codes, 1)
+    return counts
 
 
 def _is_unfinished(campaign: Campaign) -> bool:
