@@ -52,9 +52,10 @@ def kataribe_worker(port: int, invite: str) -> Answer:
     lease = post("work/lease", {})
 
     def answer() -> int:
-        while lease["state"] == "wait":
+        if lease["state"] == "wait":
             time.sleep(1)
             lease.update(post("work/lease", {}))
+            return 0
         screen, *later = (list(rows) for _, rows in groupby(lease["questions"], lambda q: q["screen"]))
         del lease["questions"][: len(screen)]
         post(

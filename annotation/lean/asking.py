@@ -71,7 +71,7 @@ class _Asker:
         self.created, self.outline = campaign.created, outline  # The outline is that of the newest learner.
         self.learner = Learner(campaign, bool(outline.predictions))
         self.successor: Learner | None = None
-        self.chosen_at = 0  # The campaign's `changes` when entries were last chosen.
+        self.chosen_at = 0  # The campaign's `changes` when entries were last chosen, or 0 to choose again.
         self.runs_short = True  # It found less to ask than there was room for.
 
     def update(self, survey: Survey, campaign: Campaign, outline: _Outline) -> bool:
@@ -82,7 +82,8 @@ class _Asker:
             self.learner, self.successor, self.chosen_at = self.successor, None, 0
         if self.learner.ready:
             self._ask(survey, campaign, spare, is_current=outline == self.outline and not self.successor)
-        return not (self.successor or self.learner.steps or self._needs_successor(outline))
+        chooses_again = self.learner.ready and not self.chosen_at
+        return not (chooses_again or self.successor or self.learner.steps or self._needs_successor(outline))
 
     def _needs_successor(self, outline: _Outline) -> bool:
         """Screening passes sentences all the time, so new ones wait while there is enough else to ask."""
@@ -121,7 +122,12 @@ class _Asker:
                     break
                 planner.doubt_a_second = DOUBT_A_SECOND / 2 ** audit.effort(survey)
         self._open(campaign, wanted)
-        sure = len(learner.task_ids) - np.count_nonzero(planner.in_doubt(undecided))
+        doubted = planner.in_doubt(undecided)
+        untouched = doubted.any(axis=1) & ~learner.model.counts.any(axis=1)
+        # Whoever is here may be unable to answer follow-ups, and then no answer would call for more.
+        if wanted.any() and (untouched & ~open_rows).any() and not wanted[untouched].any():
+            self.chosen_at = 0
+        sure = len(learner.task_ids) - np.count_nonzero(doubted)
         with slots.locked(campaign.pk):
             Allocation.objects.update_or_create(
                 campaign=campaign, defaults={"seen": campaign.changes, "basis": [], "sure": int(sure)}

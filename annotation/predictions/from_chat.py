@@ -18,6 +18,7 @@ from kataribe.core.jobs.waiting import wait_for
 from kataribe.core.messages import message
 
 _CONFIDENCE = 0.8  # A chat model gives none. The campaign learns how far to trust it.
+_STORED_AT_ONCE = 5000  # Storing makes the campaign refit, but a crash loses the replies that wait.
 _INSTRUCTION = (
     "The sentence describes an event, and one participant is in [brackets]. For each feature below, say"
     " whether the event makes that participant's feature increase or decrease, leaves it as it was"
@@ -35,6 +36,7 @@ def predict(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     )
     questions, items = Question.objects.in_bulk(), sorted(set(tasks.values_list("item", flat=True)))
     found: dict[int, list[float]] = {}
+    stored = 0
     try:
         for done, item in enumerate(items):
             report = partial(progress, gettext("Ask the chat model for predictions"), done, len(items))
@@ -44,9 +46,13 @@ def predict(campaign_id: int, progress: Progress = SILENT) -> Outcome:
             }
             places = wait_for(partial(_ask, Item.objects.get(pk=item), list(asked.values())), report)
             found |= {pk: from_label(place, _CONFIDENCE) for pk, place in zip(asked, places, strict=True)}
-    finally:  # Storing makes the campaign refit, so it happens once. Replies before a failure are kept.
+            if len(found) >= _STORED_AT_ONCE:
+                predictions.store(campaign_id, found)
+                stored, found = stored + len(found), {}
+    finally:  # Replies before a failure are kept.
         predictions.store(campaign_id, found)
-    return Outcome(message("Stored predictions for {count:,} tasks.", count=len(found)), page_of(campaign_id))
+    summary = message("Stored predictions for {count:,} tasks.", count=stored + len(found))
+    return Outcome(summary, page_of(campaign_id))
 
 
 def _ask(item: Item, questions: Sequence[Question]) -> list[int]:

@@ -204,3 +204,14 @@ def test_a_first_look_at_every_feature_splits_no_group(app):
     shown = screens_of(app.worker(app.publish("--lean", features="all")).lease())[:4]
     groups = [group for screen in shown for group in {row["group"] for row in screen}]
     assert sorted([*groups, "other"]) == sorted(Feature.Group.values)
+
+
+def test_a_lone_worker_is_not_held_up_by_follow_ups(app, publish, monkeypatch):
+    monkeypatch.setattr(asking, "_OPEN_FOR_A_WORKER", 0)
+    monkeypatch.setattr(asking, "_OPENED_AT_ONCE", 1)
+    worker, chance = app.worker(publish("--audit", 0)), random.Random(0)
+    while questions := worker.lease()["questions"]:
+        worker.answer(questions, lambda _: chance.choice(CHANGES))
+        app.settle()
+    learner = asking._askers[app.campaign().pk].learner
+    assert not learner.planner.in_doubt(learner.askable)[~learner.model.counts.any(axis=1)].any()
