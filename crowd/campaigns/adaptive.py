@@ -7,11 +7,11 @@ from django.utils.translation import gettext
 
 from crowd import inference
 from crowd.answers import answer_arrays
-from crowd.answers.answer_arrays import Columns
 from crowd.campaigns import predictions
 from crowd.leasing import slots
 from crowd.models import Allocation, Campaign, Question, Task
 from kataribe.core.db.bulk import CHUNK_ROWS, by_amount
+from kataribe.core.db.columns import Columns
 from kataribe.core.files.exports import batched
 from kataribe.core.jobs.progress import Progress
 

@@ -12,6 +12,7 @@ from crowd.leasing.check_queries import points
 from crowd.models import Assignment, Campaign, Enrollment, Question, Task
 from crowd.quality import rules
 from kataribe.core.db.bulk import by_amount
+from kataribe.core.db.columns import Columns
 
 _DISPUTED = 100
 _LEAST_OTHERS = 3
@@ -50,7 +51,7 @@ def _majority(others: answer_arrays.Ints) -> answer_arrays.Ints:
 
 def _judge(
     campaign: Campaign,
-    tasks: answer_arrays.Columns,
+    tasks: Columns,
     votes: answer_arrays.Ints,
     answers: answer_arrays.AnswerArrays,
     places: answer_arrays.Ints,
