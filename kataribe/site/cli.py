@@ -1,6 +1,5 @@
 """The `kataribe` command, which is also `manage.py`."""
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -17,7 +16,6 @@ _APPS = ("kataribe.site", "crowd", "annotation", "motifs")
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Python's 700 makes starting and bulk work about a sixth slower.
     os.environ["DJANGO_SETTINGS_MODULE"] = "kataribe.site.settings"
     if sys.argv[1:2] == ["start"] and "--demo" in sys.argv:
         # Decided before settings load, so that simulated answers cannot reach real data.
