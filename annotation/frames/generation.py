@@ -112,7 +112,7 @@ def _from_frames(verbs: Sequence[Verb], method: str, progress: Progress) -> Tall
         frames = [frame for found in corpora.frames_of(batch, method).values() for frame in found]
         drafts = _drafts(frames, method)
         ruled = {
-            (f.language, f.verb, f.label) for f in frames if f.together is not None and method == "joint"
+            (f.language, f.verb, f.label) for f in frames if f.together is not None and method != "paper"
         }
         with writing(bulk=len(drafts) > VERBS_A_CHUNK * 5):
             tally["removed"] += _remove_outdated(batch, {draft.text for draft, _ in drafts}, ruled)

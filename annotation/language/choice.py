@@ -25,6 +25,7 @@ SENTENCES_A_VERB = 5
 _GOOD = {"ja": 0.7, "en": 0.5}
 _FAIR = {"ja": 1.05, "en": 0.95}
 _PASSABLE = {"ja": 2.0, "en": 2.7}
+_LAST_RESORT = 3.9  # The most in a verb's first sentence, for a user who wants only the corpus's own.
 # A case that this share of a verb's uses fill is one that the verb needs, given enough uses to tell.
 _NEEDED_SHARE = {"wo": 0.6, "ni": 0.75}
 _ENOUGH_USES = 4
@@ -59,7 +60,7 @@ class Choice(NamedTuple):
     all_poor: bool = False  # The verb has uses, but the lexicon's sentence is better than any of them.
 
 
-def best_uses(frames: dict[str, list[Evidence]]) -> Choice:
+def best_uses(frames: dict[str, list[Evidence]], lexicon_stands_in: bool) -> Choice:
     """Choose among one verb's frames, whatever their order."""
     candidates = sorted(_candidates(frames), key=lambda c: (c.doubt, -len(frames[c.label]), c[1:]))
     if not candidates:
@@ -71,13 +72,13 @@ def best_uses(frames: dict[str, list[Evidence]]) -> Choice:
     said = set()
     for doubt, fillers, label in candidates:
         limit = (_GOOD if chosen else _FAIR if examples else _PASSABLE)[first.language]
-        if len(chosen) == most or doubt > limit:
+        if len(chosen) == most or doubt > (limit if chosen or lexicon_stands_in else _LAST_RESORT):
             break
         nouns = familiar.gist(first.language, fillers)
         if label not in chosen and nouns not in said:
             chosen[label] = fillers
             said.add(nouns)
-    return Choice(chosen, bool(examples) and not chosen)
+    return Choice(chosen, lexicon_stands_in and bool(examples) and not chosen)
 
 
 def telling_nouns(frame: Frame) -> tuple[Filler, ...]:

@@ -27,9 +27,9 @@ def build_frames(evidence: Sequence[Evidence], method: str = "joint") -> list[Fr
     uses are poor, the lexicon's main sense comes last, with the origin `FROM_LEXICON`.
     """
     ready, seen = _grouped(evidence, method)
-    if method != "joint":
+    if method == "paper":
         return _frames(ready, seen, {})
-    best = choice.best_uses(seen)
+    best = choice.best_uses(seen, lexicon_stands_in=method == "joint")
     frames = _capped(_frames(ready, seen, best.uses))
     return [*frames, _from_lexicon(evidence[0])] if best.all_poor and not ready else frames
 
@@ -72,7 +72,7 @@ def _grouped(evidence: Sequence[Evidence], method: str) -> tuple[Groups, Groups]
         if item.frame:
             ready[item.frame].append(item)
         elif item.fillers:
-            seen[_label(item) if method == "joint" else f"{item.verb}:*"].append(item)
+            seen[_label(item) if method != "paper" else f"{item.verb}:*"].append(item)
     return ready, {label: group for label, group in seen.items() if label not in ready}
 
 

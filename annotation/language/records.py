@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 LANGUAGES = ("ja", "en")
-METHODS = ("joint", "paper")
+METHODS = ("joint", "corpus", "paper")  # `corpus` is `joint` with no sentence from the lexicon.
 FROM_LEXICON = -1  # The origin of a frame that no import gave.
 
 

@@ -14,7 +14,7 @@ _GRAMMARS = {"ja": japanese, "en": english}
 def make_sentence(frame: Frame, method: str = "joint") -> Sentence | None:
     """Return a frame's sentence, or None if it has no nouns or, by the joint method, no sensible ones."""
     check_method(method)
-    if method == "joint" and frame.together is not None:
+    if method != "paper" and frame.together is not None:
         use = {filler.case: filler for filler in frame.together}
     else:
         use = top_nouns(frame.fillers)

@@ -30,6 +30,10 @@ class GenerateForm(forms.Form):
         widget=forms.RadioSelect,
         choices=[
             ("joint", _("Nouns seen together (best for a small corpus)")),
+            (
+                "corpus",
+                _("The same, but keep a verb's own poor use and take nothing from the lexicon for it"),
+            ),
             ("paper", _("The commonest noun of each case, as in the paper")),
         ],
     )

@@ -56,6 +56,11 @@ def test_a_verb_keeps_the_spelling_that_it_was_asked_in():
     )
 
 
+def test_an_idiom_with_its_own_subject_makes_the_person_a_topic():
+    assert lexicon.senses("ja", "腹が立つ")[0].sentence.text == "客は腹が立つ"
+    assert "が" in lexicon.senses("ja", "手がける")[0].sentence.text.removesuffix("手がける")
+
+
 def test_an_unlisted_feature_is_unchanged_or_does_not_apply():
     senses = {sense.sentence.text: sense for sense in lexicon.senses("ja")}
     gift, crying = senses["姉が弟に本をあげる"], senses["子供が泣く"]

@@ -91,6 +91,16 @@ def test_sentences_of_earlier_rules_stay_and_count_towards_the_cap(app):
     assert app.table("export_sentences") == before
 
 
+def test_a_stand_in_is_marked_and_the_corpuss_own_sentence_can_replace_it(app, admin):
+    use = knp("兄/n が/p", "会社/n の/p >2", "説明/n を/p", "受ける/v")
+    app.run("import_frames", app.file(use, ".knp"))
+    app.run("generate_sentences")
+    assert f"{Corpus.LEXICON}</td>" in admin.get("/sentences/").text
+    admin.post("/sentences/generate/", {"method": "corpus"})
+    app.settle()
+    assert Sentence.objects.get().text == "兄が説明を受ける"
+
+
 def test_a_stand_in_is_credited_to_the_lexicon_and_lasts_only_while_it_is_needed(app, admin):
     def held():
         return [(sentence.text, sentence.corpus.name) for sentence in Sentence.objects.all()]
