@@ -131,11 +131,12 @@ def _is_verbatim(language: str, nouns: dict[str, Noun], example: Example) -> boo
         if filler.has(Hint.DISTANT, Hint.NAME) or (filler.has(Hint.MODIFIED) and not kind.feels):
             return False
     known = (case for case in nouns.keys() & usual.keys() if nouns[case].kind.name or len(nouns) == 1)
-    return all(
-        nouns[case].kind.feels == usual[case].kind.feels
-        or (case, nouns[case].kind.kind) == ("ga", Kind.PLACE)
-        for case in known
-    )
+    return all(_can_be(case, nouns[case].kind, usual[case].kind) for case in known)
+
+
+def _can_be(case: str, own: NounClass, usual: NounClass) -> bool:
+    """A shop may act as a clerk does, and a cow may be sold as a car is."""
+    return own.feels == usual.feels or own.kind is (Kind.PLACE if case == "ga" else Kind.ANIMAL)
 
 
 def _may_be_whole(subject: NounClass, nouns: dict[str, Noun], usual: dict[str, Noun]) -> bool:

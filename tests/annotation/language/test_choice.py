@@ -97,4 +97,5 @@ def test_a_whole_clause_is_kept_though_no_list_knows_its_nouns():
     assert texts("a.conllu", english("alchemist", "grind", "the", "quartz")) == [
         "The alchemist grinds the quartz."
     ]
+    assert texts("a.conllu", english("farmer", "sell", "the", "cow")) == ["The farmer sells the cow."]
     assert texts("a.knp", breaks("陶工", "土瓶")) == ["陶工が土瓶を割る"]
