@@ -149,6 +149,11 @@ class Tale(models.Model):
                 fields=["position", "id", "collection", "restricted", "earliest", "latest"],
                 name="tales_in_order",
             ),
+            models.Index(
+                fields=["position", "id"],
+                condition=Q(suggested__isnull=False),
+                name="suggested_tales",
+            ),
         ]
 
     def get_absolute_url(self) -> str:
@@ -178,11 +183,14 @@ class FieldValue(models.Model):
     tale = models.ForeignKey(Tale, models.CASCADE, related_name="field_values", db_index=False)
     name = models.CharField(max_length=200)
     value = models.CharField(max_length=200, help_text="Its start, if it is longer.")
-    folded = models.TextField()
+    folded = models.TextField(help_text="No longer than an index can hold.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tale", "name"], name="one_value_a_field")]
-        indexes = [models.Index(fields=["name", "value", "tale"], name="tales_by_value")]
+        indexes = [
+            models.Index(fields=["name", "value", "tale"], name="tales_by_value"),
+            models.Index(fields=["name", "folded", "tale"], name="tales_by_words"),
+        ]
 
 
 # It tells the suggestions, decisions and labels of tale types from those of motifs.

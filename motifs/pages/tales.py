@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef, Prefetch
+from django.db.models import Exists, OuterRef, Prefetch
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -60,7 +60,7 @@ def tale_list(request: HttpRequest) -> HttpResponse:
     form, reviewer = QueueForm(request.GET, user=request.user), request.user.get_username()
     tales = queue.select(reviewer, **form.selection())
     ids = tales.values_list("pk", flat=True)
-    page = page_of(request, list(ids) if "search" in form.selection() else ids)  # Reads the texts only once.
+    page = page_of(request, list(ids))  # One query counts and pages them.
     accepted = Prefetch("labels", Label.objects.filter(state=Label.State.ACCEPTED), to_attr="accepted")
     shown = (
         Tale.objects.defer(*Tale.LONG_FIELDS)
@@ -91,8 +91,8 @@ def tale_list(request: HttpRequest) -> HttpResponse:
         "counts": {
             "tales": Tale.objects.count(),
             "open": Tale.objects.filter(queue.unfinished()).count(),
-            "suggested": Tale.objects.exclude(suggested=None).exists(),
-            "labelled": findings.accepted().aggregate(count=Count("tale", distinct=True))["count"],
+            "suggested": Tale.objects.filter(suggested__isnull=False).exists(),
+            "labelled": Tale.objects.filter(queue.labelled(with_types=True)).count(),
             "disputed": agreement.disputed(reviewer).count(),
         },
     }

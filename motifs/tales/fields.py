@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
+from django.db.models.lookups import In
 from django.utils.translation import gettext_lazy as _
 
 from kataribe.core.db.bulk import insert
@@ -71,9 +72,9 @@ def _matching(name: str, value: str) -> Q:
     values = FieldValue.objects.filter(name=name[:_LONGEST])
     if len(value) > 2 and value[0] == value[-1] == '"':
         return Q(pk__in=values.filter(value=value[1:-1]).values("tale"))
-    words = Q(
-        pk__in=values.filter(*(Q(folded__contains=word) for word in query_words(value)[:8])).values("tale")
-    )
+    holders = values.filter(*(Q(folded__contains=word) for word in query_words(value)[:8])).values("tale")
+    # The sum keeps SQLite in the index of tales. By the key it would fetch each matching tale's long row.
+    words = Q(In(F("pk") + 0, holders))
     if name == "date" and (period := dates.understand(value)):
         return Q(earliest__lte=period.latest, latest__gte=period.earliest) | Q(words, earliest=None)
     return words
@@ -99,4 +100,8 @@ def rows(tale: Any) -> list[tuple[int, str, str, str]]:
     texts = translations.by_heading(tale.metadata)
     values = {key[:_LONGEST]: metadata_text(each) for key, each in tale.metadata.items() if key not in texts}
     values |= {name: getattr(tale, name) for name in TITLES}
-    return [(tale.pk, name, value[:_LONGEST], fold(value)) for name, value in values.items() if value]
+    return [
+        (tale.pk, name, value[:_LONGEST], fold(value)[: headings.LONGEST])
+        for name, value in values.items()
+        if value
+    ]
