@@ -131,7 +131,8 @@ def stock_the_desk():
     runs.suggest(method="bm25", top=4, download=False)
     type_storing.store(type_reading.read(Source.from_bytes("types.csv", TYPES.encode())), "type")
     typed = importing.store(
-        TaleRecord(identifier=name, text=ROPE, language="en") for name in ("Typed", "Quick")
+        TaleRecord(identifier=name, text=ROPE, language="en", metadata={"translation (de)": "Sie weinte."})
+        for name in ("Typed", "Quick")
     )
     runs.suggest(top=4, tale_ids=typed.tales, download=False)
     # Learning leaves the suggestions of a tale alone once somebody has begun it.

@@ -7,6 +7,7 @@ import numpy as np
 from kataribe.core.errors import translatable
 from kataribe.core.jobs.progress import SILENT, Progress
 from motifs.ranking.arrays import Floats, Ints, unit, whitener
+from motifs.ranking.embeddings import plain_prose
 from motifs.ranking.embeddings.encoder import Encoder
 from motifs.ranking.text.tale_windows import TaleWindows
 
@@ -33,14 +34,17 @@ class Space:
         self.encoder = encoder
         self.english = english
         vectors = encoder.encode_each(captions, progress)
-        sample = self._sample(vectors, background, progress)
+        sample, told = self._sample(vectors, background, progress)
         trust = len(sample) / (len(sample) + 50)  # With few samples, the estimates shrink to doing nothing.
-        self._centre = sample.mean(axis=0) * trust
-        self._whitener = whitener(sample - self._centre)
+        self._whitener = whitener(sample - sample.mean(axis=0) * trust)
+        # Captions spread much as sentences do, but they lack what all storytelling has in common.
+        share = min(len(told) / _LEAST_SAMPLE, 1)
+        plain = encoder.encode_together(plain_prose.SENTENCES).mean(axis=0)
+        self._centre = (told.sum(axis=0) / max(len(told), _LEAST_SAMPLE) + (1 - share) * plain) * trust
         self.width = len(self._whitener)
         self._caption_centre = vectors.mean(axis=0) * len(vectors) / (len(vectors) + 50)
         self.motifs = unit((vectors - self._caption_centre) @ self._whitener)
-        sample = self._whiten(sample[:_HUB_SAMPLE])
+        sample = unit((sample[:_HUB_SAMPLE] - sample.mean(axis=0) * trust) @ self._whitener)
         groups = np.array_split(sample, len(sample) // _HUB_GROUP + 1)
         peaks = np.mean([(group @ self.motifs.T).max(axis=0) for group in groups], axis=0)
         #: How much better than others each motif matches any text at all.
@@ -73,8 +77,10 @@ class Space:
             rivals.append(cosines.max(axis=1))
         return peak, self.motifs @ unit(windows.sum(axis=0)), np.concatenate(rivals)
 
-    def _sample(self, captions: Floats, background: Sequence[TaleWindows], progress: Progress) -> Floats:
-        """Sample windows of the tales, and add captions while there are few."""
+    def _sample(
+        self, captions: Floats, background: Sequence[TaleWindows], progress: Progress
+    ) -> tuple[Floats, Floats]:
+        """Sample windows of the tales. Return them with captions added while they are few, and alone."""
         random = np.random.default_rng(0)
         parts = []
         for done, windowed in enumerate(background):
@@ -83,7 +89,8 @@ class Space:
                 parts.append(random.permutation(self._encode(windowed))[:_SAMPLE_A_TALE])
         wanted = max(_LEAST_SAMPLE - sum(map(len, parts)), 0)
         parts.append(captions[random.permutation(len(captions))[:wanted]])
-        return random.permutation(np.vstack(parts))[:_MOST_SAMPLE]
+        sample = random.permutation(np.vstack(parts))[:_MOST_SAMPLE]
+        return sample, np.vstack([captions[:0], *parts[:-1]]) if wanted else sample
 
     def _encode(self, windowed: TaleWindows) -> Floats:
         return self.encoder.encode_together(windowed.english if self.english else windowed.texts)

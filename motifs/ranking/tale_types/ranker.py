@@ -1,5 +1,6 @@
 """Rank the types of a catalogue for a tale, and say what they imply about its motifs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -34,7 +35,7 @@ _WEIGHTS = {
     "near": 7.0, "scenes": 15.0, "uses": 0.7, "rejected_share": -2.0, "rejected_near": -12.0,
 }  # fmt: skip
 _NO_TYPE = -1.0  # The score of "none of these".
-_FEW_TALES, _BACKGROUND, _MOST_HUBNESS = 10, 100, 6.0
+_FEW_TALES, _BACKGROUND = 10, 100
 _LENDING_TYPES = 12
 _SUPPORTED, _UNSUPPORTED = 0.9, 0.45  # The chance that a tale has a motif of its type.
 # A type's further motifs give way to the first motifs of the next types, the more so the less likely it is.
@@ -95,17 +96,19 @@ class TypeRanker:
         for space in (*self._spaces, ""):
             usable = (each for each in tales if each.spans and each.readable)
             sample = [each for each in usable if self._space_for(each) == space][:_BACKGROUND]
-            if len(sample) < _FEW_TALES:
+            variants = defaultdict(list)
+            for done, windowed in enumerate(sample if len(sample) >= _FEW_TALES else ()):
+                progress(READING, done, len(sample))
+                match = self.read(windowed, terms_of(windowed)[1])
+                variants[self._text_signals(match)[1].argmax()].append(match)
+            # A type must not lose by having many variants in the collection.
+            matches = [each for some in variants.values() for each in some[:2]]
+            if len(variants) < _FEW_TALES:
                 continue
-            matches = []
-            for windowed in sample:
-                progress(READING, len(matches), len(sample))
-                matches.append(self.read(windowed, terms_of(windowed)[1]))
             self._holders[space] = np.sum([each.words.sum(axis=0).clip(max=1) for each in matches], axis=0)
             evidence = [self._text_signals(each)[1] for each in matches]
-            # The limit spares a type that the collection really has many variants of.
-            hubs = np.quantile(evidence, 0.85, axis=0, method="lower").clip(max=_MOST_HUBNESS)
-            self._hubs[space] = (hubs - hubs.mean()) * len(sample) / (len(sample) + _FEW_TALES)
+            hubs = np.quantile(evidence, 0.85, axis=0, method="lower")
+            self._hubs[space] = (hubs - hubs.mean()) * len(matches) / (len(matches) + _FEW_TALES)
 
     def read(self, windowed: TaleWindows, weights: TermWeights) -> TypeMatch:
         """Prepare a tale for `align`, given the weights of the terms in each of its windows."""

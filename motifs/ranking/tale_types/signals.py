@@ -34,7 +34,7 @@ class TypeSignals:
         self._lengths[len(catalogue) :] = 0
         odds = np.array([each.traditions + 3.0 for each in clues.types]) ** 1.5
         odds[["*" in each.code for each in clues.types]] *= _LOCAL_ODDS
-        odds[len(catalogue) :] = odds[: len(catalogue)].mean()
+        odds[len(catalogue) :] = odds[: len(catalogue)].mean() / 2
         self._prior = np.log(odds / odds.sum())
         names = [*catalogue.families, *map(" {}".format, range(len(odds) - len(catalogue)))]
         self._families = np.unique(names, return_inverse=True)[1]

@@ -115,11 +115,25 @@ def test_the_checklist_tells_which_motifs_this_variant_lacks(ranker):
     disguise, treasure = ranker.align(Tale(1, UNRESCUED), "333").checklist
     assert (disguise.code, disguise.episode, UNRESCUED[disguise.start : disguise.end]) == ("K2011", 1, BED)
     assert (treasure.code, treasure.supported, treasure.end) == ("N511", False, 0)
+    assert treasure.confidence < 0.5 < disguise.confidence
     text = f"{UNRESCUED} {RESCUE}"
     whole = ranker.align(Tale(1, text), "333")
     assert text[whole.checklist[1].start : whole.checklist[1].end] == RESCUE
     assert [each.start for each in whole.episodes] == sorted(each.start for each in whole.episodes)
     assert ranker.align(Tale(1, text), "9999") is None
+
+
+def test_a_collection_of_variants_of_one_type_still_gets_that_type(english):
+    tales = [Tale(at, f"{UNRESCUED} It happened {at} years ago.") for at in range(12)]
+    ranking = Hybrid(INDEX, english, catalogue=CATALOGUE).fit(tales).suggest(tales[0])
+    assert types(ranking)[0] == "333" and not ranking.no_good_type
+
+
+def test_the_alternatives_of_a_summary_are_substitutes():
+    catalogue = Catalogue(
+        [HOOD, TaleType("2", "Fishing", "The wolves (bear, fox) fish with a bear and a fox.")]
+    )
+    assert catalogue.substitutes == [("wolf", "bear"), ("wolf", "fox")]
 
 
 def test_no_type_is_forced_on_a_tale_that_has_none(ranker):

@@ -48,6 +48,10 @@ def run_job(page, button):
 
 def test_from_an_empty_installation_to_exported_labels(installation, signed_in):
     page = signed_in
+    tales_page = page.url
+    page.get_by_role("button", name="Get the index, catalogue and models").click()
+    expect(page.get_by_text("The index could not be downloaded")).to_be_visible()
+    page.goto(tales_page)
     page.get_by_role("link", name="Get the index").click()
     page.get_by_label("Or your own files").set_input_files(
         [installation.file(t, ".txt") for t in (INDEX, CONTENTS)]

@@ -13,6 +13,8 @@ from tests.motifs.helpers import PASSWORD, stock_the_desk
 from tests.motifs.review.test_browser import SELECT
 from tests.support.processes import Installation
 
+COMMENT = "No <spider> here"
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, migrated_home):
@@ -36,7 +38,7 @@ def sign_in(page, name):
 def visit(site, new_page):
     def open_as(name, path):
         page = new_page()
-        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("dialog", lambda dialog: dialog.accept(COMMENT))
         page.goto(f"{site.url}/motifs/{path}")
         sign_in(page, name)
         page.wait_for_load_state()
@@ -260,6 +262,14 @@ def test_accepting_a_type_lists_its_motifs_to_tick(site, visit):
     press(page, "u", "u", "u", "u")
     expect(checklist).to_have_count(0)
 
+    page.get_by_role("link", name="Add a translation").click()
+    page.get_by_label("Language").fill("Dutch")
+    page.get_by_label("Translation").fill("Zij huilde.")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Sie weinte.")).to_be_visible()
+    page.locator("#version").select_option("Dutch")
+    expect(page.locator(".version:visible")).to_have_text("Zij huilde.")
+
 
 def test_pasted_codes_attach_at_once_and_a_selection_can_stay(site, visit):
     page = visit("first", "tales/8/")
@@ -278,3 +288,16 @@ def test_pasted_codes_attach_at_once_and_a_selection_can_stay(site, visit):
         *((code, "") for code in ("A11", "ATU 2", "B3")),
         *((code, "a rope") for code in ("F51.1", "F51.2")),
     ]
+
+    page.locator("#find").fill("fish")
+    expect(page.locator(".motif[data-code='K1021']")).to_be_visible()
+    page.get_by_label("Search only this chapter").select_option("N")
+    expect(page.locator(".motif .title")).to_contain_text(["N211.1"])
+    expect(page.locator(".motif[data-code='K1021']")).to_have_count(0)
+    page.get_by_role("button", name="Labels").click()
+    page.locator("[data-code='F51.1'] .caption").click()
+    press(page, "m")
+    expect(page.locator(".passage")).to_contain_text(COMMENT)
+    saved(page)
+    commented = site.query("SELECT motif_id, quote, comment FROM motifs_decision WHERE comment <> ''")
+    assert commented == [("F51.1", "a rope", COMMENT)]
