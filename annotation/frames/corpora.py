@@ -108,12 +108,30 @@ def _remove_untouched(among: QuerySet[Sentence], progress: Progress) -> int:
     return removed
 
 
+def _hand_over_shared(corpus_id: int) -> None:
+    """Leave what several imports hold to the others."""
+    links = Evidence.also_in.through.objects
+    involved = links.filter(Q(corpus=corpus_id) | Q(evidence__corpus=corpus_id))
+    for chunk in chunks(involved, "evidence", "corpus", size=2000):
+        heirs = {evidence: (pk, heir) for pk, evidence, heir in reversed(chunk) if heir != corpus_id}
+        ended = [pk for pk, _, heir in chunk if heir == corpus_id] + [pk for pk, _ in heirs.values()]
+        with writing(bulk=True):
+            for heir, ids in by_amount({evidence: heir for evidence, (_, heir) in heirs.items()}):
+                Evidence.objects.filter(pk__in=ids).update(corpus=heir)
+            gone, _ = links.filter(pk__in=ended).delete()
+            Corpus.objects.filter(pk=corpus_id).update(size=F("size") - gone)
+
+
 @job("remove_corpus", gettext_noop("Remove an import"), waits_once=True)
 def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
-    """Its frames go, and so do its sentences, unless they were edited, excluded or put in a campaign."""
+    """Its frames go, unless another import holds them too.
+
+    So do its sentences, unless they were edited, excluded or put in a campaign.
+    """
     corpus, step = Corpus.objects.filter(pk=corpus_id), gettext("Removing an import")
     own = Sentence.objects.filter(corpus=corpus_id)
     removed = _remove_untouched(own, progress)
+    _hand_over_shared(corpus_id)
     evidence = Evidence.objects.filter(corpus=corpus_id)
     total, done = evidence.count(), 0
     for chunk in chunks(evidence, "verb", "count", size=2000):

@@ -86,12 +86,17 @@ def _parse(file: NamedPath, progress: Progress, skipped: list[InputError]) -> It
 
 
 def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
-    known = set(Evidence.objects.filter(key__in=[found.key for found in chunk]).values_list("key", flat=True))
+    stored = Evidence.objects.filter(key__in=[found.key for found in chunk])
+    known = set(stored.values_list("key", flat=True))
     chunk = list({found.key: found for found in chunk if found.key not in known}.values())
-    if not chunk:
+    # Under the same name it is the same import again, which needs no second entry in the list.
+    others = stored.exclude(corpus__name=corpus.name).exclude(also_in__name=corpus.name)
+    shared = [(pk,) for pk in others.values_list("pk", flat=True)] if known else []
+    if not (chunk or shared):
         return 0
     if corpus.pk is None:
         corpus.save()
+    insert(Evidence.also_in.through, ["evidence"], shared, corpus=corpus.pk)
     lemmas = dict.fromkeys((found.language, found.verb, 0) for found in chunk)
     insert(Verb, ("language", "lemma", "count"), lemmas, skip_known=True)
     verbs = Verb.objects.filter(language__in=language.LANGUAGES, lemma__in={found.verb for found in chunk})
@@ -109,7 +114,7 @@ def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
     ]
     added = insert(Evidence, ("key", "corpus", "verb", "frame", "count", "fillers"), rows, skip_known=True)
     corpora.add_counts((ids[found.language, found.verb], found.count) for found in chunk)
-    Corpus.objects.filter(pk=corpus.pk).update(size=F("size") + added)
+    Corpus.objects.filter(pk=corpus.pk).update(size=F("size") + added + len(shared))
     return added
 
 

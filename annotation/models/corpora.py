@@ -14,7 +14,7 @@ class Corpus(models.Model):
 
     name = models.CharField(max_length=200)
     size = models.PositiveIntegerField(
-        default=0, help_text="Uses of verbs and ready-made frames that it added."
+        default=0, help_text="Uses of verbs and ready-made frames that it holds."
     )
     created = models.DateTimeField(auto_now_add=True)
 
@@ -41,6 +41,7 @@ class Evidence(models.Model):
 
     key = models.CharField(max_length=32, unique=True)
     corpus = models.ForeignKey(Corpus, models.PROTECT)
+    also_in = models.ManyToManyField(Corpus, related_name="shared", help_text="Later imports that hold it.")
     verb = models.ForeignKey(Verb, models.PROTECT)
     frame = models.TextField(blank=True)
     count = models.FloatField()

@@ -28,6 +28,22 @@ def test_the_frames_page_follows_imports_and_removals(app, admin):
     assert (Corpus.objects.count(), Sentence.objects.get().text) == (1, "犬が走る")
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 0, 2), (2, 1, 0)])
+def test_a_frame_stays_until_the_last_import_that_holds_it_is_removed(app, admin, order):
+    extras = "泳ぐ,ga,魚,1,b\n", "", "飛ぶ,ga,鳥,1,c\n"
+    paths = [app.file(HEADER + "走る,ga,犬,4,a\n" + extra) for extra in extras]
+    for path in paths * 2:
+        app.run("import_frames", path)
+    held = dict(enumerate([{"走る", "泳ぐ"}, {"走る"}, {"走る", "飛ぶ"}]))
+    for at in order:
+        assert dict(Corpus.objects.values_list("name", "size")) == {paths[n].name: len(held[n]) for n in held}
+        assert Verb.objects.get(lemma="走る").count == 4
+        admin.post(f"/frames/imports/{Corpus.objects.get(name=paths[at].name).pk}/remove/")
+        app.settle()
+        del held[at]
+        assert set(Verb.objects.values_list("lemma", flat=True)) == set().union(*held.values())
+
+
 def test_removing_an_import_keeps_what_was_asked_and_can_be_undone(app, admin):
     app.sentences()
     app.worker(app.publish("--limit", 1)).work()
