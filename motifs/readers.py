@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, QuerySet
 
 from motifs.models import Collection, FieldValue, Label, Tale
+from motifs.review import blinding
 from motifs.tales import fields
 
 _WORKING_TABLES = ("decisions", "suggestions", "type-suggestions")
@@ -20,11 +21,14 @@ def exported(user: Any, table: str, chosen: QuerySet[Tale]) -> QuerySet[Tale]:
     """Return the tales of an export. A reader gets what was concluded, and no rejections or suggestions."""
     if user.is_reader and table in _WORKING_TABLES:
         raise PermissionDenied
+    blinding.end_for_download(chosen, user.get_username())
     return tales(user, chosen)
 
 
 def labels(user: Any, chosen: QuerySet[Label]) -> QuerySet[Label]:
-    return chosen.exclude(tale__in=_restricted()) if user.is_reader else chosen
+    """Nobody sees the labels of a tale that they are reviewing blind."""
+    hidden = _restricted() if user.is_reader else blinding.hidden_from(user.get_username())
+    return chosen.exclude(tale__in=hidden)
 
 
 def collections(user: Any) -> QuerySet[Collection]:

@@ -24,6 +24,7 @@ from motifs.models import Tale
 from motifs.publishing import html, word
 from motifs.publishing.edition import Edition
 from motifs.publishing.forms import PrintedIndexForm
+from motifs.review import blinding
 
 _WRITERS = {"docx": word.write, "html": html.write, "zip": html.write_folder}
 _CONTENT_TYPES = {
@@ -60,6 +61,7 @@ def download(form: PrintedIndexForm) -> HttpResponseBase:
             "An index of over {most} tales needs a job, which a folklorist can start. Choose fewer tales.",
             most=_AT_ONCE[form.cleaned_data["texts"]],
         )
+    blinding.end_for_download(form.tales(), form.user.get_username())
     kind = form.cleaned_data["format"]
     return attachment(f"index.{kind}", list(_content(form)), _CONTENT_TYPES[kind])
 
@@ -70,6 +72,7 @@ def save(form: PrintedIndexForm, path: Path, progress: Progress = SILENT) -> Out
 
 
 def start(form: PrintedIndexForm) -> Job:
+    blinding.end_for_download(form.tales(), form.user.get_username())
     return print_index.start(given=form.cleaned_data, language=translation.get_language())
 
 

@@ -73,6 +73,13 @@ def end(tale: Tale, reviewer: str) -> None:
     tale.blindings.update_or_create(reviewer=reviewer, defaults={"ended": True})
 
 
+def end_for_download(tales: QuerySet[Tale], reviewer: str) -> None:
+    """A download holds everybody's verdicts, so the reviewer's later ones are no longer blind."""
+    if shown := list(tales.filter(pk__in=hidden_from(reviewer)).values_list("pk", flat=True)):
+        with writing():
+            Blinding.objects.filter(tale__in=shown, reviewer=reviewer).update(ended=True)
+
+
 def mark_opinions(tale: Tale, reviewer: str, motifs: Iterable[str]) -> None:
     """Has agreement count the reviewer's latest verdicts on these motifs, unless the blind review is over."""
     blinding = tale.blindings.filter(reviewer=reviewer).first()

@@ -55,6 +55,16 @@ def test_a_second_opinion_has_the_same_suggestions_even_after_another_run(review
     assert set(codes(second.open("rope")["suggestions"])) == set(VERDICTS)
 
 
+def test_a_motifs_page_hides_a_blind_tale_and_a_download_ends_the_blind_review(reviewed_once, second):
+    second.open("rope", SECOND)
+    assert tale("rope").get_absolute_url() not in second.get("/motifs/index/D672/").text
+    assert b"D672" in b"".join(second.get("/motifs/export/labels.csv").streaming_content)
+    assert tale("rope").get_absolute_url() in second.get("/motifs/index/D672/").text
+    second.decide("rope", "D672", "accept", origin="suggestion")
+    second.on("rope", "finish")
+    assert second.read("agreement/") == []
+
+
 def test_no_page_of_the_tale_gives_the_first_verdicts_away(reviewed_once, second):
     route, page = f"tales/{tale('rope').pk}/", tale("rope").get_absolute_url()
     assert "D672" not in second.get(f"/motifs/{SECOND}").text
