@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from crowd.models import Campaign, Enrollment
 from crowd.quality import exclusion
-from crowd.recruiting import claims, ledger, links, payments, results
+from crowd.recruiting import claims, ledger, links, payments, prolific_lists, results
 from crowd.recruiting.terms import LinksForm, QualityForm, RecruitingForm, TermsForm
 from kataribe.core.api.common import UploadSerializer, file_action, paginated, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
@@ -150,10 +150,16 @@ class Recruiting(viewsets.GenericViewSet[Campaign]):
         return download(ledger.export(self.get_object()), file_type)
 
     @extend_schema(responses={200: {"type": "array", "items": {"type": "string"}}})
-    @action(["get"], detail=True, url_path=f"payments/prolific/(?P<tool>{'|'.join(ledger.PROLIFIC_LISTS)})")
+    @action(["get"], detail=True, url_path=f"payments/prolific/(?P<tool>{prolific_lists.NAMES})")
     def prolific_list(self, request: Request, pk: str, tool: str) -> Response:
-        """The lines to paste into one of Prolific's bulk tools."""
-        return Response([line.rstrip() for line in ledger.prolific_list(self.get_object(), tool)])
+        """The lines to paste into one of Prolific's bulk tools: `approve`, `return`, or such as `bonus-1`."""
+        return Response(list(prolific_lists.lines(self.get_object(), tool)))
+
+    @extend_schema(request=None, responses={200: {"type": "string"}})
+    @action(["post"], detail=True, url_path="payments/bonuses")
+    def list_bonuses(self, request: Request, pk: str) -> Response:
+        """Put the part payments that are in no list yet into a new one, and return its name, if any."""
+        return Response(prolific_lists.list_new_bonuses(self.get_object()))
 
     @extend_schema(request=None, responses={204: None})
     @action(["post"], detail=True, url_path="visits/(?P<code>[A-Z0-9]+)/(?P<decision>approve|refuse|undo)")

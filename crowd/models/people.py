@@ -132,6 +132,7 @@ class Visit(models.Model):
     )
     granted = models.BooleanField(default=False, help_text="An admin chose to pay it in full.")
     refused = models.BooleanField(default=False, help_text="An admin refused to pay for it.")
+    bonus_list = models.PositiveIntegerField(null=True, help_text="The list of bonuses that pays its share.")
     tries = models.PositiveSmallIntegerField(default=0)
     answered = models.PositiveIntegerField(default=0)
     worked = models.PositiveIntegerField(default=0, db_default=0, help_text="What those answers were worth.")

@@ -1,5 +1,7 @@
 """The payment list's page and its downloads."""
 
+import re
+
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -7,14 +9,19 @@ from django.views.decorators.http import require_safe
 from crowd.models import Terms
 from crowd.pages.dashboard import campaign_or_404
 from crowd.pages.platform_files import UploadForm
-from crowd.recruiting import claims, ledger
+from crowd.recruiting import claims, ledger, prolific_lists
 from kataribe.core.web.responses import attachment, download, page_of
+from kataribe.core.web.sent_forms import repeatable
 
 
+@repeatable
 def payment_list(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_or_404(pk)
     if "forget" in request.POST:
         claims.forget(campaign)
+        return redirect("payments", pk)
+    if "bonuses" in request.POST:
+        prolific_lists.list_new_bonuses(campaign)
         return redirect("payments", pk)
     found = ledger.Ledger(campaign)
     page = page_of(request, found.doubtful_first())
@@ -27,6 +34,7 @@ def payment_list(request: HttpRequest, pk: int) -> HttpResponse:
         "shares": found.total("partial"),
         "on_prolific": campaign.terms.platform == Terms.Platform.PROLIFIC
         or campaign.visits.filter(submission__gt="").exists(),
+        "bonus_lists": prolific_lists.bonus_lists(campaign),
         "page": page,
         "rows": found.payments(page),
     }
@@ -40,8 +48,8 @@ def export(request: HttpRequest, pk: int) -> HttpResponseBase:
 
 @require_safe
 def prolific_list(request: HttpRequest, pk: int, kind: str) -> HttpResponseBase:
-    if kind not in ledger.PROLIFIC_LISTS:
+    if not re.fullmatch(prolific_lists.NAMES, kind):
         raise Http404
     campaign = campaign_or_404(pk)
-    lines = "".join(ledger.prolific_list(campaign, kind))
+    lines = "".join(f"{line}\n" for line in prolific_lists.lines(campaign, kind))
     return attachment(f"{campaign.name}-{kind}.txt", [lines.encode()], "text/plain; charset=utf-8")

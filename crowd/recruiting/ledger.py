@@ -16,8 +16,6 @@ from crowd.recruiting.visits import IDLE
 from kataribe.core.db.sql import fetch
 from kataribe.core.files.exports import Export, batched
 
-PROLIFIC_LISTS = ("approve", "return", "bonus")
-
 _WRONG = gettext_noop("Wrong code: no visit has it.")
 _REUSED = gettext_noop("Reused code: an earlier row has it.")
 _NOT_BEGUN = gettext_noop("No visit began.")
@@ -218,14 +216,3 @@ def export(campaign: Campaign) -> Export:
         for p in ledger.payments(ledger.lines)
     )
     return Export(f"{campaign.name}-payments", [*columns, "worker", "answers", "file"], rows)
-
-
-def prolific_list(campaign: Campaign, name: str) -> Iterator[str]:
-    """Yield the lines for one of Prolific's bulk tools. A share is paid as a bonus on a returned study."""
-    ledger = Ledger(campaign)
-    wanted = {"approve": ["approve"], "return": ["return", "partial"], "bonus": ["partial"]}[name]
-    for payment in ledger.payments(line for line in ledger.lines if line.decision in wanted):
-        if payment.submission and name != "bonus":
-            yield f"{payment.submission}\n"
-        elif payment.submission and payment.amount and prolific.is_id(payment.person):
-            yield f"{payment.person},{payment.amount}\n"

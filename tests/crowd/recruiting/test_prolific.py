@@ -133,10 +133,12 @@ S5,P5,TIMED-OUT,
         ("P3", "partial"),
         ("P4", "return"),
     ]
-    lists = [
-        b"".join(admin.get(f"{page}{name}.txt").streaming_content) for name in ("approve", "return", "bonus")
-    ]
-    assert lists == [b"S1\n", b"S2\nS3\nS4\n", b"P3,30.00\n"]
+    for _ in range(2):  # A share is in one list of bonuses, however often they are asked for.
+        assert "bonus-1.txt" in admin.post(page, {"bonuses": ""}, follow=True).text
+    assert admin.post("/api/v1/campaigns/1/payments/bonuses/").json() == ""
+    names = ("approve", "return", "bonus-1", "bonus-2")
+    lists = [b"".join(admin.get(f"{page}{name}.txt").streaming_content) for name in names]
+    assert lists == [b"S1\n", b"S2\nS3\nS4\n", b"P3,30.00\n", b""]
     admin.post(
         Visit.objects.get(submission="S1").enrollment.get_absolute_url(), {"action": "erase", "sure": "on"}
     )
