@@ -59,11 +59,24 @@ READS = """
 /api/v1/motifs/tales/?search={english} /api/v1/motifs/tales/{tale}/ /api/v1/motifs/tales/{tale}/suggestions/
 /api/v1/motifs/tales/{tale}/labels/ /api/v1/motifs/tales/{tale}/history/ /api/v1/motifs/tales/{tale}/similar/
 /api/v1/motifs/tales/{tale}/notes/ /api/v1/motifs/export/labels/csv/
+/sentences/verbs/1/ /campaigns/1/predictions/ /campaigns/1/payments/approve.txt /dictionary/1/delete/
+/api/v1/verbs/1/ /api/v1/campaigns/1/links/export/csv/ /api/v1/campaigns/1/payments/
+/api/v1/campaigns/1/payments/export/csv/ /api/v1/campaigns/1/payments/prolific/approve/
+/api/v1/campaigns/1/quality/ /api/v1/campaigns/1/recruiting/ /api/v1/campaigns/1/shared-link/
+/api/v1/campaigns/1/workers/ /api/v1/campaigns/1/predictions/agreement/ /api/v1/releases/2/lexicon-agreement/
+/api/v1/releases/2/export/coverage/csv/ /api/v1/releases/2/export/events/csv/
+/motifs/?show=all&search=glass+slipper /motifs/?show=all&genre=1&date=1950s /motifs/?show=all&page=last
+/motifs/tales/{tale}/read/ /motifs/tales/{tale}/split/ /motifs/tales/{tale}/translation/
+/motifs/types/?search={english} /motifs/types/ATU%20510A/ /motifs/questions/tales/?search={english}
+/motifs/questions/tales/?all_of=D,K&none_of=F /motifs/questions/counts/?by=place&of=types
+/motifs/questions/pairs/?motif=K /motifs/questions/pairs.csv /api/v1/motifs/questions/tales/csv/
+/api/v1/motifs/types/ATU%20510A/ /api/v1/motifs/tales/{tale}/types/
+/api/v1/motifs/tales/{tale}/alignments/ATU%20510A/
 """.split()  # noqa: SIM905
 
 _FRAMES, _TALES, _LABELS = Path("frames.csv"), Path("first.jsonl"), Path("decisions.csv")
 _PROBLEMS, _CODES, _ANSWERS = Path("problems.txt"), Path("codes.csv"), Path("some-answers.csv")
-_ENTRIES, _INDEX = Path("entries.csv"), Path("index.txt")
+_ENTRIES, _INDEX, _SENTENCES = Path("entries.csv"), Path("index.txt"), Path("sentences.csv")
 _WORDING = {"name": "thirst", "question": "{{word}}?", "explanation": "x", "increase": "+", "decrease": "-"}
 _FEATURE = {f"{language}-{name}": text for language in ("en", "ja") for name, text in _WORDING.items()}
 _SENTENCE = {"text": "犬が{kanji}を運ぶ", "language": "ja", "verb": "運ぶ"}
@@ -81,6 +94,7 @@ _JOIN = post("/api/v1/join/{invite}/")
 _LEASE = Request("post", "/api/v1/work/lease/", after=_JOIN)
 _QUEUE = post("/api/v1/releases/")
 _RESULTS = post("/campaigns/1/platform/codes/", upload=_CODES)
+_NOTE = post(f"{_TALE}notes/", text="{passage}")
 _PREVIEW = post("/campaigns/1/import/", upload=_ANSWERS)
 
 WRITES = [
@@ -149,6 +163,10 @@ WRITES = [
     Request("get", "/campaigns/1/platform/codes/?held={reply[id]}", after=_RESULTS),
     post("/dictionary/", method="glad"),
     post("/dictionary/lexicon/"),
+    post("/dictionary/1/delete/"),
+    post("/campaigns/1/predictions/", lexicon="on"),
+    post("/sentences/verbs/", verbs="運ぶ"),
+    post("/sentences/import/", upload=_SENTENCES),
     post("/dictionary/import/", upload=_ENTRIES),
     post("/dictionary/2/share/", title="A title"),
     Request("post", "/use/", {"text": "{japanese}"}, 200),
@@ -158,6 +176,12 @@ WRITES = [
     post("/use/evaluate/", upload=_PROBLEMS),
     post("/use/campaign/", **_PLAN, listed="{listed}", chosen=0, confirmed="yes"),
     post("/motifs/samples/"),
+    post("/motifs/set-up/"),
+    post("/motifs/types/download/"),
+    post("/motifs/printed-index/", format="html"),
+    post("/motifs/tales/move/?show=all", collection="Moved", shown="{all_tales}"),
+    post("/motifs/tales/{tale}/split/", at=100, revision=1, identifier="split"),
+    post("/motifs/tales/{tale}/reopen/"),
     post("/motifs/tales/add/", upload=_TALES),
     post("/motifs/tales/add/", action="paste", **{"paste-text": "{passage}"}),
     post("/motifs/tales/{tale}/edit/", text="{passage}", identifier="edited", revision=1),
@@ -203,7 +227,20 @@ WRITES = [
     post("/campaigns/1/features/", features="hunger", confirmed="yes"),
     post("/api/v1/campaigns/1/sentences/{sentence}/verdict/", passed=False),
     post("/api/v1/campaigns/1/answers/", file=_ANSWERS),
+    post("/api/v1/campaigns/1/codes/", file=_CODES, person="worker", code="code"),
+    Request("delete", "/api/v1/campaigns/1/codes/"),
+    post("/api/v1/campaigns/1/visits/{code}/refuse/"),
+    post("/api/v1/campaigns/1/workers/{enrollment}/exclude/"),
+    post("/api/v1/campaigns/1/links/", count=1000),
+    Request("delete", "/api/v1/campaigns/1/links/"),
+    Request("patch", "/api/v1/campaigns/1/quality/", {"gold_rate": 15}),
+    Request("patch", "/api/v1/campaigns/1/recruiting/", {"visit_length": 50}),
+    Request("patch", "/api/v1/campaigns/1/shared-link/", {"open": False}),
+    post("/api/v1/campaigns/1/predictions/lexicon/"),
+    post("/api/v1/verbs/", verbs="運ぶ"),
+    post("/api/v1/sentences/import/", file=_SENTENCES),
     _QUEUE,
+    Request("delete", "/api/v1/releases/1/"),
     post("/api/v1/releases/import/", file=_ENTRIES),
     post("/api/v1/releases/load-lexicon/"),
     Request("patch", "/api/v1/releases/2/credit/", {"title": "A title"}),
@@ -232,7 +269,14 @@ WRITES = [
     Request("post", f"{_TALE}withdraw/", {"decision": "{decision}"}, after=_DECIDE),
     post(f"{_TALE}reject/", motifs=["D100", "F51", "K1021"]),
     post(f"{_TALE}finish/"),
-    post(f"{_TALE}notes/", text="{passage}"),
+    _NOTE,
+    Request("put", f"{_TALE}notes/{{note}}/", {"text": "{passage}"}, after=_NOTE),
+    Request("delete", f"{_TALE}notes/{{note}}/", after=_NOTE),
+    post(f"{_TALE}blind/", blind=True),
+    post(f"{_TALE}split/", at=100, revision=1),
+    post("/api/v1/motifs/tales/move/", tales=["{tale}"], collection="Moved"),
+    post("/api/v1/motifs/types/import/"),
+    post("/api/v1/motifs/printed-index/", format="html"),
     post("/api/v1/motifs/suggestions/", method="bm25", download=False),
     post("/api/v1/motifs/labels/import/", file=_LABELS),
     post("/api/v1/motifs/evaluation/", methods=["bm25"]),

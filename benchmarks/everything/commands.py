@@ -19,7 +19,7 @@ migrate
 setup_link
 serve --port 0
 start --port 0
-export_sentences -o out.csv
+export_sentences -o sentences.csv
 export_tasks main -o out.csv
 export_answers main -o answers.csv
 infer answers.csv -o out.csv
@@ -38,19 +38,24 @@ evaluate_anaphora problems.txt --method default
 export_tales -o out.jsonl
 export_labels --all -o out.csv
 export_suggestions -o out.csv
+export_index -o out.html
 suggest_motifs --method bm25
 evaluate_motifs train.jsonl test.jsonl --method bm25
+import_predictions main --lexicon
 backup -o backup.zip
+delete_release 1
 NEW restore backup.zip
 NEW migrate
 import_frames frames.csv
 generate_sentences
+import_sentences sentences.csv
 create_campaign main --features {FEATURES} --skip-screening
 import_answers main answers.csv
 add_features main --features all --price
 import_dictionary dictionary.csv
 import_dictionary --lexicon
 import_tmi DATA/motifs/tmi-cleaned.txt DATA/motifs/tmi-index.txt
+import_types DATA/motifs/atu_df.csv
 import_tales tales.jsonl
 import_labels decisions.csv
 """.strip().splitlines()

@@ -23,7 +23,7 @@ class Size:
 SIZES = {
     "small": Size(90, 60, 24),
     "paper": Size(9000, 1500, 132),  # 250,000 entries and 2.5M answers.
-    "large": Size(10_000, 15_000, 1322, "all", 27),  # 940,000 entries and 25M answers.
+    "large": Size(10_000, 40_000, 1322, "all", 27),  # 940,000 entries and 25M answers.
 }
 FIRST_TALES = 60
 _KANJI = "山川田村林森石金木本原野島松竹井岡宮藤中小大高北南東西上下長新古青赤白黒花草雪風"
@@ -82,6 +82,9 @@ def _tales(source: Path, count: int, chance: random.Random, labelled: float = 0.
                 "collection": f"Collection {number % 5}",
                 "title": real[at].get("title", ""),
                 "language": "en",
+                "place": f"Place {chance.randrange(1500)}",
+                "date": str(chance.randrange(1880, 2000)),
+                "genre": f"Genre {chance.randrange(8)}",
                 "text": " ".join(text),
                 "motifs": real[at]["motifs"] if chance.random() < labelled else [],
             }

@@ -37,7 +37,9 @@ def _flags(kind: str, sizes: dict[str, Figures]) -> list[str]:
     flags = [*{found["problem"] for found in sizes.values() if "problem" in found}]
     paper, large = (sizes.get(size, {}) for size in ("paper", "large"))
     limit = {"request": 0.2, "start-up": 1}.get(kind)
-    if limit and not paper.get("download") and paper.get("seconds", 0) > limit:
+    if limit and any(
+        found.get("seconds", 0) > limit for found in sizes.values() if not found.get("download")
+    ):
         flags.append("SLOW")
     counts = [found["queries"] for found in sizes.values() if "queries" in found and not found["download"]]
     if counts and counts[-1] > 1.2 * counts[0] + 2:
@@ -59,7 +61,7 @@ def show(folder: Path) -> None:
         print(f"\n{''.join(f'{size:>18}' for size in SIZES)}  {len(kinds[kind])} of kind {kind}: {units}")
         slowest = sorted(
             kinds[kind].items(),
-            key=lambda row: -(row[1].get("paper") or row[1].get("small") or {}).get("seconds", 1e9),
+            key=lambda row: -max(found.get("seconds", 1e9) for found in row[1].values()),
         )
         for name, sizes in slowest:
             cells = "".join(f"{_cell(kind, sizes.get(size, {})):>18}" for size in SIZES)

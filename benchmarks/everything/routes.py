@@ -31,7 +31,8 @@ from crowd.answer_files import platform_files
 from crowd.models import Campaign, Check, Enrollment, Question, Task
 from kataribe.core.accounts import users
 from kataribe.core.models import User
-from motifs.models import Decision, Tale
+from motifs.models import Decision, Note, Tale
+from motifs.tales.importing import fingerprint
 from tests.core.test_routes import routes
 
 _REPEATS = 5
@@ -49,7 +50,7 @@ class Values(dict[str, Any]):
         if name == "setup":  # There is a link only while there is nobody.
             User.objects.all().delete()
             return users.setup_token()
-        return {"decision": Decision.objects.latest("pk").pk}[name]
+        return {"decision": Decision.objects, "note": Note.objects}[name].latest("pk").pk
 
     def fill(self, given: Any) -> Any:
         if isinstance(given, dict):
@@ -71,6 +72,7 @@ def _known() -> tuple[dict[str, Any], dict[str, Any]]:
         "invite": campaign.invite,
         "result": result.pk,
         "question": Question.objects.get(key="joy").pk,
+        "all_tales": fingerprint(str(list(Tale.objects.values_list("pk", flat=True)))),
         "header": platform_files.HEADER,
         "listed": MissingForm(None, result.result["missing"]).initial["listed"],
         "welcome": default_token_generator.make_token(User.objects.get(pk=3)),
@@ -79,6 +81,7 @@ def _known() -> tuple[dict[str, Any], dict[str, Any]]:
         "sentence": sentences,
         "deep": range(len(sentences) // 4, len(sentences) // 2),
         "enrollment": range(1, Enrollment.objects.count() + 1),
+        "code": list(campaign.visits.values_list("code", flat=True)),
         "task": range(1, Task.objects.count() + 1),
         "tale": range(1, Tale.objects.count() + 1),
         "kanji": "山川田村林森",
@@ -99,8 +102,9 @@ def _prepare() -> None:
     rows = (f"{1 + number % 2000},worker{number // 2000},increase\n" for number in range(20_000))
     Path("some-answers.csv").write_text("task,worker,label\n" + "".join(rows))
     checks.export(Check.objects.all()).save(Path("checks.csv"))
-    lexicon = _client().get("/dictionary/0/long.csv")
-    Path("entries.csv").write_bytes(b"".join(lexicon.streaming_content))
+    for name, path in ("entries.csv", "/dictionary/0/long.csv"), ("sentences.csv", "/sentences/export.csv"):
+        Path(name).write_bytes(b"".join(_client().get(path).streaming_content))
+    _client().post("/sentences/verbs/", {"verbs": "運ぶ\n洗う"})
     Path("index.txt").write_text("A1.\tIdentity of creator.\n")
     Path("words.csv").write_text("colloquial,written\ngonna,going to\n")
 

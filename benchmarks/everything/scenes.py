@@ -61,6 +61,7 @@ def build(folder: Path, data: Path, size: inputs.Size) -> None:
     _run(site, "aggregate")
     _run(site, "import_dictionary", "--lexicon")
     _run(site, "import_tmi", data / "motifs" / "tmi-cleaned.txt", data / "motifs" / "tmi-index.txt")
+    _run(site, "import_types", data / "motifs" / "atu_df.csv")
     _run(site, "import_tales", "first.jsonl")
     inside(site, "filling", "results")
     _run(site, "import_tales", "tales.jsonl")

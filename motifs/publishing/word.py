@@ -1,8 +1,12 @@
 """The printed index as a Word file. Each kind of paragraph has a style, which an editor can change."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from io import BytesIO
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
+from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 from django.utils import timezone
@@ -13,52 +17,73 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
+from kataribe.core.errors import InputError
 from motifs.publishing.edition import Edition, Entry, Listing
 from motifs.tales.records import is_right_to_left, printable
 
 _HEADING_POINTS = {"Title": 22, "Heading 1": 16, "Heading 2": 12, "Heading 3": 10}
 # The indent of each style, and how far its first line hangs out, in millimetres.
 _INDENTS = {"Index Entry": (28, 28), "Tale Facts": (0, 0), "Tale Label": (34, 28), "Tale Text": (0, 0)}
+_MAIN_PART = "word/document.xml"
+_MOST_CHARACTERS = 32_000_000  # Word opens no file with more than 32 MB of text.
+_TEXT = '<w:t xml:space="preserve">'
+_BREAKS = {"\t": f"</w:t><w:tab/>{_TEXT}", **dict.fromkeys(["\r\n", "\r", "\n"], f"</w:t><w:br/>{_TEXT}")}
 
 
-class _Document:
-    def __init__(self, title: str) -> None:
-        self.file: Any = docx.Document()
-        about, page, styles = self.file.core_properties, self.file.sections[0], self.file.styles
-        about.title, about.author, about.comments = printable(title), "", ""
-        about.language, about.created, about.modified = get_language(), timezone.now(), timezone.now()
-        page.page_width, page.page_height = Mm(210), Mm(297)
-        page.left_margin = page.right_margin = Mm(25)
-        styles["Normal"].paragraph_format.space_after = Pt(4)
-        # Without a language, Japanese is set with Chinese letter forms and punctuation.
-        styles["Normal"].element.get_or_add_rPr().append(OxmlElement("w:lang", {qn("w:eastAsia"): "ja-JP"}))
-        for name, points in _HEADING_POINTS.items():
-            styles[name].font.color.rgb, styles[name].font.size = RGBColor(0, 0, 0), Pt(points)
-        for name, (indent, hanging) in _INDENTS.items():
-            style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-            style.base_style, layout = styles["Normal"], style.paragraph_format
-            if indent:
-                layout.left_indent, layout.first_line_indent, layout.space_after = Mm(indent), -Mm(hanging), 0
-        styles["Tale Facts"].font.size = Pt(9.5)
-        footer = page.footer.paragraphs[0]
-        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
-        # The library looks through all paragraphs to append one, and through all styles to name one.
-        self._end = self.file.add_paragraph()
-        self._style_ids = {style.name: style.style_id for style in styles}
+def _blank(title: str) -> BytesIO:
+    """Return a file with the styles and the page numbers, and with one empty paragraph."""
+    file: Any = docx.Document()
+    about, page, styles = file.core_properties, file.sections[0], file.styles
+    about.title, about.author, about.comments = printable(title), "", ""
+    about.language, about.created, about.modified = get_language(), timezone.now(), timezone.now()
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = Mm(25)
+    styles["Normal"].paragraph_format.space_after = Pt(4)
+    # Without a language, Japanese is set with Chinese letter forms and punctuation.
+    styles["Normal"].element.get_or_add_rPr().append(OxmlElement("w:lang", {qn("w:eastAsia"): "ja-JP"}))
+    for name, points in _HEADING_POINTS.items():
+        styles[name].font.color.rgb, styles[name].font.size = RGBColor(0, 0, 0), Pt(points)
+    for name, (indent, hanging) in _INDENTS.items():
+        style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, layout = styles["Normal"], style.paragraph_format
+        if indent:
+            layout.left_indent, layout.first_line_indent, layout.space_after = Mm(indent), -Mm(hanging), 0
+    styles["Tale Facts"].font.size = Pt(9.5)
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
+    file.add_paragraph()
+    file.save(content := BytesIO())
+    return content
 
-    def add(self, style: str, *pieces: str, code: str = "") -> Any:
-        paragraph = self._end.insert_paragraph_before()
-        paragraph._p.style = self._style_ids[style]
-        if code:
-            paragraph.add_run(f"{code}\t").bold = style == "Index Entry" or None
+
+def _run(text: str, properties: str = "") -> str:
+    marked = escape(printable(text), _BREAKS)
+    return f"<w:r>{properties and f'<w:rPr>{properties}</w:rPr>'}{_TEXT}{marked}</w:t></w:r>"
+
+
+class _Body:
+    """It writes each paragraph at once. The library would keep them all, in gigabytes for a whole archive."""
+
+    def __init__(self, part: IO[bytes]) -> None:
+        self._part, self._size = part, 0
+
+    def add(self, style: str, *pieces: str, code: str = "", right_to_left: bool = False) -> None:
+        self._size += len(code) + sum(map(len, pieces))
+        if self._size > _MOST_CHARACTERS:
+            raise InputError(
+                "A Word file holds at most {most} characters. Choose fewer tales, leave out the texts,"
+                " or choose HTML.",
+                most=f"{_MOST_CHARACTERS:,}",
+            )
+        runs = [_run(f"{code}\t", "<w:b/>" * (style == "Index Entry"))] if code else []
         for piece in pieces:
-            run = paragraph.add_run(printable(piece))
-            if not piece.isascii() and is_right_to_left(piece):
-                run.font.rtl = True
-                if style != "Tale Text":
-                    paragraph.add_run("\u200e")  # Or the numbers that follow would join it.
-        return paragraph
+            reverses = not piece.isascii() and is_right_to_left(piece)
+            runs.append(_run(piece, "<w:rtl/>" * reverses))
+            if reverses and style != "Tale Text":
+                runs.append(_run("\u200e"))  # Or the numbers that follow would join it.
+        layout = f'<w:pStyle w:val="{style.replace(" ", "")}"/>' + "<w:bidi/>" * right_to_left
+        self._part.write(f"<w:p><w:pPr>{layout}</w:pPr>{''.join(runs)}</w:p>".encode())
 
     def add_entries(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -76,28 +101,37 @@ class _Document:
         for text in listing.texts:
             self.add("Heading 3", text.heading)
             for lines in text.paragraphs:
-                paragraph = self.add("Tale Text", lines)
-                if text.direction == "rtl":
-                    paragraph._p.pPr.append(OxmlElement("w:bidi"))
+                self.add("Tale Text", lines, right_to_left=text.direction == "rtl")
+
+
+def _fill(body: _Body, edition: Edition) -> None:
+    body.add("Title", edition.title)
+    body.add("Normal", edition.key())
+    body.add("Heading 1", gettext("Motifs"))
+    for heading, entries in edition.chapters():
+        body.add("Heading 2", heading)
+        body.add_entries(entries)
+    if types := edition.types():
+        body.add("Heading 1", gettext("Tale types"))
+        body.add_entries(types)
+    body.add("Heading 1", gettext("Tales"))
+    for listing in edition.listings():
+        body.add_tale(listing)
+    body.add("Heading 1", gettext("Credits"))
+    for line in edition.credits():
+        body.add("Normal", line)
 
 
 def write(edition: Edition) -> Iterator[bytes]:
-    document = _Document(edition.title)
-    document.add("Title", edition.title)
-    document.add("Normal", edition.key())
-    document.add("Heading 1", gettext("Motifs"))
-    for heading, entries in edition.chapters():
-        document.add("Heading 2", heading)
-        document.add_entries(entries)
-    if types := edition.types():
-        document.add("Heading 1", gettext("Tale types"))
-        document.add_entries(types)
-    document.add("Heading 1", gettext("Tales"))
-    for listing in edition.listings():
-        document.add_tale(listing)
-    document.add("Heading 1", gettext("Credits"))
-    for line in edition.credits():
-        document.add("Normal", line)
-    content = BytesIO()
-    document.file.save(content)
-    yield content.getvalue()
+    with TemporaryFile() as file:
+        with ZipFile(_blank(edition.title)) as blank, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            for name in blank.namelist():
+                if name != _MAIN_PART:
+                    archive.writestr(name, blank.read(name))
+            opening, closing = blank.read(_MAIN_PART).split(b"<w:p/>")
+            with archive.open(_MAIN_PART, "w") as part:
+                part.write(opening)
+                _fill(_Body(part), edition)
+                part.write(closing)
+        file.seek(0)
+        yield from iter(partial(file.read, 2**20), b"")

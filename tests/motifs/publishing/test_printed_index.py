@@ -10,7 +10,7 @@ from django.core.management.base import CommandError
 
 from kataribe.core.models import Job
 from motifs.index import storing
-from motifs.publishing import edition, printing
+from motifs.publishing import edition, printing, word
 from tests.motifs.helpers import API, BEAR, add_tales, tale
 
 PAGE = "/motifs/printed-index/"
@@ -40,7 +40,7 @@ def test_the_word_file_has_motifs_then_types_then_tales_and_credits(archive, fir
     ]
     bear = lines[lines.index("10. 熊の尾") + 1 : lines.index("11. <b>Plain</b>")]
     assert [line.split("\t")[0] for line in bear] == ["Place: 遠野", "D672", "F51.101", "K1021"]
-    assert "Stith Thompson" in lines[-4] and "Uther" in lines[-3] and BEAR not in lines
+    assert "Stith Thompson" in lines[-3] and "Uther" in lines[-2] and BEAR not in lines
 
 
 @pytest.mark.parametrize("name", ["index.html", "index.zip", "index.docx"])
@@ -80,6 +80,13 @@ def test_the_command_says_what_it_left_out_and_writes_nothing_wrong(archive, tmp
         with pytest.raises(CommandError, match=cause):
             archive.run("export_index", "-o", tmp_path / name, *options)
         assert not (tmp_path / name).exists()
+
+
+def test_an_index_too_long_for_word_is_refused(archive, tmp_path, monkeypatch):
+    monkeypatch.setattr(word, "_MOST_CHARACTERS", 100)
+    with pytest.raises(CommandError, match="choose HTML"):
+        archive.run("export_index", "-o", tmp_path / "index.docx")
+    assert not (tmp_path / "index.docx").exists()
 
 
 def test_a_small_index_comes_at_once_and_a_large_one_from_a_job(archive, first, reader, monkeypatch):
