@@ -18,7 +18,7 @@ from motifs.index import storing, tree
 from motifs.models import Decision, Tale
 from motifs.review import imported, label_reading
 from motifs.tales import editing
-from motifs.tales.naming import one_of, tales_by_id
+from motifs.tales.naming import check_zeros, one_of, tales_by_id
 from motifs.tales.records import LabelRecord
 from motifs.wording import link
 
@@ -33,7 +33,7 @@ def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Pr
     total = 0
     records = (record for source in sources for record in label_reading.read(source, collection))
     for batch in batched(records, 200):
-        ids = [_tale_of(record, homes.get(plain_id(record.tale), {})) for record in batch]
+        ids = [_tale_of(record, homes) for record in batch]
         tales = Tale.objects.in_bulk(ids)
         for pk, record in zip(ids, batch, strict=True):
             found[pk].append(checker.decision(record, tales[pk].text, tales[pk].translation))
@@ -53,7 +53,8 @@ def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Pr
     return Outcome(message(summary, added=added, known=total - added), link("motifs_labels"))
 
 
-def _tale_of(record: LabelRecord, homes: dict[str, int]) -> int:
-    if not homes:
+def _tale_of(record: LabelRecord, homes: dict[str, dict[str, int]]) -> int:
+    if (identifier := plain_id(record.tale)) not in homes:
+        check_zeros(record, identifier, homes)
         raise record.error("There is no tale “{id}”. Import the tales first.", id=record.tale)
-    return one_of(homes, record.collection, record.tale, record)
+    return one_of(homes[identifier], record.collection, record.tale, record)

@@ -22,7 +22,7 @@ from motifs.models import Collection, Decision, Tale
 from motifs.review import imported
 from motifs.review.label_reading import Checker
 from motifs.tales import editing, fields, reading
-from motifs.tales.naming import one_of, tales_by_id
+from motifs.tales.naming import bare_number, check_zeros, one_of, other_zeros, tales_by_id
 from motifs.tales.offsets import Shift
 from motifs.tales.records import Record, TaleRecord
 from motifs.wording import link, some
@@ -140,6 +140,7 @@ def _completed(records: Iterable[TaleRecord], collection: str) -> Iterator[TaleR
         if record.known:
             homes = homes or tales_by_id()
             if record.identifier not in homes:
+                check_zeros(record, record.identifier, homes)
                 raise record.error(
                     "The table has no column “text”, so it only updates tales, and there is no tale “{id}”.",
                     id=record.identifier,
@@ -179,11 +180,16 @@ def _is_first(record: TaleRecord, key: Key, given: dict[Key, _Seen]) -> bool:
 
 def _known(given: dict[Key, _Seen], update: bool) -> dict[Key, int]:
     present = Tale.objects.filter(collection__name__in={name for name, _ in given})
-    known = {
-        key: pk
+    here = {
+        (name, plain_id(identifier)): pk
         for pk, name, identifier in scan(present, "collection__name", "identifier")
-        if (key := (name, plain_id(identifier))) in given
     }
+    known = {key: pk for key, pk in here.items() if key in given}
+    # A file that has both 007 and 7 means two tales.
+    unnamed = {(name, bare_number(each)): each for name, each in here.keys() - given.keys()}
+    for (name, identifier), seen in given.items():
+        if (name, identifier) not in known and (other := unnamed.get((name, bare_number(identifier)))):
+            raise other_zeros(seen, identifier, other)
     for batch in batched([] if update else known.items(), 200):
         texts = dict(Tale.objects.filter(pk__in=[pk for _, pk in batch]).values_list("pk", "text"))
         for key, pk in batch:

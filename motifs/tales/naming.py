@@ -1,6 +1,9 @@
 """Finding the tale that a row of a file names."""
 
+from collections.abc import Iterable
+
 from kataribe.core.db.bulk import scan
+from kataribe.core.errors import InputError
 from kataribe.core.files.tables import plain_id
 from motifs.models import Tale
 from motifs.tales.records import Record
@@ -25,3 +28,23 @@ def one_of(homes: dict[str, int], collection: str, identifier: str, record: Reco
             names=", ".join(homes),
         )
     return matches[0]
+
+
+def bare_number(identifier: str) -> str:
+    """Return an id as a spreadsheet saves it, which drops the zeros before a number."""
+    return (identifier.lstrip("0") or "0") if identifier.isdecimal() else identifier
+
+
+def other_zeros(record: Record, identifier: str, other: str) -> InputError:
+    return record.error(
+        "There is no tale “{id}”, but there is “{other}”. A spreadsheet may have changed the leading zeros."
+        " Format the column as text and correct the ids.",
+        id=identifier,
+        other=other,
+    )
+
+
+def check_zeros(record: Record, unknown: str, known: Iterable[str]) -> None:
+    for other in known:
+        if bare_number(other) == bare_number(unknown):
+            raise other_zeros(record, unknown, other)

@@ -203,3 +203,12 @@ def test_real_oral_tales_have_their_place_narrator_date_and_type(app, shared_dat
     found = tale("cc_ava_ava_205")
     assert (found.place[:15], found.date, found.unknown_codes) == ("Germany, Saxony", "1918", "ATU 882")
     assert found.narrator and found.collector not in ("", found.narrator)
+
+
+def test_an_id_that_has_lost_its_zeros_is_refused(indexed):
+    add_tales(indexed, {"id": "007", "text": ROPE})
+    tables = [("tales", f"id,text\n7,{ROPE}"), ("tales", "id,place\n7,Faro"), ("labels", "tale,motif\n7,F51")]
+    for kind, table in tables:
+        with pytest.raises(CommandError, match="there is “007”"):
+            indexed.run(f"import_{kind}", indexed.file(table))
+    assert "added: 1" in add_tales(indexed, {"id": "007", "text": ROPE}, {"id": "7", "text": BEAR})
