@@ -1,26 +1,34 @@
-"""Takes the manual's pictures from a new demo: python -m scripts.screenshots
+"""Take the manual's pictures from a new demo: python -m scripts.screenshots
 
-It needs the dev and ginza extras, and Chromium on the PATH. It presses the buttons that the guides name.
+It presses the buttons that the guides name. It needs the dev and ginza extras, Chromium and pngquant.
 """
 
 import json
 import shutil
+import subprocess
 import tempfile
+from base64 import b64encode
 from pathlib import Path
 
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Page, ViewportSize, sync_playwright
 
 from tests.support.processes import NO_MODELS, ROOT, Installation
 
-DESKTOP = {"width": 1100, "height": 680}
-PHONE = {"width": 360, "height": 680}
+IMAGES = ROOT / "docs" / "images"
+DESKTOP = ViewportSize(width=1100, height=760)
+PHONE = ViewportSize(width=360, height=700)
+FEELINGS = "joy trust surprise disgust fear sadness anger anticipation pain sleepiness tiredness".split()
+SETTLING_MS = 1500  # Prices and decisions are sent a moment after the last key.
 
 
-def keep(page: Page, name: str, path: str = "") -> None:
+def keep(page: Page, name: str, path: str = "", whole: bool = False) -> None:
     if path:
         page.goto(path)
     page.wait_for_load_state("networkidle")
-    page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
+    with (IMAGES / f"{name}.png").open("wb") as file:
+        subprocess.run(
+            ["pngquant", "--nofs", "64", "-"], input=page.screenshot(full_page=whole), stdout=file, check=True
+        )
 
 
 def press(page: Page, name: str) -> None:
@@ -30,50 +38,55 @@ def press(page: Page, name: str) -> None:
 
 def upload(page: Page, path: str, name: str, content: bytes) -> None:
     page.goto(path)
-    page.locator("[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": content}
+    file = page.locator("[type=file]").first
+    file.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def price(page: Page) -> None:
+    page.goto("/campaigns/new/")
+    page.locator("[name=features]").evaluate_all("boxes => boxes.forEach(box => box.checked = true)")
+    page.get_by_label("The lean way").check()
+    for field, value in {"pay": "0.70", "fee": "30", "currency": "USD"}.items():
+        page.locator(f"[name={field}]").fill(value)
+    page.wait_for_timeout(SETTLING_MS * 2)
+    page.get_by_role("heading", name="Pay and budget").evaluate(
+        "heading => heading.parentNode.scrollIntoView()"
     )
+    keep(page, "price")
 
 
-def publish(page: Page, verbs: str, name: str, lean: bool) -> str:
-    """Follow the researcher's guide, and return the workers' link."""
+def find_sentences(page: Page, *verbs: str) -> None:
     page.goto("/")
-    page.locator("textarea").fill(verbs.replace(" ", "\n"))
+    page.locator("textarea").fill("\n".join(verbs))
     press(page, "Find sentences")
     press(page, "See the result")
-    expect(page.get_by_text("Choose features and see the price")).to_be_visible()
-    if lean:
-        keep(page, "verbs")
+
+
+def publish_and_answer(page: Page, name: str, way: str, start: str) -> None:
     press(page, "Choose features and see the price")
     page.locator("[name=name]").fill(name)
-    for feature in ("joy", "trust", "surprise", "disgust", "fear", "sadness", "anger"):
+    for feature in FEELINGS:
         page.locator(f"[name=features][value={feature}]").check()
-    page.get_by_label("The lean way" if lean else "The paper's way").check()
+    page.get_by_label(way).check()
     page.get_by_label("First ask whether").uncheck()
-    if lean:
-        for field, value in {"pay": "1", "fee": "30", "currency": "USD"}.items():
-            page.locator(f"[name={field}]").fill(value)
-        page.get_by_label("The lean way").evaluate("way => way.scrollIntoView({block: 'center'})")
-        page.wait_for_timeout(3000)  # The price follows the last keystroke after a pause.
-        keep(page, "price")
     page.get_by_label("Only our own people").check()
     press(page, "Continue")
     press(page, "Publish")
-    return page.locator("input[value*='/join/']").input_value()
+    page.goto(page.locator("input[value*='/join/']").input_value())
+    page.set_viewport_size(PHONE)
+    page.get_by_role("button", name=start).click()
+    page.locator("#sentence mark").wait_for()
+    keep(page, name, whole=True)
+    page.set_viewport_size(DESKTOP)
 
 
 def dictionary(page: Page) -> None:
-    for name, verbs, lean in [
-        ("worker", "praise scold rescue betray heal frighten", True),
-        ("worker-ja", "褒める", False),
-    ]:
-        link = publish(page, verbs, name, lean)
-        page.set_viewport_size(PHONE)
-        page.goto(link)
-        page.get_by_role("button", name="Start" if lean else "はじめる").click()
-        expect(page.locator("#sentence mark")).to_be_visible()
-        keep(page, name)
-        page.set_viewport_size(DESKTOP)
+    price(page)
+    find_sentences(page, "praise", "scold", "rescue", "betray", "comfort", "frighten")
+    keep(page, "verbs")
+    publish_and_answer(page, "worker", "The lean way", "Start")
+    find_sentences(page, "褒める")
+    publish_and_answer(page, "worker-ja", "The paper's way", "はじめる")
     keep(page, "dashboard", "/campaigns/2/")
     for tab in ("recruiting", "workers", "payments"):
         keep(page, tab, f"/campaigns/1/{tab}/")
@@ -84,19 +97,19 @@ def dictionary(page: Page) -> None:
     page.locator("tbody a").first.click()
     keep(page, "entry")
     page.goto("/use/")
-    page.locator("textarea").fill("母は娘を褒めた。")
+    page.locator("textarea").fill("母は娘を褒めた。兄は弟を叱らなかった。")
     press(page, "Show the changes")
     keep(page, "apply")
 
 
-def tales(page: Page) -> None:
+def tales(page: Page, site: str) -> None:
     page.goto("/motifs/")
     press(page, "The girl in the ashes")
     desk = page.url
     for _ in range(3):
-        page.wait_for_timeout(1000)
+        page.wait_for_timeout(SETTLING_MS)
         page.keyboard.press("a")
-    page.wait_for_timeout(1000)
+    page.wait_for_timeout(SETTLING_MS)
     keep(page, "desk")
     samples = map(json.loads, (ROOT / "motifs/samples/tales.jsonl").read_text("utf-8").splitlines()[:4])
     book = "\n\n\n".join(f"{n}. {tale['title']}\n\n{tale['text']}" for n, tale in enumerate(samples, 1))
@@ -105,9 +118,19 @@ def tales(page: Page) -> None:
     page.locator("button[value=upload]").click()
     keep(page, "book")
     keep(page, "printed-index", "/motifs/printed-index/")
-    page.context.add_cookies([{"name": "django_language", "value": "ja", "url": desk.split("/motifs")[0]}])
+    page.context.add_cookies([{"name": "django_language", "value": "ja", "url": site}])
     keep(page, "desk-ja", desk)
     keep(page, "start-ja", "/")
+
+
+def both_jobs(page: Page) -> None:
+    """Put the worker's screen beside the desk, for the README."""
+    pictures = (b64encode((IMAGES / f"{name}.png").read_bytes()).decode() for name in ("worker", "desk"))
+    tags = "".join(f'<img height="760" src="data:image/png;base64,{each}">' for each in pictures)
+    page.set_content(
+        f'<body style="margin:0;display:flex;justify-content:space-between;background:#999">{tags}'
+    )
+    keep(page, "kataribe")
 
 
 def main(installation: Installation) -> None:
@@ -116,17 +139,15 @@ def main(installation: Installation) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=server.url, viewport=DESKTOP)
-        page.set_default_timeout(40_000)
-        expect.set_options(timeout=40_000)
         page.goto(server.setup_link)
         for field in page.locator("main input:visible").all():
             field.fill("demo-researcher")
         press(page, "Create and sign in")
-        keep(page, "start")
+        dictionary(page)
         for name, path in {"people": "/account/people/", "token": "/account/", "jobs": "/jobs/"}.items():
             keep(page, name, path)
-        dictionary(page)
-        tales(page)
+        tales(page, server.url)
+        both_jobs(browser.new_page(viewport=ViewportSize(width=1480, height=760)))
 
 
 if __name__ == "__main__":

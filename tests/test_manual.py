@@ -1,4 +1,4 @@
-"""The manual's commands run, and its links lead somewhere."""
+"""The manual is short, its commands run, its labels are on the pages, and its links lead somewhere."""
 
 import re
 import shlex
@@ -20,6 +20,9 @@ from tests.support.processes import eventually
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+CHANGELOG = ROOT / "CHANGELOG.md"
+# These have no task that a picture could show.
+REFERENCE = {"README.md", "architecture.md", "commands.md", "figures.md", "methods.md", "python.md"}
 # These need a process, or a data folder, of their own.
 OPERATIONS = set(
     "axes_reset backup changepassword check migrate restore serve setup_link start worker".split()
@@ -146,10 +149,43 @@ def test_every_option_in_the_list_of_commands_exists():
             assert [option for option in re.findall(r"--[a-z-]+", rest) if option not in usage] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, CHANGELOG], ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), (path, anchor)
+
+
+def test_every_page_and_picture_is_linked():
+    text = "".join(page.read_text() for page in PAGES)
+    files = (path for path in (ROOT / "docs").rglob("*") if path.is_file())
+    assert [path.name for path in files if f"{path.name})" not in text] == []
+
+
+def test_the_manual_is_short():
+    words = {page.name: len(page.read_text().split()) for page in [*PAGES, CHANGELOG]}
+    assert sum(words.values()) <= 18_000
+    assert words["figures.md"] <= 1_800
+
+
+def test_each_guide_opens_with_numbered_steps_and_a_picture():
+    openings = {page.name: page.read_text().split("\n## ")[0] for page in PAGES if page.name not in REFERENCE}
+    del openings["quickstart.ja.md"]  # It has two tasks, each under its own heading.
+    assert [name for name, text in openings.items() if not ("\n1. " in text and "\n![" in text)] == []
+
+
+def test_the_labels_in_the_steps_are_those_of_the_pages():
+    catalogue = polib.pofile(str(ROOT / "locale" / "ja" / "LC_MESSAGES" / "django.po"))
+    known = {text for entry in catalogue for text in (entry.msgid, entry.msgstr)}
+    steps = re.findall(r"^\d\. .*(?:\n   .*)*", "".join(page.read_text() for page in PAGES), re.MULTILINE)
+    bold = re.findall(r"\*\*(.+?)\*\*", " ".join(" ".join(steps).split()))
+    assert {label for path in bold for label in path.split(" → ")} - known == set()
 
 
 def test_the_list_of_commands_is_whole():
