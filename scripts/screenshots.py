@@ -17,7 +17,7 @@ from tests.support.processes import NO_MODELS, ROOT, Installation
 IMAGES = ROOT / "docs" / "images"
 DESKTOP = ViewportSize(width=1100, height=760)
 PHONE = ViewportSize(width=360, height=700)
-FEELINGS = "joy trust surprise disgust fear sadness anger anticipation pain sleepiness tiredness".split()
+FEATURES = "joy trust surprise disgust fear sadness anger anticipation pain sleepiness tiredness"
 SETTLING_MS = 1500  # Prices and decisions are sent a moment after the last key.
 
 
@@ -65,7 +65,7 @@ def find_sentences(page: Page, *verbs: str) -> None:
 def publish_and_answer(page: Page, name: str, way: str, start: str) -> None:
     press(page, "Choose features and see the price")
     page.locator("[name=name]").fill(name)
-    for feature in FEELINGS:
+    for feature in FEATURES.split():
         page.locator(f"[name=features][value={feature}]").check()
     page.get_by_label(way).check()
     page.get_by_label("First ask whether").uncheck()
