@@ -1,6 +1,6 @@
 """Take the manual's pictures from a new demo: python -m scripts.screenshots
 
-It presses the buttons that the guides name. It needs the dev and ginza extras, Chromium and pngquant.
+It presses the buttons that the guides name. It needs the dev extra, the English parser, Chromium and pngquant.
 """
 
 import json
@@ -97,7 +97,7 @@ def dictionary(page: Page) -> None:
     page.locator("tbody a").first.click()
     keep(page, "entry")
     page.goto("/use/")
-    page.locator("textarea").fill("母は娘を褒めた。兄は弟を叱らなかった。")
+    page.locator("textarea").fill("The mother praised her daughter. The boy did not kick the dog.")
     press(page, "Show the changes")
     keep(page, "apply")
 
