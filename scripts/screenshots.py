@@ -1,6 +1,6 @@
 """Take the manual's pictures from a new demo: python -m scripts.screenshots
 
-It presses the buttons that the guides name. It needs the dev extra, the English parser, Chromium and pngquant.
+It presses the buttons that the guides name. It needs the dev extra, en_core_web_sm, Chromium and pngquant.
 """
 
 import json
