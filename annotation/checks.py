@@ -147,9 +147,7 @@ def store(drafts: Sequence[Draft], origin: str) -> int:
 def import_checks(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     drafts = list(read(files))
     summary = gettext_noop("Read {read:,} questions; {added:,} were new.")
-    return Outcome(
-        message(summary, read=len(drafts), added=store(drafts, Check.Origin.ADMIN)), reverse("checks")
-    )
+    return Outcome(message(summary, read=len(drafts), added=store(drafts, Check.Origin.ADMIN)), "checks")
 
 
 def _marked(item: Item) -> str:

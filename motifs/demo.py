@@ -17,7 +17,6 @@ from motifs.index import storing, tree
 from motifs.models import Motif, Tale
 from motifs.suggestions import runs
 from motifs.tales import importing, reading
-from motifs.wording import link
 
 
 def _sample(name: str) -> Source:
@@ -28,11 +27,11 @@ def _sample(name: str) -> Source:
 def fill(progress: Progress = SILENT) -> Outcome:
     """Load the samples. An installation keeps its own tales and the real index as they are."""
     if Tale.objects.filter(sample=False).exists() or Tale.objects.exclude(suggested=None).exists():
-        return Outcome(message("There are tales already, so no samples were added."), link("motifs"))
+        return Outcome(message("There are tales already, so no samples were added."), "motifs")
     if not tree.current().size:
         storing.store(index_reading.read(_sample("motifs.txt"), []), Motif.Source.SAMPLE)
     if not tree.current().types:
         type_storing.store(type_reading.read(_sample("types.csv")), Motif.Source.SAMPLE)
     importing.store(replace(record, sample=True) for record in reading.read(_sample("tales.jsonl")))
     runs.suggest(top=10, download=False, progress=progress)
-    return Outcome(message("Loaded the sample tales. They are model-written."), link("motifs"))
+    return Outcome(message("Loaded the sample tales. They are model-written."), "motifs")

@@ -10,7 +10,6 @@ from motifs.catalogue import storing as catalogue
 from motifs.index import storing, tree
 from motifs.models import TaleType
 from motifs.suggestions import engine
-from motifs.wording import link
 
 
 @job(
@@ -28,4 +27,4 @@ def set_up(progress: Progress = SILENT) -> Outcome:
         lines.append(catalogue.import_types(progress=progress).summary)
     if any(engine.model_names().values()):
         engine.prepare_models(progress=progress)
-    return Outcome(joined([*lines, message("Everything is ready for suggestions.")]), link("motifs"))
+    return Outcome(joined([*lines, message("Everything is ready for suggestions.")]), "motifs")

@@ -1,16 +1,8 @@
 """Pieces of the summaries that jobs and commands report."""
 
 from collections.abc import Iterable
-from typing import cast
-
-from django.urls import reverse_lazy
 
 _SHOWN = 30
-
-
-def link(name: str) -> str:
-    """Return a lazy URL, so that a command, which shows no link, never loads the pages and the API."""
-    return cast(str, reverse_lazy(name))
 
 
 def some(items: Iterable[str]) -> str:

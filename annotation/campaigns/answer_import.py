@@ -48,7 +48,7 @@ def import_answers(campaign_id: int, files: Sequence[NamedPath], progress: Progr
         if not (batch.unasked and new):
             break
     summary = message("Read {read:,} answers; {added:,} were new.", read=batch.rows_read, added=added)
-    return Outcome(joined([summary, *batch.notes()]), campaign.get_absolute_url())
+    return Outcome(joined([summary, *batch.notes()]), campaign)
 
 
 def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
@@ -69,7 +69,7 @@ def import_gold(campaign_id: int, files: Sequence[NamedPath], progress: Progress
             Task.objects.filter(pk__in=task_ids).update(gold=label, changed=locked.changes + 1)
         lifecycle.replan(locked)
     summary = message("Stored the known answers of {count:,} tasks.", count=len(gold))
-    return Outcome(summary, campaign.get_absolute_url())
+    return Outcome(summary, campaign)
 
 
 @job("import_answers", gettext_noop("Import answers"))

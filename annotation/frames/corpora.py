@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
-from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
@@ -151,4 +150,4 @@ def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
         removed=removed,
         kept=own.filter(superseded=False).count(),
     )
-    return Outcome(summary, reverse("frames"))
+    return Outcome(summary, "frames")

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from django.db.models import F
-from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
@@ -46,7 +45,7 @@ def import_frames(files: Sequence[NamedPath], name: str = "", progress: Progress
             "Sentences skipped because they could not be read: {count:,}. The first: {reason}"
         )
         lines.append(message(note, count=len(skipped), reason=reason(skipped[0])))
-    return Outcome(joined(lines, "\n"), reverse("frames"))
+    return Outcome(joined(lines, "\n"), "frames")
 
 
 def _read(

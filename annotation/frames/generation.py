@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from django.urls import reverse
+from django.urls import reverse_lazy
 from django.utils.translation import gettext, gettext_noop
 
 from annotation import language, lexicon
@@ -56,7 +56,7 @@ def generate(
     if not found:
         raise InputError("There are no frames yet. Import some first.")
     tally = _from_frames(found, method, progress)
-    link = reverse("sentences", query={"corpus": sentences.OWN} if sentences.are_mixed() else None)
+    link = reverse_lazy("sentences", query={"corpus": sentences.OWN} if sentences.are_mixed() else None)
     return Outcome(joined(_summary(tally), "\n"), link)
 
 
@@ -72,7 +72,7 @@ def _for_list(verbs: list[str], method: str, progress: Progress) -> Outcome:
     tally = _from_frames(_stored(verbs), method, progress)
     tally += _from_lexicon(listing.without_sentence(verbs))
     summary = joined([*_summary(tally), *_note(listing.without_sentence(verbs))], "\n")
-    return Outcome(summary, listing.keep(verbs).get_absolute_url())
+    return Outcome(summary, listing.keep(verbs))
 
 
 def _stored(verbs: Sequence[str]) -> list[Verb]:

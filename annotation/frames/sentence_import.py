@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from django.urls import reverse
+from django.urls import reverse_lazy
 from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
@@ -50,7 +50,7 @@ def import_sentences(files: Sequence[NamedPath], progress: Progress = SILENT) ->
             with writing(bulk=count > _CHUNK):
                 added += _store(corpus, chunk)
     summary = message("Read {read:,} sentences; {added:,} were new.", read=count, added=added)
-    return Outcome(summary, reverse("sentences", query={"corpus": corpus.pk} if added else None))
+    return Outcome(summary, reverse_lazy("sentences", query={"corpus": corpus.pk} if added else None))
 
 
 def _store(corpus: Corpus, chunk: list[Draft]) -> int:

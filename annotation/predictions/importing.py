@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from math import isclose
 
-from django.urls import reverse
+from django.urls import reverse_lazy
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.campaigns.task_files import ABOUT, ABOUT_COLUMNS, TaskFinder, describe
@@ -27,7 +27,7 @@ from kataribe.core.files.tables import (
 )
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import RECORDS_CHECKED, Record
-from kataribe.core.jobs.progress import SILENT, Outcome, Progress
+from kataribe.core.jobs.progress import SILENT, Link, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message
 from kataribe.core.sources import NamedPath, Source, table_sources
@@ -118,8 +118,8 @@ def import_predictions(campaign_id: int, files: Sequence[NamedPath], progress: P
     return Outcome(joined(notes), page_of(campaign_id))
 
 
-def page_of(campaign_id: int) -> str:
-    return reverse("predictions", args=[campaign_id])
+def page_of(campaign_id: int) -> Link:
+    return reverse_lazy("predictions", args=[campaign_id])
 
 
 def _read(source: Source, campaign_id: int) -> Iterator[tuple[Guess, TaskFinder]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.urls import reverse
+from django.urls import reverse_lazy
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
@@ -62,11 +62,11 @@ def import_results(
     if kind == "answers":
         batch = platform_files.read_results(campaign, sources, columns, progress)
         summary = message(counts, read=batch.rows_read, added=batch.store(progress))
-        return Outcome(joined([summary, *batch.notes()]), campaign.get_absolute_url())
+        return Outcome(joined([summary, *batch.notes()]), campaign)
     results = _files(sources, columns)
     read = sum(len(file.rows) for file in results)
     summary = message(counts, read=read, added=claims.store(campaign, results))
-    return Outcome(summary, reverse("payments", args=[campaign_id]))
+    return Outcome(summary, reverse_lazy("payments", args=[campaign_id]))
 
 
 def _files(sources: Iterable[Source], columns: dict[str, str]) -> list[claims.ResultFile]:

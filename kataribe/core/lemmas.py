@@ -6,11 +6,12 @@ Importing that package loads spaCy and PyTorch where they are installed, which t
 import gzip
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 
 @cache
 def _table() -> dict[tuple[str, str], str]:
-    folder = distribution("lemminflect").locate_file("lemminflect/resources")
+    folder = Path(str(distribution("lemminflect").locate_file("lemminflect/resources")))
     text = gzip.decompress((folder / "lemma_lu.csv.gz").read_bytes()).decode()
     lines = [*text.splitlines(), *(folder / "lemma_overrides.csv").read_text().splitlines()]
     rows = (line.split(",") for line in lines if line and not line.startswith("#"))

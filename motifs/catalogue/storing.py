@@ -18,7 +18,7 @@ from motifs.catalogue.reading import TypeRow
 from motifs.index import storing as index_storing
 from motifs.index import tree
 from motifs.models import Motif, TaleType
-from motifs.wording import link, some
+from motifs.wording import some
 
 _STORY = ("title", "summary")
 _CONTENT = (*_STORY, "motifs", "combinations", "division", "remarks")
@@ -57,7 +57,7 @@ def import_types(
         unknown := [code for row in rows.values() for code in row.motifs if code not in index]
     ):
         lines.append(message("The index lacks these of their motifs: {codes}.", codes=some(unknown)))
-    return Outcome(joined(lines), link("motifs_types"))
+    return Outcome(joined(lines), "motifs_types")
 
 
 def _known() -> dict[str, TaleType]:

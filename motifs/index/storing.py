@@ -21,7 +21,7 @@ from motifs.index import codes, download, reading
 from motifs.index.reading import IndexRow
 from motifs.models import Motif, Workspace
 from motifs.review import imported
-from motifs.wording import link, some
+from motifs.wording import some
 
 
 class _Row(NamedTuple):
@@ -54,7 +54,7 @@ def import_index(files: Sequence[NamedPath] = (), progress: Progress = SILENT) -
         lines.append(message("Local motifs keep these codes: {codes}.", codes=some(local)))
     if skipped:
         lines.append(message("Lines with no motif were left out: {lines}.", lines=some(skipped)))
-    return Outcome(joined(lines), link("motifs_index"))
+    return Outcome(joined(lines), "motifs_index")
 
 
 def _merge(entries: list[IndexRow]) -> tuple[list[IndexRow], list[str]]:

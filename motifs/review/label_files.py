@@ -20,7 +20,6 @@ from motifs.review import imported, label_reading
 from motifs.tales import editing
 from motifs.tales.naming import check_zeros, one_of, tales_by_id
 from motifs.tales.records import LabelRecord
-from motifs.wording import link
 
 
 @job("import_labels", gettext_noop("Import labels"), role=Role.FOLKLORIST)
@@ -50,7 +49,7 @@ def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Pr
             added += imported.add([made for pk in some for made in found[pk]])
             editing.fill_in({pk: about[pk] for pk in some if pk in about})
     summary = gettext_noop("Decisions added: {added:,}. Already decided: {known:,}.")
-    return Outcome(message(summary, added=added, known=total - added), link("motifs_labels"))
+    return Outcome(message(summary, added=added, known=total - added), "motifs_labels")
 
 
 def _tale_of(record: LabelRecord, homes: dict[str, dict[str, int]]) -> int:

@@ -22,7 +22,6 @@ from motifs.catalogue import entries
 from motifs.index import codes, tree, type_codes
 from motifs.models import Decision, Label, Motif, Tale, Verdict, Workspace
 from motifs.tales import translations
-from motifs.wording import link
 
 NO_MODEL = "none"
 _DEFAULT_MODELS = {"english": ranking.ENGLISH_MODEL, "multilingual": ranking.MULTILINGUAL_MODEL}
@@ -139,7 +138,7 @@ def prepare_models(progress: Progress = SILENT) -> Outcome:
     note_problems(problems)
     if problems:
         raise problems[0]
-    return Outcome(message("The models are ready. Suggest motifs again to use them."), link("motifs"))
+    return Outcome(message("The models are ready. Suggest motifs again to use them."), "motifs")
 
 
 def passages(places: Iterable[tuple[int, int, str]]) -> list["ranking.Passage"]:

@@ -17,7 +17,7 @@ from motifs.review.label_reading import Checker
 from motifs.suggestions import engine, methods
 from motifs.tales import reading
 from motifs.tales.translations import by_heading
-from motifs.wording import link, some
+from motifs.wording import some
 
 
 @job("evaluate_motifs", gettext_noop("Evaluate the methods"), role=Role.FOLKLORIST)
@@ -91,4 +91,4 @@ def _evaluate(
     notes += dict.fromkeys(reason(each) for ranker in rankers.values() for each in ranker.warnings_)
     summary = message("Labelled tales scored: {count:,}.", count=reports["baseline"].tales)
     result = {"reports": [{"method": name, **asdict(report)} for name, report in reports.items()]}
-    return Outcome(joined([summary, *notes]), link("motifs_evaluation"), result)
+    return Outcome(joined([summary, *notes]), "motifs_evaluation", result)

@@ -19,7 +19,6 @@ from motifs.index import tree, type_codes
 from motifs.models import Decision, Step, Suggestion, Tale, Workspace
 from motifs.review import queue
 from motifs.suggestions import engine, methods, translation
-from motifs.wording import link
 
 DEFAULT_TOP = 20
 MAX_TOP = 1000
@@ -49,7 +48,7 @@ def suggest(
         summary = message(
             "Every tale has a label. For suggestions anyway, tick “Also for tales that have labels” (--all)."
         )
-        return Outcome(summary, link("motifs"))
+        return Outcome(summary, "motifs")
     warnings = [translation.translate(tales, progress).failures()]
     progress(gettext("Reading tales"))
     known = methods.training_tales()
@@ -65,7 +64,7 @@ def suggest(
         message("Tales with none: {count:,}. {reason}", count=count, reason=message(problem))
         for problem, count in problems.items()
     ]
-    return Outcome(joined(lines + warnings), link("motifs"))
+    return Outcome(joined(lines + warnings), "motifs")
 
 
 @job(

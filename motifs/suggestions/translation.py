@@ -18,7 +18,6 @@ from motifs import ranking
 from motifs.models import Tale, Workspace
 from motifs.review import decisions
 from motifs.tales import editing
-from motifs.wording import link
 
 
 def translator(workspace: Workspace) -> "ranking.Translator | None":
@@ -90,4 +89,4 @@ def translate_tales(again: bool = False, progress: Progress = SILENT) -> Outcome
     if done.failed and not done.translated:
         raise done.failed.most_common()[0][0]
     summary = message("Tales translated: {count:,}.", count=done.translated)
-    return Outcome(joined([summary, done.failures()]), link("motifs"))
+    return Outcome(joined([summary, done.failures()]), "motifs")

@@ -14,7 +14,6 @@ from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath, Source, table_sources
 from motifs import ranking
 from motifs.models import Workspace
-from motifs.wording import link
 
 _MAX_WORDS = 200_000
 
@@ -33,7 +32,7 @@ def replace(sources: Iterable[Source]) -> int:
 @job("import_words", gettext_noop("Import colloquial words"), role=Role.FOLKLORIST)
 def import_words(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
     count = replace(table_sources(files, TABLE_SUFFIXES))
-    return Outcome(message("Words in the table: {count:,}.", count=count), link("motifs_settings"))
+    return Outcome(message("Words in the table: {count:,}.", count=count), "motifs_settings")
 
 
 def read(source: Source) -> Iterable[tuple[str, str]]:

@@ -18,7 +18,6 @@ from motifs.review import decisions
 from motifs.tales import fields, headings
 from motifs.tales.offsets import Shift
 from motifs.tales.records import TaleRecord, metadata_text
-from motifs.wording import link
 
 FIELDS = (
     "identifier",
@@ -120,7 +119,7 @@ def delete_collection(collection_id: int, progress: Progress = SILENT) -> Outcom
         with writing(bulk=total > _DELETED_AT_ONCE):
             Tale.objects.filter(pk__in=[pk for (pk,) in chunk]).only("pk").delete()
     Collection.objects.filter(pk=collection_id).delete()
-    return Outcome(message("The collection was deleted."), link("motifs_labels"))
+    return Outcome(message("The collection was deleted."), "motifs_labels")
 
 
 def _move_passages(tale: Tale, old: str, new: str, in_translation: bool) -> None:

@@ -25,7 +25,7 @@ from motifs.tales import editing, fields, reading
 from motifs.tales.naming import bare_number, check_zeros, one_of, other_zeros, tales_by_id
 from motifs.tales.offsets import Shift
 from motifs.tales.records import Record, TaleRecord
-from motifs.wording import link, some
+from motifs.wording import some
 
 DEFAULT_COLLECTION = "Tales"
 _BATCH = 100
@@ -99,7 +99,7 @@ def import_tales(
         lines.append(message(line, files=some(old)))
     if others := [name for name in passed_over if not name.lower().endswith(reading.OTHER_DOCUMENTS)]:
         lines.append(message("Files of other kinds were left out: {files}.", files=some(others)))
-    return Outcome(joined(lines), link("motifs"))
+    return Outcome(joined(lines), "motifs")
 
 
 def fingerprint(text: str) -> str:

@@ -78,7 +78,7 @@ def _release(
     previous = next((release for release in earlier if release.methods == methods), None)
     if previous and previous.content == content:
         summary = message("Release {number} has these answers already.", number=previous.number)
-        return Outcome(summary, previous.get_absolute_url())
+        return Outcome(summary, previous)
     draft, columns, sentences = _draft(pool, content, progress)
     del pool  # The answers take most of the memory.
     release = publishing.publish(draft, columns, sentences, progress)
@@ -89,7 +89,7 @@ def _release(
         answers=release.answer_count,
     )
     covered = message("Campaigns: {names}.", names=lazy(lambda: ", ".join(release.campaign_labels), str)())
-    return Outcome(joined([summary, covered]), release.get_absolute_url())
+    return Outcome(joined([summary, covered]), release)
 
 
 def _draft(pool: Pool, content: str, progress: Progress) -> tuple[Release, dict[str, Array], Array]:

@@ -26,4 +26,4 @@ def load(progress: Progress = SILENT) -> Outcome:
         "The starter lexicon has {sentences:,} sentences. It is model-labelled.",
         sentences=release.sentence_count,
     )
-    return Outcome(summary, release.get_absolute_url())
+    return Outcome(summary, release)

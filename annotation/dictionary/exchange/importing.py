@@ -50,7 +50,7 @@ def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -
     digest = _digest(dictionary, card)
     if known := publishing.with_digest(digest):
         summary = message("This dictionary is here already, as release {number}.", number=known.number)
-        return Outcome(summary, known.get_absolute_url())
+        return Outcome(summary, known)
 
     with located(file.name):
         matched.store()
@@ -64,7 +64,7 @@ def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -
         number=release.number,
     )
     marks = lazy(lambda: " ".join(f"({mark})" for mark in release.marks), str)()
-    return Outcome(joined([summary, marks, *matched.notes()]), release.get_absolute_url())
+    return Outcome(joined([summary, marks, *matched.notes()]), release)
 
 
 def _unpack(file: NamedPath) -> tuple[Source, dict[str, Any] | None]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db.models import FloatField, Model, QuerySet
 from numpy.typing import NDArray
 
 from kataribe.core.db.bulk import insert
@@ -49,7 +49,7 @@ def insert_columns(
         elif column.dtype.kind != "f":
             cells[name] = column.tolist()
         elif not (missing := np.isnan(column)).all():
-            if model._meta.get_field(name).get_internal_type() != "FloatField":
+            if not isinstance(model._meta.get_field(name), FloatField):
                 column = np.nan_to_num(column).astype(int)
             cells[name] = (np.where(missing, np.array(None), column) if missing.any() else column).tolist()
     return insert(model, list(cells), zip(*cells.values(), strict=True), skip_known=skip_known, **same)

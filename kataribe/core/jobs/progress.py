@@ -1,10 +1,18 @@
 """What long work tells whoever runs it: a job, a terminal or nobody."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+
+class HasPage(Protocol):
+    def get_absolute_url(self) -> str: ...
+
+
+# An address, a view's name or a model. A command shows no link, and so need not load the pages to make one.
+Link: TypeAlias = "StrOrPromise | HasPage"
 
 
 class Progress:
@@ -25,5 +33,5 @@ class Outcome:
     """What a job returns. Its summary is made with `messages.message`, so that it has every language."""
 
     summary: "StrOrPromise"
-    link: str = ""
+    link: Link = ""
     result: Any = None  # JSON that a job keeps for its result page.

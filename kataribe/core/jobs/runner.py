@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError, connection
+from django.shortcuts import resolve_url
 from django.utils import timezone, translation
 
 from kataribe.core.db import locks
@@ -124,7 +125,8 @@ def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
             message("The job failed unexpectedly ({reason}). The server's log has more.", reason=repr(error))
         )
     summary = in_every_language(outcome.summary)
-    return {"state": Job.State.DONE, "message": summary, "link": outcome.link, "result": outcome.result}
+    link = resolve_url(outcome.link) if outcome.link else ""  # type: ignore[arg-type]
+    return {"state": Job.State.DONE, "message": summary, "link": link, "result": outcome.result}
 
 
 def _failed(error: Text) -> dict[str, Any]:
