@@ -16,8 +16,8 @@ from crowd.answer_files.labels import QuestionNames, spellings_by_question
 from crowd.models import Assignment, Campaign, Check, Item, Question, Task
 from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, fold, read_table
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, Column, fold, read_table
+from kataribe.core.files.table_writing import Export
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress

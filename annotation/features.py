@@ -19,7 +19,7 @@ from crowd.answer_files.labels import QuestionNames
 from crowd.models import Check, Question
 from kataribe.core.db import locks
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import fold
+from kataribe.core.files.table_reading import fold
 from kataribe.core.sources import NamedPath
 
 SCREENING = "makes_sense"

@@ -50,7 +50,7 @@ def fill(data: Path, size: int) -> None:
 
     from kataribe.core.db.bulk import insert
     from kataribe.core.db.sql import stamp
-    from kataribe.core.files.exports import batched
+    from kataribe.core.files.table_writing import batched
     from motifs.catalogue import entries
     from motifs.models import Collection, Decision, Label, Tale
     from motifs.tales import fields

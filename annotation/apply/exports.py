@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from annotation.anaphora import application
+from annotation.anaphora import text_effects
 from annotation.anaphora.parsing.predicates import UNCLEAR
 from annotation.language.cases import CASES
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 
 Json = dict[str, Any]
 
@@ -26,7 +26,7 @@ def export(result: Json, table: str) -> Export | None:
 
 def rows(result: Json) -> Export:
     if result["kind"] == "apply":
-        return Export("changes", application.COLUMNS, application.table(result["events"]))
+        return Export("changes", text_effects.COLUMNS, text_effects.table(result["events"]))
     answered = ["answer"] if result["kind"] == "evaluate" else []
     columns = ["problem", "antecedent", *answered, "margin", "method", "text", "connective", "reasons"]
     columns += [name + part for name in _MENTIONS for part in ("", "_predicate", "_changes", "_source")]

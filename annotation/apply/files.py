@@ -6,12 +6,12 @@ from typing import Any
 
 from django.utils.translation import gettext
 
-from annotation.anaphora import application
+from annotation.anaphora import text_effects
 from annotation.anaphora.resolving.problems import Problem, ProblemSet, each_problem, read_problems
 from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.files.table_reading import TABLE_SUFFIXES
+from kataribe.core.files.table_writing import Export
 from kataribe.core.imports.previews import Record
 from kataribe.core.sources import NamedPath, Source, table_sources
 
@@ -25,7 +25,7 @@ def text_in(file: NamedPath) -> str:
     text = ""
     for source in table_sources([file], TEXTS):
         text += "\n" * bool(text) + _text(source)
-        if len(text) > application.MAX_TEXT:
+        if len(text) > text_effects.MAX_TEXT:
             break
     return text
 
@@ -45,7 +45,7 @@ def problems_in(file: NamedPath, answers: bool = False) -> ProblemSet:
 
 
 def read_sentences(source: Source, **_: Any) -> Iterator[str]:
-    return application.sentences_of(_text(source))
+    return text_effects.sentences_of(_text(source))
 
 
 def describe_sentence(sentence: str) -> Record:

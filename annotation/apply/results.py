@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext, gettext_noop
 
-from annotation.anaphora import Dictionary, Problem, Resolver, application
+from annotation.anaphora import Dictionary, Problem, Resolver, text_effects
 from annotation.anaphora.parsing.predicates import UNCLEAR
 from annotation.anaphora.resolving import evaluation, mentions, paper
 from annotation.anaphora.resolving.language_model import LanguageModel
@@ -41,18 +41,18 @@ def apply(
     elif files:
         text = text_in(files[0])
     with located(files[0].name if files else ""):
-        language = application.language_of(text)
+        language = text_effects.language_of(text)
     dictionary = _dictionary({**choice, "language": language}, progress)
     with located(files[0].name if files else ""):
-        analysis = application.analyse(text, progress, gettext("Parsing"))
+        analysis = text_effects.analyse(text, progress, gettext("Parsing"))
     progress(gettext("Looking up the changes"))
     result: Json = {
         "kind": "apply",
         "language": language,
         "estimates_asked": estimate,
         "dictionary": dictionaries.about(dictionary, estimate and language == "ja"),
-        "events": application.describe(analysis, dictionary, estimate),
-        "missing": application.missing([analysis], dictionary),
+        "events": text_effects.describe(analysis, dictionary, estimate),
+        "missing": text_effects.missing([analysis], dictionary),
     }
     events = result["events"]
     summary = gettext_noop(
@@ -64,7 +64,7 @@ def apply(
             "Events whose construction was not understood, and that list no change: {count:,}."
         )
         lines.append(message(note, count=unclear))
-    if others := sum(len(event[application.NOT_COVERED]) for event in events):
+    if others := sum(len(event[text_effects.NOT_COVERED]) for event in events):
         note = gettext_noop("Participants that the dictionary does not cover: {count:,}.")
         lines.append(message(note, count=others))
     if estimate and language == "en":
@@ -171,8 +171,8 @@ def _resolved(
         "method": method,
         "language_model": model.name if model else None,
         "dictionary": dictionaries.about(dictionary, estimate),
-        "problems": [application.explain(found, dictionary, estimate) for found in resolutions],
-        "missing": application.missing((found.reading.analysis for found in resolutions), dictionary),
+        "problems": [text_effects.explain(found, dictionary, estimate) for found in resolutions],
+        "missing": text_effects.missing((found.reading.analysis for found in resolutions), dictionary),
     }
 
 

@@ -16,8 +16,8 @@ from crowd.campaigns import lifecycle
 from crowd.leasing import slots
 from crowd.models import Campaign, Task
 from kataribe.core.db.bulk import by_amount
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, Column
+from kataribe.core.files.table_writing import Export
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import RECORDS_CHECKED, Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress

@@ -16,7 +16,7 @@ from crowd.leasing import slots
 from crowd.models import Campaign, Task
 from kataribe.core.db import locks
 from kataribe.core.db.bulk import CHUNK_ROWS, insert, refresh_statistics, writing
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import Progress
 
 # Tasks go out in blocks of this many sentences, one feature at a time: a worker keeps one question for a

@@ -14,8 +14,8 @@ from crowd.answer_files.importing import UNASKED
 from crowd.answer_files.labels import QuestionNames
 from crowd.models import Campaign, Question, Task
 from kataribe.core.db.bulk import chunks, scan
-from kataribe.core.files.exports import Export, batched
-from kataribe.core.files.tables import Column, Row, parse_number
+from kataribe.core.files.table_reading import Column, Row, parse_number
+from kataribe.core.files.table_writing import Export, batched
 
 ABOUT = ("sentence", "case", "word", "feature")
 ABOUT_COLUMNS = [

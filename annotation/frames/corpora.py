@@ -12,7 +12,7 @@ from annotation.frames import sentences
 from annotation.language.frames import count_frames
 from annotation.models import Corpus, Evidence, Sentence, Verb
 from kataribe.core.db.bulk import by_amount, chunks, writing
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import message

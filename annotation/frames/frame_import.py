@@ -14,7 +14,7 @@ from annotation.language.readers import is_raw_text, raw_text
 from annotation.models import Case, Corpus, Evidence, Verb
 from kataribe.core.db.bulk import insert, writing
 from kataribe.core.errors import InputError, translatable
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.imports.spool import spooled

@@ -19,7 +19,7 @@ from annotation.language.spellings import language_of
 from annotation.models import Corpus, Sentence, Verb
 from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job

@@ -12,8 +12,8 @@ from annotation.frames import sentences
 from annotation.language import spellings
 from annotation.models import Case, Corpus, Sentence
 from kataribe.core.db.bulk import writing
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, Row, parse_number, read_table
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, Column, Row, parse_number, read_table
+from kataribe.core.files.table_writing import Export
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.imports.spool import spooled

@@ -12,7 +12,7 @@ from annotation.models import Argument, Case, Corpus, Sentence, VerbList
 from crowd.models import Item
 from kataribe.core.db.bulk import chunks, insert
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 
 MAX_LENGTH = 300
 OWN = "own"  # In place of a corpus: every sentence but the starter ones.

@@ -1,6 +1,6 @@
 """The three cases, and the ways people write them."""
 
-from kataribe.core.files.tables import fold
+from kataribe.core.files.table_reading import fold
 
 CASES = ("ga", "wo", "ni")
 PARTICLES = {"ga": "が", "wo": "を", "ni": "に"}

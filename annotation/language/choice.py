@@ -10,10 +10,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotation.language import english, familiar, japanese, likeness, stand_ins
+from annotation.language import english, everyday_nouns, japanese, likeness, stand_ins
 from annotation.language.cases import CASES, PARTICLES
 from annotation.language.english.words import POSSESSIVES, is_plural
-from annotation.language.familiar import Kind, NounClass
+from annotation.language.everyday_nouns import Kind, NounClass
 from annotation.language.likeness import Example, Noun
 from annotation.language.records import Evidence, Filler, Frame, Hint, Use, word_set
 from annotation.language.sentences import top_nouns
@@ -74,7 +74,7 @@ def best_uses(frames: dict[str, list[Evidence]], lexicon_stands_in: bool) -> Cho
         limit = (_GOOD if chosen else _FAIR if examples else _PASSABLE)[first.language]
         if len(chosen) == most or doubt > (limit if chosen or lexicon_stands_in else _LAST_RESORT):
             break
-        nouns = familiar.gist(first.language, fillers)
+        nouns = everyday_nouns.gist(first.language, fillers)
         if label not in chosen and nouns not in said:
             chosen[label] = fillers
             said.add(nouns)
@@ -155,7 +155,7 @@ def _needed_cases(uses: list[Use]) -> set[str]:
 def _parts(language: str, use: Use, examples: list[Example]) -> Iterator[Use]:
     """Yield the use, and what is left of it without a noun that the lexicon shows the verb can spare."""
     if not any(filler.has(Hint.PARTIAL) for filler in use.values()) and (thing := use.get("wo")):
-        if thing.has(Hint.DISTANT) and familiar.class_of(language, thing).is_concrete:
+        if thing.has(Hint.DISTANT) and everyday_nouns.class_of(language, thing).is_concrete:
             use = use | {"wo": thing.without(Hint.DISTANT).hinted(Hint.TOPIC)}
         if "ni" in use and any(example.nouns.keys() == {"ga", "wo"} for example in examples):
             yield {case: filler for case, filler in use.items() if case != "ni"}
@@ -172,13 +172,13 @@ def _idiom_doubt(language: str, verb: str, use: Use) -> float:
         last = "wo" if "wo" in use else "ni" if "ni" in use else "ga"
         if likeness.examples("ja", use[last].word + PARTICLES[last] + verb):
             return 3.0  # The noun of 足を運ぶ is no participant.
-        return 1.5 * (verb in _DOING and "wo" in use and familiar.class_of("ja", use["wo"]).is_concrete)
+        return 1.5 * (verb in _DOING and "wo" in use and everyday_nouns.class_of("ja", use["wo"]).is_concrete)
     doubt = 0.0
     for filler in use.values():
         if filler.has(Hint.BARE) and _with_article(filler) != filler:
             doubt += 1.3
-        kind = familiar.class_of("en", filler)
-        if not (filler.has(*POSSESSIVES) or familiar.is_uncountable(filler.word)):
+        kind = everyday_nouns.class_of("en", filler)
+        if not (filler.has(*POSSESSIVES) or everyday_nouns.is_uncountable(filler.word)):
             doubt += 1.2 * (kind.kind is Kind.BODY or kind.name == "abilities")
         doubt += 0.7 * (kind.name == "family" and filler.case != "ga")  # Whose, the sentence seldom says.
         doubt += 3.0 * (filler.has(Hint.PLURAL) and kind.is_human and not is_plural(filler.word))
@@ -186,15 +186,15 @@ def _idiom_doubt(language: str, verb: str, use: Use) -> float:
 
 
 def _with_article(filler: Filler) -> Filler:
-    kind = familiar.class_of("en", filler).kind
+    kind = everyday_nouns.class_of("en", filler).kind
     if filler.has(Hint.NAME, Hint.PERSON, Hint.PLURAL) or kind is Kind.UNKNOWN:
         return filler
-    if filler.marker and familiar.head("en", filler.word) in _BARE_PLACES:
+    if filler.marker and everyday_nouns.head("en", filler.word) in _BARE_PLACES:
         return filler
     general = filler.word in _MEALS or (filler.case == "ga" and kind is Kind.NOTION)
-    if general and familiar.is_uncountable(filler.word) and not filler.has(*POSSESSIVES):
+    if general and everyday_nouns.is_uncountable(filler.word) and not filler.has(*POSSESSIVES):
         return filler.without(Hint.INDEFINITE).hinted(Hint.BARE)
-    return filler.without(Hint.INDEFINITE if familiar.is_uncountable(filler.word) else Hint.BARE)
+    return filler.without(Hint.INDEFINITE if everyday_nouns.is_uncountable(filler.word) else Hint.BARE)
 
 
 def _doubt_of_nouns(language: str, nouns: dict[str, Noun], compared: bool) -> float:
@@ -218,7 +218,7 @@ def _noun_doubt(language: str, noun: Noun, compared: bool) -> float:
     if filler.has(Hint.NAME):
         return 1.0 if filler.has(Hint.PLACE) else 2.8
     doubt = 0.0 if kind.is_concrete else (0.1 if compared else 0.3) if kind.kind is Kind.NOTION else 0.5
-    if not familiar.is_listed(language, filler.word):
+    if not everyday_nouns.is_listed(language, filler.word):
         doubt += 0.3 + _strangeness(language, filler, kind.kind)
     if filler.has(Hint.MODIFIED, Hint.RELATIVE):
         doubt += 0.2 if kind.is_concrete else 0.4 if kind.kind is Kind.NOTION else 0.7
@@ -234,7 +234,7 @@ def _strangeness(language: str, filler: Filler, kind: Kind) -> float:
         odd = (unknown and _ONE_SCRIPT.fullmatch(word)) or _POLITE.fullmatch(word)
         return 0.4 * (len(word) > 4) + 0.9 * bool(odd)
     bare = unknown and filler.has(Hint.BARE) and filler.has(Hint.SINGULAR)
-    misspelt = unknown and not familiar.is_english(word.split()[-1], "NOUN")
+    misspelt = unknown and not everyday_nouns.is_english(word.split()[-1], "NOUN")
     return (0.8 if kind in (Kind.PERSON, Kind.BEING) else 0.3) * (" " in word) + 1.0 * bare + 2.0 * misspelt
 
 
@@ -253,13 +253,15 @@ def _doubt_of_verb(language: str, verb: str, nouns: dict[str, Noun], times_seen:
     plain, _, particle = verb.partition(" ")
     if particle and "wo" in nouns and (examples := likeness.examples("en", plain)):
         return 0.8 + doubt + likeness.nearest("en", nouns, examples).distance  # "Wipe off" is like "wipe".
-    return 0.3 + doubt + 1.2 * bool(particle) + 0.8 * familiar.is_english(plain, "NOUN")  # It may be that.
+    return (
+        0.3 + doubt + 1.2 * bool(particle) + 0.8 * everyday_nouns.is_english(plain, "NOUN")
+    )  # It may be that.
 
 
 def _is_plain_verb(language: str, verb: str) -> bool:
     """A misspelling or a parser's slip is none, and nor is a potential form such as 隠せる."""
     if language == "en":
-        return familiar.is_english(verb.split()[0], "VERB")
+        return everyday_nouns.is_english(verb.split()[0], "VERB")
     potential = verb.endswith("る") and verb[-2:-1] in _PLAIN_ENDINGS
     if potential and likeness.examples("ja", verb[:-2] + _PLAIN_ENDINGS[verb[-2]]):
         return False

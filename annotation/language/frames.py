@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annotation.language import choice, familiar
+from annotation.language import choice, everyday_nouns
 from annotation.language.cases import PARTICLES
 from annotation.language.records import (
     FROM_LEXICON,
@@ -50,7 +50,7 @@ def _capped(frames: list[Frame]) -> list[Frame]:
     for frame in frames:
         if frame.together is None and any(filler.has(Hint.COUNTED) for filler in frame.fillers):
             nouns = choice.telling_nouns(frame) if len(said) < room else ()
-            gist = familiar.gist(frame.language, nouns)
+            gist = everyday_nouns.gist(frame.language, nouns)
             capped.append(replace(frame, together=() if gist in said else nouns))
             said |= {gist} if nouns else set()
         else:

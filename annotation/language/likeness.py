@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from annotation.language import familiar
+from annotation.language import everyday_nouns
 from annotation.language.english.words import DETERMINERS, PREPOSITIONS, head_noun, is_plural
-from annotation.language.familiar import Kind, NounClass
+from annotation.language.everyday_nouns import Kind, NounClass
 from annotation.language.records import Filler, Hint
 
 # How far apart two nouns of one kind are, if their classes differ.
@@ -49,13 +49,13 @@ def _noun(language: str, filler: Filler, feels: bool) -> Noun:
         plural = is_plural(filler.word)
         word = " ".join(word for word in filler.word.split() if word not in DETERMINERS)
         filler = filler._replace(word=word or filler.word).hinted(Hint.PLURAL if plural else Hint.SINGULAR)
-    kind = familiar.class_of(language, filler._replace(word=head_noun(filler.word)))
-    return Noun(filler, familiar.SOMEBODY if feels and not kind.feels else kind)
+    kind = everyday_nouns.class_of(language, filler._replace(word=head_noun(filler.word)))
+    return Noun(filler, everyday_nouns.SOMEBODY if feels and not kind.feels else kind)
 
 
 def nearest(language: str, nouns: dict[str, Noun], known: list[Example]) -> Match:
     """Return the example that the nouns are most like. A missing subject counts as a person."""
-    nouns = {"ga": Noun(Filler("ga", "", 1), familiar.SOMEBODY), **nouns}
+    nouns = {"ga": Noun(Filler("ga", "", 1), everyday_nouns.SOMEBODY), **nouns}
     return min(
         (Match(_distance(language, nouns, example.nouns), example) for example in known),
         key=lambda match: match.distance,
@@ -72,7 +72,7 @@ def _distance(language: str, own: dict[str, Noun], usual: dict[str, Noun]) -> fl
         distance += 0.6 if "wo" in own else 1.4
     for case in own.keys() & usual.keys():
         word, other = own[case].filler.word, usual[case].filler.word
-        if word and familiar.head(language, word) == familiar.head(language, head_noun(other)):
+        if word and everyday_nouns.head(language, word) == everyday_nouns.head(language, head_noun(other)):
             distance -= 0.3 * (case != "ga" or len(own) == 1)
         elif case == "ga":
             distance += _apart_as_subjects(

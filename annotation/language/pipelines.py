@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from annotation.language.readers import ud_dialects
 from annotation.language.readers.conllu import DependencyTree, Token
 from kataribe.core.errors import InputError, translatable
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 # Sudachi's tokenizer cannot be shared between threads, and a web server has several.
 lock = threading.RLock()

@@ -5,7 +5,7 @@ import unicodedata
 
 from annotation.language.japanese.words import SCRIPT
 from annotation.language.records import LANGUAGES
-from kataribe.core.files.tables import Column
+from kataribe.core.files.table_reading import Column
 from kataribe.core.languages import base_language
 
 _MARK = re.compile("[\u0300-\u036f\u3099\u309a]")

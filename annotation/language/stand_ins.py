@@ -4,9 +4,9 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from annotation.language import familiar, likeness
+from annotation.language import everyday_nouns, likeness
 from annotation.language.english.words import POSSESSIVES
-from annotation.language.familiar import Kind, NounClass
+from annotation.language.everyday_nouns import Kind, NounClass
 from annotation.language.likeness import Match, Noun
 from annotation.language.records import Filler, Hint, Use, word_set
 
@@ -57,9 +57,9 @@ class Roles:
         for use in uses:
             subject = use.get("ga")
             if subject and not subject.has(Hint.NAME, Hint.VAGUE, Hint.PARTIAL, Hint.DISTANT):
-                role = familiar.head(language, subject.word)
-                listed = familiar.is_listed(language, subject.word)
-                if listed and familiar.class_of(language, subject).kind is Kind.PERSON:
+                role = everyday_nouns.head(language, subject.word)
+                listed = everyday_nouns.is_listed(language, subject.word)
+                if listed and everyday_nouns.class_of(language, subject).kind is Kind.PERSON:
                     self.seen[_target(classed(language, use))][role] += 1
         self.leeway = _ANY if len(uses) < _MANY_USES else _ALIKE  # A common verb has many senses.
 
@@ -110,10 +110,10 @@ class Roles:
             yield "担当者"  # Such verbs are mostly those of offices.
 
     def _is_kin(self, role: str) -> bool:
-        return familiar.class_of(self.language, _noun("ga", role)).name == "family"
+        return everyday_nouns.class_of(self.language, _noun("ga", role)).name == "family"
 
     def _first(self, was: str, roles: Iterable[str], others: Use) -> Filler:
-        unfit = {familiar.head(self.language, filler.word) for filler in others.values()} | _NO_ROLE
+        unfit = {everyday_nouns.head(self.language, filler.word) for filler in others.values()} | _NO_ROLE
         unfit |= _FEMALE if was in _MALE else _MALE if was in _FEMALE else set()
         roles = (_COUNTERPARTS.get(role, role) if role in unfit else role for role in roles)
         role = next((role for role in roles if role not in unfit), None)
@@ -123,14 +123,18 @@ class Roles:
 def classed(language: str, use: Use) -> dict[str, Noun]:
     """Return a use's nouns with their classes."""
     return {
-        case: Noun(f, familiar.SOMEBODY if is_needed(language, f) else familiar.class_of(language, f))
+        case: Noun(
+            f, everyday_nouns.SOMEBODY if is_needed(language, f) else everyday_nouns.class_of(language, f)
+        )
         for case, f in use.items()
     }
 
 
 def _target(nouns: dict[str, Noun]) -> tuple[str, NounClass]:
     """Return the case and class of what a use acts on. With nothing else, that is the subject."""
-    return next(((case, nouns[case].kind) for case in ("wo", "ni") if case in nouns), ("", familiar.SOMEBODY))
+    return next(
+        ((case, nouns[case].kind) for case in ("wo", "ni") if case in nouns), ("", everyday_nouns.SOMEBODY)
+    )
 
 
 def _is_one(noun: Noun) -> bool:
@@ -163,7 +167,7 @@ def _owned(filler: Filler, was: Filler | None, subject: Filler) -> Filler:
     if owner is None:
         return filler
     hints.remove(owner)
-    kind = familiar.class_of("en", filler)
+    kind = everyday_nouns.class_of("en", filler)
     needed = kind.name in _OWNED or kind.feels or not kind.name or (was and was.word == subject.word)
     if filler.case != "ga" and needed and _is_own(owner, was):
         if was and was.word == subject.word:

@@ -9,7 +9,7 @@ from annotation.language.english.words import base_form
 from annotation.language.japanese.words import SCRIPT, standard_verb, with_suru
 from kataribe.core.errors import InputError
 from kataribe.core.files import workbooks
-from kataribe.core.files.tables import TABLE_SUFFIXES, MissingColumnsError, parse_number, read_table
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, MissingColumnsError, parse_number, read_table
 from kataribe.core.lemmas import lemmas
 from kataribe.core.sources import Source
 

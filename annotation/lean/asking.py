@@ -15,7 +15,7 @@ from crowd.leasing import slots
 from crowd.models import HAS_FREE_SLOT, Allocation, Assignment, Campaign, Task
 from crowd.quality import gold_stock
 from kataribe.core.db.bulk import CHUNK_ROWS, by_amount
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 ENTRIES_AN_UPDATE = 40_000  # How much of the work on the whole campaign one update takes on.
 # Few sentences are open at a time, so that later ones profit from the answers to earlier ones.

@@ -9,7 +9,7 @@ from annotation.lean.inference.grid import Array
 from annotation.models import Argument
 from crowd.answers.answer_arrays import AnswerArrays
 from kataribe.core.db.bulk import CHUNK_ROWS
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 
 class Grid:

@@ -7,7 +7,7 @@ from django import forms
 from django.core import signing
 from django.utils.translation import gettext_lazy as _
 
-from annotation.anaphora import application
+from annotation.anaphora import text_effects
 from annotation.anaphora.resolving import problems
 from annotation.apply import gaps, wording
 from annotation.campaigns.options import OptionsForm
@@ -58,7 +58,7 @@ class ApplyForm(DictionaryForm):
         widget=forms.Textarea(
             {"rows": 5, "placeholder": "母は娘を褒めた。\nThe mother praised her daughter."}
         ),
-        max_length=application.MAX_TEXT,
+        max_length=text_effects.MAX_TEXT,
         required=False,
     )
     upload = forms.FileField(label=_("Or a text file"), required=False)

@@ -16,8 +16,7 @@ from crowd.answer_files.reading import LABEL
 from crowd.campaigns import predictions
 from crowd.models import Campaign, Task
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import (
+from kataribe.core.files.table_reading import (
     TABLE_SUFFIXES,
     Column,
     MissingColumnsError,
@@ -25,6 +24,7 @@ from kataribe.core.files.tables import (
     parse_number,
     read_table,
 )
+from kataribe.core.files.table_writing import Export
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import RECORDS_CHECKED, Record
 from kataribe.core.jobs.progress import SILENT, Link, Outcome, Progress

@@ -11,7 +11,7 @@ from crowd.answer_files import labels
 from crowd.answer_files.reading import COUNTED, Layout, standing
 from crowd.inference.ids import Ints
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import TABLE_SUFFIXES, Row, plain_id
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, Row, plain_id
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.sources import NamedPath, table_sources
 

@@ -9,7 +9,7 @@ from crowd.answers import answer_arrays, provenance
 from crowd.models import Assignment, Campaign, Question
 from crowd.privacy import pseudonyms
 from kataribe.core.db.bulk import chunks, scan
-from kataribe.core.files.exports import Export, InColumns
+from kataribe.core.files.table_writing import Export, InColumns
 
 _COUNTED = np.full(len(Assignment.State), "excluded", object)
 _COUNTED[[Assignment.State.COUNTED, Assignment.State.SURPLUS]] = "yes", "no"

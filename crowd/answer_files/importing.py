@@ -25,8 +25,8 @@ from crowd.privacy import erasures, pseudonyms
 from crowd.quality import exclusion
 from kataribe.core.db.bulk import CHUNK_ROWS
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
-from kataribe.core.files.tables import Row
+from kataribe.core.files.table_reading import Row
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.messages import Text, message
 from kataribe.core.sources import Source

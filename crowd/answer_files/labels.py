@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from crowd.models import Question
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import Row, fold
+from kataribe.core.files.table_reading import Row, fold
 
 _YES_OR_NO = {"yes": "はい", "no": "いいえ"}
 

@@ -14,8 +14,8 @@ from crowd.leasing.lease_queries import worded
 from crowd.models import HAS_FREE_SLOT, Campaign, Check, Question, Terms
 from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import guard
-from kataribe.core.files.tables import Column, Row, fold, parse_number
+from kataribe.core.files.table_reading import Column, Row, fold, parse_number
+from kataribe.core.files.table_writing import guard
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.sources import Source
 

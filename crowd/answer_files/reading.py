@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from crowd.answer_files.labels import spellings_by_question
 from crowd.answers import provenance
-from kataribe.core.files.exports import guard
 from kataribe.core.files.table_lines import Lines
-from kataribe.core.files.tables import (
+from kataribe.core.files.table_reading import (
     Block,
     Column,
     MissingColumnsError,
@@ -18,6 +17,7 @@ from kataribe.core.files.tables import (
     plain_id,
     read_table,
 )
+from kataribe.core.files.table_writing import guard
 from kataribe.core.sources import Source, located
 
 TASK = Column(

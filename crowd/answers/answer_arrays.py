@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from crowd.models import ANSWERED, Assignment, Check, Enrollment, Task
 from kataribe.core.db.columns import Columns, read_numbers
 from kataribe.core.db.sql import joining, marks
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Progress
 
 Ints = NDArray[np.int64]

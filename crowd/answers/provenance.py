@@ -9,7 +9,7 @@ from crowd.answers.answer_arrays import Ints
 from crowd.models import AnswerSource, Worker
 from kataribe.core.db.columns import read_numbers
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import fold
+from kataribe.core.files.table_reading import fold
 
 CROWD, SIMULATED, MODEL, SETTLED = "crowd", "simulated", "model-labelled", "settled"
 _WORDS = (CROWD, "estimate", "imported", MODEL, SETTLED, SIMULATED)

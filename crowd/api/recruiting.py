@@ -14,8 +14,8 @@ from rest_framework.response import Response
 
 from crowd.models import Campaign, Enrollment
 from crowd.quality import exclusion
-from crowd.recruiting import claims, ledger, links, payments, prolific_lists, results
-from crowd.recruiting.terms import LinksForm, QualityForm, RecruitingForm, TermsForm
+from crowd.recruiting import claims, links, payment_list, payments, prolific_lists, results
+from crowd.recruiting.terms_forms import LinksForm, QualityForm, RecruitingForm, TermsForm
 from kataribe.core.api.common import UploadSerializer, file_action, paginated, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.options import from_request, serializer_for
@@ -141,13 +141,13 @@ class Recruiting(viewsets.GenericViewSet[Campaign]):
     @action(["get"], detail=True)
     def payments(self, request: Request, pk: str) -> Response:
         """The list of whom to pay."""
-        found = ledger.Ledger(self.get_object())
+        found = payment_list.Ledger(self.get_object())
         page = found.payments(self.paginate_queryset(found.lines) or [])
         return self.get_paginated_response(PaymentSerializer(page, many=True).data)
 
     @file_action("payments/export", detail=True)
     def export_payments(self, request: Request, pk: str, file_type: str) -> HttpResponseBase:
-        return download(ledger.export(self.get_object()), file_type)
+        return download(payment_list.export(self.get_object()), file_type)
 
     @extend_schema(responses={200: {"type": "array", "items": {"type": "string"}}})
     @action(["get"], detail=True, url_path=f"payments/prolific/(?P<tool>{prolific_lists.NAMES})")

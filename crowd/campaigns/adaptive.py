@@ -12,7 +12,7 @@ from crowd.leasing import slots
 from crowd.models import Allocation, Campaign, Question, Task
 from kataribe.core.db.bulk import CHUNK_ROWS, by_amount
 from kataribe.core.db.columns import Columns
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import Progress
 
 WINDOW = 20_000  # A pass fits this many answered tasks besides the changed ones, to judge the workers by.

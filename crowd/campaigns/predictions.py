@@ -9,7 +9,7 @@ from crowd.campaigns import lifecycle
 from crowd.leasing import slots
 from crowd.models import Campaign, Prediction
 from kataribe.core.db.bulk import CHUNK_ROWS
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 Guesses = Mapping[int, Sequence[float]]
 

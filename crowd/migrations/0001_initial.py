@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 import crowd.models.people
 import crowd.models.tasks
-import crowd.models.terms
+import crowd.recruiting.completion_codes
 
 
 class Migration(migrations.Migration):
@@ -243,7 +243,12 @@ class Migration(migrations.Migration):
                     "invite",
                     models.CharField(default=crowd.models.tasks.new_invite, max_length=32, unique=True),
                 ),
-                ("code", models.CharField(default=crowd.models.terms.new_code, max_length=20, unique=True)),
+                (
+                    "code",
+                    models.CharField(
+                        default=crowd.recruiting.completion_codes.new_code, max_length=20, unique=True
+                    ),
+                ),
                 ("revoked", models.BooleanField(default=False)),
             ],
         ),
@@ -362,7 +367,12 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
-                ("code", models.CharField(default=crowd.models.terms.new_code, max_length=20, unique=True)),
+                (
+                    "code",
+                    models.CharField(
+                        default=crowd.recruiting.completion_codes.new_code, max_length=20, unique=True
+                    ),
+                ),
                 (
                     "submission",
                     models.CharField(
@@ -609,7 +619,7 @@ class Migration(migrations.Migration):
                 (
                     "code_finished",
                     models.CharField(
-                        default=crowd.models.terms.new_code,
+                        default=crowd.recruiting.completion_codes.new_code,
                         max_length=30,
                         validators=[
                             django.core.validators.RegexValidator(
@@ -622,7 +632,7 @@ class Migration(migrations.Migration):
                 (
                     "code_declined",
                     models.CharField(
-                        default=crowd.models.terms.new_code,
+                        default=crowd.recruiting.completion_codes.new_code,
                         max_length=30,
                         validators=[
                             django.core.validators.RegexValidator(
@@ -635,7 +645,7 @@ class Migration(migrations.Migration):
                 (
                     "code_practice",
                     models.CharField(
-                        default=crowd.models.terms.new_code,
+                        default=crowd.recruiting.completion_codes.new_code,
                         max_length=30,
                         validators=[
                             django.core.validators.RegexValidator(
@@ -648,7 +658,7 @@ class Migration(migrations.Migration):
                 (
                     "code_attention",
                     models.CharField(
-                        default=crowd.models.terms.new_code,
+                        default=crowd.recruiting.completion_codes.new_code,
                         max_length=30,
                         validators=[
                             django.core.validators.RegexValidator(
@@ -661,7 +671,7 @@ class Migration(migrations.Migration):
                 (
                     "code_stopped",
                     models.CharField(
-                        default=crowd.models.terms.new_code,
+                        default=crowd.recruiting.completion_codes.new_code,
                         max_length=30,
                         validators=[
                             django.core.validators.RegexValidator(

@@ -1,7 +1,7 @@
 import django.core.validators
 from django.db import migrations, models
 
-import crowd.models.terms
+import crowd.recruiting.completion_codes
 
 
 class Migration(migrations.Migration):
@@ -98,7 +98,7 @@ class Migration(migrations.Migration):
             model_name="terms",
             name="code_stopped",
             field=models.CharField(
-                default=crowd.models.terms.new_code,
+                default=crowd.recruiting.completion_codes.new_code,
                 max_length=30,
                 validators=[
                     django.core.validators.RegexValidator("^[A-Za-z0-9]+\\Z", "Use only letters and digits.")

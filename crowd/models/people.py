@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from crowd.models.tasks import Campaign, new_invite
-from crowd.models.terms import new_code
+from crowd.recruiting.completion_codes import new_code
 
 QUESTION_WORTH = 100  # Work is counted in hundredths of the time that a single question is expected to take.
 

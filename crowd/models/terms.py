@@ -1,23 +1,15 @@
 """A campaign's recruiting terms and quality rules."""
 
-import secrets
-
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from crowd.models.tasks import Campaign
+from crowd.recruiting.completion_codes import new_code
 
-_LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"
-CODE_PATTERN = f"K[{_LETTERS}]{{9}}"
 PROLIFIC_CODES = ["code_finished", "code_declined", "code_practice", "code_attention", "code_stopped"]
 _CODE = [RegexValidator(r"^[A-Za-z0-9]+\Z", _("Use only letters and digits."))]
-
-
-def new_code() -> str:
-    """Return a code without look-alike characters. It starts with a letter, so spreadsheets keep it."""
-    return "K" + "".join(secrets.choice(_LETTERS) for _ in range(9))
 
 
 class Terms(models.Model):

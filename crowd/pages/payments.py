@@ -9,13 +9,13 @@ from django.views.decorators.http import require_safe
 from crowd.models import Terms
 from crowd.pages.dashboard import campaign_or_404
 from crowd.pages.platform_files import UploadForm
-from crowd.recruiting import claims, ledger, prolific_lists
+from crowd.recruiting import claims, payment_list, prolific_lists
 from kataribe.core.web.responses import attachment, download, page_of
 from kataribe.core.web.sent_forms import repeatable
 
 
 @repeatable
-def payment_list(request: HttpRequest, pk: int) -> HttpResponse:
+def show(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_or_404(pk)
     if "forget" in request.POST:
         claims.forget(campaign)
@@ -23,7 +23,7 @@ def payment_list(request: HttpRequest, pk: int) -> HttpResponse:
     if "bonuses" in request.POST:
         prolific_lists.list_new_bonuses(campaign)
         return redirect("payments", pk)
-    found = ledger.Ledger(campaign)
+    found = payment_list.Ledger(campaign)
     page = page_of(request, found.doubtful_first())
     context = {
         "campaign": campaign,
@@ -43,7 +43,7 @@ def payment_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return download(ledger.export(campaign_or_404(pk)), "csv")
+    return download(payment_list.export(campaign_or_404(pk)), "csv")
 
 
 @require_safe

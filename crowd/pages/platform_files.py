@@ -17,7 +17,7 @@ from crowd.models import Campaign, Terms
 from crowd.pages.dashboard import campaign_or_404
 from crowd.recruiting import results as result_files
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import TABLE_SUFFIXES, fold, header_of
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, fold, header_of
 from kataribe.core.imports import importer
 from kataribe.core.imports.previews import Excerpt, Start
 from kataribe.core.models import HeldImport

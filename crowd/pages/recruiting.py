@@ -11,7 +11,7 @@ from crowd.campaigns import lifecycle
 from crowd.models import Check, Terms
 from crowd.pages.dashboard import campaign_or_404, link_figures
 from crowd.recruiting import links
-from crowd.recruiting.terms import LinksForm, QualityForm, RecruitingForm, TermsForm
+from crowd.recruiting.terms_forms import LinksForm, QualityForm, RecruitingForm, TermsForm
 from kataribe.core.models import User
 from kataribe.core.web.forms import bound
 from kataribe.core.web.responses import download

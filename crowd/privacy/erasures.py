@@ -9,8 +9,8 @@ from django.utils.crypto import salted_hmac
 
 from crowd.models import Erased
 from kataribe.core.db.bulk import CHUNK_ROWS
-from kataribe.core.files.exports import batched
-from kataribe.core.files.tables import plain_id
+from kataribe.core.files.table_reading import plain_id
+from kataribe.core.files.table_writing import batched
 
 NAMES = 0  # In place of a campaign. A name is one person everywhere; a platform's worker may come back.
 

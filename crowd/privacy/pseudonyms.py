@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from crowd.models import Pseudonym, Worker
 from crowd.privacy import erasures
 from kataribe.core.db.bulk import CHUNK_ROWS, scan, writing
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 _PSEUDONYM = re.compile("w-[0-9a-f]{12}")
 

@@ -16,7 +16,7 @@ from crowd.models import Assignment, Campaign, Enrollment, Reason, Task, Visit
 from crowd.recruiting import visits
 from kataribe.core import audit
 from kataribe.core.db.rows import update
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 SHIFT = Assignment.State.EXCLUDED - Assignment.State.COUNTED  # From an answer's state to its excluded twin.
 _ANSWERS_AT_ONCE = 1000

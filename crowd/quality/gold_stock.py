@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from django.db.models import Exists, OuterRef
 
 from crowd.models import Campaign, Check, Task
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 _MOST_A_LABEL = 10
 

@@ -12,12 +12,12 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_noop
 
 from crowd.models import Campaign, Claim
-from crowd.models.terms import CODE_PATTERN
 from crowd.privacy import erasures
 from crowd.recruiting import prolific
+from crowd.recruiting.completion_codes import CODE_PATTERN
 from kataribe.core import audit
 from kataribe.core.db.bulk import writing
-from kataribe.core.files.tables import Column, Table, fold, read_table
+from kataribe.core.files.table_reading import Column, Table, fold, read_table
 from kataribe.core.sources import Source
 
 _SUBMISSION_HEADINGS = ("submissionid", "sessionid")  # In Prolific's own file.

@@ -9,9 +9,9 @@ from django.utils.crypto import constant_time_compare
 
 from crowd.leasing import lease_queries, leases, slots
 from crowd.models import Assignment, Campaign, Enrollment, Link, Terms, Visit, Worker
-from crowd.models.terms import new_code
 from crowd.privacy import erasures
 from crowd.recruiting import networks, prolific, visits
+from crowd.recruiting.completion_codes import new_code
 from kataribe.core.accounts.users import digest
 from kataribe.core.errors import InputError
 from kataribe.core.models import User

@@ -12,7 +12,7 @@ from crowd.models.tasks import new_invite
 from crowd.recruiting import prolific
 from kataribe.core import audit
 from kataribe.core.db.bulk import scan
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 from kataribe.core.models import User
 from kataribe.core.web import addresses
 

@@ -10,7 +10,7 @@ from django.db.models import Count, F, Max, QuerySet, Sum
 from crowd.leasing import slots
 from crowd.models import Campaign, Visit
 from crowd.recruiting import prolific
-from crowd.recruiting.ledger import Ledger
+from crowd.recruiting.payment_list import Ledger
 
 NAMES = "approve|return|bonus-[0-9]{1,6}"
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from crowd.answer_files import platform_files
 from crowd.models import Campaign
 from crowd.recruiting import claims
-from kataribe.core.files.tables import TABLE_SUFFIXES, Row
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, Row
 from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job

@@ -16,7 +16,7 @@ from kataribe.core import options
 from kataribe.core.accounts.access import allow, readable
 from kataribe.core.api.common import OnlyRenderer
 from kataribe.core.api.jobs import JobSerializer, accepted
-from kataribe.core.files.exports import CONTENT_TYPES
+from kataribe.core.files.table_writing import CONTENT_TYPES
 from kataribe.core.models import Role
 from kataribe.core.web.responses import download
 from motifs.publishing import printing

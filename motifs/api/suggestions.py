@@ -14,7 +14,7 @@ from kataribe.core.api.common import OnlyRenderer, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
 from kataribe.core.sources import Source
-from motifs import demo, exporting, jobs, readers
+from motifs import demo, exporting, jobs, reader_access
 from motifs.api import serializers as shapes
 from motifs.models import Label, Workspace
 from motifs.review import agreement, queue
@@ -119,7 +119,7 @@ class Download(APIView):
         tales = queue.select(
             request.user.get_username(), **validated(shapes.TaleFilter, request.query_params)
         )
-        return exporting.download(table, readers.exported(request.user, table, tales), file_type)
+        return exporting.download(table, reader_access.exported(request.user, table, tales), file_type)
 
 
 class Settings(APIView):

@@ -17,10 +17,10 @@ from kataribe.core.accounts.access import allow, readable
 from kataribe.core.api.common import paginated, validated
 from kataribe.core.api.jobs import JobSerializer, accepted
 from kataribe.core.models import Role
-from motifs import jobs, readers
+from motifs import jobs, reader_access
 from motifs.api import serializers as shapes
 from motifs.models import Collection, Tale
-from motifs.review import blinding, decisions, desk, findings, notes, queue
+from motifs.review import blinding, decisions, desk, label_statistics, notes, queue
 from motifs.suggestions import passage_search
 from motifs.tales import cutting, editing, importing
 from motifs.tales.records import TaleRecord
@@ -36,13 +36,13 @@ class Collections(viewsets.ModelViewSet[Collection]):
     lookup_value_regex = "[0-9]+"
 
     def get_queryset(self) -> QuerySet[Collection]:
-        return readers.collections(self.request.user)
+        return reader_access.collections(self.request.user)
 
     @extend_schema(parameters=[OpenApiParameter("other", int, "path")], responses=shapes.CollectionComparison)
     @action(["get"], detail=True, url_path="compare/(?P<other>[0-9]+)")
     def compare(self, request: Request, pk: str, other: str) -> Response:
         """By chapter, the share of each collection's labelled tales."""
-        return Response(findings.compare(self.get_object(), get_object_or_404(Collection, pk=other)))
+        return Response(label_statistics.compare(self.get_object(), get_object_or_404(Collection, pk=other)))
 
 
 @allow(Role.FOLKLORIST)
@@ -61,9 +61,11 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
 
     def filter_queryset(self, queryset: QuerySet[Tale]) -> QuerySet[Tale]:  # type: ignore[override]
         if self.detail:
-            return readers.tales(self.request.user, queryset)
+            return reader_access.tales(self.request.user, queryset)
         given = validated(shapes.TaleFilter, self.request.query_params)
-        return readers.tales(self.request.user, queue.select(self.reviewer, **given)).defer(*Tale.LONG_FIELDS)
+        return reader_access.tales(self.request.user, queue.select(self.reviewer, **given)).defer(
+            *Tale.LONG_FIELDS
+        )
 
     def check_permissions(self, request: Request) -> None:
         """A desk that is still open must not save one person's decisions under the next person's name."""
@@ -184,7 +186,7 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
     @extend_schema(responses=shapes.SimilarTale(many=True))
     @action(["get"], detail=True, pagination_class=None)
     def similar(self, request: Request, pk: str) -> Response:
-        return Response(findings.similar(self.get_object(), self.reviewer))
+        return Response(label_statistics.similar(self.get_object(), self.reviewer))
 
     @extend_schema(responses=shapes.TaleNote(many=True))
     @action(["get"], detail=True)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext, pgettext
 
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import Column, Row, read_table
+from kataribe.core.files.table_reading import Column, Row, read_table
+from kataribe.core.files.table_writing import Export
 from kataribe.core.sources import Source
 from motifs import ranking
-from motifs.files import MOTIF_HEADINGS
+from motifs.import_limits import MOTIF_HEADINGS
 from motifs.index import codes, type_codes
 from motifs.tales.records import Record, printable
 

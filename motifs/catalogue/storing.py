@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import writing
-from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.files.table_reading import TABLE_SUFFIXES
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message
@@ -17,8 +17,8 @@ from motifs.catalogue import download, reading
 from motifs.catalogue.reading import TypeRow
 from motifs.index import storing as index_storing
 from motifs.index import tree
+from motifs.job_summaries import some
 from motifs.models import Motif, TaleType
-from motifs.wording import some
 
 _STORY = ("title", "summary")
 _CONTENT = (*_STORY, "motifs", "combinations", "division", "remarks")

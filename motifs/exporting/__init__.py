@@ -6,8 +6,8 @@ from pathlib import Path
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 
-from kataribe.core.files.exports import Export
-from kataribe.core.files.writing import write_file
+from kataribe.core.files.atomic_writes import write_file
+from kataribe.core.files.table_writing import Export
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.web import responses
 from motifs.exporting import tables, tei

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from kataribe.core.db.bulk import scan
-from kataribe.core.files.exports import Export, batched
+from kataribe.core.files.table_writing import Export, batched
 from motifs.index import tree, type_codes
 from motifs.models import IS_TYPE, Decision, Label, Motif, Suggestion, Tale, TaleType, Verdict
 from motifs.review import label_reading

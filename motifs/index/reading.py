@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext, pgettext
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Table, read_table
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, Column, MissingColumnsError, Table, read_table
+from kataribe.core.files.table_writing import Export
 from kataribe.core.sources import Source
 from motifs.index import codes
 

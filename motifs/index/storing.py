@@ -11,7 +11,7 @@ from django.utils.translation import gettext, gettext_noop, override
 
 from kataribe.core.db.bulk import insert, writing
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import joined, message
@@ -19,9 +19,9 @@ from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath, table_sources
 from motifs.index import codes, download, reading
 from motifs.index.reading import IndexRow
+from motifs.job_summaries import some
 from motifs.models import Motif, Workspace
 from motifs.review import imported
-from motifs.wording import some
 
 
 class _Row(NamedTuple):

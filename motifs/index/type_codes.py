@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import fold
+from kataribe.core.files.table_reading import fold
 
 PREFIXES = ("ATU ", "Type ")
 HEADINGS = re.compile(

@@ -11,7 +11,7 @@ from motifs.catalogue import download, entries
 from motifs.index import type_codes
 from motifs.models import Motif
 from motifs.pages.forms import TypeUploadForm
-from motifs.review import findings
+from motifs.review import label_statistics
 
 
 def browse(request: HttpRequest) -> HttpResponseBase:
@@ -21,7 +21,7 @@ def browse(request: HttpRequest) -> HttpResponseBase:
     catalogue, search, division = entries.current(), search_words(request), request.GET.get("division", "")
     found = catalogue.search(search) if search else list(catalogue.rows)
     page = page_of(request, [code for code in found if division in ("", catalogue.rows[code].division)])
-    tales = findings.tales_per_label(list(page), request.user)
+    tales = label_statistics.tales_per_label(list(page), request.user)
     context = {
         "tab": "motifs_types",
         "form": form,
@@ -54,7 +54,7 @@ def show(request: HttpRequest, code: str) -> HttpResponse:
         "motifs": [index.brief(motif) for motif in plot.all_motifs],
         "related": [index.brief(motif) for motif in plot.related_motifs],
         "combined": [index.brief(other) for other in catalogue.combined_with(label)],
-        "uses": findings.uses(label, request.user),
+        "uses": label_statistics.uses(label, request.user),
     }
     return render(request, "motifs/type.html", context)
 

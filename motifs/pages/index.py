@@ -14,7 +14,7 @@ from motifs.catalogue import entries
 from motifs.index import codes, storing, tree, type_codes
 from motifs.models import Motif, Tale
 from motifs.pages.forms import IndexUploadForm, LocalMotifForm, form_page
-from motifs.review import findings
+from motifs.review import label_statistics
 
 
 def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
@@ -27,7 +27,7 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
     index, code, search = tree.current(), motif.code if motif else "", search_words(request)
     found = index.search(search) if search else []
     children = index.children(code)
-    tales = findings.tales_per_branch(children, request.user)
+    tales = label_statistics.tales_per_branch(children, request.user)
     context = {
         "tab": "motifs_index",
         "form": form,
@@ -38,7 +38,7 @@ def browse(request: HttpRequest, code: str = "") -> HttpResponseBase:
         "sample_index": index.is_sample,
         "path": [index.brief(above) for above in index.path(code)],
         "children": [{**index.describe(child), "tales": tales[child]} for child in children],
-        "uses": findings.uses(code, request.user) if motif else [],
+        "uses": label_statistics.uses(code, request.user) if motif else [],
         "types": [index.brief(each) for each in entries.current().with_motif(code)] if motif else [],
         "search": search,
         "found": [index.describe(each) for each in found[: tree.RESULTS_AT_ONCE]],

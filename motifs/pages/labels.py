@@ -14,10 +14,10 @@ from kataribe.core.errors import InputError
 from kataribe.core.web.filters import per_cent
 from kataribe.core.web.forms import bound
 from kataribe.core.web.responses import go_back, page_of
-from motifs import exporting, jobs, readers
+from motifs import exporting, jobs, reader_access
 from motifs.models import Collection, Tale, Verdict
 from motifs.pages.forms import CollectionForm, ComparisonForm, LabelUploadForm, form_page
-from motifs.review import agreement, decisions, findings, queue
+from motifs.review import agreement, decisions, label_statistics, queue
 from motifs.tales import editing
 
 
@@ -27,7 +27,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "tab": "motifs_labels",
         "collections": collections,
-        "commonest": findings.commonest(8),
+        "commonest": label_statistics.commonest(8),
     }
     if len(collections) > 1:
         form = ComparisonForm(request.GET)
@@ -35,7 +35,7 @@ def overview(request: HttpRequest) -> HttpResponse:
             form = ComparisonForm({"first": collections[0].pk, "second": collections[1].pk})
             form.is_valid()
         pair = form.cleaned_data["first"], form.cleaned_data["second"]
-        found = findings.compare(*pair)
+        found = label_statistics.compare(*pair)
         widest = max(share or 0 for chapter in found["chapters"] for share in chapter["shares"]) or 1
         for chapter in found["chapters"]:
             chapter["widths"] = [f"{80 * (share or 0) / widest:.1f}" for share in chapter["shares"]]
@@ -54,7 +54,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 def export(request: HttpRequest, table: str, file_type: str) -> HttpResponseBase:
     chosen = request.GET.get("collection", "")[:18]
     collection = get_object_or_404(Collection, pk=chosen if chosen.isdecimal() else 0) if chosen else None
-    tales = readers.exported(request.user, table, queue.select(collection=collection))
+    tales = reader_access.exported(request.user, table, queue.select(collection=collection))
     return exporting.download(table, tales, file_type)
 
 

@@ -14,7 +14,7 @@ from kataribe.core import options
 from kataribe.core.accounts.access import readable
 from kataribe.core.models import User
 from kataribe.core.web.responses import download, page_of
-from motifs import readers
+from motifs import reader_access
 from motifs.questions import counts, reading, story_order
 from motifs.questions.forms import FILTERED, QUESTIONS, QuestionForm
 from motifs.questions.results import Row
@@ -44,7 +44,7 @@ def _variant_cells(form: Any, rows: list[Row], summary: Row) -> Row:
 def _count_cells(form: Any, rows: list[Row], summary: Row) -> Row:
     """Add each count's share of its row's labelled tales, and the query that lists the row's tales."""
     by, chosen = form.cleaned_data["by"], form.kept()
-    collections = dict(readers.collections(form.user).values_list("name", "pk"))
+    collections = dict(reader_access.collections(form.user).values_list("name", "pk"))
     for row in rows:
         row["cells"] = [(code, n, n / (row["labelled"] or 1)) for code, n in row["counts"].items()]
         if by == "collection":
@@ -90,7 +90,7 @@ def export(request: HttpRequest, question: str, file_type: str) -> HttpResponseB
 @never_cache
 def read(request: HttpRequest, pk: int) -> HttpResponse:
     user = cast(User, request.user)
-    tale = get_object_or_404(readers.tales(user).select_related("collection"), pk=pk)
+    tale = get_object_or_404(reader_access.tales(user).select_related("collection"), pk=pk)
     hidden = not user.is_reader and blinding.open_tale(tale, user.username, "labels" in request.GET)
     texts = translations.by_heading(tale.metadata)
     others = [

@@ -25,7 +25,7 @@ from motifs.pages import books
 from motifs.pages.forms import MoveForm, PasteForm, QueueForm, TaleUploadForm, form_page
 from motifs.pages.translations import listed_translations
 from motifs.questions.forms import FILTERED
-from motifs.review import agreement, blinding, decisions, desk, findings, queue
+from motifs.review import agreement, blinding, decisions, desk, label_statistics, queue
 from motifs.suggestions import engine
 from motifs.suggestions.advice import METHOD_NAMES
 from motifs.tales import editing, fields, importing, translations
@@ -166,7 +166,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         "method": METHOD_NAMES.get(tale.method),
         "described": list(_described(tale)),
         "sighted": not hidden and blinding.colleagues_verdicts(tale, reviewer).exists(),
-        "similar": findings.similar(tale, reviewer),
+        "similar": label_statistics.similar(tale, reviewer),
         "just_finished": _just_finished(request),
     }
     return render(request, "motifs/desk.html", context)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from kataribe.core.languages import base_language
 from kataribe.core.web.forms import bound, errors_shown_on
-from motifs.files import MAX_TALE_CHARACTERS
+from motifs.import_limits import MAX_TALE_CHARACTERS
 from motifs.models import Tale
 from motifs.pages.merging import MergingForm
 from motifs.review import decisions

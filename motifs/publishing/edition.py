@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import Progress
 from motifs.index import codes, type_codes
 from motifs.models import Motif, Tale, TaleType

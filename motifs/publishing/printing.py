@@ -13,7 +13,7 @@ from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.writing import write_file
+from kataribe.core.files.atomic_writes import write_file
 from kataribe.core.imports import uploads
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job

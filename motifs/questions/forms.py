@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from kataribe.core.errors import InputError
-from motifs import readers
+from motifs import reader_access
 from motifs.folding import query_words
 from motifs.index import tree, type_codes
 from motifs.models import Tale
@@ -70,11 +70,14 @@ class TalesForm(forms.Form):
         self.fields[name].choices = choices  # type: ignore[attr-defined]
 
     def _collections(self) -> list[tuple[object, str]]:
-        return [("", gettext("All collections")), *readers.collections(self.user).values_list("pk", "name")]
+        return [
+            ("", gettext("All collections")),
+            *reader_access.collections(self.user).values_list("pk", "name"),
+        ]
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return readers.field_names(self.user)
+        return reader_access.field_names(self.user)
 
     def clean(self) -> None:
         if self.cleaned_data.get("value") and self.cleaned_data.get("field") == "":

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
-from kataribe.core.files.exports import Export
-from motifs import readers
+from kataribe.core.files.table_writing import Export
+from motifs import reader_access
 from motifs.models import Tale
 from motifs.questions.holdings import Holdings
 from motifs.questions.label_matrix import Numbers, Standing
@@ -24,7 +24,7 @@ class Scope(Holdings):
     """These are the labels of the tales that a user may ask about. They count from the standing `least`."""
 
     def __init__(self, user: Any, tales: QuerySet[Tale], doubtful: bool = False) -> None:
-        chosen = np.array(list(readers.tales(user, tales).values_list("pk", flat=True)), np.int64)
+        chosen = np.array(list(reader_access.tales(user, tales).values_list("pk", flat=True)), np.int64)
         blind = [] if user.is_reader else list(blinding.hidden_from(user.get_username()))
         super().__init__(chosen[~np.isin(chosen, blind)])
         self.hidden = len(chosen) - len(self.tales)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from kataribe.core.db.bulk import chunks, writing
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from motifs.index import tree, type_codes
 from motifs.models import Decision, Label, Tale, Verdict
 from motifs.review import decisions

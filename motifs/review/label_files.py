@@ -7,8 +7,8 @@ from dataclasses import replace
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import writing
-from kataribe.core.files.exports import batched
-from kataribe.core.files.tables import plain_id
+from kataribe.core.files.table_reading import plain_id
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import message

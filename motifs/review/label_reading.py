@@ -8,10 +8,10 @@ from unicodedata import normalize
 
 from django.utils.translation import gettext, pgettext
 
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, Row, fold, parse_number, read_table
+from kataribe.core.files.table_reading import TABLE_SUFFIXES, Column, Row, fold, parse_number, read_table
+from kataribe.core.files.table_writing import Export
 from kataribe.core.sources import Source
-from motifs.files import MOTIF_HEADINGS
+from motifs.import_limits import MOTIF_HEADINGS
 from motifs.index import codes, tree, type_codes
 from motifs.models import Decision, Verdict
 from motifs.tales import reading, tei

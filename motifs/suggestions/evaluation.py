@@ -13,11 +13,11 @@ from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath
 from motifs import ranking
 from motifs.index import tree, type_codes
+from motifs.job_summaries import some
 from motifs.review.label_reading import Checker
 from motifs.suggestions import engine, methods
 from motifs.tales import reading
 from motifs.tales.translations import by_heading
-from motifs.wording import some
 
 
 @job("evaluate_motifs", gettext_noop("Evaluate the methods"), role=Role.FOLKLORIST)

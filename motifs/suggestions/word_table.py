@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.files.table_reading import TABLE_SUFFIXES
+from kataribe.core.files.table_writing import Export
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
 from kataribe.core.messages import message

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kataribe.core.files.tables import fold
+from kataribe.core.files.table_reading import fold
 
 LONGEST = 500
 # Where a file has several names of one field, the first here is read and the others stay as metadata.

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from django.utils.translation import gettext, gettext_noop
 
 from kataribe.core.db.bulk import scan, writing
-from kataribe.core.files.exports import batched
-from kataribe.core.files.tables import plain_id
+from kataribe.core.files.table_reading import plain_id
+from kataribe.core.files.table_writing import batched
 from kataribe.core.imports.spool import spooled
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
@@ -18,6 +18,7 @@ from kataribe.core.models import Role
 from kataribe.core.sources import NamedPath
 from motifs.books.splitting import Plan
 from motifs.index import storing, tree, type_codes
+from motifs.job_summaries import some
 from motifs.models import Collection, Decision, Tale
 from motifs.review import imported
 from motifs.review.label_reading import Checker
@@ -25,7 +26,6 @@ from motifs.tales import editing, fields, reading
 from motifs.tales.naming import bare_number, check_zeros, one_of, other_zeros, tales_by_id
 from motifs.tales.offsets import Shift
 from motifs.tales.records import Record, TaleRecord
-from motifs.wording import some
 
 DEFAULT_COLLECTION = "Tales"
 _BATCH = 100

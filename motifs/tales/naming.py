@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import plain_id
+from kataribe.core.files.table_reading import plain_id
 from motifs.models import Tale
 from motifs.tales.records import Record
 

@@ -13,13 +13,20 @@ from typing import Any
 from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError, translatable
-from kataribe.core.files.exports import Export, unguard
 from kataribe.core.files.table_lines import Lines, Nested
-from kataribe.core.files.tables import TABLE_SUFFIXES, Column, MissingColumnsError, Row, Table, read_table
+from kataribe.core.files.table_reading import (
+    TABLE_SUFFIXES,
+    Column,
+    MissingColumnsError,
+    Row,
+    Table,
+    read_table,
+)
+from kataribe.core.files.table_writing import Export, unguard
 from kataribe.core.sources import NamedPath, Source, table_sources
 from motifs.books import proposal, splitting
 from motifs.books.book import Part
-from motifs.files import MOTIF_HEADINGS
+from motifs.import_limits import MOTIF_HEADINGS
 from motifs.index import codes, type_codes
 from motifs.tales import fields, headings, tei, word
 from motifs.tales.records import TaleRecord, parse_page_starts

@@ -12,9 +12,9 @@ from typing import Any
 from django.conf.locale import LANG_INFO
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import plain_id
+from kataribe.core.files.table_reading import plain_id
 from kataribe.core.languages import language_code
-from motifs.files import MAX_TALE_CHARACTERS
+from motifs.import_limits import MAX_TALE_CHARACTERS
 from motifs.tales import headings
 
 # XML cannot hold these. A space for each keeps every offset.

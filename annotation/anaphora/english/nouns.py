@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 
 from annotation import lexicon
-from annotation.language import familiar
+from annotation.language import everyday_nouns
 from annotation.language.english.words import head_noun
 from annotation.language.records import Filler, word_set
 
@@ -103,5 +103,5 @@ def is_abstract(noun: str) -> bool:
     return noun.endswith(_ABSTRACT_ENDINGS) and noun not in _CONCRETE and not _class_of(noun).is_concrete
 
 
-def _class_of(noun: str) -> familiar.NounClass:
-    return familiar.class_of("en", Filler("", noun, 1)) if noun.strip() else familiar.UNKNOWN
+def _class_of(noun: str) -> everyday_nouns.NounClass:
+    return everyday_nouns.class_of("en", Filler("", noun, 1)) if noun.strip() else everyday_nouns.UNKNOWN

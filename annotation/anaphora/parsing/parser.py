@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from annotation.language import pipelines
 from annotation.language.japanese import plain_text
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Progress
 
 Vector = NDArray[np.float32]

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotation.anaphora.resolving.mentions import ParsedProblem
 from annotation.anaphora.resolving.problems import Problem
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.pretrained import bert, hub, runtime
 

@@ -10,7 +10,7 @@ from annotation.anaphora.parsing import parser
 from annotation.language.japanese.words import SCRIPT
 from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import (
+from kataribe.core.files.table_reading import (
     TABLE_SUFFIXES,
     Column,
     MissingColumnsError,

@@ -12,7 +12,7 @@ from annotation.anaphora.resolving.language_model import LanguageModel
 from annotation.anaphora.resolving.mentions import ParsedProblem
 from annotation.anaphora.resolving.problems import Problem
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Progress
 
 METHODS = ("default", "untrained", *paper.CONDITIONS)

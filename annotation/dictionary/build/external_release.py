@@ -12,7 +12,7 @@ from annotation.dictionary.columns import Array, DictionarySentence, NewDictiona
 from annotation.frames import sentences
 from annotation.models import VOTES, Argument, Origin, Release
 from kataribe.core.db.bulk import writing
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import Progress
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from annotation import features
 from annotation.dictionary.exchange import cards
 from annotation.models import Feature
-from kataribe.core.files.tables import fold
+from kataribe.core.files.table_reading import fold
 from kataribe.core.messages import Text, message
 
 Described = dict[str, Any]  # A feature as a card gives it.

@@ -15,7 +15,7 @@ from annotation.models import VOTES, Release
 from crowd.answers import provenance
 from crowd.privacy import pseudonyms
 from kataribe.core.db.bulk import CHUNK_ROWS
-from kataribe.core.files.exports import Export, InColumns
+from kataribe.core.files.table_writing import Export, InColumns
 
 LAYOUTS = ("long", "wide", "workers", "named-workers")
 ENTRY_NAME = ("sentence", "frame", "case", "word", "feature")

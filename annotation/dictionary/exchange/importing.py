@@ -17,8 +17,8 @@ from annotation.dictionary.exchange import bundle, cards, exporting, layouts, ta
 from annotation.dictionary.exchange.bundle_features import BundleFeatures
 from annotation.models import CHANGE_NAMES, Case, Release
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export, batched
-from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.files.table_reading import TABLE_SUFFIXES
+from kataribe.core.files.table_writing import Export, batched
 from kataribe.core.imports.importer import Importer
 from kataribe.core.imports.previews import Record
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress

@@ -12,7 +12,15 @@ from annotation.dictionary.exchange.exporting import BY_ENTRY, EDITION
 from annotation.language import CASES, spellings
 from annotation.models import VOTES
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import Column, MissingColumnsError, Row, Table, fold, header_of, read_table
+from kataribe.core.files.table_reading import (
+    Column,
+    MissingColumnsError,
+    Row,
+    Table,
+    fold,
+    header_of,
+    read_table,
+)
 from kataribe.core.sources import Source
 
 _SOURCE = Column("source", required=False, aliases=("出どころ", "出典"))

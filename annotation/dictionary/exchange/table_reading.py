@@ -20,7 +20,7 @@ from annotation.language.spellings import composed, language_of, parse_language
 from annotation.models import VOTES, Origin
 from crowd.answers import provenance
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import fold, parse_number
+from kataribe.core.files.table_reading import fold, parse_number
 from kataribe.core.jobs.progress import Progress
 from kataribe.core.sources import Source
 

@@ -21,7 +21,7 @@ from annotation.models import VOTES, Argument, PackedEntries, Release
 from crowd.answers import provenance
 from kataribe.core.db.bulk import CHUNK_ROWS, chunks
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 # The fields of `Entry` that the cache is made from. A null becomes NaN.
 _STORED = {

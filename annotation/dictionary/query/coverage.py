@@ -9,7 +9,7 @@ from annotation.changes import CHANGES
 from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays
 from annotation.models import Feature, Release
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 
 _COLUMNS = ("sentences", "share", "entries", "answers", *CHANGES, "unsure", "alpha", "source")
 

@@ -14,7 +14,7 @@ from annotation.dictionary.exchange import exporting
 from annotation.dictionary.query import arrays, lookup
 from annotation.dictionary.query.listing import Listing
 from annotation.models import Entry, Release
-from kataribe.core.files.exports import Export, InColumns
+from kataribe.core.files.table_writing import Export, InColumns
 
 SHIFT_FROM = 0.05
 _ABSENT = -1

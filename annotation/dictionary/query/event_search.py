@@ -21,7 +21,7 @@ from annotation.language.cases import CASES, parse_case
 from annotation.models import Argument, Entry, Release, Sentence
 from crowd.answer_files.labels import meanings
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 
 MAX_EFFECTS = 10
 

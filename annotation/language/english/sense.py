@@ -1,6 +1,6 @@
 """Whether the nouns of one use make sense with nothing around them."""
 
-from annotation.language.familiar import class_of
+from annotation.language.everyday_nouns import class_of
 from annotation.language.records import Filler, Hint, Use, word_set
 
 # Verbs that tell of no event, or whose meaning lies in a part of the sentence that three cases leave out.

@@ -17,7 +17,7 @@ from annotation.language.readers import (
 from annotation.language.readers.lines import OnSkip
 from annotation.language.records import Evidence
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.files.table_reading import TABLE_SUFFIXES
 from kataribe.core.sources import Source, reading
 
 _HEAD_BYTES = 2**14

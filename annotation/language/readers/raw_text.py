@@ -14,7 +14,7 @@ from annotation.language.readers.lines import OnSkip
 from annotation.language.records import Evidence
 from annotation.language.spellings import composed
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 from kataribe.core.sources import Source, reading
 
 OnProgress = Callable[[int, int], object]

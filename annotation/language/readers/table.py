@@ -12,7 +12,7 @@ from annotation.language.english.words import base_form, without_punctuation
 from annotation.language.japanese.words import SCRIPT, spelling, with_suru
 from annotation.language.records import Evidence, Filler, ready_made
 from kataribe.core.errors import InputError
-from kataribe.core.files.tables import (
+from kataribe.core.files.table_reading import (
     Column,
     MissingColumnsError,
     Row,

@@ -11,8 +11,8 @@ from annotation.dictionary.query.difference import Difference
 from annotation.models import Release
 from kataribe.core.commands import KataribeCommand, TerminalProgress
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.writing import write_file
+from kataribe.core.files.atomic_writes import write_file
+from kataribe.core.files.table_writing import Export
 
 
 class Command(KataribeCommand):

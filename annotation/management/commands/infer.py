@@ -7,7 +7,7 @@ from annotation.changes import SPELLINGS
 from crowd import inference
 from crowd.answer_files import answer_tables
 from kataribe.core.commands import KataribeCommand, TerminalProgress, add_output, comma_list
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 from kataribe.core.sources import NamedPath
 
 

@@ -8,7 +8,7 @@ from annotation.management.commands.infer import add_answer_table, read_answer_t
 from crowd import inference
 from crowd.campaigns import lifecycle
 from kataribe.core.commands import KataribeCommand, TerminalProgress
-from kataribe.core.files.exports import Export
+from kataribe.core.files.table_writing import Export
 from kataribe.core.sources import NamedPath
 
 

@@ -17,7 +17,7 @@ from rest_framework.views import exception_handler
 from kataribe.core.accounts.access import allow, readable
 from kataribe.core.errors import InputError
 from kataribe.core.files import decoding
-from kataribe.core.files.exports import CONTENT_TYPES
+from kataribe.core.files.table_writing import CONTENT_TYPES
 from kataribe.core.models import Role
 from kataribe.core.web import limits
 

@@ -13,7 +13,7 @@ from django.db.models.constants import OnConflict
 
 from kataribe.core.db import locks
 from kataribe.core.db.sql import execute, fetch, marks
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 CHUNK_ROWS = 5000
 

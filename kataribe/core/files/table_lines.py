@@ -13,7 +13,7 @@ from typing import Any
 
 from kataribe.core.errors import InputError
 from kataribe.core.files import workbooks
-from kataribe.core.files.exports import batched, guard
+from kataribe.core.files.table_writing import batched, guard
 from kataribe.core.sources import Opener, Source, reading
 
 JSON_SUFFIXES = (".jsonl", ".ndjson")

@@ -19,8 +19,8 @@ from kataribe.core.accounts.access import allow
 from kataribe.core.db import locks
 from kataribe.core.db.bulk import writing
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import TABLE_SUFFIXES
+from kataribe.core.files.table_reading import TABLE_SUFFIXES
+from kataribe.core.files.table_writing import Export
 from kataribe.core.imports import previews, uploads
 from kataribe.core.imports.encoding_choice import choice_for
 from kataribe.core.jobs import registry

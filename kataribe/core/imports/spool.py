@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import TypeVar
 
-from kataribe.core.files.exports import batched
+from kataribe.core.files.table_writing import batched
 
 T = TypeVar("T")
 _IN_MEMORY_BYTES = 2**24

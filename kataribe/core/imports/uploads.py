@@ -21,7 +21,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext
 
 from kataribe.core.db.bulk import chunks
-from kataribe.core.files.writing import written_whole
+from kataribe.core.files.atomic_writes import written_whole
 from kataribe.core.jobs.progress import Outcome, Progress
 from kataribe.core.messages import joined
 from kataribe.core.models import HeldImport, UploadPart

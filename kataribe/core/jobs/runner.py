@@ -11,7 +11,7 @@ from django.utils import timezone, translation
 
 from kataribe.core.db import locks
 from kataribe.core.errors import InputError
-from kataribe.core.files.writing import is_disk_full
+from kataribe.core.files.atomic_writes import is_disk_full
 from kataribe.core.imports import uploads
 from kataribe.core.jobs import registry
 from kataribe.core.jobs.progress import Progress

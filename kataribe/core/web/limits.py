@@ -16,7 +16,7 @@ from django.utils.translation import gettext
 
 from kataribe.core.accounts import users
 from kataribe.core.db import locks
-from kataribe.core.files.writing import is_disk_full
+from kataribe.core.files.atomic_writes import is_disk_full
 from kataribe.core.models import Role, fold_name
 from kataribe.core.web import addresses
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from kataribe.core import audit
-from kataribe.core.files.exports import CONTENT_TYPES, Export
+from kataribe.core.files.table_writing import CONTENT_TYPES, Export
 
 
 def page_of(request: HttpRequest, items: Any, size: int = 50) -> Page[Any]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.writing import written_whole
+from kataribe.core.files.atomic_writes import written_whole
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.site.backup import archive, layout
 from kataribe.site.backup.snapshots import snapshot, writable_database

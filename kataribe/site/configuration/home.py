@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from kataribe.core.files.writing import written_whole
+from kataribe.core.files.atomic_writes import written_whole
 
 
 def data_folder() -> Path:

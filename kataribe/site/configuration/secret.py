@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kataribe.core.files.writing import written_whole
+from kataribe.core.files.atomic_writes import written_whole
 from kataribe.site.configuration.home import unusable
 
 FILE = "secret-key"

@@ -5,7 +5,7 @@ from typing import Self
 
 import regex
 
-from kataribe.core.files.tables import Column, read_table
+from kataribe.core.files.table_reading import Column, read_table
 from kataribe.core.sources import Source
 from motifs.ranking.text.segmentation import DENSE, fold_letters
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.anaphora import Dictionary, application, apply
+from annotation.anaphora import Dictionary, apply, text_effects
 from kataribe.core.errors import InputError
 from tests.annotation.anaphora.samples import entry
 
@@ -123,8 +123,10 @@ def test_the_accuracy_of_estimates_never_uses_the_verb_itself():
 
 
 def test_missing_predicates_come_commonest_first_in_plain_form():
-    analysis = application.analyse("猫は眠らない。娘は母に叱られた。父も叱った。母は娘を褒めた。彼は医者だ。")
-    found = application.missing([analysis], Dictionary(ROWS))
+    analysis = text_effects.analyse(
+        "猫は眠らない。娘は母に叱られた。父も叱った。母は娘を褒めた。彼は医者だ。"
+    )
+    found = text_effects.missing([analysis], Dictionary(ROWS))
     assert [(gap["predicate"], gap["count"], gap["sentence"]) for gap in found] == [
         ("叱る", 2, "母が娘を叱る"),
         ("眠る", 1, "猫が眠る"),
@@ -162,8 +164,8 @@ WORDS = [
 @given(st.lists(st.sampled_from([*WORDS, *" 　\n\r\t\0\ud800\u2028"]), max_size=16).map("".join))
 def test_any_text_gives_events_or_a_message(starter, text):
     with contextlib.suppress(InputError):
-        analysis = application.analyse(text)
-        application.missing([analysis], starter)
-        for event in application.describe(analysis, starter, estimate=True):
+        analysis = text_effects.analyse(text)
+        text_effects.missing([analysis], starter)
+        for event in text_effects.describe(analysis, starter, estimate=True):
             for p in event["participants"]:
                 assert re.sub(r"[\s\0\ud800]", "", text[p["start"] : p["end"]]) == "".join(p["word"].split())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotation.anaphora import Dictionary, Problem, Resolver, application, apply
+from annotation.anaphora import Dictionary, Problem, Resolver, apply, text_effects
 from tests.annotation.anaphora.samples import entry
 from tests.support.app import parse_csv
 
@@ -172,7 +172,7 @@ def test_a_problem_with_readings_is_resolved_as_one_without(starter):
 def test_a_campaign_sentence_is_grammatical_or_not_offered(text, offered):
     dictionary = Dictionary([entry("ひどい", {"ga": "話"}, "ga", "polarity", decrease=1)])
     assert [
-        gap["sentence"] for gap in application.missing([application.analyse(text)], dictionary)
+        gap["sentence"] for gap in text_effects.missing([text_effects.analyse(text)], dictionary)
     ] == offered
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.anaphora import Dictionary, application, apply
+from annotation.anaphora import Dictionary, apply, text_effects
 from annotation.language import pipelines
 from annotation.models import Sentence
 from kataribe.core.errors import InputError
@@ -161,10 +161,10 @@ def test_each_language_needs_only_its_own_parser(admin, monkeypatch):
 
 
 def test_the_language_is_that_of_most_of_the_text():
-    assert application.language_of("The teacher praised 太郎 for his work.") == "en"
-    assert application.language_of("太郎はNew Yorkへ行った。") == "ja"
+    assert text_effects.language_of("The teacher praised 太郎 for his work.") == "en"
+    assert text_effects.language_of("太郎はNew Yorkへ行った。") == "ja"
     with pytest.raises(InputError, match="neither"):
-        application.language_of("Le loup mangea la petite fille, puis il dormit sous les arbres du bois.")
+        text_effects.language_of("Le loup mangea la petite fille, puis il dormit sous les arbres du bois.")
 
 
 WORDS = (
@@ -176,8 +176,8 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=14).map(" ".join))
 def test_any_text_gives_events_or_a_message(english, text):
     with contextlib.suppress(InputError):
-        analysis = application.analyse(text)
-        application.missing([analysis], english)
-        for event in application.describe(analysis, english):
+        analysis = text_effects.analyse(text)
+        text_effects.missing([analysis], english)
+        for event in text_effects.describe(analysis, english):
             for p in event["participants"] + event["not_covered"]:
                 assert text[p["start"] : p["end"]].startswith(p["word"].split()[0])

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from kataribe.core.files.exports import Export, guard, unguard
-from kataribe.core.files.tables import Column, read_table
+from kataribe.core.files.table_reading import Column, read_table
+from kataribe.core.files.table_writing import Export, guard, unguard
 from kataribe.core.sources import Source
 
 CELLS = ["zq;=2+2;", "zq,=2+2,", "zq\t@SUM(1)\tx", "a\n=2+2", "a\n-2+cmd|x", 'a;"=2+2', "a;'=2", "=1;+a"]

@@ -16,8 +16,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export, guard
-from kataribe.core.files.tables import Column, header_of, parse_number, read_table
+from kataribe.core.files.table_reading import Column, header_of, parse_number, read_table
+from kataribe.core.files.table_writing import Export, guard
 from kataribe.core.imports.previews import preview
 from kataribe.core.sources import NamedPath, Source, walk
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from kataribe.core import sources
 from kataribe.core.errors import InputError
-from kataribe.core.files.exports import Export
-from kataribe.core.files.tables import Column, parse_number, read_table
+from kataribe.core.files.table_reading import Column, parse_number, read_table
+from kataribe.core.files.table_writing import Export
 from kataribe.core.sources import Source, walk
 
 COLUMNS = [Column("worker", aliases=("作業者",)), Column("label")]

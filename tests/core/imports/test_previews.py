@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from crowd.models import Check, Worker
-from kataribe.core.files.tables import Column, read_table
+from kataribe.core.files.table_reading import Column, read_table
 from kataribe.core.imports import importer, uploads
 from kataribe.core.imports.previews import preview
 from kataribe.core.models import HeldImport, Job, UploadPart, User

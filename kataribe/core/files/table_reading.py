@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from kataribe.core.errors import InputError, translatable
 from kataribe.core.files import workbooks
-from kataribe.core.files.exports import batched, unguard
 from kataribe.core.files.table_lines import (
     BLOCK_ROWS,
     JSON_SUFFIXES,
@@ -22,6 +21,7 @@ from kataribe.core.files.table_lines import (
     TableSyntaxError,
     readings,
 )
+from kataribe.core.files.table_writing import batched, unguard
 from kataribe.core.sources import Source
 
 TABLE_SUFFIXES = (".csv", ".tsv", *workbooks.SUFFIXES, *JSON_SUFFIXES)

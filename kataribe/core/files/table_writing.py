@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from kataribe.core.errors import InputError
-from kataribe.core.files.writing import write_file
+from kataribe.core.files.atomic_writes import write_file
 from kataribe.core.jobs.progress import SILENT, Progress
 
 CONTENT_TYPES = {

@@ -14,7 +14,7 @@ from crowd.models import Campaign, Reason, Terms, Visit
 from crowd.recruiting import claims, prolific
 from crowd.recruiting.visits import IDLE
 from kataribe.core.db.sql import fetch
-from kataribe.core.files.exports import Export, batched
+from kataribe.core.files.table_writing import Export, batched
 
 _WRONG = gettext_noop("Wrong code: no visit has it.")
 _REUSED = gettext_noop("Reused code: an earlier row has it.")

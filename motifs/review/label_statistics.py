@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Substr
 
-from motifs import readers
+from motifs import reader_access
 from motifs.index import codes, tree
 from motifs.models import IS_TYPE, Collection, Decision, Label, Suggestion, Tale, Verdict
 from motifs.review import blinding, queue
@@ -65,7 +65,7 @@ def commonest(limit: int = 15) -> list[dict[str, Any]]:
 
 def uses(top: str, user: Any, limit: int = 20) -> list[Decision]:
     """List the tales with a label at or below a motif, each with a passage if it has one."""
-    under = readers.labels(user, queue.labels_under(top))
+    under = reader_access.labels(user, queue.labels_under(top))
     labels = list(under.order_by("tale", "motif").values_list("tale", "motif")[:limit])
     made = Decision.objects.filter(tale__in={pk for pk, _ in labels}, current=True, verdict=Verdict.ACCEPT)
     made = (
@@ -76,7 +76,7 @@ def uses(top: str, user: Any, limit: int = 20) -> list[Decision]:
 
 
 def tales_per_label(wanted: list[str], user: Any) -> dict[str, int]:
-    labels = readers.labels(user, accepted().filter(motif__in=wanted))
+    labels = reader_access.labels(user, accepted().filter(motif__in=wanted))
     return dict(labels.values_list("motif").annotate(Count("pk")))
 
 
@@ -86,7 +86,7 @@ def tales_per_branch(branches: list[str], user: Any) -> Counter[str]:
     letters = {code[0] for code in wanted}
     labels = accepted().filter(motif__code__startswith=min(letters)) if len(letters) == 1 else accepted()
     by_motif = defaultdict(list)
-    for code, tale in readers.labels(user, labels).values_list("motif", "tale"):
+    for code, tale in reader_access.labels(user, labels).values_list("motif", "tale"):
         by_motif[code].append(tale)
     tales: dict[str, set[int]] = defaultdict(set)
     for code, holders in by_motif.items():
