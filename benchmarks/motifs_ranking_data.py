@@ -7,11 +7,6 @@ from pathlib import Path
 
 from motifs.ranking import Motif, MotifIndex, Passage, Tale
 
-SETS = {
-    "new-types": ("summaries", "passages", "english", "multilingual"),
-    "archive": ("english", "multilingual"),
-}
-
 
 def read_index(folder: Path) -> MotifIndex:
     """Each motif hangs under its code less the last number, and a whole number under its ten."""
@@ -35,8 +30,3 @@ def read_tales(path: Path, translated: bool = False) -> list[Tale]:
         tale = Tale(row["id"], row["text"], row["language"], accepted=row["motifs"], passages=passages)
         tales.append(replace(tale, translation=row.get("translation", "")) if translated else tale)
     return tales
-
-
-def read_types(path: Path) -> list[str]:
-    """Each tale's type, which groups the bootstrap."""
-    return [json.loads(line)["atu"] for line in path.read_bytes().splitlines()]

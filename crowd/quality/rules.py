@@ -1,4 +1,4 @@
-"""The rules that flag or stop a worker. docs/quality.md gives the reasoning behind each threshold."""
+"""The rules that flag or stop a worker. docs/quality.md states them for researchers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
 """Judging a worker by gold screens, each of which has a known change among rows that are not scored.
 
 Careful people overlook about a third of the changes on a long screen, so one that is found counts for two
-that are missed. docs/quality.md gives the reasoning behind each threshold.
+that are missed. Nearly every honest answer is "no change", so a comparison with others would tell nothing.
 """
 
 from collections import Counter

@@ -1,4 +1,7 @@
-"""An optional cue: which candidate a masked language model would put in the pronoun's place."""
+"""An optional cue: which candidate a masked language model would put in the pronoun's place.
+
+It is off by default, because it gained nothing on the Japanese Winograd problems.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

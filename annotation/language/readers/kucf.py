@@ -1,4 +1,13 @@
-"""Ready-made frames from the XML of the Kyoto University Case Frames, streamed."""
+"""Ready-made frames from the XML of the Kyoto University Case Frames, streamed.
+
+The layout is reconstructed from public programs that read the file, and is untested on a real copy:
+
+    <entry headword="修理/しゅうり" predtype="動">
+      <caseframe id="修理/しゅうり:動1" frequency="40">
+        <argument case="ガ格"><component frequency="6">父/ちち</component></argument>
+      </caseframe>
+    </entry>
+"""
 
 import codecs
 from collections import Counter

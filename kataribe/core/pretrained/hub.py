@@ -11,6 +11,7 @@ from kataribe.core.errors import InputError, translatable
 from kataribe.core.jobs.progress import SILENT, Progress
 from kataribe.core.jobs.waiting import wait_for
 
+# all-mpnet-base-v2 ranks motifs a little better, but embeds seven times more slowly.
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MASKED_MODEL = "FacebookAI/xlm-roberta-base"
