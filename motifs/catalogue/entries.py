@@ -69,7 +69,7 @@ class Entries:
         """Return a type's episodes, and its motifs in story order. An alignment adds their passages."""
         plot, unknown = self.plots[code], {"start": 0, "end": 0, "supported": None}
         episodes = [{"text": each.text, "optional": each.optional, **unknown} for each in plot.episodes]
-        items = {
+        items: dict[str, dict[str, Any]] = {
             motif: unknown | {"confidence": None} for motif in plot.all_motifs if self.index.has_motif(motif)
         }
         if alignment:

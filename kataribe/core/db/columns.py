@@ -40,7 +40,7 @@ def insert_columns(
     model: type[Model], columns: Mapping[str, NDArray[Any]], *, skip_known: bool = False, **same: int
 ) -> int:
     """Add a row for each element of these columns, in which NaN stands for null."""
-    cells = {}
+    cells: dict[str, list[Any]] = {}
     for name, column in columns.items():
         if not len(column):
             return 0

@@ -125,7 +125,7 @@ def _perform(job: Job, attempt: Attempt) -> dict[str, Any]:
             message("The job failed unexpectedly ({reason}). The server's log has more.", reason=repr(error))
         )
     summary = in_every_language(outcome.summary)
-    link = resolve_url(outcome.link) if outcome.link else ""  # type: ignore[arg-type]
+    link = resolve_url(outcome.link) if outcome.link else ""
     return {"state": Job.State.DONE, "message": summary, "link": link, "result": outcome.result}
 
 

@@ -22,9 +22,10 @@ class Command(serve.Command):
 
     def prepare(self, **options: Any) -> None:
         super().prepare(**options)
-        if not Corpus.objects.exists():
+        if is_new := not Corpus.objects.exists():
             self.report(generation.load_starter)
-            lexicon_release.load.start()
         if options["demo"]:
             self.report(demo.fill)
             self.report(motif_demo.fill)
+        if is_new:  # Last, because filling the demo clears the list of jobs.
+            lexicon_release.load.start()
