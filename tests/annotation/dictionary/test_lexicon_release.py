@@ -18,7 +18,7 @@ def test_the_lexicon_loads_once_and_exports_its_rows(db, django_assert_max_num_q
     assert {row["language"] for row in lexicon.rows()} == {"ja", "en"}
     lexicon_release.load()
     with django_assert_max_num_queries(1):
-        assert lexicon_release.load().link == "/dictionary/0/"
+        assert lexicon_release.load().link.get_absolute_url() == "/dictionary/0/"
     export = exporting.export(Release.objects.get())
     for row, expected in zip(export.rows, lexicon.rows(), strict=True):
         assert expected.items() <= dict(zip(export.columns, row, strict=True)).items()

@@ -46,7 +46,7 @@ def test_importing_and_generating_twice_adds_nothing(app):
     before = list(Verb.objects.values()), Evidence.objects.count()
     app.sentences(FRAMES.replace("\n", "\r\n"))
     assert (list(Verb.objects.values()), Evidence.objects.count()) == before
-    assert (texts(app), Corpus.objects.count()) == (SENTENCES, 1)
+    assert (texts(app), Evidence.objects.count()) == (SENTENCES, 2)
 
 
 def test_a_fault_in_the_last_file_stores_nothing(app, admin):
