@@ -8,12 +8,12 @@ from unicodedata import normalize
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from crowd.answer_files.labels import QuestionNames, spellings_by_question
-from crowd.models import Assignment, Campaign, Check, Item, Question, Task
+from crowd.models import Assignment, Campaign, Check, Enrollment, Item, Question, Task
 from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError
 from kataribe.core.files.table_reading import TABLE_SUFFIXES, Column, fold, read_table
@@ -61,6 +61,11 @@ class Draft(NamedTuple):
     @property
     def asked(self) -> tuple[int, str, int, int]:
         return self.question_id, self.text, self.start, self.end
+
+
+class Score(NamedTuple):
+    right: int
+    given: int
 
 
 def draft(
@@ -174,6 +179,17 @@ def _template() -> Export:
 
 
 IMPORTER = Importer(import_checks, _read, _describe, _template)
+
+
+def scores(checks: Sequence[Check]) -> list[Score]:
+    """Count each one's answers. An index counts them all, and excluded workers' are then taken off."""
+    answers = Assignment.objects.filter(known__in=checks, known__isnull=False, label__isnull=False)
+    excluded = answers.filter(enrollment__in=Enrollment.objects.filter(excluded=True))
+    by_label: dict[int, Counter[int]] = defaultdict(Counter)
+    for sign, some in (1, answers), (-1, excluded):
+        for check, label, count in some.values_list("known", "label").annotate(Count("pk")):
+            by_label[check][label] += sign * count
+    return [Score(by_label[check.pk][check.label], by_label[check.pk].total()) for check in checks]
 
 
 def export(checks: QuerySet[Check]) -> Export:

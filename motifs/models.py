@@ -280,6 +280,7 @@ class Decision(Passage):
         indexes = [
             models.Index(fields=["tale"], condition=Q(current=True, origin="import"), name="came_labelled"),
             models.Index(fields=["motif", "tale"], condition=Q(current=True, doubtful=True), name="doubted"),
+            models.Index(fields=["tale", "reviewer"], name="decisions_by_reviewer"),
         ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from annotation import features
@@ -167,25 +167,24 @@ def _deduct_held(
 ) -> None:
     """Take off the answers that other campaigns hold, counting each person once for a task."""
 
-    def held(tasks: QuerySet[Task], sentence: str, due: str) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
-        """Return each answered task's place in `needs`, and its number of people."""
-        by_task = reuse.lendable(tasks).values_list(sentence, "task__item", "task__question")
-        rows = list(by_task.annotate(people=Count("enrollment__worker", distinct=True)))
-        places = np.searchsorted(needs["sentence"], [row[0] for row in rows])
+    def held(tasks: QuerySet[Task], sentence: str, due: str) -> tuple[NDArray[np.int64], ...]:
+        """Return places in `needs`, each with a number of people and how many tasks have so many."""
+        ids, people, times = np.array(reuse.people_by(tasks, sentence), np.int64).reshape(-1, 3).T
+        places = np.searchsorted(needs["sentence"], ids)
         kept = needs[due][places] > 0
-        return places[kept], np.array([row[-1] for row in rows], np.int64)[kept]
+        return places[kept], people[kept], times[kept]
 
     tasks = Task.objects.filter(item__in=arguments.values("pk"), question__in=[f.pk for f in plan.features])
-    places, people = held(tasks, "task__item__argument__sentence", "entries")
-    np.subtract.at(needs["answers"], places, np.minimum(people[:, None], quotas))
-    np.subtract.at(needs["unasked"], places, 1)
-    np.add.at(needs["reused"], places, np.minimum(people, plan.quota))
+    places, people, times = held(tasks, "item__argument__sentence", "entries")
+    np.subtract.at(needs["answers"], places, np.minimum(people[:, None], quotas) * times[:, None])
+    np.subtract.at(needs["unasked"], places, times)
+    np.add.at(needs["reused"], places, np.minimum(people, plan.quota) * times)
     fewest = np.full(len(needs), plan.quota)
     np.minimum.at(fewest, places, people)
     needs["people"] = plan.quota - np.where(needs["unasked"], 0, fewest)
 
     tasks = Task.objects.filter(item__in=sentences.values("item"), question=features.screening_question())
-    places, people = held(tasks, "task__item__sentence", "screened")
+    places, people, _ = held(tasks, "item__sentence", "screened")
     needs["screening"][places] -= np.minimum(people, plan.quota)
     needs["reused"][places] += np.minimum(people, plan.quota)
     needs["people"] = np.maximum(needs["people"], needs["screening"])

@@ -39,6 +39,7 @@ def project(survey: Survey, tally: Tally) -> Projection:
         return Projection(remaining, owed + held or None, None, pace)
     # A visit under way is not owed yet, so the work that it has done is still to be paid.
     unpaid = campaign.visits.filter(~Visit.IN_FULL, state__in=Visit.UNDER_WAY, share=None)
+    unpaid = unpaid.exclude(state=Visit.State.FINISHED)  # This leads the database to their index.
     done = unpaid.aggregate(worked=Sum("worked", default=0))["worked"] / QUESTION_WORTH
     questions += done * pricing.task_share(terms) / terms.visit_length
     to_pay = pricing.price(terms, answers, questions, tally.people_missing, pace.seconds).money or Decimal(0)

@@ -1,11 +1,10 @@
 """The pages that list, write, import and retire gold and practice questions."""
 
-from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation import checks
 from annotation.models.releases import CHANGE_NAMES
-from crowd.models import Assignment, Check, Question
+from crowd.models import Check, Question
 from crowd.pages.dashboard import campaign_or_404
 from kataribe.core.web.forms import FilesField, bound, errors_shown_on
 from kataribe.core.web.responses import download, go_back, page_of
@@ -76,18 +75,11 @@ def check_list(request: HttpRequest) -> HttpResponseBase:
     page = page_of(
         request, form.checks().select_related("item", "question").order_by("question", "language", "-pk")
     )
-    answers = Assignment.objects.filter(
-        known__in=list(page), known__isnull=False, label__isnull=False, enrollment__excluded=False
-    )
-    scores = answers.values("known").annotate(
-        given=Count("pk"), right=Count("pk", filter=Q(label=F("known__label")))
-    )
-    score_of: dict[int | None, Any] = {score["known"]: score for score in scores}
     context = {
         "form": form,
         "upload": upload,
         "page": page,
-        "rows": [(row, score_of.get(row.pk)) for row in page],
+        "rows": list(zip(page, checks.scores(list(page)), strict=True)),
     }
     return render(request, "annotation/checks.html", context)
 

@@ -29,6 +29,8 @@ class Agreement:
 
 def by_feature(campaign: Campaign) -> list[Agreement]:
     """Compare with each task's commonest answer, which no prediction has touched. Ties are left out."""
+    if not campaign.predictions.exists():
+        return []
     tasks = campaign.tasks.filter(prediction__isnull=False).exclude(status=Task.Status.VOID)
     first = tasks.filter(answered__gt=0).order_by("pk").values_list("pk", "question")[:_MOST_COMPARED]
     ids, questions = answer_arrays.as_array(list(first), 2).T

@@ -63,7 +63,7 @@ READS = """
 /api/v1/verbs/1/ /api/v1/campaigns/1/links/export/csv/ /api/v1/campaigns/1/payments/
 /api/v1/campaigns/1/payments/export/csv/ /api/v1/campaigns/1/payments/prolific/approve/
 /api/v1/campaigns/1/quality/ /api/v1/campaigns/1/recruiting/ /api/v1/campaigns/1/shared-link/
-/api/v1/campaigns/1/workers/ /api/v1/campaigns/1/predictions/agreement/ /api/v1/releases/2/lexicon-agreement/
+/api/v1/campaigns/1/workers/ /api/v1/campaigns/1/predictions/agreement/
 /api/v1/releases/2/export/coverage/csv/ /api/v1/releases/2/export/events/csv/
 /motifs/?show=all&search=glass+slipper /motifs/?show=all&genre=1&date=1950s /motifs/?show=all&page=last
 /motifs/tales/{tale}/read/ /motifs/tales/{tale}/split/ /motifs/tales/{tale}/translation/
@@ -100,6 +100,7 @@ _PREVIEW = post("/campaigns/1/import/", upload=_ANSWERS)
 WRITES = [
     post("/login/", username="second", password=PASSWORD),
     post("/logout/"),
+    Request("get", "/api/v1/releases/2/lexicon-agreement/", status=404),  # The sentences are made up.
     post("/setup/{setup}/", username="first", password1=PASSWORD, password2=PASSWORD),
     Request(
         "post",

@@ -23,7 +23,7 @@ from django.urls import resolve
 
 from annotation import checks, features
 from annotation.apply import jobs as use
-from annotation.models import Argument
+from annotation.models import Argument, VerbList
 from annotation.pages.apply_forms import MissingForm
 from benchmarks.everything.asking import PASSWORD, READS, WRITES, Request
 from benchmarks.everything.report import record
@@ -38,7 +38,7 @@ from tests.core.test_routes import routes
 _REPEATS = 5
 _FIRST_BYTES = 2**20
 _TELLING = ("action", "release", "wait")  # What tells requests to one address apart.
-_NEEDS_ARGUMENTS = {"/api/v1/motifs/index/search/"}
+_NEEDS_ARGUMENTS = {"/api/v1/motifs/index/search/", "/api/v1/motifs/printed-index/"}
 
 
 class Values(dict[str, Any]):
@@ -104,7 +104,7 @@ def _prepare() -> None:
     checks.export(Check.objects.all()).save(Path("checks.csv"))
     for name, path in ("entries.csv", "/dictionary/0/long.csv"), ("sentences.csv", "/sentences/export.csv"):
         Path(name).write_bytes(b"".join(_client().get(path).streaming_content))
-    _client().post("/sentences/verbs/", {"verbs": "運ぶ\n洗う"})
+    VerbList.objects.create(key="k", name="Verbs", verbs=["運ぶ", "洗う"])
     Path("index.txt").write_text("A1.\tIdentity of creator.\n")
     Path("words.csv").write_text("colloquial,written\ngonna,going to\n")
 

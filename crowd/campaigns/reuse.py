@@ -8,7 +8,7 @@ from collections import Counter
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from crowd.answers import provenance
@@ -30,21 +30,53 @@ class _Answer(NamedTuple):
     source: int | None
 
 
-def lendable(tasks: QuerySet[Task]) -> QuerySet[Assignment]:
-    """Return the answers to these tasks that people gave and that still count."""
-    artificial = [
+def _artificial_sources() -> list[int]:
+    return [
         pk
         for pk, name in AnswerSource.objects.values_list("pk", "name")
         if any(map(provenance.is_artificial, [name, *name.split()]))
     ]
+
+
+def lendable(tasks: QuerySet[Task]) -> QuerySet[Assignment]:
+    """Return the answers to these tasks that people gave and that still count."""
     return Assignment.objects.filter(
-        Q(source=None) | ~Q(source__in=artificial),
+        Q(source=None) | ~Q(source__in=_artificial_sources()),
         task__in=tasks.filter(answered__gt=0).exclude(status=Task.Status.VOID),
         state=_COUNTED,
         borrowed=False,
         enrollment__excluded=False,
         enrollment__worker__simulated=False,
     )
+
+
+def people_by(tasks: QuerySet[Task], field: str) -> list[tuple[int, int, int]]:
+    """Count the people whose answers could be borrowed. A row has a value of the field, so many people, and
+    how many of that value's items and questions have them.
+
+    A task's own count serves wherever it can, since a large campaign's answers take minutes to read.
+    """
+    people = Enrollment.objects.filter(campaign=OuterRef("pk"))
+    answers = Assignment.objects.filter(campaign=OuterRef("pk"))
+    mixed = (
+        Exists(people.filter(Q(worker__simulated=True) | Q(recounting=True)))
+        | Exists(answers.filter(borrowed=True))
+        | Exists(answers.filter(source__isnull=False, source__in=_artificial_sources()))
+    )
+    lenders = Campaign.objects.filter(Exists(people.filter(worker__simulated=False)))
+    if not (is_mixed := dict(lenders.annotate(mixed=mixed).values_list("pk", "mixed"))):
+        return []
+    # The sum keeps the database on the index of items.
+    every = Task.objects.alias(owner=F("campaign") + 0).filter(owner__in=list(is_mixed), answered__gt=0)
+    tasks = every.exclude(status=Task.Status.VOID) & tasks
+    twins = every.filter(item=OuterRef("item"), question=OuterRef("question")).exclude(pk=OuterRef("pk"))
+    plain = Q(owner__in=[pk for pk in is_mixed if not is_mixed[pk]])
+    if len(is_mixed) > 1 or Campaign.objects.filter(pk__in=is_mixed, lean=True).exists():
+        plain &= ~Exists(twins)  # One person may have answered both. A lean campaign's audit is a twin too.
+    rows = list(tasks.filter(plain).values_list(field, "answered").annotate(Count("pk")))
+    others = lendable(tasks.exclude(plain)).values_list(f"task__{field}", "task__item", "task__question")
+    counted = others.annotate(people=Count("enrollment__worker", distinct=True))
+    return rows + [(value, number, 1) for value, _, _, number in counted]
 
 
 def update(campaign: Campaign, progress: Progress) -> None:

@@ -119,7 +119,10 @@ class Assignment(models.Model):
             models.Index(fields=["campaign", "task"], condition=Q(state=3), name="surplus_answer"),
             models.Index(fields=["campaign", "known"], condition=Q(known__isnull=False), name="check_answer"),
             models.Index(fields=["campaign", "state"], condition=Q(borrowed=True), name="borrowed_answer"),
-            models.Index(fields=["known"], condition=Q(known__isnull=False), name="answer_by_check"),
+            models.Index(fields=["known", "label"], condition=Q(known__isnull=False), name="answer_by_check"),
+            models.Index(
+                fields=["source", "campaign"], condition=Q(source__isnull=False), name="answer_by_source"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["task", "enrollment"], name="one_answer_a_worker"),

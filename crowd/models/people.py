@@ -143,6 +143,14 @@ class Visit(models.Model):
     ended = models.DateTimeField(null=True)
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["campaign", "pay", "fee", "state", "refused"],
+                condition=Q(state="finished", refused=False),
+                name="finished_visit_by_price",
+            ),
+            models.Index(fields=["campaign"], condition=~Q(state="finished"), name="unfinished_visit"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["campaign", "submission"], condition=Q(submission__gt=""), name="submission_once"

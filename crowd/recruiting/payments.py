@@ -1,6 +1,6 @@
 """What an admin does about pay: deciding on a visit, and erasing a worker."""
 
-from django.db.models import Q, Value
+from django.db.models import F, Q, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext_noop
 
@@ -39,7 +39,9 @@ def erase(worker: Worker) -> None:
     campaign_ids = list(worker.enrollments.values_list("campaign", flat=True))
     with writing(), locks.hold(locks.Lock.CAMPAIGN, campaign_ids):
         theirs, platform_id = Visit.objects.filter(enrollment__worker=worker), worker.platform_id
-        handed_in = Claim.objects.filter(campaign__in=campaign_ids, code__in=theirs.values("code"))
+        # The sum keeps SQLite from reading every claim through the index of hashes.
+        ours = Claim.objects.alias(own=F("campaign") + 0).filter(own__in=campaign_ids)
+        handed_in = ours.filter(code__in=theirs.values("code"))
         first_to_claim = dict(handed_in.order_by("-pk").values_list("code", "person")).values()
         named = theirs.filter(submission__gt="")
         submissions = list(named.values_list("campaign", "submission"))

@@ -10,11 +10,11 @@ from django.db.models import Count, F, Max, Sum
 from django.db.models.functions import Coalesce
 
 from crowd.leasing import screens
-from crowd.models import QUESTION_WORTH, Assignment, Terms, Visit
+from crowd.models import QUESTION_WORTH, Assignment, Campaign, Terms, Visit
 from crowd.quality import practice
 from crowd.recruiting import visits
 
-_RECENT_ANSWERS, _RECENT_VISITS = 5000, 200
+_RECENT_ANSWERS, _RECENT_VISITS, _VISITS_SEARCHED = 5000, 200, 2000
 _FEWEST_TIMED = 20
 
 
@@ -47,7 +47,10 @@ def pace(lean: bool) -> Pace:
     ).aggregate(count=Count("pk"), time=Sum("milliseconds"), worth=Sum(Coalesce("worth", QUESTION_WORTH)))
     if timed["count"] >= _FEWEST_TIMED and timed["worth"]:
         return Pace(timed["time"] / 1000 * QUESTION_WORTH / timed["worth"], timed["count"])
+    of_kind = Visit.objects.filter(campaign__in=Campaign.objects.filter(lean=lean))
+    latest = of_kind.aggregate(last=Max("pk", default=0))["last"]
     finished = Visit.objects.filter(
+        pk__range=(latest - _VISITS_SEARCHED, latest),
         state=Visit.State.FINISHED,
         worked__gt=0,
         active__range=(F("started") + timedelta(seconds=1), F("started") + visits.IDLE),

@@ -7,7 +7,7 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Case, F, OuterRef, Q, Subquery, Sum, When
+from django.db.models import Case, Count, F, OuterRef, Q, Subquery, Sum, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -30,11 +30,15 @@ def spending(terms: Terms) -> tuple[Decimal, Decimal]:
     """Return what is owed, and what the visits under way will add, fees included."""
     earned = Case(When(Visit.IN_FULL, then="pay"), default=Coalesce("share", _NOTHING))
     under_way = Q(state__in=Visit.UNDER_WAY, active__gt=timezone.now() - IDLE)
-    sums = Visit.objects.filter(campaign=terms.pk, refused=False).aggregate(
+    payable = Visit.objects.filter(campaign=terms.pk, refused=False)
+    # Nearly all visits are finished, and an index counts those by their price.
+    by_price = payable.filter(state=Visit.State.FINISHED).values_list("pay", "fee").annotate(Count("pk"))
+    finished = sum(pay * (fee + 100) * count for pay, fee, count in by_price)
+    sums = payable.exclude(state=Visit.State.FINISHED).aggregate(
         owed=Sum(earned * (F("fee") + 100), default=0),
         held=Sum((F("pay") - earned) * (F("fee") + 100), filter=under_way, default=0),
     )
-    return round(sums["owed"], 2) / 100, round(sums["held"], 2) / 100  # SQLite adds floats.
+    return round(finished + sums["owed"], 2) / 100, round(sums["held"], 2) / 100  # SQLite adds floats.
 
 
 def affordable(terms: Terms, visit: Visit | None = None) -> bool:

@@ -12,13 +12,18 @@ from motifs.models import Decision, Label, Review
 from motifs.review import blinding
 
 # Who said what of each motif in each tale, whether blindly, and how often that same combination occurs.
+# Only tales with two reviewers are read.
 _VOTES = """
 SELECT votes, COUNT(*) FROM (
     SELECT {join}(
         CASE WHEN blind THEN '2' WHEN "current" THEN '1' ELSE '0' END || SUBSTR(verdict, 1, 1) || reviewer, %s
     ) AS votes
     FROM motifs_decision
-    WHERE reviewer <> '' AND verdict <> 'skip' AND NOT settles AND (blind OR blind IS NULL)
+    WHERE reviewer <> '' AND verdict <> 'skip' AND NOT settles AND (blind OR blind IS NULL) AND tale_id IN (
+        SELECT id FROM motifs_tale AS tale
+        WHERE (SELECT MIN(reviewer) FROM motifs_decision WHERE tale_id = tale.id AND reviewer > '')
+            < (SELECT MAX(reviewer) FROM motifs_decision WHERE tale_id = tale.id)
+    )
     GROUP BY tale_id, motif_id
 ) AS each_motif GROUP BY votes
 """

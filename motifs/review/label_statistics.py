@@ -10,6 +10,8 @@ from django.db.models.functions import Substr
 from motifs import reader_access
 from motifs.index import codes, tree
 from motifs.models import IS_TYPE, Collection, Decision, Label, Suggestion, Tale, Verdict
+from motifs.questions.holdings import Holdings
+from motifs.questions.label_matrix import Standing
 from motifs.review import blinding, queue
 
 _SUGGESTED_RANKS = 10
@@ -82,17 +84,10 @@ def tales_per_label(wanted: list[str], user: Any) -> dict[str, int]:
 
 def tales_per_branch(branches: list[str], user: Any) -> Counter[str]:
     """Count the tales that have a label at or below each of these codes."""
-    index, wanted = tree.current(), set(branches)
-    letters = {code[0] for code in wanted}
-    labels = accepted().filter(motif__code__startswith=min(letters)) if len(letters) == 1 else accepted()
-    by_motif = defaultdict(list)
-    for code, tale in reader_access.labels(user, labels).values_list("motif", "tale"):
-        by_motif[code].append(tale)
-    tales: dict[str, set[int]] = defaultdict(set)
-    for code, holders in by_motif.items():
-        for branch in wanted.intersection([code, *index.path(code)]):
-            tales[branch].update(holders)
-    return Counter({branch: len(holders) for branch, holders in tales.items()})
+    held = Holdings(list(reader_access.tales(user).values_list("pk", flat=True)))
+    known = [code for code in branches if code in held.index]
+    counts = held.having(held.columns(known), Standing.DOUBTFUL).sum(axis=0)
+    return Counter(dict(zip(known, counts.tolist(), strict=True)))
 
 
 def compare(first: Collection, second: Collection) -> dict[str, Any]:

@@ -44,11 +44,12 @@ def of(release: Release) -> Agreement | None:
         return None
     entries = arrays.of(release)
     labels = _labels(release, entries.feature_keys.tolist())[entries.sentence, entries.case, entries.feature]
-    votes = np.nan_to_num(entries.votes)
+    shared = np.flatnonzero(labels != _ABSENT)
+    labels, votes = labels[shared], np.nan_to_num(entries.votes[shared])
     votes = np.column_stack([votes[:, :_NEITHER], votes[:, _NEITHER:].sum(axis=1)])
     decided = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) == 1
-    by_model = np.array([MODEL_LABELLED in name for name in entries.source_names.tolist()])[entries.source]
-    compared, chosen = (labels != _ABSENT) & decided & ~by_model, votes.argmax(axis=1)
+    by_model = np.array([MODEL_LABELLED in name for name in entries.source_names.tolist()])
+    compared, chosen = decided & ~by_model[entries.source[shared]], votes.argmax(axis=1)
 
     def share(among: Array) -> Share:
         return Share(int((among & (chosen == labels)).sum()), int(among.sum()))

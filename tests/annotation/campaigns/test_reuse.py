@@ -131,3 +131,23 @@ def test_a_lean_campaign_is_recommended_borrows_answers_and_takes_more_features(
         worker.work()
         app.settle()
     assert {("pain", 1), ("anger", 1)} <= answered(app)
+
+
+def test_the_price_counts_each_person_once_and_only_while_their_answers_count(app, admin, pilot):
+    def reused():
+        app.settle()
+        body = {"name": "new", "features": ["joy"], "quota": 9, "screening": False}
+        found = admin.post("/api/v1/campaigns/price/", body, JSON).json()
+        return found["reused_answers"] / app.campaign("pilot").tasks.count()
+
+    assert reused() == 2
+    app.publish(name="borrower")
+    assert reused() == 2
+    invite = app.publish("--independent")
+    app.worker(invite, token=pilot[0].token).work()
+    app.worker(invite).work()
+    assert reused() == 3
+    exclusion.set_excluded(app.campaign().enrollments.last(), True)
+    assert reused() == 2
+    Assignment.objects.update(source=Assignment.source.field.related_model.objects.create(name="simulated"))
+    assert reused() == 0
