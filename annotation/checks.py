@@ -183,10 +183,10 @@ IMPORTER = Importer(import_checks, _read, _describe, _template)
 
 def scores(checks: Sequence[Check]) -> list[Score]:
     """Count each one's answers. An index counts them all, and excluded workers' are then taken off."""
-    answers = Assignment.objects.filter(known__in=checks, known__isnull=False, label__isnull=False)
+    answers = Assignment.objects.filter(known__isnull=False, label__isnull=False)
     excluded = answers.filter(enrollment__in=Enrollment.objects.filter(excluded=True))
     by_label: dict[int, Counter[int]] = defaultdict(Counter)
-    for sign, some in (1, answers), (-1, excluded):
+    for sign, some in (1, answers.filter(known__in=checks)), (-1, excluded):
         for check, label, count in some.values_list("known", "label").annotate(Count("pk")):
             by_label[check][label] += sign * count
     return [Score(by_label[check.pk][check.label], by_label[check.pk].total()) for check in checks]

@@ -1,6 +1,5 @@
 """The pages that list, write, import and retire gold and practice questions."""
 
-
 from django import forms
 from django.conf import settings
 from django.contrib import messages

@@ -86,7 +86,7 @@ _PLAN = {"name": "new", "features": ["joy", "pain"], "cases": ["ga", "wo"], "quo
 _MISSING = [{"predicate": "煮る", "sentence": "母が豆を煮る", "words": {"ga": "母", "wo": "豆"}}]
 PASSWORD = "a phrase of some length"
 _CODE_NAMES = ("finished", "declined", "practice", "attention", "stopped")
-_TERMS = {"platform": "link", "visit_length": 60, "pay": 1, "fee": 0, "address_share": 30}
+_TERMS = {"platform": "link", "visit_length": 60, "pay": 1, "fee": 0, "currency": "JPY", "address_share": 30}
 _RULES = dict.fromkeys(("on_gold", "on_sameness", "on_disagreement", "on_attention", "on_speed"), "flag")
 _TALE = "/api/v1/motifs/tales/{tale}/"
 _DECIDE = post(f"{_TALE}decide/", motif="D100", verdict="accept", end=4)
@@ -238,7 +238,7 @@ WRITES = [
     Request("patch", "/api/v1/campaigns/1/recruiting/", {"visit_length": 50}),
     Request("patch", "/api/v1/campaigns/1/shared-link/", {"open": False}),
     post("/api/v1/campaigns/1/predictions/lexicon/"),
-    post("/api/v1/verbs/", verbs="運ぶ"),
+    post("/api/v1/verbs/", verbs=["運ぶ"]),
     post("/api/v1/sentences/import/", file=_SENTENCES),
     _QUEUE,
     Request("delete", "/api/v1/releases/1/"),

@@ -128,8 +128,8 @@ def _send(client: Client, request: Request, values: Values) -> tuple[Any, float,
             client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {reply['token']}"
     path, data = values.fill(request.path), values.fill(request.data)
     has_file = any(isinstance(value, Path) for value in request.data.values())
-    is_json = path.startswith("/api/") and request.method != "get" and not has_file
-    body = (json.dumps(data), "application/json") if is_json else (data or None,)
+    is_json = path.startswith("/api/") and request.method not in ("get", "delete") and not has_file
+    body = (json.dumps(data), "application/json") if is_json else (data or "",)
     count = 0
 
     def counted(execute: Any, *arguments: Any) -> Any:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from crowd.answers import provenance
 from crowd.campaigns import lifecycle
 from crowd.leasing import slots
-from crowd.models import AnswerSource, Assignment, Campaign, Enrollment, Overlap, Task
+from crowd.models import AnswerSource, Assignment, Campaign, Enrollment, Overlap, Task, Worker
 from kataribe.core.db.bulk import by_amount, chunks, insert
 from kataribe.core.db.sql import stamp
 from kataribe.core.jobs.progress import Progress
@@ -51,32 +51,38 @@ def lendable(tasks: QuerySet[Task]) -> QuerySet[Assignment]:
 
 
 def people_by(tasks: QuerySet[Task], field: str) -> list[tuple[int, int, int]]:
-    """Count the people whose answers could be borrowed. A row has a value of the field, so many people, and
-    how many of that value's items and questions have them.
+    """Return rows of a value of the field, a number of people who can lend, and how many tasks have so many.
 
     A task's own count serves wherever it can, since a large campaign's answers take minutes to read.
     """
-    people = Enrollment.objects.filter(campaign=OuterRef("pk"))
-    answers = Assignment.objects.filter(campaign=OuterRef("pk"))
-    mixed = (
-        Exists(people.filter(Q(worker__simulated=True) | Q(recounting=True)))
-        | Exists(answers.filter(borrowed=True))
-        | Exists(answers.filter(source__isnull=False, source__in=_artificial_sources()))
-    )
-    lenders = Campaign.objects.filter(Exists(people.filter(worker__simulated=False)))
-    if not (is_mixed := dict(lenders.annotate(mixed=mixed).values_list("pk", "mixed"))):
-        return []
-    # The sum keeps the database on the index of items.
-    every = Task.objects.alias(owner=F("campaign") + 0).filter(owner__in=list(is_mixed), answered__gt=0)
-    tasks = every.exclude(status=Task.Status.VOID) & tasks
-    twins = every.filter(item=OuterRef("item"), question=OuterRef("question")).exclude(pk=OuterRef("pk"))
-    plain = Q(owner__in=[pk for pk in is_mixed if not is_mixed[pk]])
-    if len(is_mixed) > 1 or Campaign.objects.filter(pk__in=is_mixed, lean=True).exists():
-        plain &= ~Exists(twins)  # One person may have answered both. A lean campaign's audit is a twin too.
+    lenders = _lenders()
+    answered = Task.objects.filter(campaign__in=list(lenders), answered__gt=0)
+    tasks = answered.exclude(status=Task.Status.VOID) & tasks
+    plain = Q(campaign__in=[campaign for campaign, lends_all in lenders.items() if lends_all])
+    if len(lenders) > 1 or any(campaign.lean for campaign in lenders):
+        # One person may have answered a task and its twin, which is in another campaign or in an audit.
+        same = answered.filter(item=OuterRef("item"), question=OuterRef("question"))
+        plain &= ~Exists(same.exclude(pk=OuterRef("pk")))
     rows = list(tasks.filter(plain).values_list(field, "answered").annotate(Count("pk")))
     others = lendable(tasks.exclude(plain)).values_list(f"task__{field}", "task__item", "task__question")
     counted = others.annotate(people=Count("enrollment__worker", distinct=True))
-    return rows + [(value, number, 1) for value, _, _, number in counted]
+    return rows + [(value, people, 1) for value, _, _, people in counted]
+
+
+def _lenders() -> dict[Campaign, bool]:
+    """Return the campaigns in which people have worked, and whether each lends all its counted answers."""
+    enrolled = Enrollment.objects.filter(campaign=OuterRef("pk"))
+    answers = Assignment.objects.filter(campaign=OuterRef("pk"))
+    lends_all = Q(
+        ~Exists(enrolled.filter(worker__in=Worker.objects.filter(simulated=True))),
+        ~Exists(enrolled.filter(recounting=True)),
+        ~Exists(answers.filter(borrowed=True)),
+        ~Exists(answers.filter(source__isnull=False, source__in=_artificial_sources())),
+    )
+    found = Campaign.objects.filter(Exists(enrolled.filter(worker__simulated=False))).annotate(
+        whole=lends_all
+    )
+    return {campaign: campaign.whole for campaign in found}
 
 
 def update(campaign: Campaign, progress: Progress) -> None:

@@ -4,30 +4,45 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('crowd', '0017_bonus_lists'),
+        ("crowd", "0017_bonus_lists"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='assignment',
-            name='answer_by_check',
+            model_name="assignment",
+            name="answer_by_check",
         ),
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(condition=models.Q(('known__isnull', False)), fields=['known', 'label'], name='answer_by_check'),
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("known__isnull", False)),
+                fields=["known", "label"],
+                name="answer_by_check",
+            ),
         ),
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(condition=models.Q(('source__isnull', False)), fields=['source', 'campaign'], name='answer_by_source'),
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("source__isnull", False)),
+                fields=["source", "campaign"],
+                name="answer_by_source",
+            ),
         ),
         migrations.AddIndex(
-            model_name='visit',
-            index=models.Index(condition=models.Q(('refused', False), ('state', 'finished')), fields=['campaign', 'pay', 'fee', 'state', 'refused'], name='finished_visit_by_price'),
+            model_name="visit",
+            index=models.Index(
+                condition=models.Q(("refused", False), ("state", "finished")),
+                fields=["campaign", "pay", "fee", "state", "refused"],
+                name="finished_visit_by_price",
+            ),
         ),
         migrations.AddIndex(
-            model_name='visit',
-            index=models.Index(condition=models.Q(('state', 'finished'), _negated=True), fields=['campaign'], name='unfinished_visit'),
+            model_name="visit",
+            index=models.Index(
+                condition=models.Q(("state", "finished"), _negated=True),
+                fields=["campaign"],
+                name="unfinished_visit",
+            ),
         ),
     ]
