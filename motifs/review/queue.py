@@ -63,7 +63,7 @@ def labels_under(top: str) -> QuerySet[Label]:
     """Select the accepted labels with this motif or any below it."""
     index = tree.current()
     accepted = Label.objects.filter(state=Label.State.ACCEPTED)
-    chapter = accepted.filter(motif__code__range=(top[0], f"{top[0]}ZZ"))  # LIKE would use no index.
+    chapter = accepted.filter(motif__code__range=(top[0], f"{top[0]}zz"))  # LIKE would use no index.
     used = chapter.values_list("motif", flat=True).distinct()
     return accepted.filter(motif__in=[code for code in used if index.holds(top, code)])
 

@@ -5,7 +5,7 @@ from itertools import groupby
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from crowd.models import Check, Enrollment, Task
+from crowd.models import Check, Enrollment, Task, Worker
 from kataribe.core.models import AuditEvent, Job
 from tests.support.app import careful, downloaded, known_answer, text_of
 from tests.support.simulation import first_visits, simulate
@@ -181,6 +181,17 @@ def test_admins_write_import_export_and_retire_questions(app, admin):
     admin.post("/features/known/", {"upload": SimpleUploadedFile("a.csv", everything)})
     app.settle()
     assert "0 were new." in Job.objects.first().summary
+
+
+def test_a_questions_score_leaves_out_excluded_workers(app, admin, paid):
+    gold, campaign = Check.objects.filter(kind="gold", filler=False).first(), app.campaign()
+    for wrong, stopped in (0, ""), (1, ""), (0, "admin"):
+        who = campaign.enrollments.create(
+            worker=Worker.objects.create(), stopped=stopped, excluded=bool(stopped)
+        )
+        gold.assignments.create(campaign=campaign, enrollment=who, state=2, label=gold.label ^ wrong)
+    rows = dict(admin.get("/features/known/", {"question": gold.question_id}).context["rows"])
+    assert rows.pop(gold) == (1, 2) and set(rows.values()) == {(0, 0)}
 
 
 def test_unanimous_tasks_become_gold(app, admin, paid):

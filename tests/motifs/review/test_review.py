@@ -147,6 +147,7 @@ def test_pages_need_no_more_queries_for_more_tales(stocked, first):
     count()
     few = count()
     add_tales(stocked, *rows)
+    count()  # The changed labels are read once.
     assert count() == few
 
 
