@@ -21,7 +21,7 @@ from crowd.models import (
     Reason,
     Worker,
 )
-from crowd.privacy import erasures, pseudonyms
+from crowd.privacy import erased_ids, pseudonyms
 from crowd.quality import exclusion
 from kataribe.core.db.bulk import CHUNK_ROWS
 from kataribe.core.errors import InputError
@@ -103,7 +103,7 @@ class AnswerBatch:
         """Return the rows that are neither repeats nor stored already, in chunks of whole tasks."""
         self._blocks = [np.concatenate(self._blocks)]
         (rows,) = self._blocks
-        if erased := erasures.among(self.campaign.pk if self.prefix else erasures.NAMES, self.workers):
+        if erased := erased_ids.among(self.campaign.pk if self.prefix else erased_ids.NAMES, self.workers):
             theirs = np.isin(rows[:, _WORKER], [self.workers[name] for name in erased])
             rows, self.erased = rows[~theirs], int(theirs.sum())
         place = {pk: self.workers[name] for name, pk in self._known(list(self.workers)).items()}

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from crowd.models import Assignment, Check, Enrollment, Reason, Visit
 from crowd.pages.dashboard import campaign_or_404
+from crowd.privacy import erasing
 from crowd.quality import exclusion
 from crowd.recruiting import claims, payments
 from kataribe.core.web.responses import page_of, search_words
@@ -63,5 +64,5 @@ def _act(request: HttpRequest, enrollment: Enrollment) -> None:
         code = request.POST.get("visit", "").replace("\0", "")
         payments.decide(get_object_or_404(enrollment.visits.exclude(started=None), code=code), action)
     elif action == "erase" and request.POST.get("sure"):
-        payments.erase(enrollment.worker)
+        erasing.erase(enrollment.worker)
         messages.success(request, gettext("The identity is erased. The answers stay, under a new pseudonym."))

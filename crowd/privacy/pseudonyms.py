@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from crowd.models import Pseudonym, Worker
-from crowd.privacy import erasures
+from crowd.privacy import erased_ids
 from kataribe.core.db.bulk import CHUNK_ROWS, scan, writing
 from kataribe.core.files.table_writing import batched
 
@@ -31,5 +31,5 @@ def names() -> dict[str, str]:
 def forget(worker: Worker) -> None:
     """An erased worker's pseudonym no longer leads to them, and files that hold it do not bring them back."""
     stored = Pseudonym.objects.filter(worker=worker)
-    erasures.remember(erasures.NAMES, stored.values_list("name", flat=True))
+    erased_ids.remember(erased_ids.NAMES, stored.values_list("name", flat=True))
     stored.delete()

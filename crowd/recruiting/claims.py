@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_noop
 
 from crowd.models import Campaign, Claim
-from crowd.privacy import erasures
+from crowd.privacy import erased_ids
 from crowd.recruiting import prolific
 from crowd.recruiting.completion_codes import CODE_PATTERN
 from kataribe.core import audit
@@ -109,15 +109,15 @@ def _downloaded_before(rows: dict[str, str], uploads: list[dict[str, str]]) -> s
 
 
 def _rows(campaign: Campaign, file: ResultFile) -> list[Claim]:
-    erased = erasures.among(campaign.pk, (row.person for row in file.rows))
-    closed = erasures.among(
-        campaign.pk, (erasures.submission(row.submission or row.person) for row in file.rows)
+    erased = erased_ids.among(campaign.pk, (row.person for row in file.rows))
+    closed = erased_ids.among(
+        campaign.pk, (erased_ids.submission(row.submission or row.person) for row in file.rows)
     )
     seen, rows = Counter[tuple[str, str]](), []
     for person, code, submission, rest in file.rows:
         seen[person, code] += 1
         key = _digest(f"{person}\t{code}\t{seen[person, code]}")
-        unnamed = erasures.submission(submission or person) in closed or person in erased
+        unnamed = erased_ids.submission(submission or person) in closed or person in erased
         named = {} if unnamed else {"person": person, "submission": submission}
         rows.append(
             Claim(

@@ -9,7 +9,7 @@ from django.utils.crypto import constant_time_compare
 
 from crowd.leasing import lease_queries, leases, slots
 from crowd.models import Assignment, Campaign, Enrollment, Link, Terms, Visit, Worker
-from crowd.privacy import erasures
+from crowd.privacy import erased_ids
 from crowd.recruiting import networks, prolific, visits
 from crowd.recruiting.completion_codes import new_code
 from kataribe.core.accounts.users import digest
@@ -122,7 +122,7 @@ def _identify(invitation: Invitation, arrival: Arrival) -> tuple[Worker, str]:
     elif invitation.is_prolific:
         if not (prolific.is_id(arrival.participant) and prolific.is_id(arrival.submission)):
             raise InputError("Open this study from Prolific, so that it knows who you are.")
-        if erasures.among(invitation.campaign.pk, [erasures.submission(arrival.submission)]):
+        if erased_ids.among(invitation.campaign.pk, [erased_ids.submission(arrival.submission)]):
             raise InputError("This link has been used already.")
         worker = Worker.objects.get_or_create(
             platform_id=f"prolific:{arrival.participant}", platform_id__gt=""

@@ -4,14 +4,13 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('motifs', '0012_indexes_for_filters'),
+        ("motifs", "0012_indexes_for_filters"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='decision',
-            index=models.Index(fields=['tale', 'reviewer'], name='decisions_by_reviewer'),
+            model_name="decision",
+            index=models.Index(fields=["tale", "reviewer"], name="decisions_by_reviewer"),
         ),
     ]

@@ -9,8 +9,8 @@ from django.core.management import CommandError
 from django.db import transaction
 
 from crowd.models import Check, Enrollment, Erased, Worker
+from crowd.privacy import erasing
 from crowd.quality import exclusion
-from crowd.recruiting import payments
 from kataribe.core.models import Job
 from tests.support.app import FRAMES, downloaded
 
@@ -95,7 +95,7 @@ def test_a_later_export_brings_an_exclusion_but_does_not_overrule_an_admin(app):
 def test_an_old_export_does_not_bring_an_erased_worker_back(app, options):
     collect(app)
     app.run("export_answers", "c", *options, "-o", file := app.file(""))
-    payments.erase(Worker.objects.get(name="007"))
+    erasing.erase(Worker.objects.get(name="007"))
     before = answers(app)
     assert "0 were new. 4 were left out: their workers' identities" in app.run("import_answers", "c", file)
     assert answers(app) == before

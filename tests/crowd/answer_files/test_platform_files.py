@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from crowd.answer_files import platform_files
 from crowd.models import Campaign, Claim, Enrollment, Erased, Visit, Worker
-from crowd.recruiting import payments
+from crowd.privacy import erasing
 from kataribe.core.models import AuditEvent, HeldImport, Job
 from tests.support.app import downloaded
 
@@ -190,7 +190,7 @@ def test_a_file_does_not_bring_an_erased_worker_back(app, admin, paid):
     task = cells(questions(app, admin))[0][0]
     results = f"worker,task,label\nsomebody,{task},増える\nother,{task},減る\n"
     upload(app, admin, "answers", results)
-    payments.erase(Worker.objects.get(platform_id__endswith=":somebody"))
+    erasing.erase(Worker.objects.get(platform_id__endswith=":somebody"))
     upload(app, admin, "answers", results)
     assert "have been erased." in Job.objects.filter(kind="import_platform_results").first().summary
     assert len(app.table("export_answers", "c")) == 2
@@ -201,7 +201,7 @@ def test_a_file_does_not_bring_an_erased_worker_back(app, admin, paid):
 
 def test_codes_uploaded_again_do_not_name_an_erased_worker(app, admin, codes):
     upload(app, admin, "codes", f"worker,code\nsomebody,{codes[0]}\n")
-    payments.erase(Visit.objects.get(code=codes[0]).enrollment.worker)
+    erasing.erase(Visit.objects.get(code=codes[0]).enrollment.worker)
     Claim.objects.all().delete()
     upload(app, admin, "codes", f"worker,code\nsomebody,{codes[0]}\n")
     assert decisions(app, admin)[0] == ("", "approve", "")
