@@ -15,7 +15,7 @@ from django.utils.translation import gettext, gettext_noop
 from crowd.answer_files.labels import QuestionNames, spellings_by_question
 from crowd.models import Assignment, Campaign, Check, Enrollment, Item, Question, Task
 from kataribe.core.db.bulk import scan
-from kataribe.core.errors import InputError
+from kataribe.core.errors import InputError, translatable
 from kataribe.core.files.table_reading import TABLE_SUFFIXES, Column, fold, read_table
 from kataribe.core.files.table_writing import Export
 from kataribe.core.imports.importer import Importer
@@ -41,6 +41,7 @@ _KINDS = {"正解付き問題": "gold", "正解付き": "gold", "練習": "pract
 _ORIGINS = {Check.Origin.SHIPPED.value: "model-written", Check.Origin.CROWD.value: "crowd"}
 _ACTIVE = {"": True, "active": True, "retired": False}
 _HEADER = ("feature", "language", "kind", "sentence", "label", "feedback")
+_CONTRADICTED = translatable("“{sentence}” is in use with another answer. Retire it first.")
 _MAX_LENGTH = 300
 _SURE_ANSWERS = 5
 _PROMOTED_A_LABEL = 10
@@ -134,9 +135,7 @@ def store(drafts: Sequence[Draft], origin: str) -> int:
             others.update([given.label] if given.active else [])
             new.append(given._replace(origin=given.origin or origin))
         elif origin != Check.Origin.SHIPPED:
-            raise InputError(
-                "“{sentence}” is in use with another answer. Retire it first.", sentence=given.text
-            )
+            raise InputError(_CONTRADICTED, sentence=given.text)
     items = Item.objects.bulk_create(
         [Item(text=given.text, start=given.start, end=given.end) for given in new]
     )
@@ -146,6 +145,24 @@ def store(drafts: Sequence[Draft], origin: str) -> int:
         for item, given in zip(items, new, strict=True)
     )
     return len(new)
+
+
+def add(given: Draft) -> None:
+    """Store a question that an admin wrote, or refuse it if it is stored already."""
+    if not store([given], Check.Origin.ADMIN):
+        raise InputError("This question exists already; it may be among the retired ones.")
+
+
+@transaction.atomic
+def set_active(check: Check, active: bool) -> None:
+    """Retire a question, or restore it unless the same one is in use with another answer."""
+    item = check.item
+    alike = Check.objects.filter(
+        question=check.question_id, item__text=item.text, item__start=item.start, item__end=item.end
+    )
+    if active and alike.filter(active=True).exclude(label=check.label).exists():
+        raise InputError(_CONTRADICTED, sentence=item.text)
+    Check.objects.filter(pk=check.pk).update(active=active)
 
 
 @job("import_checks", gettext_noop("Import questions"))
@@ -224,16 +241,17 @@ def promote(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     stock = Counter(
         Check.objects.filter(origin=Check.Origin.CROWD).values_list("question", "language", "label")
     )
-    new, step = [], gettext("Reading answers")
-    fresh = ~Exists(Check.objects.filter(question=OuterRef("question"), item=OuterRef("item")))
+    new: dict[tuple[int, int], Check] = {}  # An audit asks a question about an item a second time.
+    step = gettext("Reading answers")
+    fresh = ~Exists(Check.with_fillers.filter(question=OuterRef("question"), item=OuterRef("item")))
     for _, item, question, language, label in scan(
         unanimous.filter(fresh), "item", "question", "language", "label"
     ):
-        stock[question, language, label] += 1
         progress(step)
-        if stock[question, language, label] <= _PROMOTED_A_LABEL:
+        if stock[question, language, label] < _PROMOTED_A_LABEL and (question, item) not in new:
+            stock[question, language, label] += 1
             fields = {"question_id": question, "item_id": item, "language": language, "label": label}
-            new.append(Check(kind=Check.Kind.GOLD, origin=Check.Origin.CROWD, **fields))
-    Check.objects.bulk_create(new, ignore_conflicts=True)
+            new[question, item] = Check(kind=Check.Kind.GOLD, origin=Check.Origin.CROWD, **fields)
+    Check.objects.bulk_create(new.values(), ignore_conflicts=True)
     summary = message("Made {count:,} gold questions of tasks on which the crowd is sure.", count=len(new))
     return Outcome(summary, reverse("checks") + "?origin=crowd")

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +15,7 @@ from annotation import checks
 from annotation.models.releases import CHANGE_NAMES
 from crowd.models import Check, Question
 from crowd.pages.dashboard import campaign_or_404
+from kataribe.core.errors import InputError
 from kataribe.core.web.forms import FilesField, bound, errors_shown_on
 from kataribe.core.web.responses import download, go_back, page_of
 
@@ -89,7 +90,7 @@ def add(request: HttpRequest) -> HttpResponse:
         given = form.cleaned_data
         with errors_shown_on(form):
             label = given["question"].choices.index(given.pop("answer"))
-            checks.store([checks.draft(label=label, **given)], Check.Origin.ADMIN)
+            checks.add(checks.draft(label=label, **given))
             messages.success(request, gettext("Saved."))
             return redirect(f"{reverse('checks')}?question={given['question'].pk}")
     return render(request, "annotation/check_form.html", {"form": form})
@@ -97,7 +98,10 @@ def add(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def set_active(request: HttpRequest, pk: int) -> HttpResponse:
-    Check.objects.filter(pk=pk).update(active=request.POST.get("active") == "yes")
+    try:
+        checks.set_active(get_object_or_404(Check.objects, pk=pk), request.POST.get("active") == "yes")
+    except InputError as error:
+        messages.error(request, error.render(gettext))
     return go_back(request, "checks")
 
 
