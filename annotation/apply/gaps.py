@@ -10,7 +10,7 @@ from annotation.campaigns import pricing, publishing
 from annotation.campaigns.options import OptionsForm, Plan
 from annotation.frames import editing
 from annotation.language.cases import PARTICLES
-from annotation.language.spellings import language_of
+from annotation.language.spellings import composed, language_of
 from annotation.models import Sentence, Survey
 from kataribe.core.errors import InputError
 
@@ -35,12 +35,11 @@ def preview(form: OptionsForm, missing: Sequence[Mapping[str, Any]]) -> tuple[Pl
 def _store_sentences(missing: Sequence[Mapping[str, Any]]) -> QuerySet[Sentence]:
     if not 0 < len(missing) <= MAX_PREDICATES:
         raise InputError("A campaign takes 1 to {most} missing predicates.", most=MAX_PREDICATES)
-    stored = Sentence.objects.filter(superseded=False, text__in=[gap["sentence"] for gap in missing])
-    known = dict(stored.values_list("text", "pk"))
-    for gap in missing:
-        if gap["sentence"] not in known:
-            language = language_of(gap["sentence"])
-            known[gap["sentence"]] = editing.write(_marked(gap), gap["predicate"], language, gap["words"]).pk
+    texts = [composed(gap["sentence"]) for gap in missing]
+    known = dict(Sentence.objects.filter(superseded=False, text__in=texts).values_list("text", "pk"))
+    for text, gap in zip(texts, missing, strict=True):
+        if text not in known:
+            known[text] = editing.write(_marked(gap), gap["predicate"], language_of(text), gap["words"]).pk
     return Sentence.objects.in_use().filter(pk__in=known.values())
 
 

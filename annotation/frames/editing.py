@@ -6,23 +6,22 @@ from annotation import language
 from annotation.campaigns import membership
 from annotation.frames import sentences
 from annotation.language import sentences as grammar
-from annotation.language.spellings import language_of
+from annotation.language.spellings import composed, language_of
 from annotation.models import Sentence
 from kataribe.core.errors import InputError
 
 
 def write(text: str, verb: str, code: str, words: dict[str, str], old: Sentence | None = None) -> Sentence:
     """Add a sentence. If it edits `old`, that one keeps its answers, and unfinished campaigns ask the new."""
-    draft = sentences.locate(text, words)
+    verb, words = composed(verb), {case: composed(words.get(case, "")) for case in language.CASES}
+    draft = sentences.locate(composed(text), words)
     fields = {"language": code, "verb": verb}
     try:
         with transaction.atomic():
             if old is None:
                 return sentences.store([(draft, {**fields, "frame": verb})])[0]
             if _says(old, draft, code) and not old.superseded:
-                if old.verb != verb:  # Workers never see it, so nothing is asked again.
-                    old.verb, old.generated, old.imported = verb, False, False
-                    old.save(update_fields=["verb", "generated", "imported"])
+                _set_verb(old, verb)
                 return old
             if not Sentence.objects.filter(pk=old.pk, superseded=False).update(superseded=True):
                 raise InputError("This sentence has been edited since. Open it again from the list.")
@@ -51,6 +50,13 @@ def compose(verb: str, nouns: dict[str, str]) -> Sentence:
     return write(text, verb, code, {argument.case: argument.word for argument in draft.arguments})
 
 
+def _set_verb(sentence: Sentence, verb: str) -> None:
+    """Correct a sentence's verb in place. Workers never see it, so nothing is asked again."""
+    if sentence.verb != verb:
+        sentence.verb, sentence.generated, sentence.imported = verb, False, False
+        sentence.save(update_fields=["verb", "generated", "imported"])
+
+
 def _says(sentence: Sentence, draft: language.Sentence, code: str) -> bool:
     return (sentence.text, sentence.language) == (draft.text, code) and {
         (a.case, a.word, a.start) for a in sentence.arguments.all()
@@ -62,6 +68,7 @@ def _successor(old: Sentence, draft: language.Sentence, fields: dict[str, str]) 
         if _says(earlier, draft, fields["language"]):  # An undone edit gets its answers back.
             earlier.superseded, earlier.excluded = False, old.excluded
             earlier.save(update_fields=["superseded", "excluded"])
+            _set_verb(earlier, fields["verb"])
             return earlier
     inherited = {"frame": old.frame, "corpus_id": old.corpus_id, "excluded": old.excluded}
     return sentences.store([(draft, {**fields, **inherited})])[0]

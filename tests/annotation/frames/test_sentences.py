@@ -1,5 +1,6 @@
 import gzip
 from collections import Counter
+from unicodedata import normalize
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -117,6 +118,24 @@ def test_undoing_an_edit_brings_the_answered_sentence_back(app, admin):
     app.settle()
     assert worker.lease()["state"] == "done"
     assert sum(int(row["wanted"]) for row in app.table("export_tasks", "c")) == 8
+
+
+def test_undoing_an_edit_keeps_the_verb_that_was_typed(app, admin):
+    app.sentences()
+    admin.post(url("edit"), EDIT)
+    admin.post(url("edit", EDIT["text"]), {**EDIT, "text": "兄が弟を叩く", "verb": "たたく"})
+    app.run("generate_sentences")
+    assert [row["verb"] for row in app.table("export_sentences")] == ["褒める", "たたく"]
+
+
+def test_a_pasted_sentence_with_separate_voicing_marks_is_the_same_sentence(app, admin):
+    form = {"text": "子どもがパンを食べる", "verb": "食べる", "ga": "子ども", "wo": "パン"}
+    pasted = {name: normalize("NFD", value) for name, value in form.items()}
+    admin.post("/sentences/new/", {**pasted, "wo": form["wo"]})
+    assert [(row["sentence"], row["verb"]) for row in app.table("export_sentences")] == [
+        (form["text"], form["verb"])
+    ]
+    assert "exists already" in admin.post("/sentences/new/", pasted).text
 
 
 def test_an_excluded_sentence_is_neither_asked_nor_released_until_restored(app, admin):
