@@ -58,10 +58,12 @@ class CampaignSerializer(serializers.Serializer[Survey]):
         return dict(vars(self.context["tallies"][survey.pk]))
 
     def update(self, survey: Survey, given: dict[str, Any]) -> Survey:
-        campaign = survey.campaign
-        wanted = {**vars(campaign), **given.get("campaign", {})}
-        lifecycle.set_quota(campaign, wanted["quota"], wanted["minimum"])
-        lifecycle.set_paused(campaign, wanted["paused"])
+        campaign, wanted = survey.campaign, given.get("campaign", {})
+        if wanted.keys() & {"quota", "minimum"}:
+            quota, minimum = wanted.get("quota", campaign.quota), wanted.get("minimum", campaign.minimum)
+            lifecycle.set_quota(campaign, quota, minimum)
+        if "paused" in wanted:
+            lifecycle.set_paused(campaign, wanted["paused"])
         campaign.refresh_from_db()
         return survey
 

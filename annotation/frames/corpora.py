@@ -93,7 +93,7 @@ def removable() -> QuerySet[Corpus]:
 
 
 def _untouched(among: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    return among.filter(Q(generated=True) | Q(imported=True), superseded=False, excluded=False, members=None)
+    return sentences.unused(among.filter(Q(generated=True) | Q(imported=True)))
 
 
 def _remove_untouched(among: QuerySet[Sentence], progress: Progress) -> int:

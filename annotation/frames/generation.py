@@ -156,9 +156,7 @@ def _drafts(frames: Sequence[language.Frame], method: str) -> Drafts:
 def _remove_outdated(verbs: Sequence[Verb], current: set[str], ruled: set[FrameName]) -> int:
     """`ruled` are the frames whose nouns the rules choose. A change of the rules outdates no sentence."""
     lemmas = {(verb.language, verb.lemma) for verb in verbs}
-    untouched = Sentence.objects.in_use().filter(
-        generated=True, members=None, verb__in=[v.lemma for v in verbs]
-    )
+    untouched = sentences.unused(Sentence.objects.filter(generated=True, verb__in=[v.lemma for v in verbs]))
     outdated = [
         pk
         for pk, text, rules, code, verb, frame in untouched.values_list(

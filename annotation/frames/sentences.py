@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import language
-from annotation.models import Argument, Case, Corpus, Sentence, VerbList
+from annotation.models import Argument, Case, Corpus, Entry, Sentence, VerbList
 from crowd.models import Item
 from kataribe.core.db.bulk import chunks, insert
 from kataribe.core.errors import InputError
@@ -37,6 +37,12 @@ def store(drafts: Sequence[tuple[language.Sentence, dict[str, Any]]]) -> list[Se
     rows = [(item, sentence.pk, found.case, found.word, found.start) for item, sentence, found in arguments]
     insert(Argument, ("item", "sentence", "case", "word", "start"), rows)
     return sentences
+
+
+def unused(among: QuerySet[Sentence]) -> QuerySet[Sentence]:
+    """Return the sentences in use that are in no campaign and no release. A release outlives its campaign."""
+    released = Entry.objects.filter(argument__sentence=OuterRef("pk"))
+    return among.filter(~Exists(released), superseded=False, excluded=False, members=None)
 
 
 @transaction.atomic

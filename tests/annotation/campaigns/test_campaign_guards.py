@@ -5,6 +5,7 @@ import pytest
 from annotation.campaigns import membership, updates
 from annotation.frames import editing
 from annotation.models import Corpus, Sentence
+from crowd.campaigns import lifecycle
 from crowd.models import Assignment, Campaign, Task, Visit
 from kataribe.core.models import Job
 from tests.support.app import SENTENCES, careful, text_of
@@ -150,6 +151,33 @@ def test_a_campaign_without_answers_is_deleted_with_its_leases(app, admin, trust
     assert list(Task.objects.values_list("campaign__name", flat=True)) == ["other"] * 4
     app.publish()
     assert delete(app, admin).status_code == 204
+
+
+def test_a_release_keeps_its_sentences_after_their_campaign_is_deleted(app, admin):
+    app.publish()
+    task = Task.objects.filter(item__text=SENTENCES[1]).first()
+    app.run("import_answers", "c", app.file(f"task,label\n{task.pk},increase\n"), "--gold")
+    app.run("aggregate")
+    assert delete(app, admin).status_code == 204
+    app.sentences("verb,case,word,count\n叩く,ga,姉,9\n叩く,wo,弟,9\n")
+    for corpus in Corpus.objects.all():
+        admin.post(f"/frames/imports/{corpus.pk}/remove/")
+    app.settle()
+    for command in ("export_sentences", "export_dictionary"):
+        assert [row["sentence"] for row in app.table(command)] == [SENTENCES[1]]
+
+
+def test_changing_the_quota_does_not_undo_a_pause_made_meanwhile(app, admin, monkeypatch):
+    app.publish()
+    path, set_quota = f"/api/v1/campaigns/{app.campaign().pk}/", lifecycle.set_quota
+
+    def pause_first(*arguments):
+        admin.post(f"/campaigns/{app.campaign().pk}/pause/", {"paused": "yes"})
+        set_quota(*arguments)
+
+    monkeypatch.setattr(lifecycle, "set_quota", pause_first)
+    shown = admin.patch(path, {"quota": 5}, "application/json").json()
+    assert (shown["quota"], shown["paused"]) == (5, True)
 
 
 def test_a_campaign_with_an_answer_is_kept_as_it_was(app, admin):
