@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from annotation import features
 from annotation.campaigns import publishing, updates
 from annotation.campaigns.options import OptionsForm
-from annotation.changes import CHANGES
+from annotation.changes import CHANGES, NO_CHANGE
 from annotation.dictionary.build import aggregation
 from annotation.frames import editing
 from annotation.models import Argument, Corpus, Method, Sentence
@@ -35,7 +35,6 @@ _NONSENSE = {
 }
 _VISITS_AT_ONCE = 10
 _AUDITED = 20
-_NO_CHANGE = CHANGES.index("no_change")
 
 
 def fill(progress: Progress = SILENT) -> Outcome:
@@ -91,7 +90,7 @@ def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random
     while (lease := leases.lease(identity.enrollment, campaign.pk)).state == "work":
         held = Assignment.objects.filter(pk__in=[question["id"] for question in lease.questions])
         rows = held.values_list("pk", "task__item", "task__question__key", "known__label", "known__filler")
-        about = {pk: (item, key, _NO_CHANGE if filler else known) for pk, item, key, known, filler in rows}
+        about = {pk: (item, key, NO_CHANGE if filler else known) for pk, item, key, known, filler in rows}
         answers = []
         for question in lease.questions:
             item, key, known = about[question["id"]]
@@ -100,7 +99,7 @@ def _visit(campaign: Campaign, truth: dict[tuple[int, str], int], chance: random
             if careful:
                 choice = question["choices"][right]
             elif campaign.lean and len(question["choices"]) == len(CHANGES):  # A lapse leaves a row unmarked.
-                choice = question["choices"][_NO_CHANGE]
+                choice = question["choices"][NO_CHANGE]
             else:
                 choice = chance.choice(question["choices"])
             answers.append(answering.Answer(question["id"], choice["value"]))

@@ -8,6 +8,7 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
+from annotation.changes import CHANGES
 from annotation.dictionary.columns import MODEL_LABELLED, NewDictionary, NewEntry
 from annotation.language.cases import CASES
 from annotation.language.records import LANGUAGES, Filler, Hint, Sentence
@@ -30,8 +31,7 @@ NEED_A_MIND = frozenset((*_EMOTIONS, *_SENSATIONS, "power", "social_relation"))
 
 _FILES = {"ja": "data/lexicon.tsv", "en": "data/lexicon_en.tsv"}
 _SIGNS = {"+": "increase", "-": "decrease"}
-_LABELS = ("increase", "decrease", "no_change", "not_applicable")
-_CERTAIN = {chosen: tuple(float(label == chosen) for label in _LABELS) for chosen in _LABELS}
+_CERTAIN = {chosen: tuple(float(label == chosen) for label in CHANGES) for chosen in CHANGES}
 _RESPELLINGS = (
     *(
         (r"(?<=\w\w[iy])se$", "ze"),
@@ -152,7 +152,7 @@ def rows() -> Iterator[dict[str, Any]]:
             "case": entry.case,
             "word": argument.word,
             "feature": entry.feature,
-            **dict(zip(_LABELS, entry.probabilities, strict=True)),
+            **dict(zip(CHANGES, entry.probabilities, strict=True)),
             "answers": entry.answers,
             "language": sentence.language,
             "verb": sentence.verb,

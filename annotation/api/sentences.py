@@ -32,7 +32,7 @@ class ArgumentSerializer(serializers.ModelSerializer[Argument]):
 
 class SentenceSerializer(serializers.ModelSerializer[Sentence]):
     text = serializers.CharField()
-    verb = serializers.CharField(max_length=100)
+    verb = serializers.CharField(max_length=sentences.MAX_VERB_LENGTH)
     arguments = ArgumentSerializer(many=True)
 
     class Meta:

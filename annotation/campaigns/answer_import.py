@@ -7,8 +7,8 @@ from itertools import islice
 
 from django.utils.translation import gettext, gettext_noop
 
-from annotation.campaigns import updates
-from annotation.campaigns.task_files import ABOUT, ABOUT_COLUMNS, TaskFinder, describe
+from annotation.campaigns import task_files, updates
+from annotation.campaigns.task_files import ABOUT_COLUMNS, TaskFinder
 from crowd.answer_files.importing import UNASKED, AnswerBatch
 from crowd.answer_files.reading import COUNTED, LABEL, SOURCE, TIME, Answer, Layout
 from crowd.answers import provenance
@@ -103,11 +103,7 @@ def _describe(found: tuple[Answer, TaskFinder]) -> Record:
 
 
 def _template(campaign_id: int) -> Export:
-    tasks = Task.objects.filter(campaign=campaign_id).exclude(status=Task.Status.VOID).order_by("pk")
-    first = list(tasks.values_list("pk", "item", "question__key")[:10])
-    about = describe(item for _, item, _ in first)
-    rows = [(pk, "", "", *about[item], key) for pk, item, key in first]
-    return Export("answers", ["task", "worker", "label", *ABOUT], rows)
+    return task_files.template("answers", Task.objects.filter(campaign=campaign_id), ["worker", "label"])
 
 
 IMPORTER = Importer(import_tables, _read, _describe, _template)

@@ -70,7 +70,7 @@ def _audit_left(survey: Survey, entries: float) -> float:
 def _work_left(survey: Survey, tally: Tally) -> tuple[float, float]:
     """Return the answers still to come, and their time in single questions."""
     campaign, asked = survey.campaign, list(survey.features.all())
-    members = survey.members.filter(sentence__excluded=False, sentence__superseded=False)
+    members = survey.members_in_use()
     verdicts = dict(members.filter(judge=Member.Judge.CROWD).values_list("verdict").annotate(Count("pk")))
     passed, failed, pending = (verdicts.get(verdict, 0) for verdict in ("passed", "failed", "pending"))
     passing = passed / (passed + failed) if passed + failed >= _FEWEST else 1

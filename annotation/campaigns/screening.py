@@ -57,9 +57,10 @@ def refit(survey: Survey, campaign: Campaign) -> bool:
 def _fit(campaign: Campaign, question: Question, tasks: QuerySet[Task]) -> tuple[dict[int, int], set[int]]:
     """Return each item's per cent chance of making sense, and the items whose answers are all in."""
     rows = answer_arrays.read_tasks(tasks, "item", "quota")
-    task_of = {task: (item, quota) for task, item, quota in rows.tolist()}
+    item_of = dict(rows[["pk", "item"]].tolist())
+    quota_of = dict(rows[["pk", "quota"]].tolist())
     settled = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))
-    sense = {task_of[task][0]: 100 * (label == _YES) for task, label in settled.items()}
+    sense = {item_of[task]: 100 * (label == _YES) for task, label in settled.items()}
     full = set(sense)
     if len(answers := answer_arrays.read_answers(rows["pk"])):
         gold, known = answer_arrays.read_gold([campaign.pk], [question.pk])
@@ -69,9 +70,8 @@ def _fit(campaign: Campaign, question: Question, tasks: QuerySet[Task]) -> tuple
         for task, yes, count in zip(
             model.tasks_, model.probabilities_[:, _YES], model.answer_counts_, strict=True
         ):
-            if task in task_of:
-                item, quota = task_of[task]
-                sense[item] = int(yes * 100)
-                if count >= (quota or campaign.quota):  # A closed task has no quota.
-                    full.add(item)
+            if task in item_of:
+                sense[item_of[task]] = int(yes * 100)
+                if count >= (quota_of[task] or campaign.quota):  # A closed task has no quota.
+                    full.add(item_of[task])
     return sense, full

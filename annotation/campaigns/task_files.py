@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 from unicodedata import normalize
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotation import features, language
 from annotation.models import Argument, Sentence
@@ -32,15 +32,22 @@ class About(NamedTuple):
     word: str
 
 
-def describe(item_ids: Iterable[int]) -> dict[int, tuple[str, str, str]]:
+def describe(item_ids: Iterable[int]) -> dict[int, About]:
     """Return the sentence, case and word of each item."""
     ids = set(item_ids)
-    found = {
-        pk: (text, "", "") for pk, text in Sentence.objects.filter(item__in=ids).values_list("item", "text")
-    }
+    sentences = Sentence.objects.filter(item__in=ids).values_list("item", "text")
     arguments = Argument.objects.filter(pk__in=ids).values_list("pk", "sentence__text", "case", "word")
-    found.update({pk: (text, case, word) for pk, text, case, word in arguments})
-    return found
+    found = {pk: About(text, "", "") for pk, text in sentences}
+    return found | {pk: About(text, case, word) for pk, text, case, word in arguments}
+
+
+def template(name: str, tasks: QuerySet[Task], blank_columns: Sequence[str]) -> Export:
+    """Return the first few tasks as a table, with empty columns to fill in."""
+    live = tasks.exclude(status=Task.Status.VOID).order_by("pk")
+    first = list(live.values_list("pk", "item", "question__key")[:10])
+    about, blanks = describe(item for _, item, _ in first), [""] * len(blank_columns)
+    rows = [(pk, *blanks, *about[item], key) for pk, item, key in first]
+    return Export(name, ["task", *blank_columns, *ABOUT], rows)
 
 
 def export_tasks(campaign: Campaign) -> Export:
@@ -48,7 +55,7 @@ def export_tasks(campaign: Campaign) -> Export:
         keys = dict(Question.objects.values_list("pk", "key"))
         tasks = campaign.tasks.exclude(status=Task.Status.VOID)
         for chunk in chunks(tasks, "item", "question", "language", "answered", "quota"):
-            about = describe(row[1] for row in chunk)
+            about = describe(item for _, item, *_ in chunk)
             for pk, item, question, code, answered, quota in chunk:
                 yield pk, *about[item], keys[question], code, answered, max(0, quota - answered)
 

@@ -4,13 +4,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import Q
 from django.utils.translation import gettext, gettext_noop
 
 from annotation.campaigns import membership, screening
 from annotation.dictionary.build import automatic
 from annotation.lean import asking
-from annotation.models import Member, Survey
+from annotation.models import Survey
 from crowd.campaigns import adaptive, lifecycle, reuse, snapshots, tallies
 from crowd.leasing import slots
 from crowd.models import Campaign
@@ -87,9 +86,8 @@ def _update(campaign_id: int, progress: Progress, in_turns: bool) -> bool:
     filled = caught_up and lifecycle.is_filled(campaign)
     assessed = _refresh_snapshots(campaign, filled, in_turns)
     done = caught_up and (assessed or not filled)
-    undecided = Q(verdict=Member.Verdict.PENDING, sentence__excluded=False, sentence__superseded=False)
     with slots.locked(campaign_id) as locked:
-        screening_goes_on = (locked.expecting or reopened) and survey.members.filter(undecided).exists()
+        screening_goes_on = (locked.expecting or reopened) and survey.is_being_screened()
         unpublished = not locked.completed and survey.members.filter(synced=False).exists()
         more_to_come = not recounted or screening_goes_on or unpublished
         seen = campaign.changes if done else campaign.changes - 1  # Being behind calls for the next update.

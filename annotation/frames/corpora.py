@@ -138,7 +138,7 @@ def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
         with writing(bulk=True):
             done += evidence.filter(pk__lte=chunk[-1][0]).delete()[0]
             add_counts((verb_id, -count) for _, verb_id, count in chunk)
-            Verb.objects.filter(pk__in={row[1] for row in chunk}, evidence=None).delete()
+            Verb.objects.filter(pk__in={verb_id for _, verb_id, _ in chunk}, evidence=None).delete()
             corpus.update(size=F("size") - len(chunk))
     stand_ins = Sentence.objects.filter(corpus__name=Corpus.LEXICON, generated=True)
     removed += _remove_untouched(stand_ins.exclude(verb__in=Verb.objects.values("lemma")), progress)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from annotation import language
 from annotation.frames import corpora
+from annotation.frames.sentences import MAX_VERB_LENGTH
 from annotation.language.readers import is_raw_text, raw_text
 from annotation.models import Case, Corpus, Evidence, Verb
 from kataribe.core.db.bulk import insert, writing
@@ -24,7 +25,6 @@ from kataribe.core.messages import joined, message, reason
 from kataribe.core.sources import NamedPath, Source, walk
 
 _CHUNK = 2000
-_MAX_VERB_LENGTH = 100
 
 
 @job("import_frames", gettext_noop("Import frames"))
@@ -59,7 +59,7 @@ def _read(
                 texts.append(source.name)
                 continue
             for evidence in language.read_evidence(source, skipped.append):
-                if len(evidence.verb) > _MAX_VERB_LENGTH:
+                if len(evidence.verb) > MAX_VERB_LENGTH:
                     raise InputError(
                         "“{verb}” is too long for a verb.", source=source.name, verb=evidence.verb
                     )
@@ -81,7 +81,7 @@ def _parse(file: NamedPath, progress: Progress, skipped: list[InputError]) -> It
     for source in filter(is_raw_text, walk(*file)):
         on_progress()
         uses = raw_text.read(source, skipped.append, on_progress)
-        yield from (use for use in uses if len(use.verb) <= _MAX_VERB_LENGTH)
+        yield from (use for use in uses if len(use.verb) <= MAX_VERB_LENGTH)
 
 
 def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:

@@ -23,7 +23,7 @@ from kataribe.core.files.table_writing import batched
 from kataribe.core.imports.importer import Importer
 from kataribe.core.jobs.progress import SILENT, Outcome, Progress
 from kataribe.core.jobs.registry import job
-from kataribe.core.messages import joined, message
+from kataribe.core.messages import Text, joined, message
 from kataribe.core.sources import NamedPath
 
 _STARTER = Path(__file__).parents[1] / "data" / "starter_frames.csv"
@@ -51,7 +51,8 @@ def generate(
     if verbs or files:
         if top_verbs:
             raise InputError("Give either a list of verbs or a number of verbs.")
-        return _for_list(listing.resolve([*verbs, *(listing.read(files) if files else ())]), method, progress)
+        listed = listing.resolve([*verbs, *(listing.read(files) if files else ())])
+        return Outcome(_for_list(listed, method, progress), listing.keep(listed))
     found = [verb for code in language.LANGUAGES for verb in Verb.objects.filter(language=code)[:top_verbs]]
     if not found:
         raise InputError("There are no frames yet. Import some first.")
@@ -62,21 +63,15 @@ def generate(
 
 def fill_in(verbs: Sequence[str], progress: Progress = SILENT) -> Outcome:
     """Make sentences for only those of the verbs that have none."""
-    missing = listing.without_sentence(listing.resolve(verbs))
-    tally = _from_frames(_stored(missing), "joint", progress)
-    tally += _from_lexicon(listing.without_sentence(missing))
-    return Outcome(joined([*_summary(tally), *_note(listing.without_sentence(missing))], "\n"))
+    return Outcome(_for_list(listing.without_sentence(listing.resolve(verbs)), "joint", progress))
 
 
-def _for_list(verbs: list[str], method: str, progress: Progress) -> Outcome:
-    tally = _from_frames(_stored(verbs), method, progress)
+def _for_list(verbs: list[str], method: str, progress: Progress) -> Text:
+    """Make the verbs' sentences from their frames, or else from the lexicon, and return a summary."""
+    stored = Verb.objects.filter(language__in=language.LANGUAGES, lemma__in=verbs)
+    tally = _from_frames(list(stored), method, progress)
     tally += _from_lexicon(listing.without_sentence(verbs))
-    summary = joined([*_summary(tally), *_note(listing.without_sentence(verbs))], "\n")
-    return Outcome(summary, listing.keep(verbs))
-
-
-def _stored(verbs: Sequence[str]) -> list[Verb]:
-    return list(Verb.objects.filter(language__in=language.LANGUAGES, lemma__in=verbs))
+    return joined([*_summary(tally), *_note(listing.without_sentence(verbs))], "\n")
 
 
 def _summary(tally: Tally) -> list[Any]:

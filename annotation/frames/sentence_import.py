@@ -23,7 +23,6 @@ from kataribe.core.messages import message
 from kataribe.core.sources import NamedPath, Source, located, table_sources
 
 _CHUNK = 500
-_LONGEST_VERB = 100
 _CASE_NAMES = {
     "ga": ("subject", "ガ", "ガ格", "主語"),
     "wo": ("object", "ヲ", "ヲ格", "目的語"),
@@ -72,7 +71,7 @@ def _read(source: Source) -> Iterator[Draft]:
         code = spellings.parse_language(row["language"] or spellings.language_of(draft.text))
         if code is None:
             raise row.error("The language “{language}” is not ja or en.", language=row["language"])
-        if len(row["verb"]) > _LONGEST_VERB:
+        if len(row["verb"]) > sentences.MAX_VERB_LENGTH:
             raise row.error("“{verb}” is too long for a verb.", verb=row["verb"])
         yield draft, {"language": code, "verb": row["verb"], "frame": row["frame"] or row["verb"]}
 

@@ -15,6 +15,7 @@ from kataribe.core.errors import InputError
 from kataribe.core.files.table_writing import Export
 
 MAX_LENGTH = 300
+MAX_VERB_LENGTH = 100
 OWN = "own"  # In place of a corpus: every sentence but the starter ones.
 _PARTICLES = {"ga": "がはも", "wo": "をも", "ni": "にへ"}
 
@@ -133,7 +134,7 @@ def are_mixed() -> bool:
 def export(sentences: QuerySet[Sentence]) -> Export:
     def rows() -> Iterator[tuple[object, ...]]:
         for chunk in chunks(sentences, "text", "frame", "verb", "language"):
-            arguments = Argument.objects.filter(sentence__in=[row[0] for row in chunk])
+            arguments = Argument.objects.filter(sentence__in=[pk for pk, *_ in chunk])
             spans = {
                 (sentence, case): (word, start)
                 for sentence, case, word, start in arguments.values_list("sentence", "case", "word", "start")

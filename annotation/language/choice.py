@@ -62,7 +62,9 @@ class Choice(NamedTuple):
 
 def best_uses(frames: dict[str, list[Evidence]], lexicon_stands_in: bool) -> Choice:
     """Choose among one verb's frames, whatever their order."""
-    candidates = sorted(_candidates(frames), key=lambda c: (c.doubt, -len(frames[c.label]), c[1:]))
+    candidates = sorted(
+        _candidates(frames), key=lambda c: (c.doubt, -len(frames[c.label]), c.fillers, c.label)
+    )
     if not candidates:
         return Choice({})
     first = frames[candidates[0].label][0]
@@ -253,9 +255,8 @@ def _doubt_of_verb(language: str, verb: str, nouns: dict[str, Noun], times_seen:
     plain, _, particle = verb.partition(" ")
     if particle and "wo" in nouns and (examples := likeness.examples("en", plain)):
         return 0.8 + doubt + likeness.nearest("en", nouns, examples).distance  # "Wipe off" is like "wipe".
-    return (
-        0.3 + doubt + 1.2 * bool(particle) + 0.8 * everyday_nouns.is_english(plain, "NOUN")
-    )  # It may be that.
+    may_be_a_noun = everyday_nouns.is_english(plain, "NOUN")
+    return 0.3 + doubt + 1.2 * bool(particle) + 0.8 * may_be_a_noun
 
 
 def _is_plain_verb(language: str, verb: str) -> bool:

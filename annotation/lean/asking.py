@@ -169,10 +169,7 @@ class _Asker:
 
     def _audit(self, survey: Survey, campaign: Campaign) -> bool:
         """Begin or judge the audit once nothing else is wanted. Return whether the campaign must ask more."""
-        undecided = survey.members.filter(
-            verdict=Member.Verdict.PENDING, sentence__excluded=False, sentence__superseded=False
-        )
-        if not survey.audit_size or undecided.exists():
+        if not survey.audit_size or survey.is_being_screened():
             return False
         learner = self.learner
         places = learner.grid.rows, learner.grid.columns
@@ -181,5 +178,5 @@ class _Asker:
             asked = (learner.askable & (learner.model.settled == UNKNOWN))[places]
             audit.begin(survey, learner.task_ids[asked], probabilities[asked])
         elif not campaign.tasks.filter(audit=True, quota__gt=F("answered")).exists():
-            return audit.judge(survey, self.learner.task_ids, probabilities.argmax(axis=1))
+            return audit.judge(survey, learner.task_ids, probabilities.argmax(axis=1))
         return False

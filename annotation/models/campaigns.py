@@ -51,6 +51,14 @@ class Survey(models.Model):
     class Meta:
         ordering = ["-pk"]
 
+    def members_in_use(self) -> models.QuerySet["Member"]:
+        """Return the members whose sentence was neither excluded nor replaced by an edit."""
+        return self.members.filter(sentence__excluded=False, sentence__superseded=False)
+
+    def is_being_screened(self) -> bool:
+        """Return whether a sentence in use still waits for its verdict."""
+        return self.members_in_use().filter(verdict=Member.Verdict.PENDING).exists()
+
 
 class Member(models.Model):
     """A sentence in a survey, with its screening verdict."""

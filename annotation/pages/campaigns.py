@@ -73,7 +73,6 @@ def estimate(request: HttpRequest) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     survey = _survey(pk)
     campaign = survey.campaign
-    in_use = survey.members.filter(sentence__excluded=False, sentence__superseded=False)
     tally = tallies.tally(campaign)
     context = {
         "audit": audit.finding(survey),
@@ -86,7 +85,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "projection": None if campaign.completed else projection.project(survey, tally),
         "people": campaign.enrollments.filter(absent=False).count(),
         **dashboard.figures(campaign),
-        "verdicts": dict(in_use.values_list("verdict").annotate(Count("pk"))),
+        "verdicts": dict(survey.members_in_use().values_list("verdict").annotate(Count("pk"))),
         "features": survey.features.select_related("question"),
         "cases": [Case(case).label for case in survey.cases],
         "job": Job.objects.filter(key=updates.update_campaign.key(campaign_id=pk)).first(),

@@ -65,7 +65,9 @@ class SentenceForm(forms.Form):
     language = forms.ChoiceField(
         label=_("Language"), choices=[("", _("Tell it from the text")), *settings.LANGUAGES], required=False
     )
-    verb = forms.CharField(label=_("Verb"), max_length=100, help_text=_("In its dictionary form."))
+    verb = forms.CharField(
+        label=_("Verb"), max_length=sentences.MAX_VERB_LENGTH, help_text=_("In its dictionary form.")
+    )
     ga = forms.CharField(
         label=Case.GA.label, required=False, help_text=_("Just as it stands in the sentence.")
     )

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from django.db.models import Count
 
-from annotation.changes import CHANGES
+from annotation.changes import CHANGES, NO_CHANGE
 from crowd.answers import answer_arrays
 from crowd.campaigns import predictions
 from crowd.models import Campaign, Question, Task
 
 _MOST_COMPARED = 50_000
-_NEITHER = CHANGES.index("no_change")
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def by_feature(campaign: Campaign) -> list[Agreement]:
     found = []
     for question in Question.objects.filter(pk__in=counts).order_by("pk"):
         compared = decided & (questions == question.pk)
-        changes = compared & (chosen < _NEITHER)
+        changes = compared & (chosen < NO_CHANGE)
         figures = (int(among.sum()) for among in (compared, compared & agreed, changes, changes & agreed))
         found.append(Agreement(question.key, question.local["name"], counts[question.pk], *figures))
     return found

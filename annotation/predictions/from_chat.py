@@ -64,7 +64,7 @@ def _ask(item: Item, questions: Sequence[Question]) -> list[int]:
         "additionalProperties": False,
     }
     features = "\n".join(f"{key}: {name}" for key, name in names.items())
-    reply = chat.ask(_INSTRUCTION + features, f"{item.before}[{item.word}]{item.text[item.end :]}", schema)
+    reply = chat.ask(_INSTRUCTION + features, f"{item.before}[{item.word}]{item.after}", schema)
     try:
         labels = json.loads(reply)
         return [CHANGES.index(labels[question.key]) for question in questions]

@@ -8,7 +8,8 @@ from math import isclose
 from django.urls import reverse_lazy
 from django.utils.translation import gettext, gettext_noop
 
-from annotation.campaigns.task_files import ABOUT, ABOUT_COLUMNS, TaskFinder, describe
+from annotation.campaigns import task_files
+from annotation.campaigns.task_files import ABOUT_COLUMNS, TaskFinder
 from annotation.changes import CHANGES
 from crowd.answer_files.importing import UNASKED
 from crowd.answer_files.labels import Spellings, spellings_by_question
@@ -141,11 +142,8 @@ def _describe(found: tuple[Guess, TaskFinder]) -> Record:
 
 
 def _template(campaign_id: int) -> Export:
-    tasks = Task.objects.filter(campaign=campaign_id, question__feature__isnull=False).order_by("pk")
-    first = list(tasks.values_list("pk", "item", "question__key")[:10])
-    about = describe(item for _, item, _ in first)
-    rows = [(pk, "", "", *about[item], key) for pk, item, key in first]
-    return Export("predictions", ["task", "label", "confidence", *ABOUT], rows)
+    tasks = Task.objects.filter(campaign=campaign_id, question__feature__isnull=False)
+    return task_files.template("predictions", tasks, ["label", "confidence"])
 
 
 IMPORTER = Importer(import_predictions, _read, _describe, _template)

@@ -14,7 +14,7 @@ from hashlib import blake2b
 import numpy as np
 
 from annotation import features, language
-from annotation.changes import CHANGES
+from annotation.changes import CHANGES, NO_CHANGE
 from annotation.dictionary.columns import MODEL_LABELLED, Array, DictionarySentence, Entries, coded
 from annotation.dictionary.confidence import SURE_FROM, confidences
 from annotation.models import VOTES, Argument, PackedEntries, Release
@@ -45,7 +45,7 @@ class StoredEntries(Entries):
     @property
     def changing(self) -> Array:
         """Whether the likeliest answer is a rise or a fall."""
-        return self.likeliest < CHANGES.index("no_change")
+        return self.likeliest < NO_CHANGE
 
     def sources_by(self, groups: Array, size: int) -> list[str]:
         """Return the sources of each group's entries, such as each sentence's."""

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotation import lexicon
-from annotation.changes import CHANGES
+from annotation.changes import CHANGES, NO_CHANGE
 from annotation.dictionary.columns import MODEL_LABELLED, Array
 from annotation.dictionary.query import arrays
 from annotation.language.cases import CASES
 from annotation.models import Release
 
-_NEITHER = CHANGES.index("no_change")
 _ABSENT = -1
 
 
@@ -46,7 +45,7 @@ def of(release: Release) -> Agreement | None:
     labels = _labels(release, entries.feature_keys.tolist())[entries.sentence, entries.case, entries.feature]
     shared = np.flatnonzero(labels != _ABSENT)
     labels, votes = labels[shared], np.nan_to_num(entries.votes[shared])
-    votes = np.column_stack([votes[:, :_NEITHER], votes[:, _NEITHER:].sum(axis=1)])
+    votes = np.column_stack([votes[:, :NO_CHANGE], votes[:, NO_CHANGE:].sum(axis=1)])
     decided = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) == 1
     by_model = np.array([MODEL_LABELLED in name for name in entries.source_names.tolist()])
     compared, chosen = decided & ~by_model[entries.source[shared]], votes.argmax(axis=1)
@@ -56,7 +55,7 @@ def of(release: Release) -> Agreement | None:
 
     if not compared.any():
         return None
-    return Agreement(share(compared), *(share(compared & (side < _NEITHER)) for side in (labels, chosen)))
+    return Agreement(share(compared), *(share(compared & (side < NO_CHANGE)) for side in (labels, chosen)))
 
 
 def _labels(release: Release, features: list[str]) -> Array:
@@ -70,5 +69,5 @@ def _labels(release: Release, features: list[str]) -> Array:
                 continue
             for argument in set(sense.sentence.arguments) & set(sentence.arguments.values()):
                 own = (CHANGES.index(sense.label(argument.case, features[at])) for at in known)
-                labels[sentence.place, CASES.index(argument.case), known] = [min(at, _NEITHER) for at in own]
+                labels[sentence.place, CASES.index(argument.case), known] = [min(at, NO_CHANGE) for at in own]
     return labels

@@ -35,6 +35,9 @@ class Planner:
     guesses: Guesses | None = None
 
     def __post_init__(self) -> None:
+        self._weigh_all()
+
+    def _weigh_all(self) -> None:
         self.gains = self._gains(np.arange(self.model.shape[0]))
 
     def weigh(self, rows: Array) -> None:
@@ -60,7 +63,7 @@ class Planner:
 
     def choose_among_all(self, askable: Array, most_sentences: int) -> Array:
         """Choose after a fit of every row. If this chooses nothing, no entry is worth asking."""
-        self.__post_init__()
+        self._weigh_all()
         return self._spread(askable, np.zeros(len(askable), bool), most_sentences)
 
     def in_doubt(self, askable: Array) -> Array:

@@ -49,5 +49,5 @@ class Command(DictionaryCommand):
                 OptionsForm, options | {"name": options["campaign"], "features": features}, FLAGS
             )
             survey = gaps.start_campaign(form, found["missing"][: gaps.MAX_PREDICATES])
-            self.report(updates.update_campaign, campaign_id=survey.pk)
+            self.report(updates.catch_up, campaign_id=survey.pk)
             self.stdout.write(survey.campaign.link)
