@@ -52,7 +52,7 @@ class Participant:
 
 @dataclass(frozen=True)
 class Sense:
-    """A sense is one line of a lexicon file."""
+    """One line of a lexicon file."""
 
     language: str
     verb: str
@@ -64,7 +64,10 @@ class Sense:
         return compose(self.language, self.verb, {case: p.filler for case, p in self.participants.items()})
 
     def label(self, case: str, feature: str) -> str:
-        """A feature that the file does not list stays as it is, if the participant has it at all."""
+        """Return the answer about a participant's feature.
+
+        A feature that the file does not list stays as it is, if the participant has it at all.
+        """
         participant = self.participants[case]
         lacks = feature in (_TASTES if participant.feels else NEED_A_MIND)
         needs_another = feature in _RELATIONS and len(self.participants) == 1

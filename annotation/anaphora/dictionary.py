@@ -56,7 +56,7 @@ class Frame:
 
     @cached_property
     def nouns(self) -> dict[str, str]:
-        """These are its sentence's nouns, also those of cases that no campaign asked about."""
+        """Return the nouns of its sentence by case, also those that no campaign asked about."""
         rest = self.sentence.removesuffix("。").removesuffix(self.verb)
         for case, word in self.words.items():
             rest = rest.replace(word + PARTICLES[case], "", 1)
@@ -100,7 +100,10 @@ class Frame:
 
 
 class Dictionary:
-    """It is built from the rows of a release's long export. An event gets the entries of its language."""
+    """A dictionary to apply, built from the rows of a release's long export.
+
+    An event gets the entries of its own language.
+    """
 
     def __init__(self, rows: Iterable[Mapping[str, Any]], name: str = "") -> None:
         given = _read(rows)
@@ -188,7 +191,7 @@ class Dictionary:
 
     @cached_property
     def space(self) -> tuple[list[str], Vector, Values]:
-        """This holds each Japanese predicate, its word vector and the mean of its frames."""
+        """Return the Japanese predicates, the word vector of each, and the mean of each one's frames."""
         verbs = list(self.only("ja").frames)
         totals = np.stack([sum(frame.values for frame in self.frames[verb]) for verb in verbs])
         return verbs, np.stack([vector_of(verb) for verb in verbs]), _shares(totals)
@@ -199,8 +202,10 @@ class Dictionary:
 
     @cached_property
     def tone_axis(self) -> Vector:
-        """The direction in word vectors along which a predicate's subject fares better, by ridge regression.
-        It lets the dictionary speak of nouns too, such as 利益 and 病気."""
+        """Return the direction in word vectors along which a predicate's subject fares better.
+
+        It is found by ridge regression, and lets the dictionary speak of nouns too, such as 利益 and 病気.
+        """
         _, vectors, values = self.space
         lots = np.tanh((values[:, 0, :, 0] - values[:, 0, :, 1]) @ self.fortune)
         penalised = vectors.T @ vectors + np.eye(parser.DIMENSIONS)

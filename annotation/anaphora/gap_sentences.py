@@ -43,7 +43,7 @@ def _stands_alone(analysis: Analysis, participant: Participant) -> bool:
 
 
 def _has_sure_case(event: Event, participant: Participant) -> bool:
-    """A particle shows a case. Without one, only a verb that is known to have the case can take it."""
+    """Return whether a particle shows the participant's case, or the verb is known to have that case."""
     predicate, case = event.predicate, participant.case
     if predicate.takes_object_with_ga and case == "ga" and not participant.feels:
         return False

@@ -26,7 +26,7 @@ def _starter(language: str) -> Dictionary:
 
 @lru_cache(maxsize=4)
 def _of_release(number: int, created: datetime, with_lexicon: bool, language: str) -> Dictionary:
-    """A release never changes. Its date is in the key because a restore can reuse its number."""
+    """Load a release once. Its date is in the cache's key because a restore can reuse its number."""
     release = lookup.numbered(number)
     frames = frames_of(arrays.sentences(release), arrays.of(release))
     own = [frame for frame in frames if frame.language == language]

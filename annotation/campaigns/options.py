@@ -166,7 +166,7 @@ class AdditionForm(SentencesForm):
 
 
 class QuotaForm(forms.Form):
-    """Once it is valid, `minimum` is set exactly if the campaign is adaptive."""
+    """The answers per task. Once the form is valid, `minimum` is set only if the campaign is adaptive."""
 
     quota = forms.IntegerField(label=_("Answers per task"), initial=10)
     adaptive = forms.BooleanField(
@@ -196,7 +196,7 @@ class QuotaForm(forms.Form):
 
 
 class FeaturesField(forms.MultipleChoiceField):
-    """It takes keys, names in either language, groups, or `all`."""
+    """A list of features, given by key, by name in either language, by group, or as `all`."""
 
     def to_python(self, value: Any) -> list[Any]:
         try:
@@ -232,7 +232,7 @@ class FeatureAdditionForm(forms.Form):
 
 
 class CasesField(forms.MultipleChoiceField):
-    """It takes any spelling of a case, such as ガ."""
+    """A list of cases, each in any spelling, such as ガ."""
 
     default_error_messages = {"invalid_choice": _("The cases are ga, wo and ni.")}
 

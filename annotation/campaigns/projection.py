@@ -19,7 +19,10 @@ _FEWEST = 30  # The verdicts, or finished tasks, from which a campaign's own rat
 
 @dataclass(frozen=True)
 class Projection:
-    """`final` includes fees. `reach` is the per cent of it that the budget pays, if that is not all."""
+    """The work that is left, and the final cost.
+
+    `final` includes fees. `reach` is the per cent of it that the budget pays, if that is not all.
+    """
 
     remaining: Price
     final: Decimal | None

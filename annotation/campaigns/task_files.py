@@ -74,10 +74,10 @@ EXPORTS: dict[str, Callable[[Campaign], Export]] = {
 
 
 class TaskFinder:
-    """This finds a row's task by its sentence and feature, if given, since numbers differ between sites."""
+    """Finds a row's task. Its sentence and feature come first, since numbers differ between installations."""
 
     def __init__(self, campaign: Campaign, rows: Sequence[Row] | None = None) -> None:
-        """Given rows, it loads only the tasks that these may mean."""
+        """Load the campaign's tasks, or only those that the given rows may mean."""
         tasks = campaign.tasks.all()
         if rows is not None:
             numbers = {int(n) for row in rows if 0 < (n := parse_number(row["task"]) or 0) < 2**63}

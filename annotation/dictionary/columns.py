@@ -28,7 +28,10 @@ class DictionarySentence:
 
 @dataclass(frozen=True)
 class Entries:
-    """The first two arrays hold names. The others have an element for each entry, NaN where it is unknown."""
+    """A dictionary's entries as columns.
+
+    The first two arrays hold names. The others have an element for each entry, NaN where it is unknown.
+    """
 
     feature_keys: Array
     source_names: Array
@@ -73,7 +76,7 @@ class NewEntry(NamedTuple):
 
 @dataclass
 class NewDictionary:
-    """It collects a dictionary that is read entry by entry, from a table or from the lexicon's file."""
+    """A dictionary that is collected entry by entry, from a table or from the lexicon's file."""
 
     sentences: list[DictionarySentence] = field(default_factory=list)
     entries: list[NewEntry] = field(default_factory=list)

@@ -123,9 +123,9 @@ def _hand_over_shared(corpus_id: int) -> None:
 
 @job("remove_corpus", gettext_noop("Remove an import"), waits_once=True)
 def remove(corpus_id: int, progress: Progress = SILENT) -> Outcome:
-    """Its frames go, unless another import holds them too.
+    """Remove an import with its frames and sentences.
 
-    So do its sentences, unless they were edited, excluded or put in a campaign.
+    A frame stays if another import holds it too, and a sentence if it was edited, excluded or asked.
     """
     corpus, step = Corpus.objects.filter(pk=corpus_id), gettext("Removing an import")
     own = Sentence.objects.filter(corpus=corpus_id)

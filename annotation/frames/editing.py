@@ -76,7 +76,10 @@ def _successor(old: Sentence, draft: language.Sentence, fields: dict[str, str]) 
 
 @transaction.atomic
 def set_excluded(sentence: Sentence, excluded: bool) -> None:
-    """An excluded sentence is not asked, and new releases leave it out. Its answers stay stored."""
+    """Exclude or restore a sentence.
+
+    An excluded sentence is not asked, and new releases leave it out. Its answers stay stored.
+    """
     sentence.excluded = excluded
     sentence.save(update_fields=["excluded"])
     membership.refresh(sentence)

@@ -118,7 +118,7 @@ def _store(corpus: Corpus, chunk: list[language.Evidence]) -> int:
 
 
 def _look(source: Source) -> Iterator[language.Evidence | str]:
-    """Plain text is shown as it will reach the parser, which is too slow to run for a preview."""
+    """Yield what a preview shows of a file. Plain text stays unparsed, since the parser is too slow."""
     if not is_raw_text(source):
         yield from language.read_evidence(source)
         return

@@ -128,7 +128,7 @@ def _from_lexicon(verbs: Sequence[str]) -> Tally:
 
 
 def _store(drafts: Drafts) -> Tally:
-    """The lexicon's sentences go under a corpus of their own, so that nobody takes them for a text's."""
+    """Store sentences. The lexicon's get a corpus of their own, so that nobody takes them for a text's."""
     borrowed = [fields for _, fields in drafts if fields["corpus_id"] == FROM_LEXICON]
     if borrowed:
         named = Corpus.objects.filter(name=Corpus.LEXICON, size=0)
@@ -149,7 +149,10 @@ def _drafts(frames: Sequence[language.Frame], method: str) -> Drafts:
 
 
 def _remove_outdated(verbs: Sequence[Verb], current: set[str], ruled: set[FrameName]) -> int:
-    """`ruled` are the frames whose nouns the rules choose. A change of the rules outdates no sentence."""
+    """Delete the unused sentences that the frames no longer give, and return how many.
+
+    `ruled` are the frames whose nouns the rules choose. A change of the rules outdates no sentence.
+    """
     lemmas = {(verb.language, verb.lemma) for verb in verbs}
     untouched = sentences.unused(Sentence.objects.filter(generated=True, verb__in=[v.lemma for v in verbs]))
     outdated = [
@@ -166,7 +169,7 @@ def _remove_outdated(verbs: Sequence[Verb], current: set[str], ruled: set[FrameN
 
 
 def _new(drafts: Drafts, ruled: set[FrameName]) -> Drafts:
-    """Nobody should pay twice, neither for one text nor for a frame that was edited or asked.
+    """Return the drafts worth storing. Nobody should pay twice for a text, or for a frame that has one.
 
     The sentences that a verb has from a corpus count towards its cap.
     """

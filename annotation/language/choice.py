@@ -123,7 +123,10 @@ def _candidates(frames: dict[str, list[Evidence]]) -> Iterator[_Candidate]:
 
 
 def _is_verbatim(language: str, nouns: dict[str, Noun], example: Example) -> bool:
-    """Such a use is a clause that somebody wrote, so it makes sense even if it is unlike the lexicon's."""
+    """Return whether a use keeps its whole clause.
+
+    Such a use is a clause that somebody wrote, so it makes sense even if it is unlike the lexicon's.
+    """
     subject, usual = nouns.get("ga"), example.nouns
     if not subject or stand_ins.is_needed(language, subject.filler) or ("wo" in usual) > ("wo" in nouns):
         return False
@@ -137,12 +140,18 @@ def _is_verbatim(language: str, nouns: dict[str, Noun], example: Example) -> boo
 
 
 def _can_be(case: str, own: NounClass, usual: NounClass) -> bool:
-    """A shop may act as a clerk does, and a cow may be sold as a car is."""
+    """Return whether a noun's class can stand in for the usual one.
+
+    A shop may act as a clerk does, and a cow may be sold as a car is.
+    """
     return own.feels == usual.feels or own.kind is (Kind.PLACE if case == "ga" else Kind.ANIMAL)
 
 
 def _may_be_whole(subject: NounClass, nouns: dict[str, Noun], usual: dict[str, Noun]) -> bool:
-    """An English clause often loses something: "the price rises" by a cent, "the king consents" to it."""
+    """Return whether an English use has probably lost no needed phrase.
+
+    An English clause often loses something: "the price rises" by a cent, "the king consents" to it.
+    """
     if "wo" in nouns:
         return subject.is_concrete
     return subject.feels and (len(nouns) >= len(usual) or subject.kind is Kind.ANIMAL)
@@ -169,7 +178,10 @@ def _parts(language: str, use: Use, examples: list[Example]) -> Iterator[Use]:
 
 
 def _idiom_doubt(language: str, verb: str, use: Use) -> float:
-    """Idioms show in a missing article, "opens fire", and in a vague verb: "does nails", りんごをする."""
+    """Return the doubt that comes from signs of an idiom.
+
+    Idioms show in a missing article, "opens fire", and in a vague verb: "does nails", りんごをする.
+    """
     if language == "ja":
         last = "wo" if "wo" in use else "ni" if "ni" in use else "ga"
         if likeness.examples("ja", use[last].word + PARTICLES[last] + verb):
@@ -200,7 +212,10 @@ def _with_article(filler: Filler) -> Filler:
 
 
 def _doubt_of_nouns(language: str, nouns: dict[str, Noun], compared: bool) -> float:
-    """A use with only pronouns and names has nothing of the corpus left in it."""
+    """Return the doubt about all the nouns of a use.
+
+    A use with only pronouns and names has nothing of the corpus left in it.
+    """
     unnamed = [noun.filler for noun in nouns.values() if stand_ins.is_needed(language, noun.filler)]
     own = [noun for noun in nouns.values() if noun.filler not in unnamed]
     doubt = sum(map(_pronoun_doubt, unnamed)) + sum(_noun_doubt(language, noun, compared) for noun in own)
@@ -215,7 +230,10 @@ def _pronoun_doubt(filler: Filler) -> float:
 
 
 def _noun_doubt(language: str, noun: Noun, compared: bool) -> float:
-    """`compared` says that the noun's class has been judged against the lexicon's."""
+    """Return the doubt about one noun.
+
+    `compared` says that the noun's class has been judged against the lexicon's.
+    """
     filler, kind = noun
     if filler.has(Hint.NAME):
         return 1.0 if filler.has(Hint.PLACE) else 2.8
@@ -230,7 +248,10 @@ def _noun_doubt(language: str, noun: Noun, compared: bool) -> float:
 
 
 def _strangeness(language: str, filler: Filler, kind: Kind) -> float:
-    """Jargon, fragments and misspellings look different from the common words that no list holds."""
+    """Return the further doubt about a noun that is not listed.
+
+    Jargon, fragments and misspellings look different from the common words that no list holds.
+    """
     word, unknown = filler.word, kind is Kind.UNKNOWN
     if language == "ja":
         odd = (unknown and _ONE_SCRIPT.fullmatch(word)) or _POLITE.fullmatch(word)
@@ -260,7 +281,7 @@ def _doubt_of_verb(language: str, verb: str, nouns: dict[str, Noun], times_seen:
 
 
 def _is_plain_verb(language: str, verb: str) -> bool:
-    """A misspelling or a parser's slip is none, and nor is a potential form such as 隠せる."""
+    """Return whether a verb is no misspelling, parser's slip or potential form such as 隠せる."""
     if language == "en":
         return everyday_nouns.is_english(verb.split()[0], "VERB")
     potential = verb.endswith("る") and verb[-2:-1] in _PLAIN_ENDINGS

@@ -74,7 +74,7 @@ def head(language: str, noun: str) -> str:
 
 
 def class_of(language: str, filler: Filler) -> NounClass:
-    """A compound is of the class of its last word."""
+    """Return a noun's class. A compound is of the class of its last word."""
     classes, word = _classes(language), head(language, filler.word)
     if word in classes:
         return classes[word]

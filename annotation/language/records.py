@@ -14,7 +14,7 @@ FROM_LEXICON = -1  # The origin of a frame that no import gave.
 
 
 class Hint(StrEnum):
-    """A hint is what a corpus showed about a noun. The values are stored, so they never change."""
+    """What a corpus showed about a noun. The values are stored, so they never change."""
 
     PARTIAL = "partial"  # The verb also had something that three cases cannot hold, such as a clause.
     VAGUE = "vague"  # A number, a time, a formal noun or a fragment.
@@ -75,7 +75,10 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """`together` is the best nouns seen in one sentence: empty if none will do, None if ready-made."""
+    """One sense of a verb, with its nouns.
+
+    `together` is the best nouns seen in one sentence: empty if none will do, None if ready-made.
+    """
 
     language: str
     verb: str
@@ -100,9 +103,9 @@ class Sentence:
 
 
 def corpus_use(language: str, verb: str, place: tuple[str, str, int], use: Use, partial: bool) -> Evidence:
-    """`place` is the sentence's id and text and the verb's position in it.
+    """Return the evidence of one use. `place` is the sentence's id and text, and the verb's position.
 
-    The key names that and not the analysis, so a better reader will not count a use again.
+    The key names the place and not the analysis, so a better reader will not count a use again.
     """
     fillers = tuple(filler.hinted(Hint.PARTIAL) if partial else filler for filler in use.values())
     return Evidence(_key(language, *place), language, verb, "", 1, fillers)
@@ -119,7 +122,7 @@ def by_count(fillers: Iterable[Filler]) -> tuple[Filler, ...]:
 
 
 def fullest_case(fillers: tuple[Filler, ...]) -> float:
-    """A frame was seen at least as often as any one of its cases was filled."""
+    """Return the highest total count of any case. The frame was seen at least that often."""
     cases = {filler.case for filler in fillers}
     return max((math.fsum(f.count for f in fillers if f.case == case) for case in cases), default=0)
 
@@ -130,7 +133,7 @@ def check_method(method: str) -> None:
 
 
 def word_set(text: str) -> frozenset[str]:
-    """A word list written as running text, with _ for a space inside an entry."""
+    """Split a list of words at its spaces. _ stands for a space inside an entry."""
     return frozenset(word.replace("_", " ") for word in text.split())
 
 

@@ -42,14 +42,14 @@ def is_pronoun(filler: Filler) -> bool:
 
 
 def is_needed(language: str, filler: Filler) -> bool:
-    """An English name may be that of anything, unless it acts."""
+    """Return whether a noun needs a stand-in. An English name may be that of anything, unless it acts."""
     if is_pronoun(filler) or filler.has(Hint.OUTSIDE):
         return True
     return filler.has(Hint.NAME) and (filler.has(Hint.PERSON) if language == "ja" else filler.case == "ga")
 
 
 class Roles:
-    """These are the kinds of people who are one verb's subject in a corpus, and what each acts on."""
+    """The kinds of people who are one verb's subject in a corpus, and what each acts on."""
 
     def __init__(self, language: str, verb: str, uses: Sequence[Use]) -> None:
         self.language, self.verb = language, verb
@@ -142,7 +142,10 @@ def _is_one(noun: Noun) -> bool:
 
 
 def _anybody(language: str, verb: str, case: str, was: str, others: Use) -> Filler:
-    """Where the text does not say man or woman, a checksum does, so that neither gets certain verbs."""
+    """Return a plain noun for a person.
+
+    Where the text does not say man or woman, a checksum does, so that neither gets certain verbs.
+    """
     taken = {filler.word for filler in others.values()}
     if was in _SEVERAL and "people" not in taken:
         return Filler(case, "people", 1).hinted(Hint.PLURAL, *[Hint.BARE] * (case == "ga"))
@@ -161,7 +164,10 @@ def _noun(case: str, word: str) -> Filler:
 
 
 def _owned(filler: Filler, was: Filler | None, subject: Filler) -> Filler:
-    """A possessive that meant the subject follows it. Any other has nobody to refer to, and becomes "the"."""
+    """Return the noun with its possessive fitted to the new subject.
+
+    A possessive that meant the subject follows it. Any other has nobody to refer to, and becomes "the".
+    """
     hints = filler.form.split()
     owner = next((hint for hint in hints if hint in POSSESSIVES), None)
     if owner is None:

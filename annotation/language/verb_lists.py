@@ -62,7 +62,7 @@ def _verbs(lines: Iterable[tuple[int, str]], name: str) -> list[str]:
 
 
 def _entries(line: str) -> Iterator[str]:
-    """Bullets, numbers, counts, notes in brackets and comments are left out."""
+    """Yield a line's verbs, without bullets, numbers, counts, notes in brackets and comments."""
     for cell in _BETWEEN.split(unicodedata.normalize("NFKC", line).partition("#")[0]):
         entry = _AROUND.sub("", " ".join(cell.split())[:200])
         parts = " ".join(cell.split()).split() if SCRIPT.search(entry) and "(" not in cell else [entry]

@@ -86,7 +86,10 @@ class _Asker:
         return not (chooses_again or self.successor or self.learner.steps or self._needs_successor(outline))
 
     def _needs_successor(self, outline: _Outline) -> bool:
-        """Screening passes sentences all the time, so new ones wait while there is enough else to ask."""
+        """Return whether a new learner should be loaded.
+
+        Screening passes sentences all the time, so new ones wait while there is enough else to ask.
+        """
         if self.learner.ready and self.learner.model.is_outgrown:
             return True
         if outline._replace(members=self.outline.members) != self.outline:

@@ -13,7 +13,10 @@ from kataribe.core.files.table_writing import batched
 
 
 class Grid:
-    """`rows` and `columns` give the place of each entry, in the order in which they were given."""
+    """The layout of entries in rows and columns.
+
+    `rows` and `columns` give the place of each entry, in the order in which they were given.
+    """
 
     def __init__(self, arguments: Array, features: Array) -> None:
         self.argument_ids, self.rows = np.unique(arguments, return_inverse=True)

@@ -26,7 +26,7 @@ class DictionaryCommand(KataribeCommand):
         return super().execute(*args, **options)
 
     def perform(self, work: Callable[..., Outcome], then: Callable[[Any], None], **arguments: Any) -> None:
-        """The summary is printed only once the result is saved."""
+        """Run `work` with the chosen dictionary, pass its result to `then`, and print the summary last."""
 
         def whole(**given: Any) -> Outcome:
             outcome = work(**given)

@@ -101,13 +101,13 @@ class Release(models.Model):
 
     @property
     def marks(self) -> list[str]:
-        """These warnings must show wherever the release's values do."""
+        """Return the warnings that must show wherever the release's values do."""
         said = ((self.simulated, gettext("Simulated")), (self.model_labelled, gettext("Model-labelled")))
         return [mark for holds, mark in said if holds]
 
     @property
     def mark_keys(self) -> list[str]:
-        """These are the same warnings as words for a file's name."""
+        """Return the same warnings as words for a file's name."""
         return [Origin.SIMULATED.value] * self.simulated + [Origin.MODEL.value] * self.model_labelled
 
     @property
@@ -116,12 +116,12 @@ class Release(models.Model):
 
     @property
     def method_names(self) -> list[str]:
-        """The model of most entries comes first."""
+        """Return the names of its models, first that of most entries."""
         return [str(Method(method).label) for method in dict.fromkeys([self.method, *self.methods.values()])]
 
     @property
     def campaign_labels(self) -> list[str]:
-        """A label gives a campaign's name, its model if the models differ, and whether it was unfinished."""
+        """Return each campaign's name, with its model if the models differ, and whether it was unfinished."""
         labels, mixed = [], len(set(self.methods.values())) > 1
         for name in self.campaigns:
             notes = [self.methods[name]] if mixed else []
@@ -197,7 +197,7 @@ class Entry(models.Model):
 
     @property
     def votes(self) -> int | None:
-        """This is the number of votes for the likeliest answer."""
+        """Return the number of votes for the likeliest answer."""
         votes: int | None = getattr(self, VOTES[self.likeliest])
         return votes
 

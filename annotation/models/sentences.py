@@ -17,7 +17,10 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
         return self.filter(excluded=False, superseded=False)
 
     def matching(self, words: str) -> Self:
-        """An English word must begin a word of the text, or `eat` would find "feathers"."""
+        """Keep the sentences that hold every word.
+
+        An English word must begin a word of the text, or `eat` would find "feathers".
+        """
         for word in words.replace("\0", "").split()[:10]:
             in_text = Q(text__icontains=word)
             if word.isascii() and word.isalpha():
@@ -41,7 +44,7 @@ class OwnSentenceManager(models.Manager["Sentence"]):
 
 
 class Sentence(models.Model):
-    """Its text never changes: an edit makes a new sentence that supersedes this one."""
+    """A sentence to ask about. Its text never changes: an edit makes a new one that supersedes it."""
 
     item = models.OneToOneField(Item, models.PROTECT)
     language = models.CharField(max_length=10, choices=settings.LANGUAGES)

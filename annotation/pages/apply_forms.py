@@ -97,7 +97,10 @@ class EvaluationForm(DictionaryForm):
 
 
 class MissingForm(OptionsForm):
-    """The list travels in the form, since the result of a pasted text is kept nowhere."""
+    """A campaign for missing predicates.
+
+    The list travels in the form, since the result of a pasted text is kept nowhere.
+    """
 
     listed = forms.CharField(widget=forms.HiddenInput)
     chosen = forms.TypedMultipleChoiceField(label=_("Predicates"), coerce=int)

@@ -15,7 +15,10 @@ _MOST_COMPARED = 50_000
 
 @dataclass(frozen=True)
 class Agreement:
-    """Most tasks are "no change" on both sides, so those where the crowd saw a change are counted apart."""
+    """How often the crowd and the model agree on one feature.
+
+    Most tasks are "no change" on both sides, so those where the crowd saw a change are counted apart.
+    """
 
     feature: str
     name: str

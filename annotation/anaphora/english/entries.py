@@ -45,14 +45,20 @@ def find(frames: Mapping[str, Sequence["Frame"]], event: Event) -> "Frame | None
 
 
 def _takes_as_object(frame: "Frame", participant: Participant) -> bool:
-    """Who runs into a friend meets them, and who runs into a forest only runs."""
+    """Return whether a participant fits as the object of a verb with a preposition.
+
+    Who runs into a friend meets them, and who runs into a forest only runs.
+    """
     if "wo" not in frame.words:
         return False
     return frame.verb.startswith("look ") or nouns.is_feeling(frame.words["wo"]) == participant.feels
 
 
 def _may_have_object(frame: "Frame") -> bool:
-    """A campaign may have asked about the subject alone, so the entry's sentence has to tell."""
+    """Return whether the entry's verb has an object.
+
+    A campaign may have asked about the subject alone, so the entry's sentence has to tell.
+    """
     rest = frame.sentence.rstrip(".").partition(frame.words.get("ga", "\0"))[2].split()
     after = rest[len(frame.verb.split()) :]
     return bool(after) and after[0] not in PREPOSITIONS
@@ -100,7 +106,10 @@ def _in_cases(frame: "Frame", event: Event) -> Event:
 
 
 def _is_figurative(frame: "Frame", participant: Participant) -> bool:
-    """A broken promise gets no smaller, as the entry's vase does, and news that hits touches nobody."""
+    """Return whether the entry would change an abstract noun physically.
+
+    A broken promise gets no smaller, as the entry's vase does, and news that hits touches nobody.
+    """
     if not nouns.is_abstract(participant.noun):
         return False
     physical = frame.changed(participant.case) & lexicon.NEED_A_BODY

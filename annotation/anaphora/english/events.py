@@ -66,7 +66,7 @@ def _is_event(word: Token) -> bool:
 
 
 def _has_tangled_objects(verb: Token) -> bool:
-    """Who gets what is not read in "gave the knight a sword and the queen a ring"."""
+    """Return whether it is unclear who gets what, as in "gave the knight a sword and the queen a ring"."""
     objects = children(verb, "dobj")
     if any(
         noun.i < subject.i and noun.pos_ == "NOUN" for noun in objects for subject in children(verb, "nsubj")

@@ -198,7 +198,10 @@ def _negations(verb: Token, participants: list[Token]) -> int:
 
 
 def _is_half_negated(verb: Token, negations: int) -> bool:
-    """In "did not cry until dawn", "ate nothing but bread" and "hit Tom, not Jack", something did happen."""
+    """Return whether a negation covers only part of the event.
+
+    In "did not cry until dawn", "ate nothing but bread" and "hit Tom, not Jack", something did happen.
+    """
     nouns = _participants(verb)
     if any(children(other, "neg") for noun in nouns for other in children(noun, "conj", "appos")):
         return True
@@ -218,7 +221,10 @@ def _context(verb: Token) -> Status:
 
 
 def _stands_apart(verb: Token) -> bool:
-    """The parser makes the first of two main clauses a complement of the second."""
+    """Return whether a complement is really a main clause.
+
+    The parser makes the first of two main clauses a complement of the second.
+    """
     between = {word.text for word in verb.doc[verb.right_edge.i : verb.head.i]}
     speaks = lemma(verb.head) in _BEFORE_A_CLAUSE or not children(verb.head, "dobj", "prep", "attr", "acomp")
     return verb.i < verb.head.i and not children(verb, "mark") and (";" in between or not speaks)

@@ -36,7 +36,7 @@ def split(text: str) -> Iterator[Sentence]:
 
 
 def _ends(text: str, word: re.Match[str], following: re.Match[str]) -> bool:
-    """A sentence ends at a stop, and a heading or an item of a list at the end of its short line."""
+    """Return whether a word ends a sentence, or the short line of a heading or of an item in a list."""
     if not _OPENING.match(following[0]):
         return False
     if _STOP.search(word[0]):

@@ -40,7 +40,7 @@ def noun_of(word: Token) -> str:
 
 
 def _listed(word: Token, kind: str) -> str:
-    """The parser's own rules make "bath" of "bathed", so a word list has the last say."""
+    """Return the dictionary form in the word list, since the parser's own rules make "bath" of "bathed"."""
     known = lemmas(word.lower_, kind) or [""]
     return lemma(word) if kind == "VERB" and lemma(word) in known else known[0]
 

@@ -139,7 +139,10 @@ def _link(words: Sequence[Word], predicate: Predicate) -> str:
 
 
 def _describes_its_noun(words: Sequence[Word], predicate: Predicate) -> bool:
-    """殴った男 and 殴る男 tell of a blow. 殴った覚え and 殴る計画 do not."""
+    """Return whether a clause before a noun states an event.
+
+    殴った男 and 殴る男 tell of a blow. 殴った覚え and 殴る計画 do not.
+    """
     span = range(predicate.first, predicate.ending.last + 1)
     head = max(words[at].head for at in span)
     nouns = [words[at] for at in {span.stop, max(head, span.stop)} if at < len(words)]
@@ -187,7 +190,10 @@ def _mood(words: Sequence[Word], predicate: Predicate, link: str, governor: Pred
 
 
 def _is_narrated(predicate: Predicate) -> bool:
-    """A clause that ends in て or と takes the tense of what follows it."""
+    """Return whether a clause is in the past.
+
+    A clause that ends in て or と takes the tense of what follows it.
+    """
     tenseless = re.match("(て|ながら|と|たら|、) ", predicate.ending.rest)
     return predicate.ending.past or bool(tenseless and re.search(r"\bた ", predicate.ending.rest))
 

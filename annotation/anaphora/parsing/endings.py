@@ -114,14 +114,17 @@ def read(words: Sequence[Word], head: int) -> Ending:
 
 
 def _voice(voices: list[str]) -> str:
-    """Who is made or allowed to run still runs, so two voices can give the subject its own role back."""
+    """Return the voice that a chain of auxiliaries gives.
+
+    Who is made or allowed to run still runs, so two voices can give the subject its own role back.
+    """
     if voices[:1] == ["causative"] and len(voices) > 1:
         return "made"
     return voices[0] if voices else "active"
 
 
 def is_potential(word: Word) -> bool:
-    """飛べる has the normal form 飛ぶ, and 食べれる has 食べる."""
+    """Return whether a verb is a potential form, such as 飛べる of 飛ぶ or 食べれる of 食べる."""
     if not word.tag.startswith("動詞") or "下一段" not in word.conjugation:
         return False
     dropped_ra = word.lemma.endswith("れる") and not word.normal.endswith("れる")

@@ -87,7 +87,7 @@ class Analysis:
 
     @cached_property
     def _unattached(self) -> dict[int, list[Participant]]:
-        """The parser hangs some nouns with から or と on another noun. They go to the next predicate."""
+        """Return the nouns with から or と that the parser hung on another noun, by their next predicate."""
         placed = {p.head for e in self.events for p in e.participants}
         firsts = [event.predicate.first for event in self.events]
         found: dict[int, list[Participant]] = defaultdict(list)
@@ -102,13 +102,16 @@ class Analysis:
         return found
 
     def _nearer(self, noun: Participant, number: int, found: list[Predicate]) -> int:
-        """In 次郎を殴る前に逃げた the parser may give 次郎 to the later verb."""
+        """Return the number of the predicate that a noun belongs to.
+
+        In 次郎を殴る前に逃げた the parser may give 次郎 to the later verb.
+        """
         adjacent = self._owner.get(noun.head + 2, number)
         unreal = found[adjacent].mood and found[adjacent].kind == "verb"
         return adjacent if noun.particle in ("が", "を") and unreal else number
 
     def _part_subjects(self, found: list[Predicate], nouns: list[list[Participant]]) -> None:
-        """The parser may give the subjects of two clauses to one of them."""
+        """Give each clause its own subject, where the parser gave the subjects of two clauses to one."""
         for number, predicate in enumerate(found):
             subjects = [p for p in nouns[number] if p.particle in ("は", "が") and p.feels]
             if len(subjects) < 2 or subjects[0].particle != "は":
@@ -179,7 +182,7 @@ class Analysis:
     def _with_idiom(
         self, predicate: Predicate, found: list[Participant]
     ) -> tuple[Predicate, list[Participant]]:
-        """An idiom takes its noun into the predicate, so that the noun is no participant."""
+        """Return the predicate and its participants, after moving an idiom's noun into the predicate."""
         verbs = (predicate.lemma, predicate.forms[-1], predicate.normal)
         for noun in reversed(found):
             word = self.words[noun.head]
@@ -301,6 +304,9 @@ def _is_content(predicate: Predicate) -> bool:
 
 
 def _is_shared(noun: Participant, own: Predicate, other: Predicate) -> bool:
-    """A subject with が stays inside a subordinate clause: in 太郎が殴ったので泣いた someone else cries."""
+    """Return whether a noun of one clause is also the subject of another.
+
+    A subject with が stays inside a subordinate clause: in 太郎が殴ったので泣いた someone else cries.
+    """
     subordinate = own.first < other.first and re.match("(の|事|から|たら|ば|なら|時|前|後) ", own.ending.rest)
     return noun.subject and not (subordinate and noun.particle == "が")

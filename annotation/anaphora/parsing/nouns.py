@@ -34,7 +34,7 @@ def _axis(toward: str, away: str) -> Vector:
 
 
 def animacy(noun: str) -> float:
-    """The result is above zero for people, and below zero for things."""
+    """Return a score that is above zero for people, and below zero for things."""
     return float(parser.unit(parser.raw_vector(noun)) @ _axis(_PEOPLE, _THINGS))
 
 
@@ -62,7 +62,7 @@ def _example_vectors(feeling: bool) -> Vector:
 
 @lru_cache(maxsize=50_000)
 def is_feeling(noun: str) -> bool:
-    """A noun goes with the examples that are nearest to it. One without a vector is taken for a name."""
+    """Return whether a noun can feel, by its nearest examples. One without a vector is taken for a name."""
     if noun in _examples():
         return _examples()[noun]
     vector = parser.unit(parser.raw_vector(noun))

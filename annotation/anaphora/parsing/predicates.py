@@ -47,12 +47,12 @@ class Predicate:
 
     @property
     def plain(self) -> str:
-        """Workers are asked about this form: 叩く for 叩き始める, and 飛ぶ for the potential 飛べる."""
+        """Return the form that workers are asked about: 叩く for 叩き始める, and 飛ぶ for 飛べる."""
         return self.normal if self.ending.read.startswith("可能") and not self.idiom else self.forms[-1]
 
     @property
     def takes_object_with_ga(self) -> bool:
-        """A wish or an ability marks its object with が, as in 水が飲みたい and 水が飲める."""
+        """Return whether it is a wish or an ability, whose object takes が, as in 水が飲みたい."""
         return bool({"wish", "ability"}.intersection(self.ending.moods))
 
     @property
@@ -187,7 +187,7 @@ def _describe(words: Sequence[Word], first: int, kind: str) -> Predicate:
 
 
 def _follows_only(words: Sequence[Word], first: int) -> bool:
-    """With しか a negation says "only": who 水しか飲まない does drink."""
+    """Return whether しか comes before, which makes a negation mean "only", as in 水しか飲まない."""
     for word in reversed(words[max(0, first - 12) : first]):
         if word.normal == "しか":
             return True

@@ -90,7 +90,7 @@ def in_active_voice(written: Event) -> Event:
 
 
 def _may_be_potential(predicate: Predicate) -> bool:
-    """られる in the plain past, or with ている, is seldom a potential."""
+    """Return whether られる may mean "can". In the plain past, or with ている, it seldom does."""
     ending = predicate.ending
     lasting = "て " in ending.read or ending.rest.startswith(("て ", "、"))
     return ending.read.startswith("られる") and (predicate.negated or not (ending.past or lasting))

@@ -16,7 +16,10 @@ CONDITIONS = ("fc", "w2v", "both")
 
 
 def is_covered(reading: ParsedProblem, dictionary: Dictionary) -> bool:
-    """The paper keeps problems of two sentences whose three nearest predicates have FC and W2V vectors."""
+    """Return whether the paper would keep a problem.
+
+    The paper keeps problems of two sentences whose three nearest predicates have FC and W2V vectors.
+    """
     return reading.analysis.words[-1].sentence == 1 and all(
         mention.event and dictionary.find(mention.event) and vector_of(mention.event.predicate.normal).any()
         for mention in reading.mentions
@@ -79,7 +82,7 @@ def _word_vectors(reading: ParsedProblem) -> Vector:
 
 
 class PairSVM:
-    """It learns whether the candidate under test is right. The one with the larger margin wins."""
+    """An SVM that learns whether a candidate is right. The candidate with the larger margin wins."""
 
     def fit(self, described: Sequence[Vector], answers: Sequence[int]) -> Self:
         from sklearn.svm import SVC

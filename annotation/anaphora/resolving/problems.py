@@ -67,7 +67,7 @@ class Problem:
 
     @property
     def absent(self) -> list[str]:
-        """These are the mentions that the text does not hold letter for letter."""
+        """Return the mentions that the text does not hold letter for letter."""
         return [word for word in self.mentions if word not in self.text]
 
 
@@ -79,7 +79,7 @@ class ProblemSet:
 
 
 def read_problems(source: Source, answers: bool = False) -> ProblemSet:
-    """Without `answers`, no answer is looked at."""
+    """Read a file of problems. Without `answers`, no answer is looked at."""
     found = list(islice(each_problem(source, answers), MAX_PROBLEMS + 1))
     if len(found) > MAX_PROBLEMS:
         raise InputError("A file holds at most {most} problems.", source=source.name, most=MAX_PROBLEMS)
@@ -169,7 +169,10 @@ def _unquoted(cell: str) -> str:
 
 
 def _two(listed: str, text: str) -> tuple[str, str] | None:
-    """A candidate may hold a comma itself, so the split whose halves are in the text wins."""
+    """Split a line into two candidates.
+
+    A candidate may hold a comma itself, so the split whose halves are in the text wins.
+    """
     splits = [
         (listed[: comma.start()].strip(), listed[comma.end() :].strip(" 　、,，"))
         for comma in re.finditer("[、,，､]", listed[: 2 * MAX_LENGTH])

@@ -75,7 +75,10 @@ def features_of(reading: ParsedProblem, evidence: cues.Cues) -> Features:
 
 
 def choose(reading: ParsedProblem, margin: float) -> int:
-    """A tie goes to the candidate that the text names first, so the order of the list never matters."""
+    """Return the place of the winning candidate.
+
+    A tie goes to the candidate that the text names first, so the order of the list never matters.
+    """
     if abs(margin) > 1e-9:
         return int(margin < 0)
     first, second = ((mention.start, mention.text) for mention in reading.candidates)
@@ -95,7 +98,7 @@ class Resolution:
 
 
 class Resolver:
-    """Until it is fitted, the default method is the untrained one."""
+    """Chooses the antecedents of pronouns. Until it is fitted, the default method is the untrained one."""
 
     def __init__(
         self, dictionary: Dictionary, method: str = "default", language_model: LanguageModel | None = None
@@ -117,7 +120,7 @@ class Resolver:
         return described
 
     def fit(self, problems: Sequence[Problem], answers: Sequence[int]) -> Self:
-        """An answer is the right candidate's place, 0 or 1."""
+        """Train on problems. An answer is the right candidate's place, 0 or 1."""
         check_training(len(problems))
         self.model_ = fitted(self.method, self.describe(mentions.read(problems)), answers)
         return self

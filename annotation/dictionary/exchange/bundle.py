@@ -30,7 +30,7 @@ _HUB_LICENCES = {name: name.lower() for name in cards.LICENCES} | {"ODC-By-1.0":
 
 
 class _Outlet(io.RawIOBase):
-    """It holds what the archive has written until that is sent."""
+    """A buffer for what the archive has written, until that is sent."""
 
     def __init__(self) -> None:
         self.blocks: list[bytes] = []
@@ -100,7 +100,10 @@ def _matrix(release: Release) -> bytes:
 
 
 def _readme(card: dict[str, Any], columns: Sequence[str]) -> str:
-    """Its front matter tells Hugging Face's `load_dataset` which file to read, and how."""
+    """Return the bundle's README.
+
+    Its front matter tells Hugging Face's `load_dataset` which file to read, and how.
+    """
     context = {
         **card,
         **{name: _as_text(card[name]) for name in ("title", "version", "licence", "method", "sha256")},

@@ -16,7 +16,10 @@ Described = dict[str, Any]  # A feature as a card gives it.
 
 
 class BundleFeatures:
-    """A feature is one of ours if it is worded alike. Any other is added, under a key that is free."""
+    """Maps a bundle's features to ours.
+
+    A feature is one of ours if it is worded alike. Any other is added, under a key that is free.
+    """
 
     def __init__(self, described: Iterable[Described]) -> None:
         self.ours, self.names = list(features.every()), features.names()

@@ -30,7 +30,7 @@ BY_ENTRY = ("unsure", "entry_sources")
 
 
 class Cells:
-    """It gives the cells of a release's entries, which are named by their places in the cache."""
+    """The table cells of a release's entries. An entry is named by its place in the cache."""
 
     def __init__(self, release: Release) -> None:
         self.entries, self.sentences = arrays.of(release), arrays.sentences(release)

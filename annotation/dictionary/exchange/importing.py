@@ -40,7 +40,10 @@ def _uncollected() -> Iterator[None]:
 @job("import_dictionary", gettext_noop("Import a dictionary"))
 @_uncollected()
 def import_dictionary(files: Sequence[NamedPath], progress: Progress = SILENT) -> Outcome:
-    """Nothing is stored unless all of it can be. The same dictionary again gives the same release."""
+    """Store a table or a bundle as a release.
+
+    Nothing is stored unless all of it can be. The same dictionary again gives the same release.
+    """
     (file,) = files
     table, card = _unpack(file)
     matched = BundleFeatures(card["features"] if card else [])

@@ -140,5 +140,5 @@ def _entry_sources(row: Row) -> dict[str, str]:
 
 
 def _is_text(value: object) -> bool:
-    """JSON can spell characters that no database stores."""
+    """Return whether a JSON value is a string that a database can store."""
     return isinstance(value, str) and not re.search(r"[\0\ud800-\udfff]", value)

@@ -51,7 +51,7 @@ def read(source: Source, feature_key: Callable[[str], str | None], progress: Pro
 
 
 class Reader:
-    """It checks each entry of a table as it is iterated, and collects them in `dictionary`."""
+    """Checks each entry of a table as it is iterated, and collects them in `dictionary`."""
 
     def __init__(self, source: Source, feature_key: Callable[[str], str | None]) -> None:
         self.source, self.feature_key = source, lru_cache(maxsize=1024)(feature_key)
@@ -64,7 +64,7 @@ class Reader:
 
     @contextmanager
     def _located(self) -> Iterator[None]:
-        """An error that names no place is about the row being read."""
+        """Add the row being read to any error that names no place."""
         try:
             yield
         except InputError as error:

@@ -58,7 +58,7 @@ def of(release: Release) -> StoredEntries:
 
 @lru_cache(maxsize=4)
 def _load(pk: int, created: datetime) -> StoredEntries:
-    """The cache is made anew if it is missing or lacks a column.
+    """Read a release's cache, or make it anew if it is missing or lacks a column.
 
     `created` is part of the key because a restored database can give an id to another release.
     """

@@ -16,7 +16,7 @@ _COLUMNS = ("sentences", "share", "entries", "answers", *CHANGES, "unsure", "alp
 
 @dataclass(frozen=True)
 class Coverage:
-    """The four changes count entries by their likeliest answer."""
+    """A release's counts for one feature. The four changes count entries by their likeliest answer."""
 
     feature: Feature
     sentences: int

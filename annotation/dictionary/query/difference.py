@@ -38,7 +38,7 @@ class Pair:
 
 
 class Difference:
-    """Its arrays have an element for each entry of either release.
+    """A comparison of two releases. Its arrays have an element for each entry of either.
 
     `before` and `after` hold the entry's place in each release's cache, or _ABSENT.
     """

@@ -26,7 +26,10 @@ class Share:
 
 @dataclass(frozen=True)
 class Agreement:
-    """Most entries are "no change" on both sides, so those that name a change are also counted apart."""
+    """How often the crowd and the lexicon agree.
+
+    Most entries are "no change" on both sides, so those that name a change are also counted apart.
+    """
 
     overall: Share
     lexicon_changes: Share

@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Listing(Generic[Item]):
-    """It offers as much of a sequence as a paginator needs."""
+    """A sequence that a paginator can count and slice."""
 
     length: int
     read: Callable[[slice], list[Item]]

@@ -39,7 +39,7 @@ _ABBREVIATIONS = word_set("mr mrs ms dr prof st mt jr sr inc ltd co corp bros de
 
 
 def without_punctuation(phrase: str) -> str:
-    """A noun copied from a sentence loses the stop or comma after it. "Dr." and "U.S." keep theirs."""
+    """Remove the stop or comma after a noun that was copied from a sentence. "Dr." and "U.S." keep theirs."""
     bare = phrase.rstrip(".,;:!? ")
     last = bare.rpartition(" ")[2]
     shortened = last.lower() in _ABBREVIATIONS or re.fullmatch(r"(\w{1,2}\.)+\w|[A-Z]", last)
@@ -47,7 +47,7 @@ def without_punctuation(phrase: str) -> str:
 
 
 def head_noun(phrase: str) -> str:
-    """`box` in "big box of apples"."""
+    """Return a phrase's main noun: `box` in "big box of apples"."""
     words = phrase.split()
     ends = [at for at, word in enumerate(words) if at and word in PREPOSITIONS | {"who", "which", "that"}]
     return words[ends[0] - 1 if ends else -1]

@@ -42,7 +42,10 @@ def _breaks_in_sentences(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _runs_on(line: str, following: str, ahead: str, opens_paragraph: bool) -> bool:
-    """Headings, lists and verse also lack a full stop, and their lines stay apart."""
+    """Return whether a sentence goes on in the next line.
+
+    Headings, lists and verse also lack a full stop, and their lines stay apart.
+    """
     if not line or not following.strip():
         return False
     if _FINISHED.search(line):

@@ -61,7 +61,7 @@ _FIRST_HALVES = _pairs("""
 
 
 def standard_verb(verb: str) -> str:
-    """One spelling for the variants of a verb."""
+    """Return one spelling for all the variants of a verb."""
     verb = unicodedata.normalize("NFKC", verb)
     if verb[:1] in _FIRST_HALVES and _KANJI.match(verb, 1) and not verb.endswith(("する", "ずる", "じる")):
         verb = verb[0] + _FIRST_HALVES[verb[0]] + verb[1:]
@@ -78,17 +78,20 @@ def with_suru(word: str) -> str:
 
 
 def may_be_potential(verb: str) -> bool:
-    """Under negation such a verb mostly says "cannot", and has no plain use: 見逃せない, 欠かせない."""
+    """Return whether a verb ends like a potential form.
+
+    Under negation such a verb mostly says "cannot", and has no plain use: 見逃せない, 欠かせない.
+    """
     return verb.endswith(("せる", "える", "める", "れる", "ける", "てる"))
 
 
 def spelling(entry: str) -> str:
-    """外国人 from `外国/がいこく+人/じん?人/ひと`, the notation of JUMAN and the Kyoto case frames."""
+    """Return 外国人 for `外国/がいこく+人/じん?人/ひと`, the notation of JUMAN and the Kyoto case frames."""
     return "".join(re.split(r"[/?~]", word, maxsplit=1)[0].strip() for word in entry.split("+"))
 
 
 def noun_filler(case: str, parts: Sequence[Part]) -> Filler:
-    """A compound noun without the numbers and names that it begins with, and no longer than it need be."""
+    """Return a compound noun without its leading numbers and names, and no longer than it need be."""
     start = _compound_start(parts)
     kept = parts[start:]
     word = unicodedata.normalize("NFKC", "".join(part.text for part in kept))
@@ -114,7 +117,10 @@ def noun_filler(case: str, parts: Sequence[Part]) -> Filler:
 
 
 def _compound_start(parts: Sequence[Part]) -> int:
-    """A lone kanji or a suffix cannot begin a word, so the cut falls before a longer noun."""
+    """Return where to cut a long compound.
+
+    A lone kanji or a suffix cannot begin a word, so the cut falls before a longer noun.
+    """
     best = None
     for start in reversed(range(len(parts))):
         part = parts[start]

@@ -30,9 +30,10 @@ Reader = Callable[[Source], Iterator[Evidence]]
 
 
 def read_evidence(source: Source, on_skip: OnSkip = lambda fault: None) -> Iterator[Evidence]:
-    """Everything in one file. What else lies in a corpus's folder or archive yields nothing.
+    """Yield the uses and frames in one file.
 
-    That goes for plain text too, which there is often the corpus once more. `raw_text.read` reads it.
+    A file in a folder or an archive yields nothing if it is of no known format, or if it is plain text, which
+    there is often the corpus once more. `raw_text.read` reads that.
 
     A corpus sentence that cannot be read is skipped, and `on_skip` is called with the reason.
     """

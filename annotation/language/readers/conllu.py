@@ -71,7 +71,7 @@ def _text(tree: DependencyTree) -> str:
 
 
 def _is_english(tokens: list[Token]) -> bool:
-    """CoNLL-U does not name its language, but articles, pronouns and prepositions give it away."""
+    """Return whether the articles, pronouns and prepositions are English. CoNLL-U names no language."""
     words = [(unicodedata.normalize("NFKC", token.text).lower(), token.upos) for token in tokens]
     grammar = [word in ENGLISH_GRAMMAR for word, upos in words if upos in _GRAMMAR_TAGS]
     plain = [word.isascii() for word, _ in words if word.isalpha()]

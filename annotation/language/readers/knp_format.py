@@ -28,7 +28,7 @@ class Morpheme(NamedTuple):
 
 @dataclass(slots=True)
 class Phrase:
-    """`chunk` numbers the bunsetsu that holds it, and `head` the phrase that it depends on."""
+    """A base phrase. `chunk` numbers the bunsetsu that holds it, and `head` the phrase that it depends on."""
 
     chunk: int
     head: int
@@ -49,7 +49,7 @@ def sentences(source: Source, on_skip: OnSkip) -> Iterator[KnpSentence]:
 
 
 def _blocks(source: Source) -> Iterator[list[Line]]:
-    """A sentence's lines run up to its EOS, or up to the next sentence's id if the parser broke off."""
+    """Yield each sentence's lines, up to its EOS, or up to the next id if the parser broke off."""
     block: list[Line] = []
     for number, line in numbered_lines(source):
         if line.startswith("# S-ID") and not all(text.startswith(("#", ";;")) for _, text in block):

@@ -76,7 +76,7 @@ def _continues(following: Morpheme) -> bool:
 
 
 def _makes_a_noun(following: Morpheme) -> bool:
-    """Or the first half of a compound verb, which the second half reports."""
+    """Return whether the next morpheme makes a verb's stem a noun, or the first half of a compound verb."""
     return (
         _continues(following)
         or following.pos in ("名詞", "判定詞")

@@ -21,7 +21,7 @@ def numbered_lines(source: Source) -> Iterator[Line]:
 def readable(
     source: Source, blocks: Iterable[list[Line]], parse: Callable[[list[Line], str], T], on_skip: OnSkip
 ) -> Iterator[T]:
-    """Each block of lines is parsed as one sentence, and one that fails is skipped.
+    """Parse each block of lines as one sentence, and skip those that fail.
 
     A file with no readable sentence is refused, unless it is only one file of a folder or an archive.
     """

@@ -87,7 +87,10 @@ def _main_language(source: Source) -> str:
 
 
 def _is_english(text: str) -> bool:
-    """Articles, pronouns and prepositions are about 40% of English prose, and under 10% of its relatives."""
+    """Return whether a text is English.
+
+    Articles, pronouns and prepositions are about 40% of English prose, and under 10% of its relatives.
+    """
     words = _WORD.findall(text.lower())
     grammar = sum(word in conllu.ENGLISH_GRAMMAR for word in words)
     return sum(map(str.isascii, words)) > 0.8 * len(words) and grammar >= int(0.15 * len(words))
@@ -117,7 +120,10 @@ def _blocks(source: Source, on_progress: OnProgress) -> Iterator[str]:
 
 
 def _language_of(line: str) -> str:
-    """An English line may gloss a word in kanji or kana, and a Japanese one may name things in English."""
+    """Return the language of most of a line.
+
+    An English line may gloss a word in kanji or kana, and a Japanese one may name things in English.
+    """
     japanese = len(SCRIPT.findall(line))
     return "ja" if japanese and japanese >= len(_LATIN_WORD.findall(line)) else "en"
 

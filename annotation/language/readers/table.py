@@ -116,7 +116,7 @@ def _noun(typed: str, language: str) -> str:
 
 
 def _english(typed: str) -> str:
-    """A Japanese input method types English in full-width letters."""
+    """Return an English cell in plain letters, since a Japanese input method types full-width ones."""
     return without_punctuation(unicodedata.normalize("NFKC", typed).strip() or typed)
 
 

@@ -33,7 +33,10 @@ def uses(tree: DependencyTree) -> Iterator[Evidence]:
 
 
 def _use(verb: Token, tokens: list[Token]) -> tuple[Use, bool]:
-    """A passive is turned active: its subject is the object, and its agent the subject."""
+    """Return the nouns by case, and whether the verb had more that it needs.
+
+    A passive is turned active: its subject is the object, and its agent the subject.
+    """
     passive = bool(verb.dependents("nsubj:pass", "aux:pass")) or "Voice=Pass" in verb.features
     phrases = [
         child for child in verb.dependents("obl", "obl:agent", "obl:arg") if child.position > verb.position
@@ -73,7 +76,7 @@ def _use(verb: Token, tokens: list[Token]) -> tuple[Use, bool]:
 
 
 def _subjects(verb: Token) -> list[Token]:
-    """A verb joined by "and" shares the subject of the first."""
+    """Return a verb's subjects. A verb joined by "and" shares the subject of the first."""
     own = verb.dependents("nsubj", "nsubj:pass")
     if own or verb.relation != "conj" or verb.head is None:
         return own

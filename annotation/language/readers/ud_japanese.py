@@ -99,7 +99,7 @@ def _is_first_half(word: Token, following: Token) -> bool:
 
 
 def _helper_lemmas(helper: Token) -> list[str]:
-    """A long unit word gives the lemmas of the short ones in it: て and もらう for てもらう."""
+    """Return the lemmas of an auxiliary and of the short unit words in it: て and もらう for てもらう."""
     pieces = _unidic(helper, 3)
     if len(pieces) < 2:
         pieces = _LEADING_PARTICLES.sub(r"\1 ", _written_lemma(helper)).split()
@@ -107,13 +107,13 @@ def _helper_lemmas(helper: Token) -> list[str]:
 
 
 def _unidic(token: Token, field: int) -> list[str]:
-    """One field of UniDic's entry, for each short unit word in the token."""
+    """Return one field of UniDic's entry, for each short unit word in the token."""
     fields = token.misc.partition("UnidicInfo=")[2].split(",")
     return fields[field].split(";") if len(fields) > field and fields[field] else []
 
 
 def _written_lemma(token: Token) -> str:
-    """UniDic's lemma gives one spelling to several verbs (帰る for 返る), but keeps the written one too."""
+    """Return the lemma as the text spells it. UniDic's own merges several verbs, such as 帰る and 返る."""
     if written := _unidic(token, 3):
         return "".join(_unidic(token, 2)[:-1]) + written[-1]
     return token.text if token.lemma == "_" else token.lemma

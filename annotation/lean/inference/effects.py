@@ -15,7 +15,10 @@ _LOYALTIES = np.linspace(0.02, 0.94, 24)
 
 
 class Effects:
-    """A participant has its verb's usual effect with the chance `loyalty`, and otherwise one of its own."""
+    """The expected change of each entry.
+
+    A participant has its verb's usual effect with the chance `loyalty`, and otherwise one of its own.
+    """
 
     def __init__(self, verbs: Array, features: int) -> None:
         self.verbs = verbs

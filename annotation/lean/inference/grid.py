@@ -17,7 +17,7 @@ UNKNOWN = -1
 
 
 class GridAnswers(NamedTuple):
-    """Each array has an element an answer. Workers are numbered from 0."""
+    """Answers as arrays, with one element for each answer. Workers are numbered from 0."""
 
     rows: Array
     features: Array

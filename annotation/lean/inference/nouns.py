@@ -13,7 +13,10 @@ _EXCEPTION_RATES = np.array([0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3])
 
 
 class Nouns:
-    """A noun has a feature or lacks it. In a share of its sentences, the `exception_rate`, it differs."""
+    """Which features each noun has.
+
+    A noun has a feature or lacks it. In a share of its sentences, the `exception_rate`, it differs.
+    """
 
     def __init__(self, nouns: Array, features: int) -> None:
         self.nouns = nouns

@@ -26,7 +26,7 @@ _HABIT_WEIGHT = 25  # A worker's own answers outweigh their habit after this man
 
 
 class WorkerErrors:
-    """Each worker's confusion matrix is drawn towards that of their habit: careful, random or one key."""
+    """Each worker's confusion matrix, drawn towards that of their habit: careful, random or one key."""
 
     def __init__(self) -> None:
         self.careful = _CAREFUL
