@@ -9,7 +9,8 @@ from django.core.management import CommandError, get_commands, load_command_clas
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kataribe.core.models import HeldImport
+from kataribe.core.errors import InputError
+from kataribe.core.models import HeldImport, Job
 from kataribe.core.sources import Source
 from motifs.models import Tale
 
@@ -93,3 +94,15 @@ def test_a_small_ambiguous_upload_waits_for_a_choice_that_shows_the_text(app, ad
     admin.post(url, {"confirm": "", "shown": "cp1252"})
     app.settle()
     assert set(Tale.objects.values_list("text", flat=True)) == {"Zoë", AMBIGUOUS}
+
+
+@pytest.mark.parametrize("content", [AMBIGUOUS.encode("cp1252"), bytes(range(256))])
+def test_a_file_that_cannot_be_decoded_is_refused_in_japanese_too(app, admin, content):
+    admin.post("/api/v1/motifs/tales/import/", {"file": SimpleUploadedFile("a.txt", content)})
+    app.settle()
+    assert "ファイル" in Job.objects.get(state="failed").message["ja"]
+
+
+def test_the_messages_of_every_kind_of_input_error_are_collected_for_translation():
+    options = load_command_class("kataribe.site", "makemessages").xgettext_options
+    assert {f"--keyword={kind.__name__}" for kind in InputError.__subclasses__()} <= set(options)

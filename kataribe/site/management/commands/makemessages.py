@@ -1,6 +1,7 @@
 from django.core.management.commands import makemessages
 
-_MARKERS = ("InputError", "MissingColumnsError", "TableSyntaxError", "error", "translatable", "message")
+_ERRORS = ("InputError", "EncodingError", "MissingColumnsError", "TableSyntaxError")
+_MARKERS = (*_ERRORS, "error", "translatable", "message")
 
 
 class Command(makemessages.Command):
