@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from crowd.leasing import slots
-from crowd.models import Assignment, Campaign, Terms, Visit
+from crowd.models import Assignment, Campaign, Terms, Visit, Worker
 from crowd.models.tasks import new_invite
 from crowd.recruiting import visits
 from kataribe.core import audit
@@ -35,7 +35,10 @@ def close(locked: Campaign) -> None:
     locked.links.all().delete()
     locked.enrollments.update(visit=None)
     locked.visits.all().delete()
+    identified = list(locked.enrollments.filter(worker__platform_id__gt="").values_list("worker", flat=True))
     locked.enrollments.all().delete()
+    # Somebody who is in no campaign has no page on which their platform id could be erased.
+    Worker.objects.filter(pk__in=identified, enrollments=None).delete()
 
 
 def delete_tasks(campaign: Campaign) -> None:

@@ -7,9 +7,15 @@ from django.utils.translation import gettext_noop
 from crowd.models import Claim, Enrollment, Visit, Worker
 from crowd.models.people import new_pseudonym
 from crowd.privacy import erased_ids, pseudonyms
+from crowd.quality import exclusion
+from crowd.recruiting import payments
 from kataribe.core import audit
 from kataribe.core.db import locks
 from kataribe.core.db.bulk import writing
+
+_ERASED = gettext_noop("Erased a worker's identity")
+# The audit log's other lines are about accounts, and one of those may have the worker's name.
+_ABOUT_WORKERS = (exclusion.EXCLUDED, exclusion.REINSTATED, *payments.DECISIONS.values(), _ERASED)
 
 
 def erase(worker: Worker) -> None:
@@ -38,6 +44,6 @@ def erase(worker: Worker) -> None:
         named.update(submission=Concat(Value("erased "), "code"))
         Enrollment.objects.filter(worker=worker).update(address="")
         name = new_pseudonym()
-        audit.rename(worker.name, name)
+        audit.rename(worker.name, name, _ABOUT_WORKERS)
         Worker.objects.filter(pk=worker.pk).update(name=name, platform_id="", digest="", user=None)
-        audit.record(gettext_noop("Erased a worker's identity"), "", name)
+        audit.record(_ERASED, "", name)

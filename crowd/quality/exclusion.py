@@ -21,6 +21,7 @@ from kataribe.core.files.table_writing import batched
 SHIFT = Assignment.State.EXCLUDED - Assignment.State.COUNTED  # From an answer's state to its excluded twin.
 _ANSWERS_AT_ONCE = 1000
 BRIEFLY = 1.0  # The seconds of recounting that a request, or one update of a campaign, does.
+EXCLUDED, REINSTATED = gettext_noop("Excluded a worker"), gettext_noop("Reinstated a worker")
 
 
 def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
@@ -32,7 +33,7 @@ def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
     for visit in enrollment.visits.filter(state__in=Visit.UNDER_WAY):
         visits.end(campaign, visit, Visit.State.ABANDONED if visits.is_left(visit) else Visit.State.STOPPED)
     by = None if reason == Reason.ADMIN else f"rule: {reason}"
-    audit.record(gettext_noop("Excluded a worker"), campaign.name, enrollment.worker.name, by=by)
+    audit.record(EXCLUDED, campaign.name, enrollment.worker.name, by=by)
 
 
 def reinstate(campaign: Campaign, enrollment: Enrollment) -> None:
@@ -44,7 +45,7 @@ def reinstate(campaign: Campaign, enrollment: Enrollment) -> None:
         update(enrollment, stopped="")
     else:
         return
-    audit.record(gettext_noop("Reinstated a worker"), campaign.name, enrollment.worker.name)
+    audit.record(REINSTATED, campaign.name, enrollment.worker.name)
 
 
 def set_excluded(enrollment: Enrollment, excluded: bool) -> None:

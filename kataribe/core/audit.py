@@ -1,6 +1,6 @@
 """The record of who did what."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -37,8 +37,9 @@ def record(
     AuditEvent.objects.create(actor=by, action=action, subject=subject, person=person, term=term, job=job)
 
 
-def rename(person: str, name: str) -> None:
-    AuditEvent.objects.filter(person=person).update(person=name)
+def rename(person: str, name: str, actions: Collection[str]) -> None:
+    """Give a person another name in the lines of these actions."""
+    AuditEvent.objects.filter(person=person, action__in=actions).update(person=name)
 
 
 def record_command(command: str, options: Mapping[str, Any]) -> None:
