@@ -8,6 +8,7 @@ from django.core.handlers.exception import convert_exception_to_response
 from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import resolve, reverse
+from django.utils import translation
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kataribe.site.settings")
 django.setup(set_prefix=False)
@@ -33,6 +34,7 @@ class Handler(WSGIHandler):
     def get_response(self, request: HttpRequest) -> HttpResponseBase:
         if request.path_info not in self.direct:
             return super().get_response(request)
+        translation.deactivate()  # A thread keeps the language of the last page that it served.
         response: Any = self.respond_directly(request)
         response["Content-Length"] = len(response.content)
         return response  # type: ignore[no-any-return]

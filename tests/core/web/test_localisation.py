@@ -6,6 +6,7 @@ import pytest
 from django.utils import translation
 
 from kataribe.core.models import Job
+from kataribe.site.wsgi import application
 
 
 def switch_language(client, page):
@@ -52,3 +53,9 @@ def test_pages_show_the_readers_time_and_the_api_utc(admin, zone, shown):
     admin.cookies["time_zone"] = zone
     assert shown in admin.get("/jobs/").text
     assert admin.get(f"/api/v1/jobs/{job.pk}/").json()["created"] == "2026-07-01T20:00:00Z"
+
+
+def test_a_workers_call_does_not_get_the_language_of_the_request_before_it(rf):
+    with translation.override("ja"):
+        reply = application.get_response(rf.post("/api/v1/work/lease/"))
+    assert (reply.status_code, reply.content.isascii()) == (401, True)
