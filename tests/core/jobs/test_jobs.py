@@ -181,6 +181,7 @@ def test_an_upload_is_removed_when_its_job_ends(app, admin):
 def test_an_upload_is_swept_only_when_it_is_old(admin):
     _, stored = upload(admin)
     uploads.sweep()
+    assert uploads.path_of(stored).exists()
     os.utime(uploads.path_of(stored), (0, 0))
     UploadPart.objects.update(created=timezone.now() - timedelta(days=8))
     uploads.sweep()

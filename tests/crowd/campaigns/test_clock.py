@@ -21,7 +21,7 @@ def move_clock(monkeypatch):
     return move
 
 
-def test_passes_and_snapshots_go_on(app, move_clock):
+def test_updates_and_snapshots_go_on(app, move_clock):
     app.sentences()
     worker = app.worker(app.publish())
     worker.answer(worker.lease()["questions"][:1])

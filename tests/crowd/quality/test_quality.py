@@ -19,6 +19,10 @@ def counted(app):
     return Counter(row["counted"] for row in app.table("export_answers", "c"))
 
 
+def wrongly(question):
+    return "decrease" if known_answer(question) == "increase" else "increase"
+
+
 def everything_asked(worker):
     questions = []
     while (lease := worker.lease())["state"] == "work":
@@ -53,7 +57,7 @@ def test_a_half_spent_budget_gives_finished_entries(app, paid):
 def test_wrong_gold_stops_a_worker_and_an_admin_can_take_it_back(app, admin, paid):
     app.terms(visit_length=60, gold_rate=30)
     worker = app.worker(paid)
-    worker.work(lambda question: "decrease" if known_answer(question) == "increase" else "increase")
+    worker.work(wrongly)
     assert (standing(worker).stopped, worker.lease()["ending"]["outcome"]) == ("gold", "stopped")
     assert set(counted(app)) == {"excluded"}
     assert {row["wanted"] for row in app.table("export_tasks", "c")} == {"3"}
@@ -217,8 +221,8 @@ def test_mixed_in_gold_reaches_the_model_but_not_the_dictionary(app, admin, paid
         app.worker(paid).work(careful)
     app.run("aggregate")
     assert all("叩く" in row["sentence"] for row in app.table("export_dictionary"))
-    compared = admin.get("/dictionary/1/").context["release"].compared
-    assert [score["accuracy"] for _, score in compared][0] == 1  # noqa: RUF015
+    (_, score), *_ = admin.get("/dictionary/1/").context["release"].compared
+    assert score["accuracy"] == 1
 
 
 def test_default_rules_against_a_simulated_crowd(app):
@@ -241,10 +245,6 @@ def test_one_key_is_stopped_in_the_first_visit(app, sentences, campaign):
 def test_a_feature_without_gold_shelters_no_spammer(app):
     Check.objects.filter(question__key="joy").update(active=False)
     assert first_visits(app, random.Random(1), 4, 30) == {"spammers": 4, "honest": 0}
-
-
-def wrongly(question):
-    return "decrease" if known_answer(question) == "increase" else "increase"
 
 
 def test_a_failed_practice_keeps_its_answers_and_reports(app, admin, paid):

@@ -91,7 +91,7 @@ def test_on_prolific(app, script):
     hasty = app.worker(invite_in(study), participant="P2", submission="S2")
     hasty.answer(hasty.lease()["questions"][:4])
     script.call("post", f"workers/{script.call('get', 'workers/')['results'][1]['id']}/exclude/")
-    names = "approve", "return", script.call("post", "payments/bonuses/") or "bonus-1"
+    names = "approve", "return", script.call("post", "payments/bonuses/")
     lists = [script.call("get", f"payments/prolific/{name}/") for name in names]
     assert lists == [["S1"], ["S2"], ["P2,0.60"]]
 

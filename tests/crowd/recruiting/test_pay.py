@@ -49,20 +49,20 @@ def wrongly(question):
 @pytest.mark.parametrize("way", ["prolific", "yahoo"])
 def test_a_lost_closing_lease_costs_nothing_on_a_second_visit(app, admin, paid, way, length):
     app.terms(platform=way, visit_length=length)
-    doors = [{"invite": paid, "participant": "P1", "submission": name} for name in ("S1", "S2")]
+    arrivals = [{"invite": paid, "participant": "P1", "submission": name} for name in ("S1", "S2")]
     if way == "yahoo":
-        doors = [{"invite": Link.objects.create(campaign=app.campaign()).invite} for _ in range(2)]
-    worker = app.worker(**doors[0])
+        arrivals = [{"invite": Link.objects.create(campaign=app.campaign()).invite} for _ in range(2)]
+    worker = app.worker(**arrivals[0])
     for _ in range(min(length, 60) // 10):
         worker.answer(worker.lease()["questions"])
     app.settle()
-    assert app.worker(**doors[1], token=worker.token).token
+    assert app.worker(**arrivals[1], token=worker.token).token
     assert listed(app, admin) == [("approve" if way == "prolific" else "unclaimed", "100.00")]
 
 
 @pytest.fixture
 def screeners(app):
-    """Workers who have screened every sentence, and have waited for half a minute while no pass was made."""
+    """Workers who have screened every sentence, and have waited for half a minute while no update ran."""
     app.sentences()
     invite = app.publish(screening=True, trusted=False)
     app.terms(practice=False, gold_rate=0, pay=60)
@@ -74,7 +74,7 @@ def screeners(app):
     return workers
 
 
-def test_a_late_pass_is_not_taken_for_a_lack_of_work(app, admin, screeners):
+def test_a_late_update_is_not_taken_for_a_lack_of_work(app, admin, screeners):
     assert {worker.lease()["state"] for worker in screeners} == {"wait"}
     assert spent(app, admin) == 0
     app.settle()
@@ -94,7 +94,7 @@ def test_a_clock_set_back_does_not_prolong_the_wait(app, admin, screeners):
     assert screeners[0].lease()["ending"]["outcome"] == "finished"
 
 
-def test_when_passes_stop_a_worker_leaves_with_their_share_and_may_come_back(app, admin, screeners):
+def test_when_updates_stop_a_worker_leaves_with_their_share_and_may_come_back(app, admin, screeners):
     worker = screeners[0]
     worker.lease()
     age(minutes=6)
@@ -212,7 +212,7 @@ def test_erasing_keeps_the_pay_and_the_submission_cannot_begin_again(app, admin,
 
 
 @pytest.mark.parametrize("actions", [["exclude"], ["exclude", "reinstate"]])
-def test_a_pass_finishes_an_exclusion_that_was_only_begun(app, paid, monkeypatch, actions):
+def test_an_update_finishes_an_exclusion_that_was_only_begun(app, paid, monkeypatch, actions):
     monkeypatch.setattr(exclusion, "_ANSWERS_AT_ONCE", 7)
     app.import_answers([(task, "a", "increase") for task in Task.objects.values_list("pk", flat=True)])
     enrollment = Enrollment.objects.get()

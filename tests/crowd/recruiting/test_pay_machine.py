@@ -101,12 +101,12 @@ class Visits(RuleBasedStateMachine):
         elif then != "nothing":
             getattr(self, then)(name)
 
-    @rule(minutes=st.sampled_from([1, 90]), passes=st.booleans())
-    def wait(self, minutes, passes):
+    @rule(minutes=st.sampled_from([1, 90]), updates=st.booleans())
+    def wait(self, minutes, updates):
         ago = timedelta(minutes=minutes)
         Visit.objects.update(active=F("active") - ago, overdue=F("overdue") - ago)
         Assignment.objects.update(expires=F("expires") - ago)
-        if passes:
+        if updates:
             self.app.settle()
 
     @rule(name=PEOPLE, action=st.sampled_from(["exclude", "reinstate"]))
