@@ -154,6 +154,7 @@ def read_in_full(task_ids: list[int]) -> tuple[Ints, NDArray[np.object_]]:
 def read_check_answers(
     campaign_ids: Sequence[int], checks: QuerySet[Check] | None = None, *, counted_only: bool = True
 ) -> AnswerArrays:
+    """Return the campaigns' answers to checks. `counted_only` leaves out those of excluded workers."""
     condition = f"campaign_id IN ({marks(campaign_ids)}) AND known_id IS NOT NULL"
     fields = ("known_id", "enrollment_id", "label")
     known, enrollments, labels = _numbers(_joined(fields, condition, list(campaign_ids), ANSWERED))

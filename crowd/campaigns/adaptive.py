@@ -63,7 +63,7 @@ def _first(tasks: QuerySet[Task], most: int) -> Columns:
 
 
 def _neighbours(tasks: QuerySet[Task], task_id: int) -> Columns:
-    """Tasks are given out in the order of their ids, so the same workers have answered the neighbours."""
+    """Return a window of tasks near this id. Tasks go out in order, so the same workers answered them."""
     earlier = _first(tasks.filter(pk__lte=task_id).order_by("-pk"), WINDOW)
     return np.concatenate(
         [earlier, _first(tasks.filter(pk__gt=task_id).order_by("pk"), WINDOW - len(earlier))]

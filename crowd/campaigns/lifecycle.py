@@ -146,7 +146,7 @@ def is_filled(campaign: Campaign) -> bool:
 
 
 def finish_update(locked: Campaign, seen: int, more_to_come: bool, seconds_taken: float) -> bool:
-    """Record that the changes up to `seen` are acted on. Returns whether the campaign is complete."""
+    """Record that the changes up to `seen` are acted on. Return whether the campaign is complete."""
     expecting = more_to_come or locked.resizing
     # Whatever asks for more answers has cleared `completed`, so other changes cannot reopen a campaign.
     complete = not expecting and (locked.changes == seen or bool(locked.completed)) and is_filled(locked)

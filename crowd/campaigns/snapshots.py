@@ -34,7 +34,7 @@ def _rest(seconds_taken: float) -> timedelta:
 
 
 def _is_due(changes: int, due: datetime, seconds_taken: float) -> bool:
-    """A longer wait than `take` sets means that the clock was set back."""
+    """Return whether a snapshot may be taken again. A wait too long to be true means a clock set back."""
     resting = timedelta(0) < due - timezone.now() <= max(_MINUTE, _rest(seconds_taken))
     return not resting and changes >= (seconds_taken - 2) * _CHANGES_A_SECOND
 

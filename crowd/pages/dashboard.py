@@ -32,6 +32,8 @@ def figures(campaign: Campaign) -> dict[str, Any]:
     terms = campaign.terms
     owed, held = visits.spending(terms)
     alpha = dict(snapshots.latest(campaign, "assessment").get("alpha", []))
+    largest_group = networks.largest_group(campaign)
+    held_back = terms.address_share < 100 and largest_group > networks.most_answers(campaign, terms)
     return {
         **link_figures(campaign),
         "owed": owed,
@@ -44,15 +46,12 @@ def figures(campaign: Campaign) -> dict[str, Any]:
         "bars": _reliability_bars(campaign),
         "stopped": campaign.enrollments.filter(excluded=True).count(),
         "reports": _open_reports(campaign),
-        "one_address": names
-        if (names := networks.largest_group(campaign)) > networks.most_answers(campaign, terms)
-        and terms.address_share < 100
-        else 0,
+        "one_address": largest_group if held_back else 0,
     }
 
 
 def _open_reports(campaign: Campaign) -> int:
-    """A report on a task that is left out, or on a retired question, needs no decision."""
+    """Count the reports that need a decision. One on a void task or a retired check needs none."""
     moot = Q(assignment__task__status=Task.Status.VOID) | Q(assignment__known__active=False)
     return campaign.reports.filter(resolved=False).exclude(moot).count()
 
@@ -60,11 +59,10 @@ def _open_reports(campaign: Campaign) -> int:
 def _hourly_pay(campaign: Campaign) -> float | None:
     """Return the median hourly pay of recent full visits."""
     full = campaign.visits.filter(state=Visit.State.FINISHED, answered__gte=F("length"), pay__gt=0)
+    recent = full.order_by("-pk").values_list("pay", "started", "active")[:_RECENT_VISITS]
     rates = [
         float(pay) * 3600 / (active - started).total_seconds()
-        for pay, started, active in full.order_by("-pk").values_list("pay", "started", "active")[
-            :_RECENT_VISITS
-        ]
+        for pay, started, active in recent
         if started and active and active > started
     ]
     return statistics.median(rates) if rates else None

@@ -29,7 +29,7 @@ def names() -> dict[str, str]:
 
 
 def forget(worker: Worker) -> None:
-    """An erased worker's pseudonym no longer leads to them, and files that hold it do not bring them back."""
+    """Delete a worker's pseudonym, and note it as erased so that no file brings it back."""
     stored = Pseudonym.objects.filter(worker=worker)
     erased_ids.remember(erased_ids.NAMES, stored.values_list("name", flat=True))
     stored.delete()

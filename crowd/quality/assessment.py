@@ -17,9 +17,12 @@ from kataribe.core.db.columns import Columns
 _DISPUTED = 100
 _LEAST_OTHERS = 3
 _CLEAR_SHARE = 0.6
+_DISPUTED_BELOW = 0.7  # The share of a task's commonest answer.
+_LEAST_FOR_RELIABILITY = 5
 
 
 def assess(campaign: Campaign) -> dict[str, Any]:
+    """Judge the workers, and return each question's agreement and the most disputed tasks."""
     if not campaign.enrollments.exists():
         return {"alpha": [], "disputed": []}
     tasks = answer_arrays.read_tasks(
@@ -37,7 +40,7 @@ def assess(campaign: Campaign) -> dict[str, Any]:
     alpha = {pk: alpha_of_votes(votes[tasks["question"] == pk]) for pk in questions}
     totals = votes.sum(axis=1)
     share = votes.max(axis=1, initial=0) / np.maximum(totals, 1)
-    disputed = np.flatnonzero((totals >= np.maximum(tasks["quota"], 2)) & (share < 0.7))
+    disputed = np.flatnonzero((totals >= np.maximum(tasks["quota"], 2)) & (share < _DISPUTED_BELOW))
     disputed = disputed[np.argsort(share[disputed], kind="stable")[:_DISPUTED]]
     return {"alpha": list(alpha.items()), "disputed": tasks["pk"][disputed].tolist()}
 
@@ -85,7 +88,10 @@ def _judge(
         "pk", "worker", "reliability", "flags", "stopped"
     ):
         record = _record(confusion[worker].tolist(), int(lead[worker]), confused)
-        if record.compared >= 5 and (per_cent := 100 * record.agreed // record.compared) != stored:
+        if (
+            record.compared >= _LEAST_FOR_RELIABILITY
+            and (per_cent := 100 * record.agreed // record.compared) != stored
+        ):
             reliabilities[pk] = per_cent
         if not stopped and set(record.faults()) - set(flags):
             faulty[pk] = record

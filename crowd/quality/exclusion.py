@@ -25,6 +25,7 @@ EXCLUDED, REINSTATED = gettext_noop("Excluded a worker"), gettext_noop("Reinstat
 
 
 def exclude(campaign: Campaign, enrollment: Enrollment, reason: str) -> None:
+    """Stop a worker, end their visit and leave their answers out. The caller holds the campaign's lock."""
     if not Enrollment.objects.filter(pk=enrollment.pk, excluded=False).update(excluded=True, stopped=reason):
         return
     enrollment.excluded, enrollment.stopped = True, reason

@@ -18,6 +18,7 @@ OVERALL_DEFICIT = 5  # Larger, since a majority can be wrong.
 ONE_KEY_MISSES = 3
 _ONE_KEY_TASKS = 20
 _INSISTENT_SHARE = 0.9
+_LEAST_CONTESTED = 6
 _LEAST_FOR_SPEED = 20
 
 
@@ -34,7 +35,7 @@ class TrackRecord:
 
     def faults(self) -> list[Reason]:
         found = [Reason.GOLD] if self.gold_lead <= -GOLD_DEFICIT else []
-        if self.contested >= 6 and self.insisted >= _INSISTENT_SHARE * self.contested:
+        if self.contested >= _LEAST_CONTESTED and self.insisted >= _INSISTENT_SHARE * self.contested:
             found.append(Reason.SAMENESS)
         if self.lead <= -OVERALL_DEFICIT:
             found.append(Reason.DISAGREEMENT)
@@ -70,7 +71,7 @@ def misses_with_one_key(gold: list[Asked]) -> int:
 
 
 def _presses_one_key(enrollment: Enrollment, visit: Visit, gold: list[Asked]) -> bool:
-    """A careless worker may miss the same way by chance, but then their answers to tasks vary."""
+    """Return whether a worker gives gold and tasks one answer. Gold alone can be missed alike by chance."""
     if misses_with_one_key(gold) < ONE_KEY_MISSES:
         return False
     answers = Assignment.objects.filter(enrollment=enrollment, visit=visit, known=None, label__isnull=False)

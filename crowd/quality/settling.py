@@ -11,6 +11,7 @@ from crowd.models import Assignment, Campaign, Check, Report, Task
 from kataribe.core import audit
 
 _SHOWN = 100
+_REPORTS_READ = 2000
 
 
 @dataclass
@@ -29,6 +30,7 @@ class OpenQuestion:
 
 
 def report(enrollment_id: int, campaign_id: int, assignment_id: int, note: str) -> bool:
+    """Store a worker's report on a question. Return False if the question is not theirs."""
     own = Assignment.objects.filter(enrollment=enrollment_id)
     if not (reported := own.filter(pk=assignment_id).select_related("known").first()):
         return False
@@ -43,24 +45,20 @@ def report(enrollment_id: int, campaign_id: int, assignment_id: int, note: str) 
 
 def _cases(tasks: list[Task]) -> list[OpenQuestion]:
     votes: dict[int | None, Counter[int | None]] = defaultdict(Counter)
-    for task, label in Assignment.objects.filter(task__in=tasks, state=Assignment.State.COUNTED).values_list(
-        "task", "label"
-    ):
+    counted = Assignment.objects.filter(task__in=tasks, state=Assignment.State.COUNTED)
+    for task, label in counted.values_list("task", "label"):
         votes[task][label] += 1
     return [OpenQuestion(task, votes=votes[task.pk]) for task in tasks]
 
 
 def queue(campaign: Campaign) -> dict[str, list[OpenQuestion]]:
+    """Return the reported, the disputed and the lately settled questions."""
     tasks = Task.objects.exclude(status=Task.Status.VOID).select_related("item", "question")
     task_notes, check_notes = (defaultdict[int, list[str]](list) for _ in range(2))
-    reports = campaign.reports.filter(resolved=False).order_by("pk")
-    for task, check, note in reports.values_list("assignment__task", "assignment__known", "note")[
-        : 20 * _SHOWN
-    ]:
+    reports = campaign.reports.filter(resolved=False).order_by("pk")[:_REPORTS_READ]
+    for task, check, note in reports.values_list("assignment__task", "assignment__known", "note"):
         (task_notes[task] if task else check_notes[check]).append(note)
-    live = (
-        Task.objects.filter(pk__in=task_notes).exclude(status=Task.Status.VOID).values_list("pk", flat=True)
-    )
+    live = tasks.filter(pk__in=task_notes).values_list("pk", flat=True)
     worst = sorted(live, key=lambda pk: (-len(task_notes[pk]), pk))[:_SHOWN]
     reported = _cases(list(tasks.filter(pk__in=worst).order_by("pk")))
     for case in reported:

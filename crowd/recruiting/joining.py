@@ -48,22 +48,15 @@ class Invitation:
         campaign = self.campaign
         if not self.has_visits or (self.link and self.link.visit and self.link.visit.started):
             return False
-        if (
-            submission
-            and campaign.visits.filter(
-                submission=submission, submission__gt="", started__isnull=False
-            ).exists()
-        ):
+        begun = campaign.visits.filter(submission__gt="", started__isnull=False)
+        if submission and begun.filter(submission=submission).exists():
             return False
         return bool(campaign.completed or campaign.paused) or not visits.affordable(campaign.terms)
 
 
 def find_invitation(invite: str) -> Invitation | None:
-    if (
-        campaign := Campaign.objects.select_related("terms")
-        .filter(invite=invite, terms__link_open=True)
-        .first()
-    ):
+    shared = Campaign.objects.select_related("terms").filter(invite=invite, terms__link_open=True)
+    if campaign := shared.first():
         return Invitation(campaign, None)
     link = Link.objects.select_related("campaign__terms").filter(invite=invite, revoked=False).first()
     return Invitation(link.campaign, link) if link else None
@@ -140,7 +133,7 @@ def _identify(invitation: Invitation, arrival: Arrival) -> tuple[Worker, str]:
 def _choose_visit(
     campaign: Campaign, invitation: Invitation, enrollment: Enrollment, arrival: Arrival
 ) -> None:
-    """A reload finds the visit that it left; only a new link, a new submission or `again` begins another."""
+    """Give the worker their visit. Only a new link, a new submission or `again` makes a new one."""
     current = enrollment.visit
     if invitation.link:
         link = Link.objects.select_related("visit").get(pk=invitation.link.pk)

@@ -49,7 +49,7 @@ def shared_url(campaign: Campaign) -> str:
 
 
 def set_shared(campaign: Campaign, is_open: bool) -> None:
-    """A revoked shared link never works again: opening makes a new one."""
+    """Open or revoke the shared link. A revoked one never works again, so opening gives a new one."""
     with slots.locked(campaign.pk):
         changed = Terms.objects.filter(campaign=campaign).exclude(link_open=is_open).update(link_open=is_open)
         if changed and not is_open:
@@ -58,7 +58,7 @@ def set_shared(campaign: Campaign, is_open: bool) -> None:
 
 
 def set_annotator(campaign: Campaign, user: User, admitted: bool) -> None:
-    """Taking an annotator off stops their questions and keeps their answers counted."""
+    """Add or remove a named annotator. Removing stops their questions, and their answers still count."""
     with slots.locked(campaign.pk) as locked:
         Link.objects.update_or_create(campaign=campaign, user=user, defaults={"revoked": not admitted})
         theirs = Enrollment.objects.filter(campaign=campaign, worker__user=user, excluded=False)

@@ -18,7 +18,7 @@ NAMES_AN_HOUR = 120
 
 
 def admit(campaign: Campaign, address: str) -> str:
-    """The key under which a new name is stored, if its address may have another."""
+    """Return the hash to store for a new worker's network, or refuse them if too many have just joined."""
     network, public = addresses.network_of(address)
     if not public:
         return ""
@@ -30,9 +30,11 @@ def admit(campaign: Campaign, address: str) -> str:
 
 
 def most_answers(campaign: Campaign, terms: Terms) -> int:
+    """Return how many of a task's answers one network may give."""
     return max(1, campaign.quota * terms.address_share // 100)
 
 
 def largest_group(campaign: Campaign) -> int:
+    """Return the largest number of workers who share a network."""
     groups = campaign.enrollments.exclude(address="").values("address").annotate(names=Count("pk"))
     return groups.order_by("-names").values_list("names", flat=True).first() or 0

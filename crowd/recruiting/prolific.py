@@ -35,6 +35,7 @@ def _keys(url: str) -> Any:
 
 
 def verify(campaign: Campaign, token: str, participant: str, submission: str) -> None:
+    """Refuse a link that Prolific did not sign for this campaign, participant and submission."""
     import jwt
 
     try:
@@ -55,13 +56,16 @@ def verify(campaign: Campaign, token: str, participant: str, submission: str) ->
 
 
 def _address(url: str) -> tuple[str | None, int, str]:
-    """The audience is the study's address, with or without its parameters."""
+    """Return a URL's host, port and path. Prolific may sign it with or without its parameters."""
     parts = urlsplit(url)
     return parts.hostname, parts.port or (443 if parts.scheme == "https" else 80), parts.path
 
 
 def _is_our_workspace(campaign: Campaign, workspace: str) -> bool:
-    """Any researcher can have Prolific sign our address. Unless an admin names ours, the first link does."""
+    """Return whether a link was signed for our workspace, since any researcher can have ours signed.
+
+    Unless an admin has named the workspace, the first signed link sets it.
+    """
     terms = Terms.objects.filter(pk=campaign.pk)
     if not campaign.terms.workspace and is_id(workspace):
         terms.filter(workspace="").update(workspace=workspace)
@@ -69,7 +73,7 @@ def _is_our_workspace(campaign: Campaign, workspace: str) -> bool:
 
 
 def remember(response: HttpResponse, campaign: Campaign, participant: str, submission: str) -> None:
-    """A signed link lasts minutes and a visit longer, so a cookie vouches for the worker afterwards."""
+    """Set a cookie that vouches for the worker, since a signed link expires before their visit ends."""
     response.set_signed_cookie(
         _COOKIE,
         f"{campaign.pk}:{participant}:{submission}",

@@ -57,11 +57,12 @@ def may_begin(terms: Terms, enrollment: Enrollment, visit: Visit | None = None) 
 
 
 def may_resume(visit: Visit) -> bool:
-    """A visit that ended early goes on when its worker returns, if nothing stands in the way any more."""
+    """Return whether a visit ended early and its pay is undecided, so that its worker may go on."""
     return bool(visit.started and visit.ended) and not (visit.in_full or visit.refused)
 
 
 def is_left(visit: Visit) -> bool:
+    """Return whether a visit is incomplete and its worker has long been away."""
     return not visit.is_complete and visit.active is not None and visit.active < timezone.now() - IDLE
 
 
@@ -86,7 +87,7 @@ def enough_work(campaign: Campaign, terms: Terms, enrollment: Enrollment, offere
 
 
 def begin(terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
-    """A visit that is taken up again keeps its length and pay."""
+    """Begin a visit, or resume one with the length and pay that it began with."""
     state = Visit.State.PRACTICE if terms.practice and not enrollment.practised else Visit.State.WORKING
     now = timezone.now()
     if not visit.started:
@@ -96,7 +97,7 @@ def begin(terms: Terms, enrollment: Enrollment, visit: Visit) -> None:
 
 
 def end(campaign: Campaign, visit: Visit, state: Visit.State, **fields: Any) -> None:
-    """A visit that is stopped or cut short earns the share of its pay for the work done."""
+    """End a visit and free its leases. One that is stopped or cut short earns a share of its pay."""
     if state in (Visit.State.STOPPED, Visit.State.INTERRUPTED) and visit.answered and not visit.is_complete:
         fields["share"] = (visit.pay * visit.worked / visit.worth).quantize(_CENT)
     update(visit, state=state, ended=timezone.now(), **fields)

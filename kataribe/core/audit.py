@@ -55,7 +55,7 @@ def record_command(command: str, options: Mapping[str, Any]) -> None:
 
 @receiver(post_save, sender=Job)
 def _record_job(instance: Job, created: bool, **_: Any) -> None:
-    """Every import from a page or the API is a job, whether it has files or downloads them."""
+    """Record each job that somebody starts from a page or the API, which covers every import."""
     request = _request.get()
     if created and not instance.routine and request and request.user.is_authenticated:
         names = [name for _stored, name in instance.arguments.get("uploads", ())]
@@ -64,7 +64,7 @@ def _record_job(instance: Job, created: bool, **_: Any) -> None:
 
 @receiver(post_save, sender=User)
 def _record_password(instance: User, created: bool, **_: Any) -> None:
-    """Django holds a new password in `_password` until it is saved, from a page or from `changepassword`."""
+    """Record a new password, which Django holds in `_password` until it is saved."""
     if not created and getattr(instance, "_password", None) is not None:
         record(gettext_noop("Set a password"), "", instance.username)
 

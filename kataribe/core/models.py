@@ -22,7 +22,7 @@ class Role(models.TextChoices):
 
 
 def fold_name(username: str) -> str:
-    """Names that differ only in letter case or width have the same folded form."""
+    """Return the form that is shared by names which differ only in letter case or width."""
     return unicodedata.normalize("NFKC", username).casefold()
 
 
@@ -39,7 +39,7 @@ class Users(UserManager["User"]):
 
 
 class User(AbstractUser):
-    """Crowd workers have no account."""
+    """Somebody who signs in. Crowd workers have no account."""
 
     role = models.CharField(max_length=20, choices=Role, default=Role.ANNOTATOR)
     folded_name = models.TextField(editable=False)
@@ -176,7 +176,7 @@ class UploadPart(models.Model):
 
 
 class HeldImport(models.Model):
-    """An upload that waits for its uploader's word. The job that it becomes shows that it was given."""
+    """An upload that waits to be confirmed. Once it is, it has a `job`."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=200)

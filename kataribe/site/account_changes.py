@@ -38,10 +38,10 @@ def move_motif_work(user: User, old_name: str, **_: Any) -> None:
 
 
 def set_motif_work_apart(user: User, **_: Any) -> None:
-    """No username can hold a space, so a later person of this name does not inherit the work."""
+    """Move a deleted person's work to a name with a space, which no later account can have."""
     _move(user.username, f"{user.username[:130]} #{user.pk}")
 
 
 def sign_out_worker(user: User, **_: Any) -> None:
-    """The page on which an annotator answers has a token of its own."""
+    """Revoke the token of the page on which an annotator answers."""
     Worker.objects.filter(user=user).update(digest="")

@@ -40,7 +40,7 @@ def main() -> None:
 
 
 def _list_commands() -> None:
-    """Django's own list, which `help` still prints, buries these among its maintenance commands."""
+    """Print Kataribe's commands. Django's list, which `help` prints, buries them among its own."""
     django.setup()
     print("Usage: kataribe COMMAND [--help]\n")
     for name, app in sorted(get_commands().items()):

@@ -44,7 +44,7 @@ def _admits(view: object, request: Any) -> bool:
 
 
 class RoleMiddleware(LoginRequiredMiddleware):
-    """`login_not_required` makes a page public."""
+    """This refuses a page to the roles that it is not open to. `login_not_required` makes one public."""
 
     def process_view(
         self,

@@ -28,7 +28,7 @@ deleting = Signal()
 
 
 def digest(secret: str) -> str:
-    """Secrets are long and random, so a fast hash is enough."""
+    """Return the hash under which a secret is stored. Secrets are long and random, so a fast one will do."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -65,7 +65,7 @@ password_links = PasswordLinks()
 
 
 def password_link(user: User) -> str:
-    """The link stops working once it is used, replaced or withdrawn."""
+    """Return a link that sets a password. It stops working once it is used, replaced or withdrawn."""
     arguments = [urlsafe_base64_encode(str(user.pk).encode()), password_links.make_token(user)]
     return addresses.absolute(reverse("welcome", args=arguments))
 
@@ -81,7 +81,7 @@ def replace_password_link(user: User) -> str:
 
 @transaction.atomic
 def set_role(user: User, role: str) -> None:
-    """An empty role ends the person's access. Their links, sessions and tokens never work again."""
+    """Change a person's role. An empty one ends their access, and their links, sessions and tokens."""
     if role not in ("", *Role.values):
         raise InputError("There is no role “{role}”.", role=role)
     if role == user.effective_role:
@@ -122,7 +122,7 @@ def rename(user: User, name: str) -> None:
 
 @transaction.atomic
 def delete(user: User) -> None:
-    """The account goes, and the person's answers and decisions stay."""
+    """Delete an account. The person's answers and decisions stay."""
     _end_access(user)
     deleting.send(User, user=user)
     audit.record(gettext_noop("Deleted a person"), "", user.username)

@@ -59,7 +59,10 @@ def _other_than_utf8(files: Iterable[NamedPath]) -> Iterator[tuple[Source, bytes
 
 
 def _is_read_as_text(source: Source, start: bytes, look: Look) -> bool:
-    """Find out by reading it in a wrong encoding. Importers pass over some files, and XML names its own."""
+    """Return whether the importer needs this file's encoding, by having it read the file in a wrong one.
+
+    Importers pass over some files, and XML names its own encoding.
+    """
     misread = Source.from_bytes(source.name.removesuffix(".gz"), start, source.packed, encoding="ascii")
     try:
         next(iter(look(misread)), None)

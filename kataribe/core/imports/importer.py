@@ -146,7 +146,7 @@ def decide(
         if waiting.delete()[0]:
             uploads.discard({"uploads": held.uploads})
         return redirect(held.back)
-    offered = [reading[0] for reading in choice["readings"]] if choice else []
+    offered = [encoding for encoding, _label, _text in choice["readings"]] if choice else []
     if (encoding := request.POST.get("encoding")) in offered:
         chosen = {"encoding": encoding, "choice": {**choice, "current": encoding}}
         waiting.update(preview=dict.fromkeys(held.preview) | chosen)  # What was read before is void.

@@ -1,7 +1,7 @@
 """What an importer makes of the start of its files. No Django here."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from kataribe.core.errors import InputError
@@ -85,8 +85,7 @@ def preview(files: Iterable[NamedPath], look: Look, translate: Callable[[str], s
             raise fault
         remarks = start.remarks.render(translate) if start.remarks else []
         if records or remarks or not source.packed:
-            found.excerpts.append(Excerpt.of(source.name, records))
-            found.excerpts[-1].remarks = remarks
+            found.excerpts.append(replace(Excerpt.of(source.name, records), remarks=remarks))
         else:
             found.passed_over.append(source.name)
     return found

@@ -57,12 +57,11 @@ class JobKind(Generic[Arguments]):
         }
         if not self.waits_once:
             return Job.objects.create(**fields)
-        return Job.objects.get_or_create(key=self.key(**arguments), state=Job.State.QUEUED, defaults=fields)[
-            0
-        ]
+        job, _ = Job.objects.get_or_create(key=self.key(**arguments), state=Job.State.QUEUED, defaults=fields)
+        return job
 
     def key(self, **arguments: Any) -> str:
-        """Jobs of one kind with equal arguments have the same key."""
+        """Return the key that jobs of this kind with equal arguments share."""
         given = [f"{name}={value}" for name, value in sorted(arguments.items()) if value]
         return " ".join([self.name, *given])
 

@@ -46,7 +46,7 @@ class InviteForm(NameForm):
 
 
 def _lock_admins(request: HttpRequest) -> None:
-    """Changes to accounts take turns, so two admins can neither remove each other nor take one name."""
+    """Lock the accounts for a change, so that two admins can neither remove each other nor take one name."""
     if request.method == "POST":
         with locks.hold(locks.Lock.ACCOUNTS):
             if request.user not in User.objects.admins():
@@ -54,7 +54,7 @@ def _lock_admins(request: HttpRequest) -> None:
 
 
 def _show_link(request: HttpRequest, user: User, link: str) -> HttpResponse:
-    """The link shows after a redirect, so that reloading the page does not replace it."""
+    """Show a password link after a redirect, so that reloading the page does not replace it."""
     request.session["password_link"] = {"invited": user.username, "link": link}
     return redirect("people")
 

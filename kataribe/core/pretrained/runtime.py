@@ -29,9 +29,8 @@ class Session:
         for row, text in enumerate(texts):
             ids[row, : len(text)], mask[row, : len(text)] = text, 1
         inputs |= {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, {each.name: inputs[each.name] for each in self._session.get_inputs()})[
-            0
-        ]
+        wanted = {each.name: inputs[each.name] for each in self._session.get_inputs()}
+        return self._session.run(None, wanted)[0]
 
 
 def batches(texts: Sequence[list[int]]) -> Iterator[list[int]]:

@@ -60,7 +60,7 @@ def is_unknown(environ: Mapping[str, Any]) -> bool:
 
 
 def _is_forwarded(environ: Mapping[str, Any]) -> bool:
-    """A proxy that adds no header still asks for the https host or, as nginx does, speaks HTTP/1.0."""
+    """Return whether a proxy sent this. One with no header asks for the https host or speaks HTTP/1.0."""
     if any(name in environ for name in _PROXY_HEADERS):
         return True
     return bool(settings.KATARIBE_PROXIES) and (
@@ -70,7 +70,7 @@ def _is_forwarded(environ: Mapping[str, Any]) -> bool:
 
 
 def _forwarded_for(environ: Mapping[str, Any]) -> list[str]:
-    """Some proxies write the client's port too."""
+    """Return the addresses in X-Forwarded-For, without the ports that some proxies add."""
     entries = filter(None, map(str.strip, environ.get("HTTP_X_FORWARDED_FOR", "").split(",")))
     return [found[1] or found[2] if (found := _WITH_PORT.fullmatch(entry)) else entry for entry in entries]
 

@@ -12,7 +12,7 @@ register.simple_tag(fields_to_send_again)
 
 @register.filter
 def number(value: float | None) -> str:
-    """With thousands separators, which English and Japanese write alike."""
+    """Format a number with thousands separators, which English and Japanese write alike."""
     return f"{value or 0:,.1f}".removesuffix(".0")
 
 

@@ -37,7 +37,7 @@ class Rate:
         self.counts: Counter[str] = Counter()
 
     def wait(self, environ: Mapping[str, Any], most: int) -> int:
-        """Count a request. Returns the seconds until its sender may ask again, or 0 if it may now."""
+        """Count a request. Return the seconds until its sender may ask again, or 0 if it may now."""
         network, public = addresses.network_of(addresses.of_client(environ))
         if not public:
             return 0

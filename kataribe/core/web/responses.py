@@ -35,7 +35,7 @@ def download(export: Export, file_type: str) -> StreamingHttpResponse:
 
 
 def blank_table(export: Export) -> StreamingHttpResponse:
-    """A table to fill in holds no data, so the audit log does not count it as an export."""
+    """Return a table to fill in. It holds no data, so the audit log does not count it as an export."""
     return audit.unrecorded(download(export, "csv"))
 
 

@@ -79,7 +79,7 @@ def _begin(request: HttpRequest) -> HttpResponseBase | None:
 
 
 def _finish(sent: SentForm, response: HttpResponseBase) -> None:
-    """A form that was refused, only asked a question or set a cookie may be sent again."""
+    """Store the redirect for a repeat. A form that got none, or that set a cookie, may be sent again."""
     with writing():
         if response.status_code not in (302, 303) or response.cookies:
             sent.delete()
@@ -103,5 +103,5 @@ def _files(request: HttpRequest) -> list[tuple[str, str, str]]:
 
 
 def _digest(*parts: object) -> str:
-    """The hash is keyed because a form may hold a password."""
+    """Return a hash of the parts, which is keyed because a form may hold a password."""
     return salted_hmac("core.sent_form", json.dumps(parts), algorithm="sha256").hexdigest()

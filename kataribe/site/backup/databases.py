@@ -78,7 +78,7 @@ def _build(migrations: Sequence[Migration], tables: Sequence[Table]) -> None:
 
 @contextmanager
 def _without_foreign_keys(tables: Sequence[Table]) -> Iterator[None]:
-    """PostgreSQL checks a new key in one pass, but an existing one row by row, from a list in memory."""
+    """Drop the foreign keys for the block. PostgreSQL checks a new key much faster than a standing one."""
     keys = fetch(
         "SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(oid) FROM pg_constraint"
         " WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
@@ -91,7 +91,7 @@ def _without_foreign_keys(tables: Sequence[Table]) -> Iterator[None]:
 
 @contextmanager
 def _without_indexes(listing: str, *values: object) -> Iterator[None]:
-    """An index is built faster from sorted rows than a row at a time."""
+    """Drop the indexes for the block, since building one at once is faster than a row at a time."""
     indexes = fetch(listing, *values)
     _execute(f"DROP INDEX {connection.ops.quote_name(name)}" for name, _ in indexes)
     yield

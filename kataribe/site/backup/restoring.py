@@ -20,8 +20,8 @@ from kataribe.core.sources import reading
 from kataribe.site.backup import archive, databases, layout
 from kataribe.site.configuration import secret
 
-# What `migrate` or a visit fills. Only someone with an account can add to these, and an account is data.
-_NOT_ANYONES = (
+# These tables have rows in an unused installation too. Adding to them takes an account, which counts as data.
+_FILLED_WHEN_NEW = (
     *("auth_permission", "django_", "core_auditevent"),
     *("crowd_question", "crowd_check", "crowd_item", "annotation_feature", "motifs_workspace"),
 )
@@ -67,7 +67,7 @@ def _holds_data() -> bool:
         return not applied <= layout.known_migrations() or any(
             table.model._base_manager.exists()
             for table in layout.tables(applied)
-            if table.is_kept and not table.name.startswith(_NOT_ANYONES)
+            if table.is_kept and not table.name.startswith(_FILLED_WHEN_NEW)
         )
     except DatabaseError as error:
         if databases.is_corruption(error):

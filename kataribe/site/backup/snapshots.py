@@ -136,7 +136,7 @@ def _copy(live: sqlite3.Connection, table: Table) -> None:
 
 
 def _catch_up(live: sqlite3.Connection, tables: Sequence[Table]) -> None:
-    """The step that reaches the end of the notes leaves the copy as the database is at that moment."""
+    """Copy the changed rows again. After the last step, the copy equals the database at that moment."""
     span = f"FROM main.{_LOG} WHERE rowid > :seen AND rowid <= :seen + {_CHANGES_A_STEP}"
     seen, more = 0, True
     while more:

@@ -38,7 +38,7 @@ def choice(name: str, choices: Sequence[str], default: str) -> str:
 
 
 def url(name: str, schemes: Sequence[str], example: str) -> str:
-    """The message leaves the value out, since it may hold a password."""
+    """Return a URL, or nothing if it is unset. An error leaves it out, since it may hold a password."""
     try:
         parts = urlsplit(text(name))
         usable = parts.scheme in schemes and parts.port != 0

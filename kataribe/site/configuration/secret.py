@@ -1,4 +1,4 @@
-"""The secret key. Completion codes and sign-ins depend on it, so every process must have the same.
+"""The secret key. Sign-ins and the hashes of erased ids depend on it, so every process needs the same.
 
 KATARIBE_SECRET_KEY wins. Otherwise it is a file in the data folder, and a database server passes the key of
 the machine that migrated it on to the others.

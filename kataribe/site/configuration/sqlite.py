@@ -2,7 +2,7 @@
 
 
 def wal_is_safe(version: tuple[int, ...]) -> bool:
-    """Other versions have a race that can corrupt a write-ahead log shared by several connections."""
+    """Return whether this SQLite is free of a race that can corrupt a shared write-ahead log."""
     return version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51) or (3, 44, 6) <= version < (3, 45)
 
 

@@ -26,7 +26,7 @@ _PROBE_BYTES = 2**18
 @never_cache
 @require_safe
 def health(request: HttpRequest) -> JsonResponse:
-    """The status is 503 only when no answer can be stored, since nothing else may turn workers away."""
+    """Report on each part. The status is 503 only when no answer can be stored."""
     limit = timezone.now() - timedelta(seconds=2 * settings.KATARIBE_JOB_STALE_SECONDS)
     has_room = _data_folder_has_room()
     parts = {"database": "ok", "disk": "ok" if has_room and not limits.disk_was_just_full() else "full"}
@@ -44,7 +44,7 @@ def health(request: HttpRequest) -> JsonResponse:
 
 
 def _data_folder_has_room() -> bool:
-    """A real write also finds a full quota and a disk that has turned read-only."""
+    """Return whether a write succeeds, which also finds a full quota and a read-only disk."""
     try:
         with tempfile.TemporaryFile(dir=settings.KATARIBE_HOME, prefix=".") as file:
             file.write(bytes(_PROBE_BYTES))

@@ -161,7 +161,10 @@ def create(application: Callable[..., Any], host: str, port: int, url_scheme: st
 
 @cache
 def _room_for_connections() -> int:
-    """Each connection may hold a file as well. macOS starts a program with a limit of 256 open files."""
+    """Return how many connections fit, after raising the limit on open files, which is 256 on macOS.
+
+    Each connection may hold a file as well.
+    """
     if sys.platform == "win32":
         return 500  # Its select() takes 512 sockets.
     import resource
