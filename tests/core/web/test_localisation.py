@@ -57,5 +57,7 @@ def test_pages_show_the_readers_time_and_the_api_utc(admin, zone, shown):
 
 def test_a_workers_call_does_not_get_the_language_of_the_request_before_it(rf):
     with translation.override("ja"):
-        reply = application.get_response(rf.post("/api/v1/work/lease/"))
+        reply = application.get_response(
+            rf.post("/api/v1/work/lease/", headers={"Authorization": "Bearer x"})
+        )
     assert (reply.status_code, reply.content.isascii()) == (401, True)
