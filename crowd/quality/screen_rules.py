@@ -1,7 +1,7 @@
 """Judging a worker by gold screens, each of which has a known change among rows that are not scored.
 
 Careful people overlook about a third of the changes on a long screen, so one that is found counts for two
-that are missed. Nearly every honest answer is "no change", so a comparison with others would tell nothing.
+that are missed. Honest workers leave nearly every row unmarked, so comparing them would tell nothing.
 """
 
 from collections import Counter

@@ -258,7 +258,7 @@ def test_a_failed_practice_keeps_its_answers_and_reports(app, admin, paid):
     (case,) = admin.get(f"/campaigns/{app.campaign().pk}/review/").context["reported"]
     assert (case.asked.item.text, case.notes) == (text_of(first[0]), ["Two answers fit."])
     rows = admin.get(f"/features/known/?kind=practice&question={case.asked.question_id}").context["rows"]
-    assert (dict(rows)[case.asked]["given"], dict(rows)[case.asked]["right"]) == (1, 0)
+    assert dict(rows)[case.asked] == (0, 1)
 
 
 def test_the_practice_follows_a_change_of_language(app):
