@@ -62,7 +62,7 @@ def people_by(tasks: QuerySet[Task], field: str) -> list[tuple[int, int, int]]:
     if len(lenders) > 1 or any(campaign.lean for campaign in lenders):
         # One person may have answered a task and its twin, which is in another campaign or in an audit.
         same = answered.filter(item=OuterRef("item"), question=OuterRef("question"))
-        plain &= ~Exists(same.exclude(pk=OuterRef("pk")))
+        plain &= Q(~Exists(same.exclude(pk=OuterRef("pk"))))
     rows = list(tasks.filter(plain).values_list(field, "answered").annotate(Count("pk")))
     others = lendable(tasks.exclude(plain)).values_list(f"task__{field}", "task__item", "task__question")
     counted = others.annotate(people=Count("enrollment__worker", distinct=True))
