@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from crowd.answer_files.labels import QuestionNames, spellings_by_question
+from crowd.answers import provenance
 from crowd.models import Assignment, Campaign, Check, Enrollment, Item, Question, Task
 from kataribe.core.db.bulk import scan
 from kataribe.core.errors import InputError, translatable
@@ -233,10 +234,12 @@ def promote(campaign_id: int, progress: Progress = SILENT) -> Outcome:
     campaign = Campaign.objects.get(pk=campaign_id)
     tasks = campaign.tasks.filter(answered__gte=_SURE_ANSWERS, gold=None).exclude(status=Task.Status.VOID)
     counted = Q(assignments__state=Assignment.State.COUNTED)
+    by_people = ~Q(assignments__source__in=provenance.artificial_sources())
     unanimous = (
         tasks.filter(counted)
         .annotate(label=Min("assignments__label"), other=Max("assignments__label"))
-        .filter(label=F("other"))
+        .annotate(people=Count("assignments", filter=by_people))
+        .filter(label=F("other"), people__gte=_SURE_ANSWERS)
     )
     stock = Counter(
         Check.objects.filter(origin=Check.Origin.CROWD).values_list("question", "language", "label")

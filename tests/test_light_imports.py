@@ -39,12 +39,13 @@ def test_a_job_worker_finds_every_job_that_a_page_can_start(empty_installation):
 
 
 def test_glad_loads_neither_django_nor_scipy():
-    assert call_apart(fit_glad) == []
+    assert call_apart(fit_glad, fresh=True) == []
 
 
 def test_the_ranking_package_loads_nothing_heavy():
-    assert call_apart(import_ranking) == []
+    assert call_apart(import_ranking, fresh=True) == []
 
 
 def test_a_command_starts_without_loading_the_jobs(empty_installation):
-    assert empty_installation.call(loaded, "annotation.jobs", "crowd.jobs", "motifs.jobs", "scipy") == []
+    heavy = "annotation.jobs", "crowd.jobs", "motifs.jobs", "scipy"
+    assert empty_installation.call(loaded, *heavy, fresh=True) == []

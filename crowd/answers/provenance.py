@@ -28,6 +28,12 @@ def is_artificial(cell: str) -> bool:
     return _SPELLINGS.get(fold(cell)) in (SIMULATED, MODEL)
 
 
+def artificial_sources() -> list[int]:
+    """Return the ids of the sources whose answers no person gave."""
+    names = AnswerSource.objects.values_list("pk", "name")
+    return [pk for pk, name in names if any(map(is_artificial, [name, *name.split()]))]
+
+
 def joined(sources: Iterable[str]) -> str:
     """Join several sources into one cell, with our own words first. Each may be such a cell itself."""
     words, others = set(), set()

@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from crowd.answers import provenance
 from crowd.campaigns import lifecycle
 from crowd.leasing import slots
-from crowd.models import AnswerSource, Assignment, Campaign, Enrollment, Overlap, Task, Worker
+from crowd.models import Assignment, Campaign, Enrollment, Overlap, Task, Worker
 from kataribe.core.db.bulk import by_amount, chunks, insert
 from kataribe.core.db.sql import stamp
 from kataribe.core.jobs.progress import Progress
@@ -30,18 +30,10 @@ class _Answer(NamedTuple):
     source: int | None
 
 
-def _artificial_sources() -> list[int]:
-    return [
-        pk
-        for pk, name in AnswerSource.objects.values_list("pk", "name")
-        if any(map(provenance.is_artificial, [name, *name.split()]))
-    ]
-
-
 def lendable(tasks: QuerySet[Task]) -> QuerySet[Assignment]:
     """Return the answers to these tasks that people gave and that still count."""
     return Assignment.objects.filter(
-        Q(source=None) | ~Q(source__in=_artificial_sources()),
+        Q(source=None) | ~Q(source__in=provenance.artificial_sources()),
         task__in=tasks.filter(answered__gt=0).exclude(status=Task.Status.VOID),
         state=_COUNTED,
         borrowed=False,
@@ -77,7 +69,7 @@ def _lenders() -> dict[Campaign, bool]:
         ~Exists(enrolled.filter(worker__in=Worker.objects.filter(simulated=True))),
         ~Exists(enrolled.filter(recounting=True)),
         ~Exists(answers.filter(borrowed=True)),
-        ~Exists(answers.filter(source__isnull=False, source__in=_artificial_sources())),
+        ~Exists(answers.filter(source__isnull=False, source__in=provenance.artificial_sources())),
     )
     found = Campaign.objects.filter(Exists(enrolled.filter(worker__simulated=False))).annotate(
         whole=lends_all

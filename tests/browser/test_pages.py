@@ -55,12 +55,13 @@ def stock():
         "a.txt", b"1. The Fox\n\nA fox ran far into the dark wood.\n\n2. The Owl\n\n" * 2
     )
     generation.generate(verbs=["褒める", "ぽよぽよする"])
+    entry = Entry.objects.filter(release__number=1).last()
     found = {
         "held_import": admin.post("/campaigns/1/import/", {"upload": upload}).url,
         "motifs_book": admin.post("/motifs/tales/add/", {"upload": book, "split": "on"}).url,
         "job": Job.objects.filter(routine=False).first().get_absolute_url(),
         "join": f"/join/{Campaign.objects.get(pk=1).invite}/",
-        "release_event": f"/dictionary/1/events/{Entry.objects.last().argument.sentence_id}/",
+        "release_event": f"/dictionary/1/events/{entry.argument.sentence_id}/",
         "welcome": "/" + users.password_link(User.objects.create_user("invited")).split("/", 3)[3],
         "apply_result": None,
         "apply_missing": None,

@@ -22,7 +22,7 @@ from annotation.predictions import importing as prediction_import
 from crowd.models import Campaign, Check, Claim, Enrollment, Task
 from crowd.recruiting import results
 from kataribe.core.imports import uploads
-from kataribe.core.models import Job
+from kataribe.core.models import Job, User
 from motifs import demo, first_step
 from motifs import jobs as motif_jobs
 from motifs.models import Collection, Tale, Workspace
@@ -88,7 +88,8 @@ def of_the_dictionary():
 
 def of_the_tales(translator):
     yield motif_jobs.INDEX.start(files("index.txt", INDEX))
-    yield motif_jobs.TYPES.start(files("types.csv", "code,title,motifs\n2,The Tail-Fisher,K1021\n"))
+    catalogue = "atu_id,tale_name,tale_type\n2,The Tail-Fisher,A bear fishes with his tail [K1021].\n"
+    yield motif_jobs.TYPES.start(files("types.csv", catalogue))
     yield first_step.set_up.start()
     tales = jsonl(
         {"id": "rope", "text": ROPE},
@@ -106,7 +107,7 @@ def of_the_tales(translator):
     yield motif_jobs.suggest("bm25", 3, all=True, download=False)
     yield runs.refit.start()
     yield motif_jobs.evaluate(["bm25"])
-    printed = PrintedIndexForm({"format": "docx"})
+    printed = PrintedIndexForm({"format": "docx"}, user=User(username="editor"))
     printed.is_valid()
     yield printing.start(printed)
 

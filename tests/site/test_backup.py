@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from crowd.models import Campaign
 from kataribe.core.jobs import runner
 from kataribe.core.models import Job, User
 from kataribe.site.backup import layout, saving, snapshots
+from motifs.models import Tale
 from tests.site.crowds import Crowd, check_slots, open_campaign
 from tests.support.processes import Installation, secret_key
 
@@ -28,6 +30,7 @@ NOT_KEPT = ("AuditEvent", "Heartbeat", "SentForm", "SharedKey", "UploadPart")
 def fill():
     publishing.discard(Release.objects.get(kind="lexicon"))  # Its size would only slow these tests.
     User.objects.create_user("語り部", first_name="tab\t\\N 'quote'\n😀")
+    Tale.objects.update(earliest=date(850, 1, 1), latest=date(1953, 2, 28))
     waiting = SimpleUploadedFile("waiting.csv", "verb,case,word,count\n蹴る,ga,姉,1".encode())
     frame_import.IMPORTER.start([waiting])
 
@@ -200,5 +203,5 @@ def test_a_backup_never_replaces_another_file(installation):
 def test_the_format_can_hold_every_kind_of_field():
     kinds = {kind for table in layout.tables(layout.known_migrations()) for kind in table.kinds.values()}
     plain = ("AutoField", "IntegerField", "ForeignKey", "OneToOneField", "CharField", "TextField")
-    others = {"Slug", "Binary", "Boolean", "DateTime", "Decimal", "Float", "GenericIPAddress", "JSON"}
+    others = {"Slug", "Binary", "Boolean", "Date", "DateTime", "Decimal", "Float", "GenericIPAddress", "JSON"}
     assert {kind.removesuffix("Field") for kind in kinds if not kind.endswith(plain)} <= others

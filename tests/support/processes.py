@@ -16,7 +16,7 @@ import requests
 from filelock import FileLock
 
 from tests.support.app import Commands, Worker
-from tests.support.calling import ROOT, call_apart
+from tests.support.calling import ROOT, call_apart, run_command
 
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 NO_MODELS = {"KATARIBE_ENGLISH_MODEL": "none", "KATARIBE_MULTILINGUAL_MODEL": "none"}
@@ -109,14 +109,16 @@ class Installation(Commands):
         )
 
     def run(self, *arguments):
+        if self.command is MANAGE:
+            return call_apart(run_command, *map(str, arguments), env=self.env, cwd=self.folder)
         result = self.attempt(*arguments)
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    def call(self, function, *arguments):
+    def call(self, function, *arguments, fresh=False):
         """Runs a function of a test module in a process of this installation, and returns its result."""
         env = self.env | {"DJANGO_SETTINGS_MODULE": "kataribe.site.settings"}
-        return call_apart(function, *arguments, env=env, cwd=self.folder)
+        return call_apart(function, *arguments, env=env, cwd=self.folder, fresh=fresh)
 
     def query(self, statement):
         if "DATABASE_URL" in self.env:

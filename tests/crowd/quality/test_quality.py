@@ -199,7 +199,9 @@ def test_a_questions_score_leaves_out_excluded_workers(app, admin, paid):
 
 
 def test_unanimous_tasks_become_gold(app, admin, paid):
-    sure, split = (row["task"] for row in app.table("export_tasks", "c")[:2])
+    sure, split, guessed = (row["task"] for row in app.table("export_tasks", "c")[:3])
+    guesses = "".join(f"{guessed},{name},increase,model-labelled\n" for name in "vwxyz")
+    app.run("import_answers", "c", app.file(f"task,worker,label,source\n{guesses}"))
     app.import_answers(
         [
             (task, name, "increase" if (task, name) == (split, "e") else "decrease")
