@@ -9,7 +9,7 @@ from django.db.models import Count, F, Max, QuerySet, Sum
 
 from crowd.leasing import slots
 from crowd.models import Campaign, Visit
-from crowd.recruiting import prolific
+from crowd.recruiting import prolific, visits
 from crowd.recruiting.payment_list import Ledger
 
 NAMES = "approve|return|bonus-[0-9]{1,6}"
@@ -37,8 +37,14 @@ def bonus_lists(campaign: Campaign) -> list[dict[str, object]]:
 
 
 def list_new_bonuses(campaign: Campaign) -> str:
-    """Put the shares that are in no list into a new one. Return its name, or nothing if there are none."""
+    """Put the shares that are in no list into a new one. Return its name, or nothing if there are none.
+
+    A listed visit is never resumed, so one whose worker is at work again waits for a later list.
+    """
+    unlisted = _shares(campaign).filter(bonus_list=None)
     with slots.locked(campaign.pk):
+        for visit in filter(visits.is_left, unlisted.filter(ended=None)):
+            visits.end(campaign, visit, Visit.State.INTERRUPTED)
         number = campaign.visits.aggregate(last=Max("bonus_list", default=0))["last"] + 1
-        listed = _shares(campaign).filter(bonus_list=None).update(bonus_list=number)
+        listed = unlisted.exclude(ended=None).update(bonus_list=number)
     return f"bonus-{number}" if listed else ""

@@ -3,6 +3,8 @@
 The labels, defaults and ranges are those of the model `Terms`.
 """
 
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +15,12 @@ from crowd.models.terms import PROLIFIC_CODES
 
 
 class TermsForm(forms.ModelForm[Terms]):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # A page sends back what it showed, so a stale one does not undo a colleague's change.
+        for name, field in self.fields.items():
+            field.show_hidden_initial = not self.is_bound or self.add_initial_prefix(name) in self.data
+
     def save(self, commit: bool = True) -> Terms:
         """Store only what has changed, so that two changes to different terms both hold."""
         changed = {name: self.cleaned_data[name] for name in self.changed_data}

@@ -58,7 +58,7 @@ def may_begin(terms: Terms, enrollment: Enrollment, visit: Visit | None = None) 
 
 def may_resume(visit: Visit) -> bool:
     """Return whether a visit ended early and its pay is undecided, so that its worker may go on."""
-    return bool(visit.started and visit.ended) and not (visit.in_full or visit.refused)
+    return bool(visit.started and visit.ended) and not (visit.in_full or visit.refused or visit.bonus_list)
 
 
 def is_left(visit: Visit) -> bool:

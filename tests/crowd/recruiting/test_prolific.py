@@ -2,6 +2,7 @@ import json
 import time
 
 import jwt
+import lxml.html
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 from django.test import Client
@@ -145,3 +146,32 @@ S5,P5,TIMED-OUT,
     upload(app, admin, "codes", results.replace("APPROVED", "PAID"))
     assert not {"P1", "S1"} & {cell for row in Claim.objects.values_list() for cell in row}
     assert admin.get(page).context["counts"] == {"approve": 1, "return": 2, "partial": 1}
+
+
+def test_a_visit_that_was_paid_as_a_bonus_is_not_resumed_and_paid_again(app, admin, paid):
+    listed, busy = (app.worker(paid, participant=f"P{n}", submission=f"S{n}") for n in (1, 2))
+    for worker in listed, busy:
+        worker.answer(worker.lease()["questions"][:3], careful)
+    for action in "exclude", "reinstate":
+        for visit in Visit.objects.all():
+            admin.post(visit.enrollment.get_absolute_url(), {"action": action})
+    app.settle()
+    assert busy.lease()["state"] == "work"
+    assert admin.post("/api/v1/campaigns/1/payments/bonuses/").json() == "bonus-1"
+    assert listed.lease()["ending"]["earned"] == "part"
+    busy.work(careful)
+    page = f"/campaigns/{app.campaign().pk}/payments/"
+    lists = [b"".join(admin.get(f"{page}{name}.txt").streaming_content) for name in ("approve", "bonus-1")]
+    assert lists == [b"S2\n", b"P1,30.00\n"]
+
+
+def test_a_stale_page_of_terms_stores_only_what_was_changed_on_it(app, admin, paid):
+    page = f"/campaigns/{app.campaign().pk}/recruiting/"
+    app.terms(consent_en="Two\nlines.")
+    [form] = lxml.html.fromstring(admin.get(page).text).xpath("//form[.//*[@name='budget']]")
+    app.terms(budget=5000, workspace="w1", signed_links=True, consent_en="Newer.")
+    sent = {name: value or "" for name, value in form.fields.items()}
+    assert admin.post(page, sent | {"visit_length": 33}).status_code == 302
+    terms = app.campaign().terms
+    assert (terms.visit_length, terms.budget, terms.workspace) == (33, 5000, "w1")
+    assert (terms.signed_links, terms.consent_en) == (True, "Newer.")
