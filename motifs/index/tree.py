@@ -117,8 +117,15 @@ class MotifTree:
         parent = self.parent(code)
         return [*self.path(parent), parent] if parent else []
 
-    def holds(self, top: str, code: str) -> bool:
-        return code[0] == top[0] and (code == top or top in self.path(code))
+    def branch(self, top: str) -> list[str]:
+        """Return a code and all the codes below it."""
+        placed = defaultdict(list)  # `children` would go through the whole chapter for each code.
+        for child, parent in self._chapter(top[0]).items():
+            placed[parent].append(child)
+        found = [top]
+        for code in found:
+            found += placed[code] + (self._by_stem.get(code, []) if len(code) > 1 else [])
+        return found
 
     def brief(self, code: str) -> dict[str, Any]:
         caption = codes.CHAPTERS.get(code) or self.captions.get(code) or self.types.get(code, "")

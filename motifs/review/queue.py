@@ -61,11 +61,8 @@ def select(
 
 def labels_under(top: str) -> QuerySet[Label]:
     """Select the accepted labels with this motif or any below it."""
-    index = tree.current()
-    accepted = Label.objects.filter(state=Label.State.ACCEPTED)
-    chapter = accepted.filter(motif__code__range=(top[0], f"{top[0]}zz"))  # LIKE would use no index.
-    used = chapter.values_list("motif", flat=True).distinct()
-    return accepted.filter(motif__in=[code for code in used if index.holds(top, code)])
+    # LIKE would use no index, and a range of codes would depend on the database's collation.
+    return Label.objects.filter(state=Label.State.ACCEPTED, motif__in=tree.current().branch(top))
 
 
 def following(tale: Tale, reviewer: str, **filters: Any) -> int | None:

@@ -142,12 +142,12 @@ def test_pairs_agree_with_counting_by_hand(indexed, first, monkeypatch, few):
         indexed,
         *({"id": str(n), "text": f"Tale {n}.", "motifs": "; ".join(some)} for n, some in enumerate(given)),
     )
-    held = [{top for top in motifs for code in some if index.holds(top, code)} for some in given]
+    held = [{top for top in motifs for code in some if code in index.branch(top)} for some in given]
     expected = Counter(
         frozenset(pair)
         for some in held
         for pair in combinations(some, 2)
-        if not (index.holds(*pair) or index.holds(*pair[::-1]))
+        if pair[0] not in index.path(pair[1]) and pair[1] not in index.path(pair[0])
     )
     rows = downloaded(first.get("/motifs/questions/pairs.csv"))
     assert {frozenset((row["first"], row["second"])): int(row["together"]) for row in rows} == expected

@@ -91,7 +91,9 @@ def test_an_index_always_makes_a_tree(source):
         tree = MotifTree(dict.fromkeys(codes.CHAPTERS, "") | captions, {})
         for code in captions:
             assert codes.parse(code) == code
-            assert code in tree.children(tree.parent(code)) and tree.holds(code[0], code)
+            assert code in tree.children(tree.parent(code)) and code in tree.branch(code[0])
+            below = [other for other in captions if code in tree.path(other)]
+            assert sorted(tree.branch(code)) == sorted([code, *below])
 
 
 @SEEDED
