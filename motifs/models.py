@@ -1,15 +1,14 @@
 """The tables of the motif index, tales, decisions and suggestions."""
 
-from django.conf import global_settings
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from motifs.folding import fold
 from motifs.index.type_codes import PREFIXES
+from motifs.tales import languages
 from motifs.tales.dates import Period
 from motifs.tales.headings import LONGEST, TEXT_FIELDS
 
@@ -165,8 +164,11 @@ class Tale(models.Model):
 
     @property
     def language_name(self) -> str:
-        known = dict(global_settings.LANGUAGES)
-        return gettext(known[self.language]) if self.language in known else self.language
+        return languages.name(self.language)
+
+    @property
+    def language_tag(self) -> str:
+        return languages.tag(self.language)
 
     @property
     def told(self) -> str:

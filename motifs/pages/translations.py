@@ -1,12 +1,11 @@
 """The form that adds, corrects or removes one translation of a tale."""
 
 from django import forms
-from django.conf import global_settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from kataribe.core.languages import base_language
@@ -15,7 +14,7 @@ from motifs.import_limits import MAX_TALE_CHARACTERS
 from motifs.models import Tale
 from motifs.pages.merging import MergingForm
 from motifs.review import decisions
-from motifs.tales import translation_editing, translations
+from motifs.tales import languages, translation_editing, translations
 
 
 class TranslationForm(MergingForm):
@@ -39,14 +38,14 @@ class TranslationForm(MergingForm):
 
 def listed_translations(tale: Tale) -> list[dict[str, object]]:
     """List a tale's translations. The desk opens on the one in the reader's language, or else the first."""
-    names, found = dict(global_settings.LANGUAGES), translations.of(tale.translation, tale.metadata)
+    found = translations.of(tale.translation, tale.metadata)
     own = (name for name, each in found.items() if base_language(each.language) == get_language())
     shown = next(own, next(iter(found), ""))
     return [
         {
             "heading": heading,
-            "language": each.language,
-            "name": gettext(names[each.language]) if each.language in names else each.language,
+            "language_tag": languages.tag(each.language),
+            "name": languages.name(each.language),
             "text": each.text,
             "shown": heading == shown,
         }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from motifs.models import Tale
-from motifs.tales import fields, translations
+from motifs.tales import fields, languages, translations
 from motifs.tales.records import is_right_to_left
 
 
@@ -14,6 +14,10 @@ class Text(NamedTuple):
     heading: str
     language: str
     text: str
+
+    @property
+    def language_tag(self) -> str:
+        return languages.tag(self.language)
 
     @property
     def direction(self) -> str:

@@ -1,6 +1,9 @@
 """Translations in any language, on the tale's page."""
 
 import json
+import re
+
+import pytest
 
 from motifs.models import Tale
 from tests.motifs.helpers import BEAR, add_tales, tale
@@ -41,3 +44,12 @@ def test_a_stale_form_loses_no_translation(indexed, first, second):
         assert "Someone else changed" in second.post(address(heading), stale | change).text
     second.post(address(heading), stale | {"language": "gsw"})
     assert tale("x").metadata == {"translation (gsw)": "Es war einmal."}
+
+
+@pytest.mark.parametrize(("language", "tag"), [("ava", "av"), ("ddo", "ddo"), ("Old Frisian (?)", "")])
+def test_every_page_marks_a_text_with_a_valid_language_tag(indexed, first, language, tag):
+    add_tales(indexed, {"id": "x", "text": "Зов-зовнуси.", "language": language, "translation (kat)": "იყო."})
+    desk = tale("x").get_absolute_url()
+    for page in desk, f"{desk}read/", "/motifs/printed-index/?format=html&texts=on":
+        tags = re.findall(r' lang="([^"]*)"', first.get(page).getvalue().decode())
+        assert set(tags) - {"en", "ja"} == {tag, "ka"}, page
