@@ -100,4 +100,4 @@ class PrintedFile(APIView):
     @extend_schema("motifs_printed_index_file", responses=_FILE)
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The file that the job with this id made."""
-        return printing.made_by(pk)
+        return printing.made_by(pk, request.user.get_username())

@@ -116,9 +116,8 @@ class Download(APIView):
     )
     def get(self, request: Request, table: str, file_type: str) -> HttpResponseBase:
         """`xml` is TEI, which holds the tales along with their labels."""
-        tales = queue.select(
-            request.user.get_username(), **validated(shapes.TaleFilter, request.query_params)
-        )
+        filters = validated(shapes.TaleFilter, request.query_params)
+        tales = queue.select(request.user.get_username(), **filters, for_download=True)
         return exporting.download(table, reader_access.exported(request.user, table, tales), file_type)
 
 

@@ -42,7 +42,8 @@ class Collections(viewsets.ModelViewSet[Collection]):
     @action(["get"], detail=True, url_path="compare/(?P<other>[0-9]+)")
     def compare(self, request: Request, pk: str, other: str) -> Response:
         """By chapter, the share of each collection's labelled tales."""
-        return Response(label_statistics.compare(self.get_object(), get_object_or_404(Collection, pk=other)))
+        second = get_object_or_404(Collection, pk=other)
+        return Response(label_statistics.compare(self.get_object(), second, request.user))
 
 
 @allow(Role.FOLKLORIST)
@@ -186,7 +187,7 @@ class Tales(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Tale]):
     @extend_schema(responses=shapes.SimilarTale(many=True))
     @action(["get"], detail=True, pagination_class=None)
     def similar(self, request: Request, pk: str) -> Response:
-        return Response(label_statistics.similar(self.get_object(), self.reviewer))
+        return Response(label_statistics.similar(self.get_object(), request.user))
 
     @extend_schema(responses=shapes.TaleNote(many=True))
     @action(["get"], detail=True)

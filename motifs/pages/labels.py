@@ -27,7 +27,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "tab": "motifs_labels",
         "collections": collections,
-        "commonest": label_statistics.commonest(8),
+        "commonest": label_statistics.commonest(request.user),
     }
     if len(collections) > 1:
         form = ComparisonForm(request.GET)
@@ -35,7 +35,7 @@ def overview(request: HttpRequest) -> HttpResponse:
             form = ComparisonForm({"first": collections[0].pk, "second": collections[1].pk})
             form.is_valid()
         pair = form.cleaned_data["first"], form.cleaned_data["second"]
-        found = label_statistics.compare(*pair)
+        found = label_statistics.compare(*pair, request.user)
         widest = max(share or 0 for chapter in found["chapters"] for share in chapter["shares"]) or 1
         for chapter in found["chapters"]:
             chapter["widths"] = [f"{80 * (share or 0) / widest:.1f}" for share in chapter["shares"]]

@@ -31,7 +31,7 @@ def publish(request: HttpRequest) -> HttpResponseBase:
 @require_safe
 def fetch(request: HttpRequest, pk: int) -> HttpResponseBase:
     try:
-        return printing.made_by(pk)
+        return printing.made_by(pk, request.user.get_username())
     except InputError as error:
         messages.error(request, error.render(gettext))
         return redirect("motifs_publish")

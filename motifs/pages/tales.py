@@ -166,7 +166,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         "method": METHOD_NAMES.get(tale.method),
         "described": list(_described(tale)),
         "sighted": not hidden and blinding.colleagues_verdicts(tale, reviewer).exists(),
-        "similar": label_statistics.similar(tale, reviewer),
+        "similar": label_statistics.similar(tale, request.user),
         "just_finished": _just_finished(request),
     }
     return render(request, "motifs/desk.html", context)

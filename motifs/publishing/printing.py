@@ -72,7 +72,6 @@ def save(form: PrintedIndexForm, path: Path, progress: Progress = SILENT) -> Out
 
 
 def start(form: PrintedIndexForm) -> Job:
-    blinding.end_for_download(form.tales(), form.user.get_username())
     return print_index.start(given=form.cleaned_data, language=translation.get_language())
 
 
@@ -95,11 +94,15 @@ def _restricted() -> list[int]:
     return list(Tale.objects.filter(restricted=True).values_list("pk", flat=True))
 
 
-def made_by(job_id: int) -> HttpResponseBase:
-    made = get_object_or_404(print_index.jobs(), pk=job_id, state=Job.State.DONE).result or {}
+def made_by(job_id: int, reviewer: str) -> HttpResponseBase:
+    """Return the file that a job made. Like any download, it ends the blind reviews of its tales."""
+    finished = get_object_or_404(print_index.jobs(), pk=job_id, state=Job.State.DONE)
+    made = finished.result or {}
     if not set(made["restricted"]).issuperset(_restricted()):
         raise InputError("A tale has been restricted since that index was made. Make it again.")
     path = uploads.path_of(made["stored"])
     if not path.exists():
         raise InputError("A printed index is kept for a week. Make it again.")
+    form = PrintedIndexForm(finished.arguments["given"])
+    blinding.end_for_download(form.tales() if form.is_valid() else Tale.objects.all(), reviewer)
     return FileResponse(path.open("rb"), as_attachment=True, filename=made["name"])

@@ -18,7 +18,7 @@ def _place(item: Any) -> dict[str, Any]:
     return {"start": item.start, "end": item.end, "in_translation": item.in_translation}
 
 
-def suggestions(tale: Tale, reviewer: str = "", of_types: bool = False) -> list[dict[str, Any]]:
+def suggestions(tale: Tale, reviewer: str, of_types: bool = False) -> list[dict[str, Any]]:
     """Lists the latest run's suggestions, best first, with any earlier ones that colleagues decided on."""
     index = tree.current()
     kind = IS_TYPE if of_types else ~IS_TYPE
@@ -33,7 +33,9 @@ def suggestions(tale: Tale, reviewer: str = "", of_types: bool = False) -> list[
         row.motif_id for row in rows
     }
     rows += [Suggestion(motif_id=code, score=0) for code in sorted(unlisted, key=codes.order)]
-    leaned_on = Tale.objects.filter(pk__in={pk for row in rows for pk in row.neighbours})
+    # A neighbour has the motif as a label, so one that is being reviewed blind goes unnamed.
+    neighbours = {pk for row in rows for pk in row.neighbours} - blinding.hidden_from(reviewer)
+    leaned_on = Tale.objects.filter(pk__in=neighbours)
     names = {pk: title or name for pk, title, name in leaned_on.values_list("pk", "title", "identifier")}
     return [
         {

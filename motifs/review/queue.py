@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from motifs.folding import query_words
 from motifs.index import tree
 from motifs.models import IS_TYPE, Collection, Decision, Label, Review, Tale
+from motifs.review import blinding
 from motifs.tales import fields
 
 SHOW = {
@@ -42,7 +43,12 @@ def select(
     motif: str = "",
     order: str = "imported",
     where: Mapping[str, str] | None = None,
+    for_download: bool = False,
 ) -> QuerySet[Tale]:
+    """Select the tales that the list's filters find.
+
+    A search by label passes over the reviewer's blind reviews, except for a download, which ends them.
+    """
     tales = fields.select(collection, where)
     mine = Q(Exists(Review.objects.filter(tale=OuterRef("pk"), reviewer=reviewer)))
     shown = {
@@ -56,6 +62,8 @@ def select(
         tales = tales.filter(searched__contains=word)
     if motif:
         tales = tales.filter(pk__in=labels_under(tree.current().find(motif)).values("tale"))
+        if not for_download:
+            tales = tales.exclude(pk__in=blinding.hidden_from(reviewer))
     return tales.order_by("-lesson", "pk") if order == "teaches" else tales
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from motifs.models import Collection, Decision, Suggestion
-from tests.motifs.helpers import Reviewer, labels, tale
+from tests.motifs.helpers import API, Reviewer, add_tales, labels, tale
 
 SECOND = "?show=second"
 VERDICTS = {"F51": ("accept", "accept"), "D672": ("accept", "reject"), "F51.1": ("reject", "reject")}
@@ -63,6 +63,36 @@ def test_a_motifs_page_hides_a_blind_tale_and_a_download_ends_the_blind_review(r
     second.decide("rope", "D672", "accept", origin="suggestion")
     second.on("rope", "finish")
     assert second.read("agreement/") == []
+
+
+def test_another_tales_desk_does_not_name_a_blind_tales_labels(reviewed_once, first, second):
+    add_tales(reviewed_once, {"id": "twin", "text": "A comb.", "motifs": "D672"})
+    Suggestion.objects.update(neighbours=[tale("rope").pk])
+    second.open("rope", SECOND)
+    for reviewer, sees in (first, True), (second, False):
+        similar = reviewer.read(f"tales/{tale('twin').pk}/similar/")
+        assert any(other["labels"] for other in similar) == sees
+        assert any(each["neighbours"] for each in reviewer.open("bear")["suggestions"]) == sees
+
+
+def test_no_search_or_count_shows_a_blind_tales_labels(reviewed_once, first, second):
+    second.open("rope", SECOND)
+    collection = tale("rope").collection_id
+    for reviewer, count in (first, 1), (second, 0):
+        assert len(reviewer.get("/motifs/?show=all&motif=D672").context["page"]) == count
+        assert reviewer.read("tales/", motif="D672")["count"] == count
+        assert reviewer.get("/motifs/index/D670/").context["children"][-1]["tales"] == count
+        assert reviewer.get("/motifs/labels/").text.count("D672</b>") == count
+        assert reviewer.read(f"collections/{collection}/compare/{collection}/")["labelled"] == [count] * 2
+    assert b"rope" in second.get(f"{API}export/labels/csv/?motif=D672").getvalue()
+
+
+def test_fetching_a_colleagues_printed_index_ends_the_blind_review(reviewed_once, first, second):
+    job = first.send("printed-index/", 202, format="html")["id"]
+    reviewed_once.settle()
+    assert second.open("rope", SECOND)["state"]["hidden"]
+    assert b"D672" in second.get(f"/motifs/printed-index/{job}/").getvalue()
+    assert not second.open("rope", SECOND)["state"]["hidden"]
 
 
 def test_no_page_of_the_tale_gives_the_first_verdicts_away(reviewed_once, second):
