@@ -3,7 +3,7 @@
 import gettext
 import re
 from calendar import monthrange
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Period(NamedTuple):
     def __str__(self) -> str:
         """Return it as ISO 8601 does, and no more exactly than it is known: 1918, 1918-05 or 1950/1955."""
         length = 10
-        if self.earliest.day == 1 and (self.latest + timedelta(days=1)).day == 1:
+        if self.earliest.day == 1 and self.latest == _days(self.latest.year, self.latest.month).latest:
             length = 4 if (self.earliest.month, self.latest.month) == (1, 12) else 7
         return "/".join(dict.fromkeys(day.isoformat()[:length] for day in self))
 
