@@ -133,16 +133,8 @@ class TaleDetail(s.ModelSerializer[Tale]):
         model = Tale
         fields = [
             *TaleBrief.Meta.fields,
-            *(
-                "text",
-                "translation",
-                "translated_by",
-                "translation_outdated",
-                "source",
-                "metadata",
-                "revision",
-            ),
-            *("method", "problem", "unknown_codes"),
+            *("text", "translation", "translated_by", "translation_outdated"),
+            *("source", "metadata", "revision", "method", "problem", "unknown_codes"),
         ]
 
 

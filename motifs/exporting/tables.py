@@ -22,8 +22,8 @@ class _About:
         self.fields = [name for name in ("title", "language", "source") if name not in own]
         self.fields += [*headings.TEXT_FIELDS, "date_understood"]
         names: set[str] = set()
-        for _, data in scan(tales, "metadata"):
-            names |= data.keys() - (set() if with_texts else translations.by_heading(data).keys())
+        for _, metadata in scan(tales, "metadata"):
+            names.update(metadata if with_texts else translations.other_metadata(metadata))
         self.others = sorted(names)
         self.columns = [*own, *self.fields, "restricted"]
         is_read = reading.has_meaning if with_texts else label_reading.has_meaning

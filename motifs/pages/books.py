@@ -119,10 +119,10 @@ class SplitForm(forms.Form):
 
 def _beginnings(text: str) -> list[int]:
     """Return where each sentence and each line but the first begins."""
-    starts = {start for start, _ in sentences(text)} | {
-        line.start(1) for line in re.finditer(r"\n\s*(\S)", text)
-    }
-    return sorted(start for start in starts if text[:start][-2000:].strip())
+    starts = {start for start, _ in sentences(text)}
+    starts |= {line.start(1) for line in re.finditer(r"\n\s*(\S)", text)}
+    first = len(text) - len(text.lstrip())
+    return sorted(start for start in starts if start > first)
 
 
 def _choices(text: str, starts: list[int], near: int) -> list[tuple[object, str]]:

@@ -54,12 +54,8 @@ class CorrectionForm(MergingForm, TaleForm):
 
 
 def _others(tale: Tale) -> dict[str, str]:
-    texts = translations.by_heading(tale.metadata)
-    return {
-        _OTHER + name.encode().hex(): metadata_text(value)
-        for name, value in tale.metadata.items()
-        if name not in texts
-    }
+    others = translations.other_metadata(tale.metadata)
+    return {_OTHER + name.encode().hex(): metadata_text(value) for name, value in others.items()}
 
 
 def _key(name: str) -> str:

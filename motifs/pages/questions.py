@@ -92,10 +92,8 @@ def read(request: HttpRequest, pk: int) -> HttpResponse:
     user = cast(User, request.user)
     tale = get_object_or_404(reader_access.tales(user).select_related("collection"), pk=pk)
     hidden = not user.is_reader and blinding.open_tale(tale, user.username, "labels" in request.GET)
-    texts = translations.by_heading(tale.metadata)
-    others = [
-        (fields.title(name), metadata_text(each)) for name, each in tale.metadata.items() if name not in texts
-    ]
+    metadata = translations.other_metadata(tale.metadata)
+    others = [(fields.title(name), metadata_text(value)) for name, value in metadata.items()]
     context = {
         "tab": "motifs_ask_tales",
         "tale": tale,

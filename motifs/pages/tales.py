@@ -133,10 +133,8 @@ def _described(tale: Tale) -> Iterator[dict[str, str]]:
             if name == "date" and tale.date_understood != value:
                 item["note"] = tale.date_understood or _("kept as typed")
             yield item
-    texts = translations.by_heading(tale.metadata)
-    for name, value in tale.metadata.items():
-        if name not in texts:
-            yield {"title": fields.title(name), "value": metadata_text(value)}
+    for name, value in translations.other_metadata(tale.metadata).items():
+        yield {"title": fields.title(name), "value": metadata_text(value)}
 
 
 @require_safe
@@ -176,9 +174,8 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
 def following(request: HttpRequest, pk: int) -> HttpResponse:
     tale = get_object_or_404(Tale, pk=pk)
     query = _query(request, finished=pk) if "finished" in request.GET else _query(request)
-    if found := queue.following(
-        tale, request.user.get_username(), **QueueForm(request.GET, user=request.user).selection()
-    ):
+    filters = QueueForm(request.GET, user=request.user).selection()
+    if found := queue.following(tale, request.user.get_username(), **filters):
         return redirect(reverse("motifs_tale", args=[found]) + query)
     messages.success(request, _("That was the last tale in this queue."))
     return redirect(reverse("motifs") + query)

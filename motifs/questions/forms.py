@@ -24,9 +24,9 @@ from motifs.tales import fields
 FILTERED = ("place", "narrator", "collector", "date", "genre")
 
 
-def line(label: Any, help_text: Any = "", **attributes: str) -> Any:
-    widget = forms.TextInput({"dir": "auto", **attributes})
-    return forms.CharField(label=label, help_text=help_text, required=False, max_length=500, widget=widget)
+def _filter(label: Any) -> Any:
+    widget = forms.TextInput({"dir": "auto"})
+    return forms.CharField(label=label, required=False, max_length=500, widget=widget)
 
 
 class CodesField(forms.CharField):
@@ -50,13 +50,13 @@ class TalesForm(forms.Form):
     """It chooses tales as the list of tales does."""
 
     collection = forms.ChoiceField(label=_("Collection"), required=False)
-    place = line(fields.TITLES["place"])
-    narrator = line(fields.TITLES["narrator"])
-    collector = line(fields.TITLES["collector"])
-    date = line(fields.TITLES["date"])
-    genre = line(fields.TITLES["genre"])
+    place = _filter(fields.TITLES["place"])
+    narrator = _filter(fields.TITLES["narrator"])
+    collector = _filter(fields.TITLES["collector"])
+    date = _filter(fields.TITLES["date"])
+    genre = _filter(fields.TITLES["genre"])
     field = forms.ChoiceField(label=_("Another field"), required=False)
-    value = line(_("Its value"))
+    value = _filter(_("Its value"))
 
     def __init__(self, *args: Any, user: Any = None, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -125,7 +125,7 @@ class MatchingForm(QuestionForm):
     all_of = CodesField(_("With all of"), "D672, ATU 313")
     any_of = CodesField(_("With any of"))
     none_of = CodesField(_("But with none of"))
-    search = line(_("Title, text or metadata"))
+    search = _filter(_("Title, text or metadata"))
 
     def tales(self) -> QuerySet[Tale]:
         tales = super().tales()

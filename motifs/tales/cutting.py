@@ -75,9 +75,7 @@ def split(
 def _following(tale: Tale, title: str, identifier: str, share: float) -> Tale:
     """Return a tale with the same fields, placed between this one and the next."""
     values = {name: getattr(tale, name) for name in editing.FIELDS}
-    values.update(title=title, identifier=identifier)
-    others = translations.by_heading(tale.metadata)
-    values["metadata"] = {name: value for name, value in tale.metadata.items() if name not in others}
+    values.update(title=title, identifier=identifier, metadata=translations.other_metadata(tale.metadata))
     checked = TaleRecord(**values)
     if tale.collection.tales.filter(identifier=checked.identifier).exists():
         raise InputError("The collection already has a tale with the id “{id}”.", id=checked.identifier)

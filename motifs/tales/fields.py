@@ -97,8 +97,8 @@ def save(tales: Sequence[Tale]) -> None:
 
 def rows(tale: Any) -> list[tuple[int, str, str, str]]:
     """Return a tale's rows of `FieldValue`."""
-    texts = translations.by_heading(tale.metadata)
-    values = {key[:_LONGEST]: metadata_text(each) for key, each in tale.metadata.items() if key not in texts}
+    others = translations.other_metadata(tale.metadata)
+    values = {name[:_LONGEST]: metadata_text(value) for name, value in others.items()}
     values |= {name: getattr(tale, name) for name in TITLES}
     return [
         (tale.pk, name, value[:_LONGEST], fold(value)[: headings.LONGEST])

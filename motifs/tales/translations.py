@@ -35,3 +35,9 @@ def by_heading(metadata: Mapping[str, object]) -> dict[str, Translation]:
 def of(english: str, metadata: Mapping[str, object]) -> dict[str, Translation]:
     """Return all of a tale's translations by heading, the English one first."""
     return ({ENGLISH: Translation("en", english)} if english else {}) | by_heading(metadata)
+
+
+def other_metadata(metadata: Mapping[str, object]) -> dict[str, object]:
+    """Return a tale's metadata without its translations."""
+    texts = by_heading(metadata)
+    return {name: value for name, value in metadata.items() if name not in texts}
