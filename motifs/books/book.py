@@ -88,9 +88,9 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """Return a stretch of the text without the empty lines at its ends. An indent stays."""
     piece = text[start:end].rstrip()
     blank = piece[: len(piece) - len(piece.lstrip())]
-    return start + (
-        blank.rfind("\n") + 1 or len(blank) * (start > 0 and text[start - 1] != "\n")
-    ), start + len(piece)
+    is_amid_a_line = start > 0 and text[start - 1] != "\n"
+    skipped = blank.rfind("\n") + 1 or (len(blank) if is_amid_a_line else 0)
+    return start + skipped, start + len(piece)
 
 
 def pages_between(starts: PageStarts, start: int, end: int) -> list[list[Any]]:

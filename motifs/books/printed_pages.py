@@ -45,10 +45,9 @@ def strip(pages: list[list[Row]], size: float = 0) -> tuple[list[str], list[str]
     shifts: dict[int, int] = {}
     numerals: dict[int, str] = {}
     heads: list[str] = []
+    usual_heights = [each for each in sorted(bands) if len(bands[each]) > max(1, len(pages) / 5)]
     for side in (1, -1):
-        for height in [each for each in sorted(bands)[::side] if len(bands[each]) > max(1, len(pages) / 5)][
-            :2
-        ]:
+        for height in usual_heights[::side][:2]:
             beyond = [any((round(row.top / 4) - height) * side < 0 for row in rows) for rows in pages]
             band = [(at, row) for at, row in bands[height] if row.size <= size * 1.08 and not beyond[at]]
             counts = {at: shift for at, shift in _page_counts(band).items() if at not in shifts}

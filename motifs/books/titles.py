@@ -37,9 +37,8 @@ _BACK = re.compile(
 )
 _SENTENCE_END = re.compile(r"[.!?。！？…؟।][\W_]*\d{0,3}\]?$|[」』”»\"]$")
 _IN_CONTENTS = re.compile(r"(?:\t|\.{3}|(?:\. ){2}|…|・{3}|\s{3})\s*(?:\d+|[ivxl]+)$")
-_EMPHASIS = re.compile(
-    r"^[\s_*=#]+|\n-{3,}$|[\s_*=#]+$|［＃[^］]*］|《[^》]*》|｜"
-)  # The last three are Aozora Bunko's.
+# The last three marks are Aozora Bunko's.
+_EMPHASIS = re.compile(r"^[\s_*=#]+|\n-{3,}$|[\s_*=#]+$|［＃[^］]*］|《[^》]*》|｜")
 
 
 class Number(NamedTuple):
@@ -57,14 +56,8 @@ def number_of(title: str) -> Number | None:
     if found["space"] and not word and rest[:1].islower():
         return None  # As in “I went” or “12 brothers”.
     kind = next(kind for kind in ("arabic", "roman", "kanji") if found[kind])
-    value = (
-        roman(found[kind])
-        if kind == "roman"
-        else _kanji(found[kind])
-        if kind == "kanji"
-        else int(found[kind])
-    )
-    return Number(f"{word} {kind}", value, rest)
+    read = {"roman": roman, "kanji": _kanji}.get(kind, int)
+    return Number(f"{word} {kind}", read(found[kind]), rest)
 
 
 def roman(numeral: str) -> int:
@@ -142,9 +135,8 @@ def headings(book: Book) -> list[Heading]:
             level = min(filter(None, (last.level, line.level)), default=0)
             found[-1] = Heading(last.start, line.end, f"{last.title} {title}", level, last.looks | looks)
         elif not is_plain or line.gap or looks or follows or ends_sentence(lines[at - 1].text):
-            opens = (width(after) > 45 or (title.istitle() and ends_sentence(after))) and not after[
-                :1
-            ].islower()
+            prose_follows = width(after) > 45 or (title.istitle() and ends_sentence(after))
+            opens = prose_follows and not after[:1].islower()
             if opens and width(title) <= 70 and not title[0].islower() and title[-1] not in ".!。！…":
                 looks.add("short")
             found.append(Heading(line.start, line.end, title[:500], line.level, looks))

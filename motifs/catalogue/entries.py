@@ -27,10 +27,12 @@ class Entries:
         }
 
     @cached_property
-    def _searchable(self) -> dict[str, tuple[str, str]]:
-        return {
-            code: (fold(row.title), fold(f"{row.title} {row.summary}")) for code, row in self.rows.items()
-        }
+    def _titles(self) -> dict[str, str]:
+        return {code: fold(row.title) for code, row in self.rows.items()}
+
+    @cached_property
+    def _titles_and_summaries(self) -> dict[str, str]:
+        return {code: fold(f"{row.title} {row.summary}") for code, row in self.rows.items()}
 
     def search(self, query: str, titles_only: bool = False) -> list[str]:
         """Find types by their codes, or else by words. Those with the words in their title come first."""
@@ -39,13 +41,13 @@ class Entries:
             return begun
         if named := [code for code in typed if code in self.rows]:
             return named
-        words, texts = query_words(query)[:12], self._searchable
-        titled = [code for code in texts if all(word in texts[code][0] for word in words)]
-        titled.sort(key=lambda code: len(texts[code][0]))
-        told = (
-            [] if titles_only else [code for code in texts if all(word in texts[code][1] for word in words)]
-        )
-        return list(dict.fromkeys(titled + told))
+        words = query_words(query)[:12]
+
+        def found_in(texts: dict[str, str]) -> list[str]:
+            return [code for code, text in texts.items() if all(word in text for word in words)]
+
+        titled = sorted(found_in(self._titles), key=lambda code: len(self._titles[code]))
+        return titled if titles_only else list(dict.fromkeys(titled + found_in(self._titles_and_summaries)))
 
     def among(self, motifs: list[str], query: str) -> list[str]:
         """Add types to the motifs that a query found: first if it names them, else after the best motifs."""

@@ -97,11 +97,9 @@ class MotifTree:
 
     @cached_property
     def is_sample(self) -> bool:
-        return (
-            0
-            < self.size
-            == len([code for code in self.sources if code in self.captions and codes.is_motif(code)])
-        )
+        """Whether the index has motifs, but none of Thompson's."""
+        others = sum(code in self.captions and codes.is_motif(code) for code in self.sources)
+        return 0 < self.size == others
 
     def find(self, typed: str) -> str:
         """Return the code of a motif, a heading or a tale type."""
@@ -167,15 +165,14 @@ class MotifTree:
         found = self._searchable if words else []
         for word in sorted(words, key=len, reverse=True):
             wanted = f" {word}" if _SPACED.match(word) else word
-            found = [entry for entry in found if wanted in entry[1]]
+            found = [(code, caption) for code, caption in found if wanted in caption]
         if not found:  # Perhaps a code pasted along with its caption.
             return [code for code in codes.parse_list(query) if code in self.captions]
         whole = [f" {word} " for word in words]
-        best = sorted(
-            found,
-            key=lambda entry: (sum([word not in entry[1] for word in whole]), len(entry[1]), entry[0]),
+        ranked = (
+            (sum([word not in caption for word in whole]), len(caption), code) for code, caption in found
         )
-        return [code for code, _ in best]
+        return [code for _, _, code in sorted(ranked)]
 
 
 def current() -> MotifTree:

@@ -35,6 +35,12 @@ class _Vote(NamedTuple):
     accepts: bool
 
 
+def _read_vote(text: str) -> tuple[str, _Vote]:
+    """Return the reviewer and the vote that `_VOTES` has joined into one text."""
+    kind, verdict, reviewer = text[0], text[1], text[2:]
+    return reviewer, _Vote(blind=kind == "2", accepts=verdict == "a")
+
+
 def pairs() -> list[dict[str, Any]]:
     """Measure each two reviewers over the motifs that both accepted or rejected in a tale.
 
@@ -43,7 +49,7 @@ def pairs() -> list[dict[str, Any]]:
     tables: dict[tuple[bool, str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
     for joined, count in fetch(_VOTES.format(join=joining()), _BETWEEN):
         # Of one reviewer's votes, the last in this order counts.
-        votes = {vote[2:]: _Vote(vote[0] == "2", vote[1] == "a") for vote in sorted(joined.split(_BETWEEN))}
+        votes = dict(map(_read_vote, sorted(joined.split(_BETWEEN))))
         for (first, one), (second, other) in combinations(sorted(votes.items()), 2):
             tables[not (one.blind and other.blind), first, second][one.accepts, other.accepts] += count
     return [

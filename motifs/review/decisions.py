@@ -74,13 +74,14 @@ def decide(
         blinding.end(tale, reviewer)
     elif settlement and (settlement.reviewer, settlement.verdict) == (reviewer, verdict):
         settles = True  # It may replace the settlement, which must go on holding.
-    made = [Decision(motif_id=code, verdict=verdict, origin=origin, settles=settles, comment=comment)]
-    made[0].doubtful = doubtful and verdict == Verdict.ACCEPT
+    decision = Decision(motif_id=code, verdict=verdict, origin=origin, settles=settles, comment=comment)
+    decision.doubtful = doubtful and verdict == Verdict.ACCEPT
     if verdict == Verdict.ACCEPT and end:
-        made[0].start, made[0].end, made[0].in_translation = start, end, in_translation
-        made[0].quote = text[start:end]
+        decision.start, decision.end, decision.in_translation = start, end, in_translation
+        decision.quote = text[start:end]
+    made = [decision]
     if instead_of and (swapped := index.find(instead_of)) != code:
-        made[0].origin = Decision.Origin.SWAP
+        decision.origin = Decision.Origin.SWAP
         made.append(Decision(motif_id=swapped, verdict=Verdict.REJECT, origin=Decision.Origin.SWAP))
     _record(tale, reviewer, made)
 

@@ -17,6 +17,11 @@ def _is_listed(decision: Decision) -> bool:
     return decision.verdict == Verdict.ACCEPT and not (decision.reviewer or decision.end or decision.quote)
 
 
+def _verdict_key(decision: Decision) -> tuple[int, str, str]:
+    """Return the tale, the motif and the reviewer, which together have at most one verdict."""
+    return decision.tale_id, decision.motif_id, decision.reviewer
+
+
 def _states(tales: Sequence[int]) -> dict[Pair, str]:
     rows = Label.objects.filter(tale__in=tales).values_list("tale", "motif", "state")
     return {(tale, motif): state for tale, motif, state in rows}
@@ -28,14 +33,14 @@ def add(given: Sequence[Decision]) -> int:
     past = _fit_opinions(given, tales)
     given = [decision for decision in given if decision.current]
     present, states = list(Decision.objects.filter(tale__in=tales, current=True)), _states(tales)
-    verdicts = {decisions.key(decision)[:3]: decision.verdict for decision in present}
+    verdicts = {_verdict_key(decision): decision.verdict for decision in present}
     standing = []
     behind: dict[Pair, list[Decision]] = defaultdict(list)
     for decision in given:
         pair, accepts = (decision.tale_id, decision.motif_id), decision.verdict == Verdict.ACCEPT
         if accepts and not decision.reviewer and states.get(pair) == Label.State.REJECTED:
             continue  # It may come from an export made before the rejection.
-        if verdicts.setdefault(decisions.key(decision)[:3], decision.verdict) == decision.verdict:
+        if verdicts.setdefault(_verdict_key(decision), decision.verdict) == decision.verdict:
             standing.append(decision)
             behind[pair] += [decision] * accepts
     ended = {each.pk for each in present if _gives_way(each, behind[each.tale_id, each.motif_id])}
@@ -57,7 +62,7 @@ def _fit_opinions(given: Sequence[Decision], tales: list[int]) -> list[Decision]
     counted = Decision.objects.filter(tale__in=tales).exclude(blind=False).exclude(reviewer="")
     known = set(counted.values_list("tale", "motif", "reviewer"))
     for decision in given:
-        if decision.settles or decisions.key(decision)[:3] in known:
+        if decision.settles or _verdict_key(decision) in known:
             decision.blind = False
     past = [decision for decision in given if not decision.current and decision.blind is not False]
     return list({decisions.key(decision): decision for decision in past}.values())

@@ -35,8 +35,9 @@ def import_labels(files: Sequence[NamedPath], collection: str = "", progress: Pr
         ids = [_tale_of(record, homes) for record in batch]
         tales = Tale.objects.in_bulk(ids)
         for pk, record in zip(ids, batch, strict=True):
-            found[pk].append(checker.decision(record, tales[pk].text, tales[pk].translation))
-            found[pk][-1].tale_id = pk
+            decision = checker.decision(record, tales[pk].text, tales[pk].translation)
+            decision.tale_id = pk
+            found[pk].append(decision)
             if record.about:
                 about[pk] = replace(record.about, identifier=tales[pk].identifier)
         total += len(batch)

@@ -161,7 +161,7 @@ def decided(accepted: list[str], rejected: list[str]) -> dict[str, Any]:
 def read(tales: QuerySet[Tale], size: int = 200) -> Iterator[list[tuple["ranking.Tale", int]]]:
     """Yield batches of tales with their decisions, and the revision of each."""
     for chunk in chunks(tales, "text", "language", "translation", "revision", "title", "metadata", size=size):
-        ids = [row[0] for row in chunk]
+        ids = [pk for pk, *_ in chunk]
         labels = defaultdict(list)
         for pk, code, state in Label.objects.filter(tale__in=ids).values_list("tale", "motif", "state"):
             labels[pk, state].append(code)

@@ -81,6 +81,6 @@ def align(tale: Tale, typed: str) -> dict[str, Any]:
     if code not in catalogue.rows:
         raise InputError("The catalogue has no type “{code}”.", code=typed)
     alignment = None
-    for batch in engine.read(Tale.objects.filter(pk=tale.pk)) if catalogue.index.size else ():
-        alignment = _loader.latest().result().align(batch[0][0].without_decisions(), type_codes.short(code))
+    for [(read, _)] in engine.read(Tale.objects.filter(pk=tale.pk)) if catalogue.index.size else ():
+        alignment = _loader.latest().result().align(read.without_decisions(), type_codes.short(code))
     return {"motif": catalogue.index.describe(code), **catalogue.outline(code, alignment)}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -23,6 +23,20 @@ from motifs.suggestions import engine, methods, translation
 DEFAULT_TOP = 20
 MAX_TOP = 1000
 _REFRESHED = 30
+
+
+class _Row(NamedTuple):
+    """A `Suggestion` as it is inserted."""
+
+    tale: int
+    motif: str
+    rank: int
+    score: float
+    confidence: float | None
+    start: int
+    end: int
+    in_translation: bool
+    neighbours: str
 
 
 @job("suggest_motifs", gettext_noop("Suggest motifs"), role=Role.FOLKLORIST)
@@ -79,9 +93,10 @@ def refit(progress: Progress = SILENT) -> Outcome:
     last, began = Workspace.get().last_run, timezone.now()
     started = Exists(Step.objects.filter(tale=OuterRef("pk")))
     waiting = Tale.objects.filter(queue.unfinished(), ~started).exclude(suggested=None)
-    latest = Step.objects.order_by("pk").values_list("tale", "tale__collection").last() or (0, None)
+    steps = Step.objects.order_by("pk").values_list("tale", "tale__collection")
+    latest_tale, its_collection = steps.last() or (0, None)
     likely = [
-        waiting.filter(pk__gt=latest[0], collection=latest[1]),
+        waiting.filter(pk__gt=latest_tale, collection=its_collection),
         waiting,
         waiting.order_by("-lesson"),
         waiting.order_by("suggested"),
@@ -117,7 +132,7 @@ def _rank(
     return problems
 
 
-def _clear(tales: list[int], renewed: set[tuple[Any, ...]]) -> None:
+def _clear(tales: list[int], renewed: set[tuple[int, str]]) -> None:
     """Deletes the old suggestions, except those that somebody decided on and the new run leaves out."""
     old = Suggestion.objects.filter(tale__in=tales)
     decided = Decision.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), current=True)
@@ -139,19 +154,18 @@ def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress
             suggested=now, method=method, problem=result.problem, lesson=result.teaching
         )
     }
-    rows = [row for pk, result in fresh.items() for row in _rows(pk, result) if row[1] in index]
-    _clear(list(fresh), {row[:2] for row in rows})
-    fields = ["tale", "motif", "rank", "score", "confidence", "start", "end", "in_translation", "neighbours"]
-    insert(Suggestion, fields, rows)
+    rows = [row for pk, result in fresh.items() for row in _rows(pk, result) if row.motif in index]
+    _clear(list(fresh), {(row.tale, row.motif) for row in rows})
+    insert(Suggestion, _Row._fields, rows)
 
 
-def _rows(tale_id: int, result: "ranking.Ranking") -> Iterator[tuple[Any, ...]]:
+def _rows(tale_id: int, result: "ranking.Ranking") -> Iterator[_Row]:
     """Motifs and types are each ranked from 1."""
 
-    def row(code: str, rank: int, each: "ranking.Suggestion | ranking.TypeSuggestion") -> tuple[Any, ...]:
+    def row(code: str, rank: int, each: "ranking.Suggestion | ranking.TypeSuggestion") -> _Row:
         confidence = None if each.confidence is None else float(each.confidence)
         place = int(each.start), int(each.end), False
-        return tale_id, code, rank, float(each.score), confidence, *place, str(list(each.neighbours))
+        return _Row(tale_id, code, rank, float(each.score), confidence, *place, str(list(each.neighbours)))
 
     yield from (row(each.code, rank, each) for rank, each in enumerate(result.suggestions, 1))
     yield from (row(type_codes.of_short(each.code), rank, each) for rank, each in enumerate(result.types, 1))

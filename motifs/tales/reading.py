@@ -111,13 +111,10 @@ def read(source: Source, split: bool = False, plan: splitting.Plan | None = None
         return _rows(source)
     if split or plan or source.suffix == ".pdf":
         book = splitting.read(source)
-        parts = (
-            splitting.planned(book, plan, source.name)
-            if plan
-            else proposal.propose(book)
-            if split
-            else [Part(0, 0)]
-        )
+        if plan:
+            parts = splitting.planned(book, plan, source.name)
+        else:
+            parts = proposal.propose(book) if split else [Part(0, 0)]
         if split and not plan and sum(part.keep for part in parts) == 1:
             source.remark(
                 translatable("No titles were found, so each of these is one tale: {items}."), [source.name]

@@ -110,7 +110,8 @@ def _tales(
         spans = document.iterfind("standOff/spanGrp[@type='motifs']/span")
         _give([(span, span.get("n", "")) for span in spans if span.get("type") != "reject"], tales, source)
     else:
-        tales[0][1].labels = list(_labels(document, identifier, collection, source.name))
+        [(_, tale)] = tales
+        tale.labels = list(_labels(document, identifier, collection, source.name))
     _give(terms, tales, source)
     for other in texts:
         if other is not text and not is_translation(other):

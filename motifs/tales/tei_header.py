@@ -36,13 +36,13 @@ class Header:
         self._by_id = {f"#{each.get(f'{XML}id')}": each for each in self.header.iter()}
         self._scenes = [each for tag in _SCENES for each in self.header.iter(tag)]
         self._people = {role: list(self._with_role(role)) for role in _ROLES}
+        restricted = any(each.get("status") == "restricted" for each in self.header.iter("availability"))
         self._fields = {
             "place": self._place(self._scenes),
             "date": self._date(self._scenes),
             "genre": self._genre(),
             "pages": self._pages(),
-            "restricted": "yes"
-            * any(each.get("status") == "restricted" for each in self.header.iter("availability")),
+            "restricted": "yes" if restricted else "",
         }
 
     def fields(self, part: Element | None = None) -> dict[str, str]:
