@@ -34,7 +34,7 @@ _LETTERS |= {katakana: chr(katakana - ord("ァ") + ord("ぁ")) for katakana in r
 
 
 def fold(text: str) -> str:
-    """Returns the text without case, accents, vowel marks, invisible characters and variant letters."""
+    """Return the text without case, accents, vowel marks, invisible characters and variant letters."""
     if text.isascii():
         return text.lower().replace("`", "'")
     # The acute accent that stands for an apostrophe would decompose into a space.
@@ -44,5 +44,5 @@ def fold(text: str) -> str:
 
 
 def query_words(query: str) -> list[str]:
-    """Splits at Persian's half space too, because the text may have a whole space there."""
+    """Return a query's folded words. Persian's half space parts them too, as a text may have a space."""
     return list(dict.fromkeys(fold(query.replace("\u200c", " ")).split()))

@@ -71,7 +71,7 @@ def evaluate(methods: Iterable[str], **settings: Any) -> Job:
 
 
 def _with_wordnet(settings: dict[str, Any]) -> dict[str, Any]:
-    """Only an admin names a folder on the server; others say whether to use it."""
+    """Replace the choice to use WordNet by its folder, which only an admin may name."""
     if not settings.get("wordnet"):
         return settings
     if not (folder := Workspace.get().wordnet):

@@ -102,7 +102,7 @@ class SearchedText(models.TextField):
 
 
 class Tale(models.Model):
-    """Every offset into a text counts Unicode code points, as Python does. `fields.save` stores a tale."""
+    """A tale with its texts and fields, which `fields.save` stores. Offsets count Unicode code points."""
 
     LONG_FIELDS = ("text", "translation", "searched")
 

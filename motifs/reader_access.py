@@ -26,20 +26,20 @@ def exported(user: Any, table: str, chosen: QuerySet[Tale]) -> QuerySet[Tale]:
 
 
 def labels(user: Any, chosen: QuerySet[Label]) -> QuerySet[Label]:
-    """Nobody sees the labels of a tale that they are reviewing blind."""
+    """Leave out the labels of restricted tales for a reader, and those of a blind review for a reviewer."""
     hidden = _restricted() if user.is_reader else blinding.hidden_from(user.get_username())
     return chosen.exclude(tale__in=hidden)
 
 
 def collections(user: Any) -> QuerySet[Collection]:
-    """A command or a job has no user."""
+    """Return the collections that the user may see. A command or a job has no user, and sees all."""
     if user and user.is_reader:
         return Collection.objects.filter(Exists(tales(user).filter(collection=OuterRef("pk"))))
     return Collection.objects.all()
 
 
 def field_names(user: Any) -> dict[str, str]:
-    """A reader is not offered the metadata that only restricted tales have."""
+    """Return the fields to filter by. A reader gets none that only restricted tales have."""
     names = fields.names()
     if not (user and user.is_reader):
         return names

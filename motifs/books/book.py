@@ -1,4 +1,4 @@
-"""A document as lines that remember how they were set, and the parts that it is cut into. No Django here."""
+"""A document as lines that remember how they were set, and the parts that it is cut into."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,7 @@ def page_mark(number: object) -> str:
 
 @dataclass
 class Line:
-    """This is a line of a text file, or a paragraph of a Word document or a PDF."""
+    """A line of a text file, or a paragraph of a Word document or a PDF."""
 
     text: str
     gap: int = 0  # The empty lines before it.
@@ -40,7 +40,7 @@ class Line:
 
 @dataclass
 class Part:
-    """It runs to the start of the next part. Its heading stands between `start` and `body`."""
+    """A stretch of a book up to the next part. Its heading stands between `start` and `body`."""
 
     start: int
     body: int

@@ -1,4 +1,4 @@
-"""Joining printed lines into paragraphs, across hyphens and pages. No Django here."""
+"""Joining printed lines into paragraphs, across hyphens and pages."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 @dataclass
 class _Layout:
-    """This is how the book's text is set. Rows are measured from their page's margin."""
+    """How the book's text is set. Rows are measured from their page's margin."""
 
     size: float
     leading: float
@@ -27,7 +27,7 @@ class _Layout:
         return row.left > 2 * self.size and off_centre < min(2 * self.size, row.left / 3)
 
     def continues(self, last: Row, row: Row, step: float) -> bool:
-        """A line runs on if the next word had no room in it, and nothing marks a new paragraph."""
+        """Say whether a row continues the last one: that was full, and nothing marks a paragraph."""
         if row.level or last.level or step > self.leading * 1.3 * max(row.size / self.size, 1):
             return False
         room, is_open = self.measure - last.right, not ends_sentence(last.text)
@@ -47,7 +47,7 @@ def _quantile(values: Iterable[float], share: float) -> float:
 
 
 def _from_margins(pages: list[list[Row]]) -> list[list[Row]]:
-    """Left-hand and right-hand pages have their own margins, and those of a scan drift."""
+    """Measure rows from their page's margin, which differs on facing pages and drifts in a scan."""
     moved = []
     for at, page in enumerate(pages):
         near = pages[at if at < 2 else at - 2 : at + 3 : 2]
@@ -84,7 +84,7 @@ def of(pages: list[list[Row]], numbers: list[str], size: float) -> Iterator[Line
 
 
 class _Hyphens:
-    """It learns from the book's own words which of the hyphens that end lines belong to their words."""
+    """Which hyphens at line ends belong to their words, as the book's other words show."""
 
     def __init__(self, rows: list[Row]) -> None:
         text = "\n".join(row.text for row in rows).lower()

@@ -1,4 +1,4 @@
-"""The text layer of a PDF as paragraphs, with its headings and page numbers. No Django here."""
+"""The text layer of a PDF as paragraphs, with its headings and page numbers."""
 
 import ctypes
 import re

@@ -1,4 +1,4 @@
-"""The lines of a text file, with the headings and pages that it marks. No Django here."""
+"""The lines of a text file, with the headings and pages that it marks."""
 
 import re
 

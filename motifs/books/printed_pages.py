@@ -1,4 +1,4 @@
-"""Taking running heads and page numbers off printed pages, and numbering the pages. No Django here."""
+"""Taking running heads and page numbers off printed pages, and numbering the pages."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ _TITLE = re.compile(r"\s*\d+[.)] ")  # As in a book with one numbered tale to a 
 
 @dataclass(kw_only=True)
 class Row(Line):
-    """This is a printed line. `top` grows down the page, and `left` and `right` along the line."""
+    """A printed line. `top` grows down the page, and `left` and `right` along the line."""
 
     top: float
     left: float = 0
@@ -94,7 +94,7 @@ def _is_furniture(band: Band, counts: dict[int, int], pages: list[list[Row]]) ->
 
 
 def _counted(at: int, shifts: dict[int, int], numerals: dict[int, str]) -> str:
-    """A page with no number of its own, such as a tale's first, is counted from the next that has one."""
+    """Return a page's number. One that has none is counted back from the next that has one."""
     known = [page for page in shifts if page not in numerals] or list(shifts)
     number = at + shifts[min(known, key=lambda page: (page < at, abs(page - at)))]
     return str(number) if number > 0 else ""

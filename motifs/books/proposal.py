@@ -1,4 +1,4 @@
-"""Proposing where a book's tales begin, and which of its parts are no tales. No Django here.
+"""Proposing where a book's tales begin, and which of its parts are no tales.
 
 Lines that look alike form a family. The most explicit family that cuts the book into tales is taken, and
 gives way only to one that divides its parts further, as the tales do in a book of several sections.
@@ -75,7 +75,7 @@ class _Cutter:
     headings: list[Heading]
 
     def best(self, recurring: bool = False) -> list[_Piece]:
-        """Headings such as “Variant” or “II” recur in many tales, so they begin one only as a last resort."""
+        """Return the best division. Headings that recur, such as “II”, count only with `recurring`."""
         best: list[_Piece] = []
         above: list[Heading] = []
         for name, family in self._families():

@@ -20,7 +20,7 @@ TOO_LONG_FOR_A_TALE = 60_000
 
 
 class Plan(TypedDict):
-    """These are the parts that a user chose, and the digest of the text that they saw."""
+    """The parts that a user chose, and the digest of the text that they saw."""
 
     digest: str
     parts: list[dict[str, Any]]
@@ -108,7 +108,7 @@ def tales(book: Book, parts: Sequence[Part], source: Source, stem: str) -> Itera
 
 
 def _numbered(names: list[str]) -> list[tuple[int, str]]:
-    """Tales keep the book's own numbers if every one has its own, since those are what people cite."""
+    """Return each tale's number and title. The book's own numbers stay if every tale has one."""
     numbers = [number for name in names if (number := titles.number_of(name))]
     if len({number.value for number in numbers}) == len(names):
         return [(number.value, number.rest or name) for number, name in zip(numbers, names, strict=True)]

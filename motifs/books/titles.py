@@ -1,4 +1,4 @@
-"""The lines of a book that may be titles, and what their words say about them. No Django here."""
+"""The lines of a book that may be titles, and what their words say about them."""
 
 import re
 import unicodedata
@@ -94,7 +94,7 @@ def width(text: str) -> int:
 
 @dataclass(eq=False)
 class Heading:
-    """This is a line that may be a title. `looks` names each way in which it stands out."""
+    """A line that may be a title. `looks` names each way in which it stands out."""
 
     start: int
     end: int
@@ -179,7 +179,7 @@ def _may_be_title(line: Line, title: str, before: str, after: str, spaced: bool)
 
 
 def _continues(last: Heading, line: Line, title: str, looks: set[str]) -> bool:
-    """A title may stand under its number, or run over two lines."""
+    """Say whether a line belongs to the last heading, as a title under its number or a second line does."""
     if last.number and not last.number.rest:
         is_sentence = title.endswith((".", "。")) and not (
             looks - {"spaced"} or line.level or title.istitle()

@@ -1,4 +1,4 @@
-"""The paragraphs of a Word document with the way each is set. No Django here."""
+"""The paragraphs of a Word document with the way each is set."""
 
 import re
 from collections.abc import Iterator

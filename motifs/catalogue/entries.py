@@ -13,7 +13,7 @@ _FEW = 3
 
 
 class Entries:
-    """It holds the types by their labels' codes, in the catalogue's order."""
+    """The tale types by their labels' codes, in the catalogue's order."""
 
     def __init__(self, index: tree.MotifTree) -> None:
         self.index = index

@@ -42,12 +42,12 @@ class TypeRow(Record):
 
 
 def _cell(row: Row, name: str) -> str:
-    """R writes NA for nothing, and Uther's table has lost its accented letters to a wrong encoding."""
+    """Return a cell without R's NA for nothing. Letters lost to a wrong encoding are marked as lost."""
     return "" if row[name] == "NA" else " ".join(printable(row[name]).replace("ï¿½", "\ufffd").split())
 
 
 def read(source: Source, prefix: str = "", **_: object) -> Iterator[TypeRow]:
-    """A bare number is an ATU type, unless there is a `prefix` to put before it."""
+    """Yield a table's types. A bare number is an ATU type, unless there is a `prefix` for it."""
     prefix, table = type_codes.own_prefix(prefix), read_table(source, _COLUMNS)
     published = {"atu_id", "tale_name", "tale_type"} <= set(table.header)
     for row in table:

@@ -16,7 +16,7 @@ from motifs.tales.records import LabelRecord, page_starts_text
 
 
 class _About:
-    """These are the columns that describe a tale, which every table has after its own."""
+    """The columns that describe a tale, which every table has after its own."""
 
     def __init__(self, tales: QuerySet[Tale], own: Sequence[str], with_texts: bool = False) -> None:
         self.fields = [name for name in ("title", "language", "source") if name not in own]

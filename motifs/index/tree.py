@@ -27,7 +27,7 @@ def _words(text: str) -> str:
 
 
 class MotifTree:
-    """Every process builds one after each change to the index, so whatever can wait is left until needed."""
+    """The motifs and their tree. Each process builds one after every change, so most work is deferred."""
 
     def __init__(self, captions: dict[str, str], sources: dict[str, str]) -> None:
         self.types = {code: title for code, title in captions.items() if type_codes.is_type(code)}
@@ -55,7 +55,7 @@ class MotifTree:
         return self._chapters[letter]
 
     def _place(self, code: str, ranges: list[str]) -> str:
-        """Codes come in order; `ranges` holds those still open, outermost first."""
+        """Return a code's parent. Codes come in order, and `ranges` holds the open ones, outermost first."""
         last = codes.bounds(code)[1] if "-" in code else int(code[1:].partition(".")[0])
         while ranges and codes.bounds(ranges[-1])[1] < last:
             ranges.pop()
@@ -89,7 +89,7 @@ class MotifTree:
         return sum(map(codes.is_motif, self.captions))
 
     def has_motif(self, code: str) -> bool:
-        """Only a motif or a tale type can be a label. A chapter or a range cannot."""
+        """Say whether the code can be a label, as a motif or a type can and a chapter or range cannot."""
         return code in self.types or (code in self.captions and codes.is_motif(code))
 
     def __contains__(self, code: str) -> bool:

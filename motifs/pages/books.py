@@ -85,7 +85,7 @@ def _plans(books: list[dict[str, Any]], sent: list[str]) -> dict[str, splitting.
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    """The parts are edited in the browser and sent whole, so two tabs cannot mix theirs."""
+    """Show a book's parts. They are edited in the browser and sent whole, so two tabs cannot mix theirs."""
 
     def page(held: HeldImport) -> HttpResponse:
         context: dict[str, Any] = {"tab": "motifs", "held": held, **held.preview}
@@ -141,7 +141,7 @@ def _title_at(text: str, at: int) -> str:
 
 
 def split(request: HttpRequest, pk: int) -> HttpResponse:
-    """The desk gives `at` for a selected passage, and `near` for a click within a sentence."""
+    """Split a stored tale. The desk gives `at` for a selected passage, and `near` for a click."""
     tale = get_object_or_404(Tale.objects.select_related("collection"), pk=pk)
     typed = request.GET.dict()
     given = {name: int(value) for name, value in typed.items() if re.fullmatch("[0-9]{1,9}", value)}

@@ -23,7 +23,7 @@ _OTHER = "other-"  # It goes before the name of an item of metadata, in hexadeci
 
 
 class _Tick(forms.BooleanField):
-    """A form that merges compares texts."""
+    """A checkbox whose value is “yes” or empty, because `MergingForm` compares texts."""
 
     def clean(self, value: Any) -> str:
         return "yes" * bool(super().clean(value))

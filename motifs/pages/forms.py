@@ -114,7 +114,7 @@ class TaleForm(forms.Form):
     source = line(_("Source"), limit=500)
 
     def clean(self) -> None:
-        """A browser sends every line end as CRLF."""
+        """Turn the CRLF that a browser sends back into line feeds."""
         for name in {"text", "translation"} & set(self.cleaned_data):
             self.cleaned_data[name] = self.cleaned_data[name].replace("\r\n", "\n")
 
@@ -258,5 +258,5 @@ class SettingsForm(forms.Form):
 def form_page(
     request: HttpRequest, form: forms.BaseForm, title: str, tab: str, **context: Any
 ) -> HttpResponse:
-    """Cancelling leads to `back`, or else to the tab."""
+    """Render a page with one form. Cancelling leads to `back`, or else to the tab."""
     return render(request, "motifs/form.html", {"form": form, "title": title, "tab": tab, **context})

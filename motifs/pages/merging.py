@@ -13,12 +13,12 @@ from kataribe.core.errors import InputError
 
 
 def _digest(value: str) -> str:
-    """A browser changes line ends, so they make no difference."""
+    """Return a hash that ignores line ends, which a browser changes."""
     return hashlib.blake2b("\n".join(value.splitlines()).encode(), digest_size=8).hexdigest()
 
 
 class MergingForm(forms.Form):
-    """It remembers what each field held when the page was opened, and saves only what its user changed."""
+    """A form that remembers what each field held when it was opened, and saves only what was changed."""
 
     opened = forms.JSONField(widget=forms.HiddenInput, required=False)
 
@@ -32,7 +32,7 @@ class MergingForm(forms.Form):
         return {**self.fields["opened"].initial, **(given if isinstance(given, dict) else {})}
 
     def edits(self, stored: Mapping[str, Any]) -> dict[str, Any]:
-        """Returns the fields that the user changed. If a colleague changed one too, it asks first."""
+        """Return the fields that the user changed. If a colleague changed one too, it asks first."""
         opened, given = self.cleaned_data["opened"], self.cleaned_data
         now = {name: _digest(stored[name]) for name in self.names}
         edits = {
@@ -53,7 +53,7 @@ class MergingForm(forms.Form):
 
 
 def _difference(theirs: str, mine: str) -> str:
-    """Returns their version of a long text from just before the first place where it differs."""
+    """Return their version of a long text from just before the first place where it differs."""
     differing = (at for at, pair in enumerate(zip(theirs, mine, strict=False)) if pair[0] != pair[1])
     start = max(next(differing, min(len(theirs), len(mine))) - 60, 0)
     return ("…" if start else "") + Truncator(theirs[start:]).chars(300)

@@ -17,7 +17,7 @@ from motifs.publishing.forms import PrintedIndexForm
 @readable()
 @repeatable  # The same form gives another index once the tales have changed.
 def publish(request: HttpRequest) -> HttpResponseBase:
-    """A reader's form comes by GET, and so starts no job."""
+    """Make the printed index. A reader's form comes by GET, and so starts no job."""
     given = request.POST or (request.GET if "format" in request.GET else None)
     form = PrintedIndexForm(given, initial=request.GET.dict(), user=request.user)
     if form.is_valid():

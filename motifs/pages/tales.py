@@ -34,13 +34,13 @@ from motifs.tales.records import TaleRecord, is_right_to_left, metadata_text
 
 
 def _query(request: HttpRequest, **more: int) -> str:
-    """The queue's filters, which follow the reviewer from tale to tale."""
+    """Return the queue's filters as a query string, which follows the reviewer from tale to tale."""
     kept = {name: request.GET[name] for name in QueueForm.base_fields if request.GET.get(name)} | more
     return f"?{urlencode(kept)}" if kept else ""
 
 
 def _for_labels(request: HttpRequest) -> bool:
-    """Says whether the reviewer came by way of a tale's labels, and not to review it."""
+    """Say whether the reviewer came by way of a tale's labels, and not to review it."""
     return (
         request.GET.get("show") in ("labelled", "all")
         or bool(request.GET.get("motif"))
@@ -49,7 +49,7 @@ def _for_labels(request: HttpRequest) -> bool:
 
 
 def _just_finished(request: HttpRequest) -> Tale | None:
-    """Returns the tale that the reviewer finished on the way here, so that Undo can reopen it."""
+    """Return the tale that the reviewer finished on the way here, so that Undo can reopen it."""
     pk = request.GET.get("finished", "")[:18]
     mine = queue.select(request.user.get_username(), show="finished").defer(*Tale.LONG_FIELDS)
     return mine.filter(pk=pk).first() if pk.isdecimal() else None

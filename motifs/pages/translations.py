@@ -29,7 +29,7 @@ class TranslationForm(MergingForm):
     )
 
     def clean_text(self) -> str:
-        """A browser sends every line end as CRLF."""
+        """Turn the CRLF that a browser sends back into line feeds, and refuse a blank text."""
         text = str(self.cleaned_data["text"]).replace("\r\n", "\n")
         if self.fields["text"].required and not text.strip():
             raise forms.ValidationError(self.fields["text"].error_messages["required"])

@@ -55,7 +55,7 @@ def anchor(code: str) -> str:
 
 
 def numbers(identifiers: list[str]) -> list[str]:
-    """Tales keep the numbers in their ids, as in KHM 21, if those differ. Otherwise they are counted."""
+    """Return the tales' numbers: those in their ids, as in KHM 21, if all differ, or else 1, 2, 3."""
     found = [match for each in identifiers if (match := _NUMBERED.fullmatch(each))]
     own = [match[2] for match in found]
     if len(set(own)) == len(identifiers) and len({match[1] for match in found}) == 1:

@@ -77,7 +77,7 @@ def start(form: PrintedIndexForm) -> Job:
 
 @job("print_index", gettext_noop("Make the printed index"), role=Role.FOLKLORIST)
 def print_index(given: dict[str, Any], language: str, progress: Progress = SILENT) -> Outcome:
-    """The file waits among the uploads, which every machine can reach, and is swept away with them."""
+    """Make the index, and keep it among the uploads, which every machine can reach, until they expire."""
     form = PrintedIndexForm(given)
     if not form.is_valid():
         raise InputError("The collection or field that was chosen no longer exists.")

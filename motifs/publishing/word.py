@@ -63,7 +63,7 @@ def _run(text: str, properties: str = "") -> str:
 
 
 class _Body:
-    """It writes each paragraph at once. The library would keep them all, in gigabytes for a whole archive."""
+    """A writer of paragraphs that keeps none in memory. python-docx would need gigabytes for an archive."""
 
     def __init__(self, part: IO[bytes]) -> None:
         self._part, self._size = part, 0

@@ -31,7 +31,7 @@ def _values(field: str) -> tuple[list[str], Numbers, Numbers]:
 
 
 class Counts(Result):
-    """A row is a value of the field, and the empty value stands for the tales that have none.
+    """Counts with a row for each value of a field. The empty value stands for the tales that have none.
 
     Rows show the codes asked for, or else the commonest. The download has every code in use.
     """

@@ -47,7 +47,7 @@ class CodesField(forms.CharField):
 
 
 class TalesForm(forms.Form):
-    """It chooses tales as the list of tales does."""
+    """The filters that choose tales by their collection and fields."""
 
     collection = forms.ChoiceField(label=_("Collection"), required=False)
     place = _filter(fields.TITLES["place"])

@@ -10,7 +10,7 @@ _FIGURES = ("together", "first_tales", "second_tales", "overlap", "lift")
 
 
 class Pairs(Result):
-    """These are all pairs, or those of one motif or type, ordered by their tales and then their overlap.
+    """All pairs of motifs, or those of one motif or type, ordered by their tales and then their overlap.
 
     A motif is not paired with one above it, since it is always found together with that.
     """
@@ -32,7 +32,7 @@ class Pairs(Result):
         return int(max(0, self._shared.nnz - self._related.nnz) // self._times)
 
     def _best(self, start: int, count: int) -> Iterator[Row]:
-        """Only the pairs that may be among so many are sorted, since there can be a million."""
+        """Yield the pairs ranked from `start` to `count`. Only those that may rank so high are sorted."""
         if not len(self):
             return
         shared = self._shared

@@ -25,7 +25,7 @@ class Text(NamedTuple):
 
     @property
     def paragraphs(self) -> list[str]:
-        """Blank lines part the paragraphs. In a text that has none, each line is one."""
+        """Split the text at blank lines or, if it has none, at every line."""
         text = "\n".join(self.text.splitlines()).strip("\n")
         parts = re.split(r"\n\s*\n", text)
         return parts if len(parts) > 1 else text.split("\n")

@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 500
 
 
 class Scope(Holdings):
-    """These are the labels of the tales that a user may ask about. They count from the standing `least`."""
+    """The labels of the tales that a user may ask about. They count from the standing `least`."""
 
     def __init__(self, user: Any, tales: QuerySet[Tale], doubtful: bool = False) -> None:
         chosen = np.array(list(reader_access.tales(user, tales).values_list("pk", flat=True)), np.int64)
@@ -44,7 +44,7 @@ class Scope(Holdings):
 
 
 class Result(ABC):
-    """Pages and the API take slices of its rows. A download has them all, as a flat table."""
+    """A question's result. Pages and the API take slices of its rows, and a download takes a table."""
 
     scope: Scope
 

@@ -41,7 +41,7 @@ def passages(tales: list[int]) -> dict[tuple[int, str], list[Row]]:
 
 
 def in_order(tale: int, labels: list[Row], places: dict[tuple[int, str], list[Row]]) -> list[Row]:
-    """A motif comes once for each of its passages. Types with none come first, and motifs with none last."""
+    """List each label once for each passage, in order. Types with none come first, and motifs last."""
     placed = [label | place for label in labels for place in places.get((tale, label["code"]), ())]
     placed.sort(key=lambda label: (label["position"], label["extent"]))
     others = [label | _NOWHERE for label in labels if (tale, label["code"]) not in places]
@@ -57,7 +57,7 @@ def of_tale(tale: Tale) -> list[Row]:
 
 class StoryOrder(Matching):
     def _matching(self, least: Standing) -> Numbers:
-        """A tale with no labels has nothing to put in order."""
+        """Leave out the tales with no labels, which have nothing to put in order."""
         rows = super()._matching(least)
         return np.compress(np.diff(self.scope.standings.indptr)[rows] > 0, rows)
 

@@ -33,7 +33,7 @@ def read(typed: str, index: tree.MotifTree) -> list[str]:
 
 
 def _is_code(text: str, index: tree.MotifTree) -> bool:
-    """An unknown code is still read whole, so that “F 2” is not taken for a chapter and a type."""
+    """Say whether the words are one code, known or not, so that “F 2” is not a chapter and a type."""
     as_type = type_codes.parse(text)
     named = as_type and type_codes.is_named(text) and len(text.split()) == 2
     return bool(codes.parse(text) or named or as_type in index.types)

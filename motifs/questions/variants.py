@@ -13,8 +13,9 @@ _CELLS = {"sure": "yes", "doubtful": "cf.", "disputed": "?"}
 
 
 class Variants(Result):
-    """The catalogue's motifs come first, in story order, and then the variants' others, commonest first.
+    """A type's tales, with the motifs that each has.
 
+    The catalogue's motifs come first, in story order, and then the variants' others, commonest first.
     A tale that is only doubtfully of the type is shown last, and like a doubtful motif is counted on request.
     With no type given, it is the commonest.
     """

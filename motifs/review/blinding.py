@@ -9,7 +9,7 @@ from motifs.models import Blinding, Decision, Review, Tale, Verdict
 
 
 def _verdicts_of_others(reviewer: str) -> QuerySet[Decision]:
-    """Labels that came with a tale are nobody's verdicts."""
+    """Select colleagues' current verdicts. Labels that came with a tale are nobody's."""
     return (
         Decision.objects.filter(current=True)
         .exclude(reviewer__in=["", reviewer])
@@ -27,18 +27,18 @@ def under_way(reviewer: str) -> QuerySet[Blinding]:
 
 
 def hides(tale: Tale, reviewer: str) -> bool:
-    """Says whether the tale has verdicts that the reviewer must not see yet."""
+    """Say whether the tale has verdicts that the reviewer must not see yet."""
     return under_way(reviewer).filter(tale=tale).exists() and colleagues_verdicts(tale, reviewer).exists()
 
 
 def hidden_from(reviewer: str) -> set[int]:
-    """Returns all tales that have verdicts which the reviewer must not see yet."""
+    """Return all tales that have verdicts which the reviewer must not see yet."""
     shared = _verdicts_of_others(reviewer).filter(tale=OuterRef("tale"))
     return set(under_way(reviewer).filter(Exists(shared)).values_list("tale", flat=True))
 
 
 def hidden_among(tales: list[int], reviewer: str, for_labels: bool) -> set[int]:
-    """Returns the tales whose labels a list must leave out, because the desk would hide them."""
+    """Return the tales whose labels a list must leave out, because the desk would hide them."""
     waiting = Q(pk__in=under_way(reviewer).values("tale"))
     if not for_labels:
         waiting |= Q(~Exists(Blinding.objects.filter(tale=OuterRef("pk"), reviewer=reviewer))) & Q(
@@ -49,7 +49,7 @@ def hidden_among(tales: list[int], reviewer: str, for_labels: bool) -> set[int]:
 
 
 def open_tale(tale: Tale, reviewer: str, for_labels: bool = False) -> bool:
-    """Notes what a page is about to show, and returns whether it must hide colleagues' verdicts.
+    """Note what a page is about to show, and return whether it must hide colleagues' verdicts.
 
     The first visit begins a blind review, unless the reviewer came `for_labels` or has already decided
     elsewhere, with those verdicts in view.
@@ -74,14 +74,14 @@ def end(tale: Tale, reviewer: str) -> None:
 
 
 def end_for_download(tales: QuerySet[Tale], reviewer: str) -> None:
-    """A download holds everybody's verdicts, so the reviewer's later ones are no longer blind."""
+    """End the reviewer's blind reviews of these tales, since a download holds everybody's verdicts."""
     if shown := list(tales.filter(pk__in=hidden_from(reviewer)).values_list("pk", flat=True)):
         with writing():
             Blinding.objects.filter(tale__in=shown, reviewer=reviewer).update(ended=True)
 
 
 def mark_opinions(tale: Tale, reviewer: str, motifs: Iterable[str]) -> None:
-    """Has agreement count the reviewer's latest verdicts on these motifs, unless the blind review is over."""
+    """Mark the latest verdicts on these motifs as counting for agreement, if the review is still blind."""
     blinding = tale.blindings.filter(reviewer=reviewer).first()
     if blinding and blinding.ended:
         return

@@ -55,7 +55,7 @@ def decide(
     comment: str = "",
     revision: int | None = None,
 ) -> None:
-    """Accepting a motif for a further passage adds to the earlier ones; any other decision replaces them."""
+    """Record a verdict. It replaces the reviewer's earlier ones, unless it accepts a further passage."""
     index = tree.current()
     code = index.find(motif)
     tale = lock(tale_id, revision if end else None)
@@ -87,7 +87,7 @@ def decide(
 
 
 def _check_settling(code: str, verdict: str, settlement: Decision | None, stale: bool) -> None:
-    """The page on which Keep or Drop was pressed may be out of date."""
+    """Refuse a settlement that is no verdict, or that comes from a page which is out of date."""
     if verdict == Verdict.SKIP:
         raise InputError("To settle a disagreement, accept or reject.")
     if settlement and settlement.verdict == Verdict.ACCEPT:
@@ -129,7 +129,7 @@ def _record(tale: Tale, reviewer: str, made: list[Decision]) -> None:
 
 
 def _follow_up(step: Step) -> list[Decision]:
-    """Updates agreement and labels after a step or its undoing. Returns the decisions that it touched."""
+    """Update agreement and labels after a step or its undoing. Return the decisions that it touched."""
     touched = [*step.made.all(), *step.ended.all()]
     blinding.mark_opinions(step.tale, step.reviewer, {decision.motif_id for decision in touched})
     conclude([step.tale_id])
@@ -149,7 +149,7 @@ def withdraw(tale_id: int, reviewer: str, decision_id: int) -> None:
 
 @transaction.atomic
 def undo(tale_id: int, reviewer: str) -> str:
-    """Take back the reviewer's latest step on the tale. Returns the motif that it was about, if any."""
+    """Take back the reviewer's latest step on the tale. Return the motif that it was about, if any."""
     tale = lock(tale_id)
     step = tale.steps.filter(reviewer=reviewer, undone=False).order_by("pk").last()
     if step is None:
@@ -173,7 +173,7 @@ def undo(tale_id: int, reviewer: str) -> str:
 
 @transaction.atomic
 def finish(tale_id: int, reviewer: str, finished: bool = True) -> None:
-    """Finishing is a step, so that undo takes it back."""
+    """Mark a tale as finished by the reviewer, or reopen it. Finishing is a step, so it can be undone."""
     tale = lock(tale_id)
     review = tale.reviews.filter(reviewer=reviewer).first()
     if finished and not review:
@@ -184,7 +184,7 @@ def finish(tale_id: int, reviewer: str, finished: bool = True) -> None:
 
 
 def states(votes: Iterable[tuple[Subject, str, bool]]) -> dict[Subject, Label.State]:
-    """Says where decisions leave each subject. They come oldest first, with whether each settles."""
+    """Return each subject's state. A vote is a subject, a verdict and whether it settles, oldest first."""
     verdicts: dict[Subject, set[str]] = defaultdict(set)
     for subject, verdict, settles in votes:
         if settles:

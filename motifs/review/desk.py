@@ -19,7 +19,7 @@ def _place(item: Any) -> dict[str, Any]:
 
 
 def suggestions(tale: Tale, reviewer: str, of_types: bool = False) -> list[dict[str, Any]]:
-    """Lists the latest run's suggestions, best first, with any earlier ones that colleagues decided on."""
+    """List the latest run's suggestions, best first, with any earlier ones that colleagues decided on."""
     index = tree.current()
     kind = IS_TYPE if of_types else ~IS_TYPE
     theirs = blinding.colleagues_verdicts(tale, reviewer).filter(kind)
@@ -51,13 +51,13 @@ def suggestions(tale: Tale, reviewer: str, of_types: bool = False) -> list[dict[
 
 
 def types(tale: Tale, reviewer: str) -> list[dict[str, Any]]:
-    """Lists the suggested types, each with its episodes and its checklist of motifs."""
+    """List the suggested types, each with its episodes and its checklist of motifs."""
     found = suggestions(tale, reviewer, of_types=True)
     return [each | entries.current().outline(each["motif"]["code"]) for each in found]
 
 
 def history(tale: Tale, reviewer: str) -> QuerySet[Decision]:
-    """Lists the decisions that the reviewer may see. A settlement of one's own motif is never hidden."""
+    """List the decisions that the reviewer may see. A settlement of one's own motif is never hidden."""
     if not blinding.hides(tale, reviewer):
         return tale.decisions.all()
     earlier = tale.decisions.filter(
@@ -67,12 +67,12 @@ def history(tale: Tale, reviewer: str) -> QuerySet[Decision]:
 
 
 def notes(tale: Tale, reviewer: str) -> QuerySet[Note]:
-    """Colleagues' notes are hidden along with their verdicts, which they often explain."""
+    """List the notes that the reviewer may see. Colleagues' notes are hidden along with their verdicts."""
     return tale.notes.filter(author=reviewer) if blinding.hides(tale, reviewer) else tale.notes.all()
 
 
 def _label(made: list[Decision], reviewer: str) -> dict[str, Any]:
-    """Sums up the current decisions on one motif, which come oldest first."""
+    """Sum up the current decisions on one motif, which come oldest first."""
     fields = ("id", "reviewer", "verdict", "origin", "settles", "quote", "doubtful", "comment")
     settled = max((at for at, one in enumerate(made) if one.settles), default=0)
     return {

@@ -28,7 +28,7 @@ def _states(tales: Sequence[int]) -> dict[Pair, str]:
 
 
 def add(given: Sequence[Decision]) -> int:
-    """Store them, except where their reviewer has already decided. Returns how many."""
+    """Store them, except where their reviewer has already decided. Return how many."""
     tales = list({decision.tale_id for decision in given})
     past = _fit_opinions(given, tales)
     given = [decision for decision in given if decision.current]
@@ -69,7 +69,7 @@ def _fit_opinions(given: Sequence[Decision], tales: list[int]) -> list[Decision]
 
 
 def _gives_way(present: Decision, arriving: list[Decision]) -> bool:
-    """An exported tale's list of motifs sums up earlier decisions, and gives way when those arrive."""
+    """Say whether a label from a tale's list of motifs only summed up the decisions that now arrive."""
     listed_at = present.decided.replace(microsecond=0)
     repeated = any(_is_listed(each) and each.decided >= listed_at for each in arriving)
     summed_up = any(each.decided <= present.decided or not each.reviewer for each in arriving)
@@ -82,12 +82,12 @@ def _end(ids: list[int]) -> None:
 
 
 def is_replaced(code: str, listed: list[str]) -> bool:
-    """A list of motifs replaces only motifs, and a list of types only types."""
+    """Say whether a new list drops this label. Motifs replace only motifs, and types only types."""
     return code not in listed and type_codes.is_type(code) in map(type_codes.is_type, listed)
 
 
 def add_listed(motifs: Mapping[int, list[str]], replace: bool = False) -> list[Pair]:
-    """Give tales the labels that came with them. Returns those left out because they have been rejected."""
+    """Give tales the labels that came with them. Return those left out because they have been rejected."""
     tales = [pk for pk, codes in motifs.items() if codes]
     states = _states(tales)
     if replace:

@@ -78,7 +78,7 @@ def has_meaning(heading: str) -> bool:
 
 
 def _about(row: Row) -> TaleRecord | None:
-    """Only an export's other columns describe the tale. Another table's “date” may be the decision's."""
+    """Return what an export's row says of its tale. In other tables “date” may be the decision's."""
     if "date_understood" not in row.table.header:
         return None
     cells = {name: row.cells[at] for at, name in row.table.others.items() if row.cells[at]}

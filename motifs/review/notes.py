@@ -9,7 +9,7 @@ from motifs.review import decisions
 
 @transaction.atomic
 def add(tale_id: int, author: str, text: str) -> Note:
-    """A note that is sent twice is stored once."""
+    """Add a note. One that is sent twice is stored once."""
     tale = decisions.lock(tale_id)
     return tale.notes.filter(author=author, text=text).first() or tale.notes.create(author=author, text=text)
 

@@ -19,18 +19,18 @@ Report = dict[str, Any]
 
 
 def hits(report: Report) -> int:
-    """Counts the tales that had a right motif among the method's first ten."""
+    """Count the tales that had a right motif among the method's first ten."""
     return round(float(report["motif"].get("hit_at_10", 0) * report["tales"]))
 
 
 def _clearly_better(one: Report, other: Report) -> bool:
-    """Says whether the lead is over 1.645 standard errors, which chance gives one time in twenty."""
+    """Say whether the lead is over 1.645 standard errors, which chance gives one time in twenty."""
     both = hits(one) + hits(other)
     return hits(one) - hits(other) > 1.645 * math.sqrt(both * (1 - both / (2 * one["tales"])))
 
 
 def advise(reports: Sequence[Report]) -> tuple[str, str]:
-    """Returns the finding and the recommendation, which is the default unless another method beats it."""
+    """Return the finding and the recommendation, which is the default unless another method beats it."""
     by_name = {report["method"]: report for report in reports}
     baseline = by_name.pop("baseline")
     best = max(

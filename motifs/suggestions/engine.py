@@ -33,7 +33,7 @@ def index() -> "ranking.MotifIndex":
 
 @lru_cache(maxsize=1)
 def index_maker(known: tree.MotifTree) -> Callable[[], "ranking.MotifIndex"]:
-    """Reads the database now, and leaves the slow part to whichever thread calls the result."""
+    """Read the database now, and leave the slow part to whichever thread calls the result."""
     notes = dict(Motif.objects.exclude(notes="").values_list("code", "notes"))
 
     @cache
@@ -58,7 +58,7 @@ def _catalogue(known: entries.Entries) -> "ranking.Catalogue | None":
 
 
 def model_names() -> dict[str, str]:
-    """The environment wins over the settings page. A model that is turned off has no name."""
+    """Return each model's name, or "" if it is turned off. The environment wins over the settings page."""
     workspace = Workspace.get()
     names = {
         kind: os.environ.get(f"KATARIBE_{kind.upper()}_MODEL")

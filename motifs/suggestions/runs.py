@@ -117,7 +117,7 @@ def refit(progress: Progress = SILENT) -> Outcome:
 def _rank(
     ranker: "ranking.Ranker", method: str, top: int, tales: QuerySet[Tale], progress: Progress
 ) -> Counter[str]:
-    """Counts the tales by their problem, which is empty for those that got suggestions."""
+    """Count the tales by their problem, which is empty for those that got suggestions."""
     problems: Counter[str] = Counter()
     total = tales.count()
     for batch in engine.read(tales, size=25):
@@ -133,7 +133,7 @@ def _rank(
 
 
 def _clear(tales: list[int], renewed: set[tuple[int, str]]) -> None:
-    """Deletes the old suggestions, except those that somebody decided on and the new run leaves out."""
+    """Delete the old suggestions, except those that somebody decided on and the new run leaves out."""
     old = Suggestion.objects.filter(tale__in=tales)
     decided = Decision.objects.filter(tale=OuterRef("tale"), motif=OuterRef("motif"), current=True)
     rows = old.filter(Exists(decided)).values_list("pk", "tale", "motif")
@@ -160,7 +160,7 @@ def _save(found: dict[tuple[Any, int], "ranking.Ranking"], method: str, progress
 
 
 def _rows(tale_id: int, result: "ranking.Ranking") -> Iterator[_Row]:
-    """Motifs and types are each ranked from 1."""
+    """Yield a tale's suggestions. Motifs and types are each ranked from 1."""
 
     def row(code: str, rank: int, each: "ranking.Suggestion | ranking.TypeSuggestion") -> _Row:
         confidence = None if each.confidence is None else float(each.confidence)

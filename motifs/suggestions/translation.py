@@ -44,7 +44,7 @@ class Done:
 
 
 def translate(tales: QuerySet[Tale], progress: Progress, again: bool = False) -> Done:
-    """Each translation is stored as it is made. One that a person supplied is never replaced."""
+    """Translate tales into English, storing each at once. A supplied translation is never replaced."""
     workspace = Workspace.get()
     if (machine := translator(workspace)) is None:
         return Done()

@@ -96,7 +96,7 @@ def _clipped(decision: Decision, tale: Tale, kept: Kept) -> Decision | None:
 
 
 def _share_decisions(first: Tale, second: Tale, before: Kept, after: Kept) -> None:
-    """A passage that the cut runs through is in both parts.
+    """Give each decision to the part that has its passage, or to both if the cut runs through that.
 
     A decision on the whole tale goes where its motif has passages, so that a dispute or a settlement
     stays whole. If the motif has none, it stays with the first part.
@@ -129,7 +129,7 @@ def _share_decisions(first: Tale, second: Tale, before: Kept, after: Kept) -> No
 
 
 def _share_notes(first: Tale, second: Tale) -> None:
-    """A note that quotes words of only one part goes there. Both parts have any other note."""
+    """Move each note to the part whose words it quotes. Both parts have any other note."""
     for note in first.notes.all():
         quotes = _QUOTED.findall(note.text)
         stays, goes = (

@@ -65,7 +65,7 @@ def correct(
 
 
 def changes_from(record: TaleRecord, tale: Tale, update: bool) -> dict[str, Any]:
-    """An empty cell erases nothing, and without `update` only what is missing is filled in."""
+    """Return what a record changes. An empty cell erases nothing, and only `update` replaces a value."""
     values = {name: getattr(record, name) for name in FIELDS if name != "text" or not record.known}
     values["metadata"] = tale.metadata | {
         name: value
@@ -105,7 +105,7 @@ def move(tales: QuerySet[Tale], name: str) -> int:
 
 
 def lacks_translation() -> Q:
-    """An outdated machine translation is renewed unasked only while no label has a passage in it."""
+    """Match tales with no translation, or with an outdated one in which no label has a passage."""
     quoted = Decision.objects.filter(tale=OuterRef("pk"), current=True, in_translation=True)
     return Q(translation="") | Q(~Exists(quoted), translation_outdated=True)
 

@@ -65,7 +65,7 @@ class Stored:
 
 @dataclass(kw_only=True)
 class _Seen(Record):
-    """This is what stays in memory of a tale between checking and storing it."""
+    """What stays in memory of a tale between checking and storing it."""
 
     fingerprint: str
     motifs: list[str]
@@ -246,7 +246,7 @@ def _save(
 
 
 def _fitted(placed: list[Decision], tale: Tale, record: TaleRecord) -> list[Decision]:
-    """A known tale keeps its own texts without `update`, and their spacing may differ from the file's."""
+    """Move a file's passages to the stored texts, whose spacing may differ from the file's."""
     shifts = {
         in_translation: Shift(given, kept)
         for in_translation, given, kept in [

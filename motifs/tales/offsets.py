@@ -152,7 +152,7 @@ class Shift:
         return SequenceMatcher(None, before[:2000], after[:2000], autojunk=False).ratio()
 
     def _could_cover(self, deletion: Span, first: int, stop: int) -> bool:
-        """A deleted sentence that begins or ends like its neighbour is aligned some words off its place."""
+        """Say whether a deletion may be the passage's, since like words beside it shift its alignment."""
         words, length = self.old.words, deletion[1] - deletion[0]
         start = min(max(deletion[0], stop - length), first)
         low, high = sorted((start, deletion[0]))
@@ -180,7 +180,7 @@ class Shift:
         return begin, max(ends, key=lambda at: fit((begin, at)))
 
     def move(self, decision: Decision) -> None:
-        """One whose passage is gone holds for the whole tale, and keeps the old wording."""
+        """Move a decision's passage. If that is gone, it holds for the whole tale and keeps its quote."""
         decision.start, decision.end = self(decision.start, decision.end)
         decision.in_translation &= decision.end > 0
         decision.quote = self.new.text[decision.start : decision.end] or decision.quote
@@ -197,7 +197,7 @@ def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
 
 
 def _align(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
-    """difflib's opcodes. It sees only the part that differs, which keeps a small correction quick."""
+    """Return difflib's opcodes. It is given only the part that differs, so a small correction is quick."""
     head = _shared_start(old, new)
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
     old_end, new_end = len(old) - tail, len(new) - tail

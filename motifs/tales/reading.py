@@ -137,7 +137,7 @@ def _noting_length(tales: Iterable[TaleRecord], source: Source, asked: bool) -> 
 
 
 def is_document(source: Source) -> bool:
-    """Excel saves a table as “Unicode text” under .txt. No tale begins with its header and tabs."""
+    """Tell a document from a table. A .txt is a table if it begins with a header and tabs, as Excel's do."""
     if source.suffix != ".txt":
         return source.suffix in splitting.SUFFIXES
     first = re.split("[\r\n]", source.start(20_000), maxsplit=1)[0].replace('"', "").split("\t")
@@ -203,7 +203,7 @@ def _rows(source: Source) -> Iterator[TaleRecord]:
             yield number, cells
 
     def untrimmed(row: Row, column: str) -> str:
-        """Offsets count from a text's first character, so its leading spaces must survive the reader."""
+        """Return a cell with its leading spaces, from which offsets into the text count."""
         return row[column] and unguard(raw[table.positions[column]])
 
     def value(row: Row, at: int) -> object:

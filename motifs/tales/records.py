@@ -65,7 +65,7 @@ class Record:
 
 @dataclass(kw_only=True)
 class LabelRecord(Record):
-    """This holds cells as written, and `label_reading` checks them against the tale."""
+    """A label's cells as written, which `label_reading` checks against the tale."""
 
     tale: str
     motif: str
@@ -159,6 +159,6 @@ class TaleRecord(Record):
 
 
 def is_right_to_left(text: str) -> bool:
-    """Judge by most of the letters, since a Persian tale may well begin with a Latin shelf mark."""
+    """Say whether most letters run from right to left. The first may be a Latin shelf mark."""
     kinds = Counter(map(unicodedata.bidirectional, text[:2000]))
     return kinds["R"] + kinds["AL"] > kinds["L"]

@@ -139,7 +139,7 @@ def _is_tale(division: Element) -> bool:
 
 
 def _language(document: Element, text: Element) -> str:
-    """A language that has no code is written out under the code for “undetermined”."""
+    """Return a document's language. One that has no code is written out under the code “und”."""
     declared = [
         plain(each) if each.get("ident") == "und" else each.get("ident")
         for each in document.findall("teiHeader//langUsage/language")
@@ -156,7 +156,7 @@ def _language_of(part: Element, text: Element) -> str:
 
 
 def _prose(edition: Edition, element: Element, without: list[Element]) -> str:
-    """Offsets into an export count from the first character, so its one block is read exactly."""
+    """Return an element's text. An export's one block is read exactly, so that its offsets hold."""
     for path in ("ab", "body/ab", "body/div[@type='original']/ab"):
         blocks = element.findall(path)
         if len(blocks) == 1 and blocks[0].get(f"{XML}space") == "preserve" and not len(blocks[0]):

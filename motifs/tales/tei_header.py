@@ -27,7 +27,7 @@ _OWN_NOTES = ("metadata", "pages", "page-starts")
 
 
 class Header:
-    """`used` gathers the elements that have been read, so that the rest can be kept."""
+    """A TEI header. `used` gathers the elements that have been read, so that the rest can be kept."""
 
     def __init__(self, document: Element, used: Iterable[Element] = ()) -> None:
         header = document.find("teiHeader")
@@ -88,7 +88,7 @@ class Header:
         return "; ".join(filter(None, map(self._spelt, names or [person])))
 
     def _spelt(self, name: Element) -> str:
-        """A name may only point at the place where it is written out."""
+        """Return a name as text, following its `ref` if it only points at where it is written out."""
         name = name if plain(name) else self._by_id.get(name.get("ref", ""), name)
         name = next((each for each in name.iter() if each.tag in ("persName", "placeName")), name)
         return _said(name, " " if name.tag in (*_NAMES, *_PEOPLE) and name.get("type") != "place" else ", ")
@@ -102,7 +102,7 @@ class Header:
         return ""
 
     def _date(self, scenes: list[Element]) -> str:
-        """The date stays as it is written, unless its attributes say more."""
+        """Return the date as it is written, unless its attributes say more."""
         for element in (each for scene in scenes for each in _outermost(scene, ("date", "origDate"))):
             written, exact = plain(element), _dated(element)
             if written or exact:

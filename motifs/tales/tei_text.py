@@ -50,7 +50,7 @@ def is_translation(element: Element) -> bool:
 
 
 class Edition:
-    """It reads the parts of one document, and gathers the names of what it leaves out."""
+    """A reader of one document's text, which gathers the names of the elements that it leaves out."""
 
     def __init__(self, document: Element) -> None:
         self.left_out: dict[str, None] = {}
@@ -124,7 +124,7 @@ class Edition:
 
 
 def _kind(element: Element) -> str:
-    """Before TEI had ruby, projects wrote its parts as spans or segments of such a type."""
+    """Return an element's tag, or the part of a ruby that it stands for in TEI from before ruby."""
     names = (element.get(name, "") for name in ("type", "rend", "class"))
     return next((name for name in names if name in _RUBY_PARTS), element.tag)
 
@@ -162,7 +162,7 @@ def _break(milestone: Element) -> str:
 
 
 def _token(element: Element, text: str) -> str:
-    """A corpus has a line for each word and mark, and `join` says which of them touch."""
+    """Mark the sides on which a corpus's word or punctuation touches its neighbour, as `join` says."""
     join = element.get("join", "left" if element.tag == "pc" and re.fullmatch("[.,)”…]+", text) else "")
     return _GLUE * (join in ("left", "both")) + text + _GLUE * (join in ("right", "both"))
 

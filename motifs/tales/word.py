@@ -22,7 +22,7 @@ _JOINED = ["pPr/rPr/del", "pPr/rPr/moveFrom"]  # The paragraph's own end was del
 
 
 class Document:
-    """It holds the parts of a .docx file that are read."""
+    """The parts of a .docx file that are read."""
 
     def __init__(self, source: Source) -> None:
         data = source.read()
@@ -115,7 +115,7 @@ def _flow(element: Element) -> str:
 
 
 def _ruby_base(field: re.Match[str]) -> str:
-    """Older documents hold a word with furigana as an equation field. No other field's code is text."""
+    """Return the word in an equation field, where older documents keep furigana. Other fields are empty."""
     found = _RUBY_FIELD.search(field[1])
     return found[1] if found else ""
 
