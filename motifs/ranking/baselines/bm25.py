@@ -70,6 +70,7 @@ class BM25(Ranker):
         )
         self.vocabulary_ = Vocabulary(vocabulary)
         self.tale_counts_ = self.vocabulary_.learn(map(self._terms, self.examples_.tales))
+        self.tale_terms_ = self.tale_counts_.sign()
         captions = captions.copy() if self.descriptions else count_rows([[]] * len(self.index), 0)
         captions.resize(len(self.index), len(self.vocabulary_))
         if self.level == "chapter":
@@ -111,9 +112,11 @@ class BM25(Ranker):
             chosen = weights[labels]
             shown = (chosen @ windows[:, columns].sign().T).toarray().argmax(axis=1)
             holders = self.examples_.labels[:, labels].T.tocsr()
+            worth = np.zeros((len(labels), self.tale_counts_.shape[1]), chosen.dtype)
+            worth[:, columns] = chosen.toarray()
             for at, window in enumerate(shown):
-                rows = np.setdiff1d(holders[[at]].indices, own)
-                shares = self.tale_counts_[rows][:, columns].sign() @ chosen[[at]].toarray()[0]
+                rows = np.setdiff1d(holders.indices[holders.indptr[at] : holders.indptr[at + 1]], own)
+                shares = self.tale_terms_[rows] @ worth[at]
                 yield (
                     window,
                     tuple(self.examples_.tales[rows[n]].id for n in best(shares, 3) if shares[n] > 0),
