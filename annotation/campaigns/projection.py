@@ -44,7 +44,7 @@ def project(survey: Survey, tally: Tally) -> Projection:
     unpaid = campaign.visits.filter(~Visit.IN_FULL, state__in=Visit.UNDER_WAY, share=None)
     unpaid = unpaid.exclude(state=Visit.State.FINISHED)  # This leads the database to their index.
     done = unpaid.aggregate(worked=Sum("worked", default=0))["worked"] / QUESTION_WORTH
-    questions += done * pricing.task_share(terms) / terms.visit_length
+    questions += done * pricing.tasks_in_a_visit(terms) / terms.visit_length
     to_pay = pricing.price(terms, answers, questions, tally.people_missing, pace.seconds).money or Decimal(0)
     final = owed + max(held, to_pay)
     short = terms.budget is not None and answers and final > terms.budget

@@ -10,6 +10,7 @@ from crowd.inference import GLAD
 from crowd.leasing import slots
 from crowd.models import Campaign, Question, Task
 from kataribe.core.db.bulk import by_amount
+from kataribe.core.db.columns import read_numbers
 
 PASS_PER_CENT = 90
 _YES = 0
@@ -56,7 +57,7 @@ def refit(survey: Survey, campaign: Campaign) -> bool:
 
 def _fit(campaign: Campaign, question: Question, tasks: QuerySet[Task]) -> tuple[dict[int, int], set[int]]:
     """Return each item's per cent chance of making sense, and the items whose answers are all in."""
-    rows = answer_arrays.read_tasks(tasks, "item", "quota")
+    rows = read_numbers(tasks, "item", "quota")
     item_of = dict(rows[["pk", "item"]].tolist())
     quota_of = dict(rows[["pk", "quota"]].tolist())
     settled = dict(tasks.filter(gold__isnull=False).values_list("pk", "gold"))

@@ -18,6 +18,7 @@ from crowd.answers.answer_arrays import AnswerArrays
 from crowd.campaigns import predictions
 from crowd.models import Campaign, Task
 from kataribe.core.db.bulk import CHUNK_ROWS, chunks
+from kataribe.core.db.columns import read_numbers
 
 Steps = Iterator[int]  # Each step yields its cost, as the number of entries that a fit covers in that time.
 _KNOWN = Coalesce("gold", Value(UNKNOWN))
@@ -49,7 +50,7 @@ class Learner:
         if self.seen == campaign.changes:
             return np.zeros(0, np.int64)
         changed = campaign.tasks.filter(changed__gt=self.seen, adaptive=True).annotate(known=_KNOWN)
-        tasks, self.seen = answer_arrays.read_tasks(changed, "known"), campaign.changes
+        tasks, self.seen = read_numbers(changed, "known"), campaign.changes
         entries = np.searchsorted(self.task_ids, tasks["pk"]).clip(max=len(self.task_ids) - 1)
         loaded = self.task_ids[entries] == tasks["pk"]
         tasks, entries, grid = tasks[loaded], entries[loaded], self.grid

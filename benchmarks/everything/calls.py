@@ -16,6 +16,7 @@ from benchmarks.everything.report import record
 from crowd import inference
 from crowd.answers import answer_arrays
 from crowd.models import Campaign
+from kataribe.core.db.columns import read_numbers
 from kataribe.core.sources import walk
 from motifs import ranking
 from motifs.suggestions import engine, runs
@@ -25,7 +26,7 @@ Calls = dict[str, tuple[Callable[..., object], ...]]  # What is timed, then what
 
 @cache
 def _answers() -> tuple[Any, ...]:
-    found = answer_arrays.read_answers(answer_arrays.read_tasks(Campaign.objects.get(pk=1).tasks.all())["pk"])
+    found = answer_arrays.read_answers(read_numbers(Campaign.objects.get(pk=1).tasks.all())["pk"])
     return found.tasks, found.workers, found.labels
 
 

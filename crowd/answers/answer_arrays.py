@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from numpy.typing import NDArray
 
 from crowd.models import ANSWERED, Assignment, Check, Enrollment, Task
-from kataribe.core.db.columns import Columns, read_numbers
+from kataribe.core.db.columns import read_numbers
 from kataribe.core.db.sql import joining, marks
 from kataribe.core.files.table_writing import batched
 from kataribe.core.jobs.progress import SILENT, Progress
@@ -72,11 +72,6 @@ def _of_tasks(task_ids: list[int]) -> tuple[str, list[int]]:
 
 def _numbers(texts: Sequence[str]) -> Ints:
     return np.array([np.fromstring(text, np.int64, sep=",") for text in texts])
-
-
-def read_tasks(tasks: QuerySet[Task], *fields: str) -> Columns:
-    """Return the tasks in the order of their ids, with the column `pk` and one for each field."""
-    return read_numbers(tasks, *fields)
 
 
 def read_answers(

@@ -12,7 +12,7 @@ from crowd.leasing.check_queries import points
 from crowd.models import Assignment, Campaign, Enrollment, Question, Task
 from crowd.quality import rules
 from kataribe.core.db.bulk import by_amount
-from kataribe.core.db.columns import Columns
+from kataribe.core.db.columns import Columns, read_numbers
 
 _DISPUTED = 100
 _LEAST_OTHERS = 3
@@ -25,9 +25,7 @@ def assess(campaign: Campaign) -> dict[str, Any]:
     """Judge the workers, and return each question's agreement and the most disputed tasks."""
     if not campaign.enrollments.exists():
         return {"alpha": [], "disputed": []}
-    tasks = answer_arrays.read_tasks(
-        campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota", "answered"
-    )
+    tasks = read_numbers(campaign.tasks.exclude(status=Task.Status.VOID), "question", "quota", "answered")
     answers = answer_arrays.read_answers(tasks["pk"][tasks["answered"] > 0])
     questions = Question.objects.in_bulk(np.unique(tasks["question"]).tolist())
     classes = max((len(question.choices) for question in questions.values()), default=1)

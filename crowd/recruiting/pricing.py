@@ -65,7 +65,7 @@ def pace(lean: bool) -> Pace:
     return Pace(screens.seconds(1))
 
 
-def task_share(terms: Terms) -> float:
+def tasks_in_a_visit(terms: Terms) -> float:
     """Return how many of a visit's questions are tasks, and not gold or attention checks."""
     gold = round(terms.visit_length * terms.gold_rate / 100)
     return max(1, terms.visit_length - gold - terms.attention_checks)
@@ -78,7 +78,7 @@ def price(terms: Terms | None, answers: float, questions: float, people: int, se
     """
     if terms is None:
         return Price(round(answers), None, questions * seconds / 3600, None)
-    full = questions / task_share(terms)
+    full = questions / tasks_in_a_visit(terms)
     count = max(math.ceil(round(full, 6)), people) if questions else 0
     newcomers = min(count, max(people, math.ceil(count / (terms.most_visits or count or 1))))
     shown = full * terms.visit_length + newcomers * practice.QUESTIONS * terms.practice

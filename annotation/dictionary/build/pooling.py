@@ -190,7 +190,7 @@ def _read_tasks(part: PooledCampaign, feature_ids: list[int], base: int) -> _Tas
         )
     tasks = campaign.tasks.filter(included).exclude(status=Task.Status.VOID)
     tasks = tasks.annotate(known=Coalesce("gold", Value(NO_GOLD)), wanted=wanted)
-    rows = answer_arrays.read_tasks(tasks, "item", "question", "known", "wanted", "answered")
+    rows = read_numbers(tasks, "item", "question", "known", "wanted", "answered")
     entries, kept = rows["item"] * base + rows["question"], np.isin(rows["question"], feature_ids)
     if part.within:
         earlier = read_numbers(part.within.entries.all(), "argument", "feature")
