@@ -129,7 +129,7 @@ def _send(client: Client, request: Request, values: Values) -> tuple[Any, float,
     path, data = values.fill(request.path), values.fill(request.data)
     has_file = any(isinstance(value, Path) for value in request.data.values())
     is_json = path.startswith("/api/") and request.method not in ("get", "delete") and not has_file
-    body = (json.dumps(data), "application/json") if is_json else (data or "",)
+    body = (json.dumps(data), "application/json") if is_json else (data,) if data else ()
     count = 0
 
     def counted(execute: Any, *arguments: Any) -> Any:

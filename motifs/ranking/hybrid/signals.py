@@ -73,8 +73,9 @@ class Signals:
             background.append(self.read(tales[at]))
         self.background = background
         self.kinds = {each.kind for each in background}
-        # The multilingual model is the slower one. It reads English tales only to compare foreign ones with.
-        needed = [each for each in background if not each.english or examples.own(each.tale)]
+        # The multilingual model is the slower one. It helps with English tales only once there are labels.
+        self._has_examples = bool(len(examples))
+        needed = [each for each in background if self._has_examples or not each.english]
         self.spaces = {
             name: Space(
                 encoder,
@@ -85,7 +86,6 @@ class Signals:
             )
             for name, encoder in encoders.items()
         }
-        self._has_foreign_examples = False
         english = list(dict.fromkeys([*index.common_words, *more_words])) if encoders else []
         glossaries = {name: Glossary(english, space) for name, space in self.spaces.items()}
         self._glossary = glossaries.get(MULTILINGUAL)
@@ -102,7 +102,6 @@ class Signals:
             def document(row: int) -> tuple[str, list[str]]:
                 progress(READING, row, len(examples))
                 windowed = self.read(examples.tales[row])
-                self._has_foreign_examples |= windowed.kind == "foreign"
                 if not windowed.readable and windowed.tale.labels | set(windowed.tale.types):
                     self.unreadable[row] = windowed.language
                 return windowed.language, [term for window in self.terms(windowed)[0] for term in window]
@@ -114,7 +113,7 @@ class Signals:
         """Return the spaces in which a tale of that kind is measured."""
         if kind == "unreadable":
             return {}
-        if kind == "english" and ENGLISH in self.spaces and not self._has_foreign_examples:
+        if kind == "english" and ENGLISH in self.spaces and not self._has_examples:
             return {ENGLISH: self.spaces[ENGLISH]}
         return {name: space for name, space in self.spaces.items() if kind == "english" or not space.english}
 
