@@ -98,7 +98,8 @@ class SearchedText(models.TextField):
         tale = vars(model_instance)  # In a migration it may lack some fields.
         own = (tale.get(name, "") for name in ("identifier", "title", "source", *TEXT_FIELDS))
         values = [*own, *tale["metadata"].values(), tale["text"], tale["translation"]]
-        return "\n\n".join(fold(str(value)) for value in values if value)
+        found = (word for value in values if value for word in fold(str(value)).split())
+        return " ".join(dict.fromkeys(found))  # A query is split at spaces too, so each word is needed once.
 
 
 class Tale(models.Model):

@@ -30,14 +30,14 @@ class Projection:
     pace: Pace
 
 
-def project(survey: Survey, tally: Tally) -> Projection:
+def project(survey: Survey, tally: Tally, spending: visits.Spending | None = None) -> Projection:
     campaign, terms = survey.campaign, survey.campaign.terms
     answers, questions = (0.0, 0.0) if campaign.completed else _work_left(survey, tally)
     pace = pricing.pace(campaign.lean)
     if campaign.trusted:
         return Projection(pricing.price(None, answers, questions, 0, pace.seconds), None, None, pace)
     remaining = pricing.price(terms, answers, questions, tally.people_missing, pace.seconds)
-    owed, held = visits.spending(terms)
+    owed, held = spending or visits.spending(terms)
     if remaining.money is None:
         return Projection(remaining, owed + held or None, None, pace)
     # A visit under way is not owed yet, so the work that it has done is still to be paid.

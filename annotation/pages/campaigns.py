@@ -28,6 +28,7 @@ from annotation.pages import confirming
 from crowd.campaigns import lifecycle, reuse, tallies
 from crowd.models import Campaign
 from crowd.pages import dashboard
+from crowd.recruiting import visits
 from kataribe.core.models import Job
 from kataribe.core.options import with_defaults
 from kataribe.core.web.forms import bound, errors_shown_on
@@ -73,7 +74,7 @@ def estimate(request: HttpRequest) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     survey = _survey(pk)
     campaign = survey.campaign
-    tally = tallies.tally(campaign)
+    tally, spending = tallies.tally(campaign), visits.spending(campaign.terms)
     context = {
         "audit": audit.finding(survey),
         "any_passed": survey.members.filter(verdict=Member.Verdict.PASSED, sentence__excluded=False).exists(),
@@ -82,9 +83,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "tally": tally,
         "borrowed": (borrowed := reuse.borrowed(campaign)),
         "may_delete": tally.answers <= borrowed,
-        "projection": None if campaign.completed else projection.project(survey, tally),
+        "projection": None if campaign.completed else projection.project(survey, tally, spending),
         "people": campaign.enrollments.filter(absent=False).count(),
-        **dashboard.figures(campaign),
+        **dashboard.figures(campaign, spending),
         "verdicts": dict(survey.members_in_use().values_list("verdict").annotate(Count("pk"))),
         "features": survey.features.select_related("question"),
         "cases": [Case(case).label for case in survey.cases],

@@ -3,11 +3,12 @@
 import statistics
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F
 from django.shortcuts import get_object_or_404
 
 from crowd.campaigns import snapshots
-from crowd.models import Campaign, Question, Task, Visit
+from crowd.models import Campaign, Question, Visit
+from crowd.quality import settling
 from crowd.recruiting import links, networks, visits
 from kataribe.core.web import addresses
 
@@ -28,9 +29,9 @@ def link_figures(campaign: Campaign) -> dict[str, Any]:
     }
 
 
-def figures(campaign: Campaign) -> dict[str, Any]:
-    terms = campaign.terms
-    owed, held = visits.spending(terms)
+def figures(campaign: Campaign, spending: visits.Spending) -> dict[str, Any]:
+    terms, (owed, held) = campaign.terms, spending
+    reports = settling.open_reports(campaign).count()
     alpha = dict(snapshots.latest(campaign, "assessment").get("alpha", []))
     largest_group = networks.largest_group(campaign)
     held_back = terms.address_share < 100 and largest_group > networks.most_answers(campaign, terms)
@@ -45,15 +46,9 @@ def figures(campaign: Campaign) -> dict[str, Any]:
         ],
         "bars": _reliability_bars(campaign),
         "stopped": campaign.enrollments.filter(excluded=True).count(),
-        "reports": _open_reports(campaign),
+        "reports": f"{reports}+" if reports == settling.REPORTS_READ else reports,
         "one_address": largest_group if held_back else 0,
     }
-
-
-def _open_reports(campaign: Campaign) -> int:
-    """Count the reports that need a decision. One on a void task or a retired check needs none."""
-    moot = Q(assignment__task__status=Task.Status.VOID) | Q(assignment__known__active=False)
-    return campaign.reports.filter(resolved=False).exclude(moot).count()
 
 
 def _hourly_pay(campaign: Campaign) -> float | None:

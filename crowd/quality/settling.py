@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from crowd.campaigns import lifecycle, snapshots
@@ -11,7 +12,7 @@ from crowd.models import Assignment, Campaign, Check, Report, Task
 from kataribe.core import audit
 
 _SHOWN = 100
-_REPORTS_READ = 2000
+REPORTS_READ = 2000
 
 
 @dataclass
@@ -51,19 +52,24 @@ def _cases(tasks: list[Task]) -> list[OpenQuestion]:
     return [OpenQuestion(task, votes=votes[task.pk]) for task in tasks]
 
 
+def open_reports(campaign: Campaign) -> QuerySet[Report]:
+    """Select the oldest reports that need a decision. One on a void task or a retired check needs none."""
+    moot = Q(assignment__task__status=Task.Status.VOID) | Q(assignment__known__active=False)
+    return campaign.reports.filter(resolved=False).exclude(moot).order_by("pk")[:REPORTS_READ]
+
+
 def queue(campaign: Campaign) -> dict[str, list[OpenQuestion]]:
     """Return the reported, the disputed and the lately settled questions."""
     tasks = Task.objects.exclude(status=Task.Status.VOID).select_related("item", "question")
     task_notes, check_notes = (defaultdict[int, list[str]](list) for _ in range(2))
-    reports = campaign.reports.filter(resolved=False).order_by("pk")[:_REPORTS_READ]
-    for task, check, note in reports.values_list("assignment__task", "assignment__known", "note"):
+    reports = open_reports(campaign).values_list("assignment__task", "assignment__known", "note")
+    for task, check, note in reports:
         (task_notes[task] if task else check_notes[check]).append(note)
-    live = tasks.filter(pk__in=task_notes).values_list("pk", flat=True)
-    worst = sorted(live, key=lambda pk: (-len(task_notes[pk]), pk))[:_SHOWN]
+    worst = sorted(task_notes, key=lambda pk: (-len(task_notes[pk]), pk))[:_SHOWN]
     reported = _cases(list(tasks.filter(pk__in=worst).order_by("pk")))
     for case in reported:
         case.notes = task_notes[case.asked.pk]
-    checks = Check.objects.filter(pk__in=check_notes, active=True).select_related("item", "question")
+    checks = Check.objects.filter(pk__in=check_notes).select_related("item", "question")
     reported += [OpenQuestion(check, check_notes[check.pk]) for check in checks]
     order = snapshots.latest(campaign, "assessment").get("disputed", [])
     disputed = tasks.filter(gold=None).in_bulk(order)

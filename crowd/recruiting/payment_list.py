@@ -57,6 +57,13 @@ class _Line(NamedTuple):
     claim: _Claim | None
     notes: tuple[str, ...] = ()
 
+    @property
+    def submission(self) -> str:
+        """Return its id at Prolific, if it has one that has not been erased."""
+        if self.visit:
+            return self.visit.submission if prolific.is_id(self.visit.submission) else ""
+        return self.claim.submission if self.claim else ""
+
 
 @dataclass
 class Payment:
@@ -173,7 +180,8 @@ class Ledger:
         worker = ("enrollment__stopped", "enrollment__worker__name", "enrollment__worker__platform_id")
         visits = Visit.objects.filter(code__in=[line.visit.code for line in lines if line.visit])
         about = {code: rest for code, *rest in _plain(visits, ("code", "state", "answered", *worker))}
-        for decision, visit, claim, notes in lines:
+        for line in lines:
+            decision, visit, claim, notes = line
             reasons = [gettext(note) for note in notes]
             if visit is None:
                 assert claim is not None
@@ -186,7 +194,7 @@ class Ledger:
                 code=visit.code,
                 decision=decision,
                 reason=" ".join(filter(None, [_reason(visit, state, stopped), *reasons])),
-                submission=visit.submission if prolific.is_id(visit.submission) else "",
+                submission=line.submission,
                 file=claim.file if claim else "",
                 worker=name,
                 enrollment=visit.enrollment,

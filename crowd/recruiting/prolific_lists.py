@@ -18,11 +18,13 @@ NAMES = "approve|return|bonus-[0-9]{1,6}"
 def lines(campaign: Campaign, name: str) -> Iterator[str]:
     ledger, (tool, _, number) = Ledger(campaign), name.partition("-")
     wanted = {"approve": ["approve"], "return": ["return", "partial"], "bonus": ["partial"]}[tool]
-    listed = set(campaign.visits.filter(bonus_list=int(number or 0)).values_list("code", flat=True))
-    for payment in ledger.payments(line for line in ledger.lines if line.decision in wanted):
-        if payment.submission and tool != "bonus":
-            yield payment.submission
-        elif payment.submission and payment.code in listed and prolific.is_id(payment.person):
+    chosen = [line for line in ledger.lines if line.decision in wanted and line.submission]
+    if tool != "bonus":
+        yield from (line.submission for line in chosen)
+        return
+    listed = set(campaign.visits.filter(bonus_list=int(number)).values_list("code", flat=True))
+    for payment in ledger.payments(chosen):
+        if payment.code in listed and prolific.is_id(payment.person):
             yield f"{payment.person},{payment.amount}"
 
 

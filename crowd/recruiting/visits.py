@@ -5,7 +5,7 @@ Earned pay never falls, and nothing but work or an admin's explicit decision mak
 
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Case, Count, F, OuterRef, Q, Subquery, Sum, When
 from django.db.models.functions import Coalesce
@@ -22,12 +22,18 @@ LONGEST_DELAY = timedelta(minutes=5)  # After that, for an update of the campaig
 _NOTHING, _CENT = Decimal(0), Decimal("0.01")
 
 
+class Spending(NamedTuple):
+    """Both amounts include fees."""
+
+    owed: Decimal
+    held: Decimal  # What the visits under way will add.
+
+
 def with_fee(terms: Terms | Visit, pay: Decimal) -> Decimal:
     return pay * (100 + terms.fee) / 100
 
 
-def spending(terms: Terms) -> tuple[Decimal, Decimal]:
-    """Return what is owed, and what the visits under way will add, fees included."""
+def spending(terms: Terms) -> Spending:
     earned = Case(When(Visit.IN_FULL, then="pay"), default=Coalesce("share", _NOTHING))
     under_way = Q(state__in=Visit.UNDER_WAY, active__gt=timezone.now() - IDLE)
     payable = Visit.objects.filter(campaign=terms.pk, refused=False)
@@ -38,7 +44,8 @@ def spending(terms: Terms) -> tuple[Decimal, Decimal]:
         owed=Sum(earned * (F("fee") + 100), default=0),
         held=Sum((F("pay") - earned) * (F("fee") + 100), filter=under_way, default=0),
     )
-    return round(finished + sums["owed"], 2) / 100, round(sums["held"], 2) / 100  # SQLite adds floats.
+    owed, held = round(finished + sums["owed"], 2), round(sums["held"], 2)  # SQLite adds floats.
+    return Spending(owed / 100, held / 100)
 
 
 def affordable(terms: Terms, visit: Visit | None = None) -> bool:
