@@ -17,6 +17,8 @@ def site(installation):
 @pytest.fixture
 def page(site, new_page):
     page = new_page()
+    # A loaded page obeys its first route a moment late, so this one is there before a test adds its own.
+    page.route(ANSWERS, lambda route: route.fallback())
     page.goto(site.link)
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#count")).to_have_text("0 of 4 answered")
