@@ -49,7 +49,7 @@ def test_eight_tasks_get_exactly_eighty_answers(any_installation, people, lease_
     assert len({(row["task"], row["worker"]) for row in answers}) == len(answers)
     if not walk_away:
         assert len(answers) == 80
-    eventually(lambda: site.attempt("export_dictionary", "-o", site.file("")).returncode == 0)
+    eventually(lambda: site.query("SELECT 1 FROM annotation_release WHERE number = 1"))
     assert [row["answers"] for row in site.table("export_dictionary")] == ["10"] * 8
 
 

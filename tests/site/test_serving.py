@@ -128,7 +128,7 @@ def test_a_wheel_serves_outside_the_checkout(tmp_path):
     try:
         server = site.serve(command="start")
         assert str(target) in re.search("^ASSETS = .*", site.run("diffsettings"), re.MULTILINE)[0]
-        invite = site.publish("--language", "ja", answers=1)
+        invite = site.publish("--language", "ja", "--limit", 1, answers=1)
         assert "はじめる" in requests.get(f"{server.url}/join/{invite}/").text
         assert requests.get(f"{server.url}/static/js/work.js").ok
         server.worker(invite).work()
