@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import Count, F, Max, Q, Sum
@@ -26,6 +26,7 @@ class Tally:
     saved: int = 0
     people_missing: int = 0
     answers_an_hour: int | None = None
+    languages_missing: list[str] = field(default_factory=list)  # Those in which people are missing.
 
     @property
     def outstanding(self) -> int:
@@ -117,7 +118,9 @@ def _tally(campaign: Campaign, snapshot: Snapshot | None, people: list[dict[str,
     for group in groups:
         readers = [row for row in people if row["language"] in ("", group["language"])]
         everyone, online = (sum(row[name] for row in readers) for name in ("people", "online"))
-        total.people_missing += max(0, group["deepest"] - everyone, group["emptiest"] - online)
+        if missing := max(0, group["deepest"] - everyone, group["emptiest"] - online):
+            total.people_missing += missing
+            total.languages_missing.append(group["language"])
     now, given = time.time(), sum(row["given"] for row in people)
     if recent := [point for point in stored.get("history", []) if now - 3600 < point[0] < now - 30]:
         then, before = recent[0]

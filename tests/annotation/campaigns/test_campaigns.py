@@ -195,6 +195,14 @@ def test_the_page_says_how_many_people_are_missing(app, admin):
     assert "waiting for" not in page(app, admin)
 
 
+def test_the_page_names_the_language_that_nobody_has_chosen(app, admin):
+    app.sentences("verb,case,word,count\nbark,ga,dog,1\n")
+    app.worker(app.publish(answers=1), language="ja").work()
+    text = " ".join(page(app, admin).split())
+    assert "People are needed for: English </p>" in text
+    assert "lower the quota" not in text
+
+
 def test_a_large_campaign_shows_the_same_figures_from_its_snapshot(app, admin, monkeypatch):
     app.worker(app.publish(features="emotion")).work()
     url = app.campaign().get_absolute_url()
