@@ -265,7 +265,7 @@ class OptionsForm(QuotaForm):
     trusted = forms.BooleanField(
         label=_("Only our own people will answer"),
         help_text=_(
-            "Then there is no consent step, practice, gold question, completion code or quality rule."
+            "Then there is no pay, consent step, practice, gold question, completion code or quality rule."
         ),
         required=False,
     )
