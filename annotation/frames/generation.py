@@ -71,7 +71,11 @@ def _for_list(verbs: list[str], method: str, progress: Progress) -> Text:
     stored = Verb.objects.filter(language__in=language.LANGUAGES, lemma__in=verbs)
     tally = _from_frames(list(stored), method, progress)
     tally += _from_lexicon(listing.without_sentence(verbs))
-    return joined([*_summary(tally), *_note(listing.without_sentence(verbs))], "\n")
+    missing = listing.without_sentence(verbs)
+    lines = _summary(tally)
+    if not (tally["added"] or tally["removed"]) and (ready := len(verbs) - len(missing)):
+        lines = [message("Verbs that have their sentences already: {count:,}", count=ready)]
+    return joined([*lines, *_note(missing)], "\n")
 
 
 def _summary(tally: Tally) -> list[Any]:

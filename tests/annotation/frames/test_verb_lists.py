@@ -70,7 +70,7 @@ def test_the_same_list_again_adds_nothing_and_an_exclusion_holds(app):
     app.run("generate_sentences", "--verbs", verbs)
     assert texts(app) == from_lexicon("殴る") + from_lexicon("修理する")
     Sentence.objects.filter(verb="殴る").update(excluded=True)
-    assert "Added 0" in app.run("generate_sentences", "--verbs", verbs)
+    assert "have their sentences already: 1" in app.run("generate_sentences", "--verbs", verbs)
     assert VerbList.objects.get().verbs == ["殴る", "修理する"]
 
 
