@@ -144,3 +144,6 @@ def test_every_page_of_the_samples_fits_a_phone(signed_in):
     page.goto(f"{root}/tales/8/")
     expect(page.locator("#original")).to_have_css("direction", "rtl")
     expect(page.locator("#translation")).to_contain_text("hare")
+    before = page.locator(".panel").bounding_box()
+    page.locator("#status").evaluate("node => node.textContent = 'Saved'")
+    assert page.locator(".panel").bounding_box() == before
