@@ -57,6 +57,8 @@ def test_on_a_phone_a_screen_fits_and_a_group_takes_two_taps(installation, new_p
     assert faults(page, "screen") == []
     page.get_by_role("button", name="The same for 4 similar rows").tap()
     finish = page.get_by_role("button", name="The other rows: No change")
+    banner = '<aside class="simulated">A demo has<br>a banner</aside>'
+    page.locator("main").evaluate("(main, html) => main.insertAdjacentHTML('beforebegin', html)", banner)
     expect(finish).to_be_in_viewport(ratio=1)
     finish.tap()
     expect(page.locator("#status")).to_have_text("Saved")
