@@ -26,7 +26,7 @@ class Tally:
     saved: int = 0
     people_missing: int = 0
     answers_an_hour: int | None = None
-    languages_missing: list[str] = field(default_factory=list)  # Those in which people are missing.
+    languages_missing: list[str] = field(default_factory=list, init=False)  # Where people are missing.
 
     @property
     def outstanding(self) -> int:
