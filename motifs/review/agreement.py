@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from kataribe.core.db.sql import fetch, joining
 from motifs.index import tree
-from motifs.models import Decision, Label, Review
+from motifs.models import Decision, Label
 from motifs.review import blinding
 
 # Who said what of each motif in each tale, whether blindly, and how often that same combination occurs.
@@ -69,12 +69,9 @@ def _agreement(table: Counter[tuple[bool, bool]]) -> dict[str, Any]:
 
 
 def disputed(reviewer: str) -> QuerySet[Label]:
-    """Return the disputed labels, except in tales on which the reviewer is still giving a second opinion."""
-    reviewed = Review.objects.filter(tale=OuterRef("tale"))
-    unfinished = blinding.under_way(reviewer).filter(Exists(reviewed)).values("tale")
-    labels = (
-        Label.objects.filter(state=Label.State.DISPUTED).exclude(tale__in=unfinished).select_related("tale")
-    )
+    """Return the disputed labels, except in tales whose verdicts the reviewer must not see yet."""
+    labels = Label.objects.filter(state=Label.State.DISPUTED).select_related("tale")
+    labels = labels.exclude(tale__in=blinding.hidden_from(reviewer))
     return labels.defer("tale__text", "tale__translation", "tale__searched").order_by("tale", "motif")
 
 

@@ -111,6 +111,15 @@ def test_no_page_of_the_tale_gives_the_first_verdicts_away(reviewed_once, second
     assert second.read("disagreements/")["count"] == 1
 
 
+def test_a_dispute_stays_hidden_while_neither_reviewer_has_finished(stocked, first, second):
+    for reviewer, verdict in (first, "accept"), (second, "reject"):
+        reviewer.open("rope")
+        reviewer.decide("rope", "D672", verdict)
+    assert "D672" not in second.get("/motifs/agreement/").text
+    first.on("rope", "finish")
+    assert [reviewer.read("disagreements/")["count"] for reviewer in (first, second)] == [1, 0]
+
+
 def test_agreement_counts_the_last_verdicts_before_seeing_the_others(reviewed_twice, first, second):
     assert agreement(first) == [(True, 3, 0.4)]
     second.on("rope", "undo")
