@@ -80,6 +80,9 @@ def test_the_first_step_goes_on_after_a_failed_download(indexed, first, loopback
     assert not TaleType.objects.exists()
     first_step.set_up()
     assert TaleType.objects.count() == 3
+    assert "badge done" in first.get("/motifs/").text
+    monkeypatch.setenv("KATARIBE_MULTILINGUAL_MODEL", str(indexed.folder))
+    assert "badge done" not in first.get("/motifs/").text
 
 
 @pytest.mark.parametrize(("row", "cause"), [("Fox,Fox,,", "not the code"), ("AT 2,Other,,", "two different")])
