@@ -21,7 +21,7 @@ from annotation.lean.inference.nouns import Nouns
 from annotation.lean.inference.workers import HABITS, WorkerErrors
 
 _ANSWER_WEIGHT = 0.9  # Workers tend to overlook the same changes, so their answers overlap.
-_FIRST_APPLICABILITY = 0.6
+_FIRST_APPLICABILITY, _FIRST_WEIGHT = 0.6, 20  # The weight is in answers.
 _FEWEST_ROWS = 400  # The settings that all rows share are learnt from at least so many.
 _ROWS_AT_ONCE = 1000
 _MOST_SIBLINGS = 500
@@ -49,6 +49,7 @@ class LeanModel:
             np.zeros((0, LABELS), np.float32),
             np.zeros((0, HABITS), np.float32),
         )
+        self._base_rate = _FIRST_APPLICABILITY  # The share of answers that say that their feature applies.
         self._gold = np.zeros((3, 0), np.int64)
         self._first_answers: int | None = None
         self._chance = np.random.default_rng(0)
@@ -63,6 +64,10 @@ class LeanModel:
         self._habit_scores = np.pad(self._habit_scores[kept], [(0, added), (0, 0)])
         if self._first_answers is None:
             self._first_answers = added
+        applying = np.count_nonzero(self.answers.labels != NOT_APPLICABLE)
+        self._base_rate = (applying + _FIRST_WEIGHT * _FIRST_APPLICABILITY) / (
+            len(self.answers.labels) + _FIRST_WEIGHT
+        )
         self.counts[entries] = 0
         np.add.at(self.counts, (answers.rows, answers.features), 1)
 
@@ -137,7 +142,7 @@ class LeanModel:
 
         of_effects, of_lacking = likelihoods[..., EFFECT], likelihoods[..., NOT_APPLICABLE]
         odds = (self.effects.expected[rows] * of_effects).sum(axis=2) / of_lacking
-        self.applies[rows] = applies = self.nouns.applicability(rows, odds)
+        self.applies[rows] = applies = self.nouns.applicability(rows, odds, self._base_rate)
         either = applies[..., None] * of_effects + ((1 - applies) * of_lacking)[..., None]
         self.effects.expect(rows, normalised(either))
         self.probabilities[rows] = probabilities = normalised(self.expectations(rows) * likelihoods)

@@ -23,17 +23,18 @@ class Nouns:
         self.exception_rate = 0.03
         self.evidence = np.zeros((len(nouns), features), np.float32)  # Each entry's log odds for its noun.
 
-    def applicability(self, rows: Array, odds: Array) -> Array:
+    def applicability(self, rows: Array, odds: Array, base_rate: float) -> Array:
         """Return the chance that each feature applies, by all evidence but the entry's own answers.
 
-        `odds` says how much likelier each entry's answers are if its feature applies.
+        `odds` says how much likelier each entry's answers are if its feature applies. Where nothing
+        tells of a feature, its chance is `base_rate`.
         """
         rate = self.exception_rate
         own = np.log(((1 - rate) * odds + rate) / (rate * odds + 1 - rate))
         self.evidence[rows] = own
         totals = group_sums(self.evidence, self.nouns, self.nouns.max() + 1).astype(float)
         wanted, places = np.unique(self.nouns[rows], return_inverse=True)
-        has = expit((logit(_by_kind(totals, wanted)) + totals[wanted])[places] - own)
+        has = expit((logit(_by_kind(totals, wanted, base_rate)) + totals[wanted])[places] - own)
 
         def with_exceptions(rate: float) -> Array:
             return np.asarray(has * (1 - rate) + (1 - has) * rate)
@@ -43,17 +44,18 @@ class Nouns:
         return with_exceptions(self.exception_rate)
 
 
-def _by_kind(totals: Array, wanted: Array) -> Array:
+def _by_kind(totals: Array, wanted: Array, base_rate: float) -> Array:
     """Predict each feature of the wanted nouns from their other features, through a mixture of kinds."""
     known = np.argsort(-np.abs(totals.clip(-3, 3)).sum(axis=1), kind="stable")[:_MOST_NOUNS]
     has = expit(totals[known])[:, None]
-    kinds, shares = 0.15 + 0.7 * _unlike_ones(has[:, 0]), np.full(_KINDS, 1 / _KINDS)
+    examples = expit(logit(_unlike_ones(has[:, 0])) + logit(base_rate))
+    kinds, shares = 0.3 * base_rate + 0.7 * examples, np.full(_KINDS, 1 / _KINDS)
     for _ in range(_SWEEPS):
         fit = kinds * has + (1 - kinds) * (1 - has)
         members = softmax(np.log(fit).sum(axis=2) + np.log(shares), axis=1)[..., None]
         having = members * kinds * has / fit
-        overall = (having.sum(axis=(0, 1)) + 1) / (len(known) + 2)
-        having_total = having.sum(axis=0) + _KIND_SMOOTHING * (overall + 0.5) / 2
+        overall = (having.sum(axis=(0, 1)) + 2 * base_rate) / (len(known) + 2)
+        having_total = having.sum(axis=0) + _KIND_SMOOTHING * (overall + base_rate) / 2
         members_total = members.sum(axis=0) + _KIND_SMOOTHING
         kinds, shares = having_total / members_total, (members.sum(axis=0)[:, 0] + 0.5) / len(known)
 

@@ -127,3 +127,12 @@ def test_careless_first_answers_do_not_make_changes_seem_usual():
             model.refresh(np.array([row]))
     assert (model.probabilities.argmax(axis=2)[4:, 8:30] == NO_CHANGE).mean() > 0.95
     assert model.is_outgrown
+
+
+@pytest.mark.parametrize("label", [NO_CHANGE, NOT_APPLICABLE])
+@pytest.mark.parametrize("rows", [6, 200])
+def test_a_lone_worker_who_always_says_the_same_is_not_contradicted(label, rows):
+    model = LeanModel(np.arange(rows) // 2, np.arange(rows) // 2, 47)
+    asked = np.random.default_rng(0).random(model.shape) < 0.3
+    model.replace_answers(asked, GridAnswers(*np.broadcast_arrays(*np.nonzero(asked), 0, label)))
+    assert (model.fit().probabilities.argmax(axis=2) == label).all()
