@@ -56,6 +56,23 @@ def _same_ids_on_postgresql(request):
             cursor.execute("".join(connection.ops.sequence_reset_sql(no_style(), apps.get_models())))
 
 
+@pytest.fixture(autouse=True)
+def _no_heartbeat_in_a_transaction(monkeypatch):
+    """A heartbeat's own connection cannot see a job that a test has not committed, and would give it up."""
+    from django.db import connection
+
+    from kataribe.core.jobs.runner import Attempt
+
+    start = Attempt.__init__
+
+    def start_quietly(attempt, job):
+        start(attempt, job)
+        if connection.in_atomic_block:
+            attempt.ended.set()
+
+    monkeypatch.setattr(Attempt, "__init__", start_quietly)
+
+
 def _uses_database(item):
     return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
 
