@@ -57,6 +57,18 @@ def _same_ids_on_postgresql(request):
 
 
 @pytest.fixture(autouse=True)
+def _same_ids_after_a_commit(request):
+    """Django empties the tables after a test that commits, but SQLite would go on counting their ids."""
+    from django.db import connection
+
+    marker = request.node.get_closest_marker("django_db")
+    yield
+    if marker and marker.kwargs.get("transaction") and connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM sqlite_sequence")
+
+
+@pytest.fixture(autouse=True)
 def _no_heartbeat_in_a_transaction(monkeypatch):
     """A heartbeat's own connection cannot see a job that a test has not committed, and would give it up."""
     from django.db import connection
