@@ -69,20 +69,9 @@ def _same_ids_after_a_commit(request):
 
 
 @pytest.fixture(autouse=True)
-def _no_heartbeat_in_a_transaction(monkeypatch):
+def _no_heartbeat(monkeypatch):
     """A heartbeat's own connection cannot see a job that a test has not committed, and would give it up."""
-    from django.db import connection
-
-    from kataribe.core.jobs.runner import Attempt
-
-    start = Attempt.__init__
-
-    def start_quietly(attempt, job):
-        start(attempt, job)
-        if connection.in_atomic_block:
-            attempt.ended.set()
-
-    monkeypatch.setattr(Attempt, "__init__", start_quietly)
+    monkeypatch.setattr("kataribe.core.jobs.runner._HEARTBEAT_SECONDS", 3600)
 
 
 def _uses_database(item):
